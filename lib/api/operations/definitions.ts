@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { duplicating, removing, renaming } from "../../catalog/edits";
+import { usersOf } from "../../catalog/references";
+import { name } from "../../core/definitions/fields";
+import type { Kind } from "../../core/definitions/kinds";
+import type { Role } from "../../core/roles";
+import type { Entry } from "../../store/catalog";
+import { operation } from "../operation";
+
+export const byName = z.object({ name });
+
+/** What a stored definition has beside its spec. */
+export const stamp = { name, revision: z.int(), updatedAt: z.string() };
+
+export const stampOf = ({ name, revision, updatedAt }: Entry) => ({
+  name,
+  revision,
+  updatedAt: updatedAt.toISOString(),
+});
+
+/** The same on a PUT, which takes back what a GET gave. */
+export const stampOnSave = {
+  name,
+  revision: z.int().nonnegative().optional().describe("Replace only this revision. With 0, only create."),
+  updatedAt: z.string().optional().describe("Ignored."),
+};
+
+/** The operations that are the same for models, connections, tools and agents. */
+export const commonOperations = (kind: Kind, role: Role) => ({
+  remove: operation(role, `DELETE /${kind}s/{name}`, `Delete the ${kind}, unless something needs it`)
+    .input(byName)
+    .handler(({ input, context: { catalog } }) => catalog.edit(() => removing(catalog, kind, input.name))),
+
+  rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)
+    .input(z.object({ name, to: name }))
+    .handler(({ input: { name, to }, context: { catalog, db } }) =>
+      catalog.edit(() => ({
+        ...renaming(catalog, kind, name, to),
+        along: kind === "agent" ? [db.run.updateMany({ where: { agent: name }, data: { agent: to } })] : [],
+      })),
+    ),
+
+  duplicate: operation(role, `POST /${kind}s/{name}/duplicate`, `Copy the ${kind} under another name`)
+    .input(z.object({ name, to: name }))
+    .handler(({ input, context: { catalog } }) => catalog.edit(() => duplicating(catalog, kind, input.name, input.to))),
+
+  users: operation("builder", `GET /${kind}s/{name}/users`, `List the agents and tools that use the ${kind}`)
+    .input(byName)
+    .output(z.object({ items: z.array(z.object({ kind: z.string(), name })) }))
+    .handler(({ input, context: { catalog } }) => ({ items: usersOf(catalog, catalog.get(kind, input.name)) })),
+});

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { checkTool } from "../../catalog/checks";
+import { retagging, saving } from "../../catalog/edits";
+import { allTools } from "../../catalog/references";
+import { jsonObject, name, tags } from "../../core/definitions/fields";
+import { type NamedTool, toolSchema } from "../../core/definitions/tool";
+import { hasTag } from "../../core/tag-filter";
+import { effectOf, questionOf } from "../../core/tool-rules";
+import { searchTools } from "../../prompt/tool-search";
+import { tryTool } from "../../runner/try-tool";
+import type { Entry } from "../../store/catalog";
+import { operation } from "../operation";
+import { pageOf, pageSchema, paging } from "../paging";
+import { caller, exchange, result } from "../shapes";
+import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+
+const storedTool = toolSchema.extend(stamp);
+
+const show = (entry: Entry<"tool">) => ({ ...stampOf(entry), ...entry.spec });
+
+const toolSummary = z.object({
+  name: z.string(),
+  description: z.string(),
+  tags: z.array(z.string()),
+  kind: z.string().describe("The kind of its action."),
+  effect: toolSchema.shape.effect.unwrap(),
+  asks: z.boolean().describe("Whether a person confirms it first."),
+});
+
+const summaryOf = (tool: NamedTool) => ({
+  name: tool.name,
+  description: tool.description,
+  tags: tool.tags,
+  kind: tool.action.kind,
+  effect: effectOf(tool),
+  asks: questionOf(tool) !== undefined,
+});
+
+export const tools = {
+  ...commonOperations("tool", "builder"),
+
+  list: operation("builder", "GET /tools", "List tools by name, or search them as an agent does")
+    .input(z.object({ ...paging, search: z.string().max(2000).optional(), tag: z.string().optional() }))
+    .output(pageSchema(toolSummary))
+    .handler(({ input: { search, tag, ...page }, context: { catalog } }) => {
+      const found = search?.trim() ? searchTools(allTools(catalog), search) : allTools(catalog);
+      return pageOf(tag ? found.filter((tool) => hasTag(tool.tags, tag)) : found, page, summaryOf);
+    }),
+
+  get: operation("builder", "GET /tools/{name}", "Read a tool")
+    .input(byName)
+    .output(storedTool)
+    .handler(({ input, context }) => show(context.catalog.get("tool", input.name))),
+
+  save: operation("builder", "PUT /tools/{name}", "Create or replace a tool")
+    .input(toolSchema.extend(stampOnSave))
+    .output(storedTool)
+    .handler(async ({ input: { name, revision, updatedAt, ...tool }, context: { catalog } }) => {
+      await checkTool({ name, ...tool });
+      await catalog.edit(() => saving(catalog, "tool", name, tool, revision));
+      return show(catalog.get("tool", name));
+    }),
+
+  try: operation("builder", "POST /tools/{name}/try", "Call a tool once, as a run would, without asking first")
+    .input(
+      z.strictObject({
+        name,
+        body: jsonObject.default({}),
+        draft: toolSchema.optional().describe("Unsaved edits to try."),
+        ...caller,
+      }),
+    )
+    .output(result.extend({ exchange: exchange.optional(), ms: z.number() }))
+    .handler(async ({ input: { name, body, draft, ...caller }, context }) => {
+      const tool = { name, ...(draft ?? context.catalog.get("tool", name).spec) };
+      if (draft) await checkTool(tool);
+      return tryTool(context, context.runner, tool, body, caller);
+    }),
+
+  retag: operation("builder", "POST /taggings", "Add tags to, and remove tags from, several tools at once")
+    .input(z.strictObject({ tools: z.array(name), add: tags.default([]), remove: tags.default([]) }))
+    .handler(({ input, context: { catalog } }) =>
+      catalog.edit(() => retagging(catalog, input.tools, input.add, input.remove)),
+    ),
+};

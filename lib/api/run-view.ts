@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { json, jsonObject } from "../core/definitions/fields";
+import { pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
+import type { RunAt } from "../runner/runner";
+import { result } from "./shapes";
+
+const command = z.object({ name: z.string(), body: json });
+
+const call = z.object({
+  id: z.string(),
+  command: command.describe("What the model asked for."),
+  edited: jsonObject.optional().describe("What a person put in its place, and so what ran."),
+  result: result.optional(),
+  innerRun: z.string().optional().describe("For a call to an agent, that agent's run."),
+  ms: z.number().optional(),
+});
+
+const step = z.object({
+  thoughts: z.object({ text: z.string(), reasoning: z.string(), plan: z.string(), criticism: z.string() }).partial(),
+  calls: z.array(call),
+  problem: z.string().optional().describe("Why the reply could not be used, and was sent back for repair."),
+  dropped: z
+    .object({ runs: z.int(), steps: z.int() })
+    .optional()
+    .describe("History left out to fit the context window."),
+  ms: z.number(),
+});
+
+/** It also picks what callers see out of a run's state: parsing drops every other field. */
+export const runSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  conversation: z.string(),
+  input: z.string(),
+  status: z.enum(STATUSES),
+  output: z.string().optional(),
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  pending: z.array(
+    z.object({
+      callId: z.string(),
+      reason: z.enum(["confirm", "outcome-unknown"]),
+      text: z.string(),
+      command,
+      inputSchema: jsonObject,
+    }),
+  ),
+  steps: z.array(step).describe("One per model reply."),
+  usage: z.object({
+    input: z.number(),
+    output: z.number(),
+    cached: z.number().describe("The part of `input` read from a cache."),
+  }),
+  cost: z.number().optional().describe("In US dollars. Left out when a price is unknown."),
+  workedMs: z.number(),
+  createdAt: z.string(),
+});
+
+export function viewOf({ id, state }: RunAt): z.input<typeof runSchema> {
+  const { started, ended, steps, usage, cost } = state;
+  return {
+    id,
+    agent: started.agent,
+    conversation: started.conversation,
+    input: started.input,
+    status: statusOf(state),
+    output: ended?.output,
+    error: ended?.error,
+    pending: pendingOf(state),
+    steps,
+    usage,
+    cost,
+    workedMs: workedMs(state),
+    createdAt: new Date(started.at).toISOString(),
+  };
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { Finding } from "../coach/finding";
+import { jsonObject } from "../core/definitions/fields";
+import type { Exchange } from "../core/events";
+import { isTimeZone } from "../prompt/clock";
+
+// Shapes that several operations share.
+
+export const result = z.object({ isError: z.boolean(), content: z.string().describe("What the model is handed.") });
+
+export const exchange = z
+  .custom<Exchange>()
+  .meta({ type: "object", description: "The request and response, with secrets masked." });
+
+export const finding = z
+  .custom<Finding>()
+  .meta({ type: "object", description: "{ code, tool?, title, reason, fix? }" });
+
+export const caller = {
+  context: jsonObject.optional().describe("Values for inputs that are bound to the caller. The model never sees them."),
+  tokens: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Secrets for bound inputs. Encrypted, and masked in the trace."),
+};
+
+export const timeZone = z
+  .string()
+  .refine(isTimeZone, "Not a time zone such as Europe/Berlin")
+  .default(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC")
+  .describe("The user's. By default the server's.");

@@ -1,0 +1,47 @@
+import { createHash, randomBytes, randomUUID } from "node:crypto";
+import { Refusal } from "../core/refusal";
+import type { Principal, Role } from "../core/roles";
+import type { Database } from "../store/database";
+
+const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
+
+const PUBLIC_COLUMNS = { id: true, name: true, role: true, hint: true, createdAt: true } as const;
+
+/** Only hashes are stored. They are also held in memory, so that checking a key costs no query. */
+export class ApiKeys {
+  private constructor(
+    private readonly db: Database,
+    private readonly principals: Map<string, Principal>,
+  ) {}
+
+  static async load(db: Database, adminKey?: string): Promise<ApiKeys> {
+    const principals = new Map(
+      (await db.apiKey.findMany()).map(({ hash, name, role }) => [hash, { name, role: role as Role }]),
+    );
+    if (adminKey) principals.set(hashOf(adminKey), { name: "REINS_ADMIN_KEY", role: "admin" });
+    return new ApiKeys(db, principals);
+  }
+
+  principalOf(key: string): Principal | undefined {
+    return this.principals.get(hashOf(key));
+  }
+
+  list() {
+    return this.db.apiKey.findMany({ select: PUBLIC_COLUMNS, orderBy: { createdAt: "desc" } });
+  }
+
+  async create(name: string, role: Role) {
+    const key = `reins_${randomBytes(24).toString("base64url")}`;
+    const data = { id: randomUUID(), name, role, hash: hashOf(key), hint: key.slice(-4) };
+    const row = await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS });
+    this.principals.set(data.hash, { name, role });
+    return { ...row, key };
+  }
+
+  async revoke(id: string): Promise<void> {
+    const row = await this.db.apiKey.findUnique({ where: { id } });
+    if (!row) throw new Refusal("not_found", "There is no such key.");
+    await this.db.apiKey.deleteMany({ where: { id } });
+    this.principals.delete(row.hash);
+  }
+}

@@ -1,0 +1,16 @@
+import { timingSafeEqual } from "node:crypto";
+import type { Vault } from "../store/vault";
+
+export const LINK_MINUTES = 30;
+
+const tokenUntil = (vault: Vault, expiry: number) => `${expiry}.${vault.derive(`sign-in-link/${expiry}`)}`;
+
+/** Whoever can read the encryption key can make one, and they could read everything anyway. */
+export const signInLink = (vault: Vault, url: string, now = Date.now()): string =>
+  `${url}/api/auth/link?token=${tokenUntil(vault, now + LINK_MINUTES * 60_000)}`;
+
+export function isValidToken(vault: Vault, token: string, now = Date.now()): boolean {
+  const expiry = Number.parseInt(token, 10);
+  const [given, expected] = [Buffer.from(token), Buffer.from(tokenUntil(vault, expiry))];
+  return expiry > now && given.length === expected.length && timingSafeEqual(given, expected);
+}

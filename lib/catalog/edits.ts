@@ -1,0 +1,66 @@
+import type { Kind, Specs } from "../core/definitions/kinds";
+import { Refusal } from "../core/refusal";
+import { withoutTags, withTags } from "../core/tag-filter";
+import type { Catalog, Edit, Write } from "../store/catalog";
+import { checkToolName } from "./checks";
+import { checkLinks, holdersOf } from "./references";
+
+// Each function plans an edit for Catalog.edit, or refuses it.
+
+/** With a `revision`, it replaces only that revision; 0 means that the name must be free. */
+export function saving<K extends Kind>(
+  catalog: Catalog,
+  kind: K,
+  name: string,
+  spec: Specs[K],
+  revision?: number,
+): Edit {
+  const stored = catalog.find(kind, name);
+  if (revision === 0 && stored) throw nameTaken(kind, name);
+  if (revision && revision !== stored?.revision) {
+    throw new Refusal(
+      "edited_elsewhere",
+      `"${name}" was ${stored ? "changed" : "renamed or deleted"} elsewhere since you opened it.`,
+    );
+  }
+  if (kind === "tool" && !stored) checkToolName(catalog, name);
+  checkLinks(catalog, { kind, name, spec });
+  return { write: [{ kind, name, spec }] };
+}
+
+export function renaming(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
+  const entry = catalog.get(kind, name);
+  if (to === name) return {};
+  if (catalog.find(kind, to)) throw nameTaken(kind, to);
+  if (kind === "tool") checkToolName(catalog, to, name);
+  const holders = holdersOf(catalog, entry).map(({ holder, link }): Write => ({ ...holder, spec: link.renamed(to) }));
+  return { write: [{ ...entry, name: to, formerName: name }, ...holders] };
+}
+
+export function duplicating(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
+  return saving(catalog, kind, to, catalog.get(kind, name).spec, 0);
+}
+
+export function removing(catalog: Catalog, kind: Kind, name: string): Edit {
+  const entry = catalog.get(kind, name);
+  const holders = holdersOf(catalog, entry).map(({ holder }) => `the ${holder.kind} "${holder.name}"`);
+  if (holders.length === 0) return { remove: [entry] };
+  const more = holders.length > 10 ? ` and ${holders.length - 10} more` : "";
+  throw new Refusal(
+    "in_use",
+    `"${name}" is used by ${holders.slice(0, 10).join(", ")}${more}. Change or delete those first.`,
+  );
+}
+
+export function retagging(catalog: Catalog, names: string[], add: string[], remove: string[]): Edit {
+  const tools = [...new Set(names)].map((name) => catalog.get("tool", name));
+  return {
+    write: tools.map((tool) => ({
+      ...tool,
+      spec: { ...tool.spec, tags: withTags(withoutTags(tool.spec.tags, remove), add) },
+    })),
+  };
+}
+
+const nameTaken = (kind: Kind, name: string) =>
+  new Refusal("conflict", `There is already ${kind === "agent" ? "an" : "a"} ${kind} named "${name}".`);

@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { version } from "../../package.json";
+import { Refusal } from "../core/refusal";
+
+// Each command loads its own code, so that a small one does not wait for the server's.
+const program = new Command("reins").description("A self-hosted, visual agent builder.").version(version);
+
+program
+  .command("serve")
+  .description("start the web app, the API and the runner")
+  .option("--no-open", "do not open the sign-in link in a browser")
+  .action(async (options) => (await import("./serve")).serve(options));
+
+program
+  .command("link")
+  .description("print a link that signs the owner in to the running server")
+  .action(async () => (await import("./link")).link());
+
+await program.parseAsync().catch((error) => {
+  console.error(error instanceof Refusal ? error.message : error);
+  process.exit(1);
+});

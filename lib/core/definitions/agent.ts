@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { DEFAULTS, LIMITS } from "../limits";
+import { jsonObject, name, tags } from "./fields";
+
+const tagFilter = z.strictObject({ any: tags.optional(), all: tags.optional(), none: tags.optional() });
+
+export const agentSchema = z.strictObject({
+  role: z.string().max(200_000),
+  model: name,
+  fallbackModel: name.optional().describe("Takes over when the model keeps failing."),
+  tags: tagFilter.describe("Which tools it may call. With neither `any` nor `all`, none."),
+  protocol: z.enum(["command", "native"]).default("command"),
+  basePrompt: z.string().min(1).max(200_000).optional(),
+  outputSchema: jsonObject.optional().describe("A JSON Schema that the final answer must fit."),
+  maxSteps: z.int().min(1).max(LIMITS.steps).default(DEFAULTS.maxSteps),
+  maxSeconds: z.number().positive().max(86_400).optional().describe("Time spent waiting for a person does not count."),
+  maxTokens: z.int().positive().optional(),
+  maxCost: z.number().positive().optional().describe("In US dollars. Needs prices on the model."),
+  searchAboveTools: z.int().nonnegative().optional().describe("With more tools than this, it searches for them."),
+  searchAboveTokens: z.int().nonnegative().optional().describe("Likewise for the tokens that their definitions take."),
+  suggestions: z.array(z.string().min(1).max(2000)).max(10).optional().describe("Messages offered in an empty chat."),
+  layout: z
+    .record(z.string(), z.strictObject({ x: z.number(), y: z.number() }))
+    .optional()
+    .describe("Where nodes were dragged to on the canvas."),
+});
+
+export type Agent = z.infer<typeof agentSchema>;
+export type TagFilter = z.infer<typeof tagFilter>;
+export type Protocol = Agent["protocol"];

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { isObject, type Json, type JsonObject } from "../json";
+import { LIMITS } from "../limits";
+
+export const name = z
+  .string()
+  .min(1, "A name is needed")
+  .max(LIMITS.nameLength)
+  .regex(/^[^/\\\p{Cc}\p{Cs}]*$/u, "A name cannot hold slashes or control characters")
+  .refine((text) => text === text.trim(), "A name cannot start or end with a space")
+  .refine((text) => text !== "." && text !== "..", "A name cannot be only dots")
+  .normalize();
+
+export const tags = z.array(z.string().trim().min(1).max(LIMITS.nameLength).normalize()).max(1000);
+
+// These arrive parsed from JSON, so there is nothing to walk and copy.
+export const json = z.custom<Json>((value) => value !== undefined, "A value is needed");
+export const jsonObject = z.custom<JsonObject>(isObject, "Expected a JSON object").meta({ type: "object" });
+
+export const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "Not a valid header name");
+
+/** Pasted keys often bring a line break along, which no header may hold. */
+export const secret = z.string().trim().max(16_384);
+
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: "Expected an address that starts with http:// or https://", abort: true })
+  .refine((text) => {
+    const { username, password } = new URL(text);
+    return !username && !password;
+  }, "Put the user name and password under authentication, where they are encrypted, not in the address")
+  .refine(
+    (text) => !/[?#]/.test(text),
+    "Leave out the part from ? or # on. A key that goes in the query belongs under authentication",
+  );

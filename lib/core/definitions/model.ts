@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { PROVIDER_IDS } from "../providers";
+import { httpUrl, secret } from "./fields";
+
+const price = z.number().nonnegative();
+
+export const modelSchema = z.strictObject({
+  provider: z.enum(PROVIDER_IDS),
+  baseUrl: httpUrl,
+  model: z.string().trim().min(1, "Say which of the provider's models to use"),
+  apiKey: secret.optional().describe("Write-only. Left out, it is kept unless the origin changes; empty removes it."),
+  temperature: z.number().min(0).max(2).optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  contextWindow: z.int().min(256).optional().describe("In tokens. Older history is left out to fit it."),
+  idleTimeoutMs: z.int().min(100).max(3_600_000).optional(),
+  prices: z
+    .strictObject({ input: price, cachedInput: price.optional(), output: price })
+    .optional()
+    .describe("US dollars per million tokens."),
+});
+
+export type Model = z.infer<typeof modelSchema>;

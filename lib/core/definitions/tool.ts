@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { actionSchema } from "./actions";
+import { json, jsonObject, tags } from "./fields";
+
+const binding = z.union([
+  z.strictObject({ value: json }),
+  z.strictObject({ context: z.string().min(1) }),
+  z.strictObject({ token: z.string().min(1), prefix: z.string().optional() }),
+]);
+
+export const toolSchema = z.strictObject({
+  description: z.string().max(50_000).describe("What it does and when to call it."),
+  tags: tags.default([]),
+  inputSchema: jsonObject.describe("A JSON Schema for an object: draft 2020-12, or draft 7."),
+  action: actionSchema,
+  effect: z
+    .enum(["read", "repeatable", "change"])
+    .optional()
+    .describe("Left out: GET and HEAD read, other methods change."),
+  confirm: z
+    .union([z.string().min(1), z.literal(false)])
+    .optional()
+    .describe("The question to ask a person first. Left out: ask unless it reads."),
+  timeoutMs: z.int().min(1).max(3_600_000).optional(),
+  trim: z.string().min(1).max(20_000).optional().describe("A JSONata expression applied to the response."),
+  emptyMessage: z.string().min(1).optional().describe("What the model is told when the response is empty."),
+  maxResultLength: z.int().min(100).max(2_000_000).optional(),
+  bindings: z
+    .record(z.string(), binding)
+    .optional()
+    .describe("Inputs that the model neither sees nor sets: a fixed value, or the run's context value or token."),
+});
+
+export type Tool = z.infer<typeof toolSchema>;
+export type Effect = NonNullable<Tool["effect"]>;
+export type Binding = z.infer<typeof binding>;
+export type NamedTool = Tool & { name: string };

@@ -1,0 +1,126 @@
+// Stored events are permanent: add types and optional fields, and never change what exists.
+import type { Agent } from "./definitions/agent";
+import type { Model } from "./definitions/model";
+import type { Effect } from "./definitions/tool";
+import type { Json, JsonObject } from "./json";
+
+export type Command = { name: string; body: Json };
+export type Result = { isError: boolean; content: string };
+export type Thoughts = { text?: string; reasoning?: string; plan?: string; criticism?: string };
+export type Failure = { code: string; message: string };
+
+/** `cached` is the part of `input` that the provider read from its cache. */
+export type Usage = { input: number; output: number; cached?: number };
+
+/** A model's reply as it came, whatever the wire format. */
+export type Reply = {
+  text: string;
+  reasoning?: string;
+  calls: { id?: string; name: string; arguments: string }[];
+  /** The output limit cut it off. */
+  truncated?: boolean;
+  usage?: Usage;
+  /** Opaque fields that the same provider wants back on later turns. */
+  replay?: Json;
+};
+
+/** What it takes, beside the log, to rebuild the request of one step. */
+export type Asked = {
+  model: Model & { name: string };
+  fallback?: boolean;
+  /** The oldest history that did not fit the context window. */
+  dropped?: { runs: number; steps: number };
+};
+
+export type RequestedCall = {
+  id: string;
+  command: Command;
+  effect: Effect;
+  /** Set when a person has to approve it. */
+  question?: string;
+  /** Set when it is invalid and must not run. */
+  rejection?: string;
+};
+
+/** What Reins made of a reply: calls to make, a final answer, or a problem to send back for repair. */
+export type Reading = { thoughts: Thoughts; calls: RequestedCall[]; answer?: string; problem?: string };
+
+export type Question = {
+  reason: "confirm" | "outcome-unknown";
+  text: string;
+  command: Command;
+  inputSchema: JsonObject;
+  /** Set when the question is an inner agent's, asked when its log had `seq` events. */
+  inner?: { run: string; callId: string; seq: number };
+};
+
+export type Decision = { decision: "approve" | "deny"; body?: JsonObject; note?: string; by: string };
+
+/** What crossed the wire, with secrets masked. `response.body` is left out when the result repeats it. */
+export type Exchange = {
+  request?: { method: string; url: string; headers: Record<string, string>; body?: string };
+  response?: { status?: number; headers?: Record<string, string>; body?: string };
+};
+
+export type Ending = { status: "succeeded" | "failed" | "cancelled"; output?: string; error?: Failure };
+
+export type RunLimits = Pick<Agent, "maxSteps" | "maxSeconds" | "maxTokens" | "maxCost">;
+
+export type Started = {
+  type: "started";
+  agent: string;
+  snapshot: string;
+  input: string;
+  timeZone: string;
+  conversation: string;
+  /** The run before this one in the conversation. */
+  previous?: string;
+  /** The run whose call started this one. */
+  parent?: string;
+  /** Values that the caller supplied for bound inputs. */
+  context?: JsonObject;
+  limits: RunLimits;
+  hasFallback?: boolean;
+  queued?: boolean;
+};
+
+export type ModelReplied = { type: "model-replied"; reply: Reply; ms: number; cost?: number } & Asked & Reading;
+
+export type ModelFailed = {
+  type: "model-failed";
+  error: Failure;
+  ms: number;
+  retryable: boolean;
+  retryAfterMs?: number;
+  /** The provider found the request too long, so later ones are kept under this many tokens. */
+  window?: number;
+} & Asked;
+
+export type CallFinished = {
+  type: "call-finished";
+  callId: string;
+  result: Result;
+  ms?: number;
+  exchange?: Exchange;
+  /** Names of the tools that a tool search returned. */
+  found?: string[];
+};
+
+export type NewEvent =
+  | Started
+  | ModelReplied
+  | ModelFailed
+  | { type: "confirmation-asked"; callId: string; question: Question; exchange?: Exchange }
+  | ({ type: "decided"; callId: string } & Decision)
+  | { type: "call-started"; callId: string; innerRun?: string }
+  | CallFinished
+  | { type: "stop-requested"; error?: Failure }
+  | ({ type: "ended" } & Ending);
+
+export type Timed<Event> = Event & { at: number };
+export type RunEvent = Timed<NewEvent>;
+
+/** Part of the reply that is being written for step number `step`, counted from 0. Shown, never stored. */
+export type Delta = { step: number; attempt: number; text?: string; reasoning?: string };
+
+export type RunUpdate = { seq: number; event: RunEvent } | { delta: Delta };

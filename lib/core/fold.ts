@@ -1,0 +1,81 @@
+import type { RunEvent, Started, Timed } from "./events";
+import type { Call, RunState } from "./run-state";
+
+export const initialState = (started: Timed<Started>): RunState => ({
+  started,
+  seq: 1,
+  steps: [],
+  failures: [],
+  usage: { input: 0, output: 0, cached: 0 },
+  cost: 0,
+});
+
+/** The state after one more event. Steps that did not change keep their identity, so views of them can be cached. */
+export const fold = (state: RunState, event: RunEvent): RunState => ({
+  ...state,
+  ...changesOf(state, event),
+  seq: state.seq + 1,
+});
+
+export function foldAll([first, ...rest]: readonly RunEvent[]): RunState {
+  if (first?.type !== "started") throw new Error("A run's log begins with its started event.");
+  return rest.reduce(fold, initialState(first));
+}
+
+function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
+  switch (event.type) {
+    case "started":
+      throw new Error("A run starts only once.");
+    case "model-replied": {
+      const { input = 0, output = 0, cached = 0 } = event.reply.usage ?? {};
+      const { usage, cost, failures } = state;
+      const calls = event.calls.map((call): Call => ({ ...call, phase: "requested" }));
+      return {
+        steps: [...state.steps, { ...event, calls, failures }],
+        failures: [],
+        usage: { input: usage.input + input, output: usage.output + output, cached: usage.cached + cached },
+        cost: cost === undefined || event.cost === undefined ? undefined : cost + event.cost,
+      };
+    }
+    case "model-failed":
+      return { failures: [...state.failures, event], window: event.window ?? state.window };
+    case "confirmation-asked":
+      return changeCall(state, event.callId, () => ({
+        phase: "asking",
+        asked: event.question,
+        decided: undefined,
+        exchange: event.exchange,
+      }));
+    case "decided": {
+      const { decision, body, note, by } = event;
+      return changeCall(state, event.callId, ({ asked, edited }) => ({
+        phase: "decided",
+        decided: { decision, body, note, by },
+        edited: asked?.inner ? edited : (body ?? edited),
+      }));
+    }
+    case "call-started":
+      return changeCall(state, event.callId, () => ({ phase: "started", innerRun: event.innerRun }));
+    case "call-finished": {
+      const { result, ms, found } = event;
+      return changeCall(state, event.callId, (call) => ({
+        phase: "finished",
+        result,
+        ms,
+        found,
+        exchange: event.exchange ?? call.exchange,
+      }));
+    }
+    case "stop-requested":
+      return { stopping: { error: event.error } };
+    case "ended":
+      return { ended: event };
+  }
+}
+
+function changeCall({ steps }: RunState, callId: string, change: (call: Call) => Partial<Call>): Partial<RunState> {
+  const step = steps.at(-1);
+  if (!step) throw new Error(`No step holds the call ${callId}.`);
+  const calls = step.calls.map((call) => (call.id === callId ? { ...call, ...change(call) } : call));
+  return { steps: steps.with(-1, { ...step, calls }) };
+}

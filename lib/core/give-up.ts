@@ -1,0 +1,60 @@
+import type { Failure } from "./events";
+import { sameJson } from "./json";
+import { type RunState, type Step, workedMs } from "./run-state";
+
+const FAILURES_IN_A_ROW = 3;
+const REPEATS_IN_A_ROW = 5;
+
+const sameCalls = (a: Step, b: Step) =>
+  a.calls.length === b.calls.length &&
+  a.calls.every(
+    ({ command, result }, i) => sameJson(command, b.calls[i]?.command) && sameJson(result, b.calls[i]?.result),
+  );
+
+/** Why more turns would not help, if the model is going in circles. */
+export function stuck({ steps }: RunState): Failure | undefined {
+  const last = steps.at(-1);
+  if (!last) return undefined;
+  const inARow = (count: number, test: (step: Step) => boolean) =>
+    steps.length >= count && steps.slice(-count).every(test);
+
+  if (inARow(FAILURES_IN_A_ROW, (step) => step.problem !== undefined)) {
+    const message = `The model gave ${FAILURES_IN_A_ROW} unusable replies in a row. The last: ${last.problem}`;
+    return { code: "unreadable_replies", message };
+  }
+  const [call] = last.calls;
+  if (!call) return undefined;
+  const repeats = (step: Step) => sameCalls(step, last);
+  if (last.calls.every(({ result }) => result?.isError) && inARow(FAILURES_IN_A_ROW, repeats)) {
+    const cause = call.result?.content.slice(0, 500);
+    const message = `${call.command.name} failed the same way ${FAILURES_IN_A_ROW} times in a row: ${cause}`;
+    return { code: "repeated_failure", message };
+  }
+  if (inARow(REPEATS_IN_A_ROW, repeats)) {
+    const message = `The model repeated ${call.command.name} ${REPEATS_IN_A_ROW} times with the same input and result.`;
+    return { code: "repeated_call", message };
+  }
+  return undefined;
+}
+
+/** The agent's limit that forbids another step, if any. */
+export function limitReached(state: RunState): Failure | undefined {
+  const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
+  const reached = (code: string, limit: string) => ({
+    code,
+    message: `The run reached its limit of ${limit} without an answer. The limit is in the agent's settings.`,
+  });
+  if (state.steps.length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
+  if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return reached("time_limit", `${maxSeconds} seconds`);
+  if (maxTokens && state.usage.input + state.usage.output >= maxTokens) {
+    return reached("token_limit", `${maxTokens} tokens`);
+  }
+  if (!maxCost) return undefined;
+  if (state.cost === undefined) {
+    return {
+      code: "cost_unknown",
+      message: "The agent has a cost limit, but its model has no prices. Add them under Models.",
+    };
+  }
+  return state.cost >= maxCost ? reached("cost_limit", `$${maxCost}`) : undefined;
+}

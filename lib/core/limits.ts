@@ -1,0 +1,28 @@
+const MB = 1024 * 1024;
+
+/** Every fixed limit. docs/limits.md lists them for users. */
+export const LIMITS = {
+  requestBytes: 4 * MB,
+  importBytes: 64 * MB,
+  responseBytes: 32 * MB,
+  jsonDepth: 200,
+  schemaBytes: 1 * MB,
+  schemaDepth: 100,
+  nameLength: 128,
+  inputLength: 1_000_000,
+  recordedBodyLength: 200_000,
+  steps: 1000,
+  agentDepth: 4,
+  activeRuns: 2000,
+  queuedRuns: 10_000,
+  signInsPerMinute: 10,
+} as const;
+
+export const DEFAULTS = {
+  maxSteps: 25,
+  toolTimeoutMs: 30_000,
+  modelIdleTimeoutMs: 120_000,
+  maxResultLength: 50_000,
+  searchAboveTools: 40,
+  searchAboveTokens: 20_000,
+} as const;

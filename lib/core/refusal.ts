@@ -1,0 +1,34 @@
+const STATUS = {
+  invalid_input: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  edited_elsewhere: 409,
+  in_use: 409,
+  too_large: 413,
+  too_many_requests: 429,
+  internal_error: 500,
+  upstream_failed: 502,
+  unavailable: 503,
+  storage_failed: 507,
+} as const;
+
+export type RefusalCode = keyof typeof STATUS;
+
+/** Something that Reins declined or failed to do, with a message for the person or model that asked. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  get status(): number {
+    return STATUS[this.code];
+  }
+}
+
+export const messageOf = (error: unknown): string =>
+  typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);

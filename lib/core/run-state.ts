@@ -1,0 +1,79 @@
+import type {
+  CallFinished,
+  Decision,
+  Ending,
+  Failure,
+  ModelFailed,
+  ModelReplied,
+  Question,
+  RequestedCall,
+  Started,
+  Timed,
+  Usage,
+} from "./events";
+import type { JsonObject } from "./json";
+
+export const STATUSES = ["queued", "running", "waiting", "succeeded", "failed", "cancelled"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export type Call = RequestedCall &
+  Partial<Omit<CallFinished, "type" | "callId">> & {
+    phase: "requested" | "asking" | "decided" | "started" | "finished";
+    /** The latest question about it, and the answer to that question. */
+    asked?: Question;
+    decided?: Decision;
+    /** The input that a person put in place of the model's. */
+    edited?: JsonObject;
+    innerRun?: string;
+  };
+
+export type Step = Omit<Timed<ModelReplied>, "calls"> & {
+  calls: Call[];
+  /** The attempts that failed before this reply came. */
+  failures: Timed<ModelFailed>[];
+};
+
+export type RunState = {
+  started: Timed<Started>;
+  /** How many events were folded. */
+  seq: number;
+  steps: Step[];
+  /** Failed attempts at the step that comes next. */
+  failures: Timed<ModelFailed>[];
+  usage: Required<Usage>;
+  /** Unknown as soon as one step had no price. */
+  cost: number | undefined;
+  window?: number;
+  stopping?: { error?: Failure };
+  ended?: Timed<Ending>;
+};
+
+/** Only the last step can have calls without a result. */
+export const openCalls = (state: RunState): Call[] =>
+  state.steps.at(-1)?.calls.filter((call) => call.phase !== "finished") ?? [];
+
+export const pendingOf = (state: RunState): (Question & { callId: string })[] =>
+  state.stopping
+    ? []
+    : openCalls(state).flatMap(({ id, phase, asked }) =>
+        phase === "asking" && asked ? [{ callId: id, ...asked }] : [],
+      );
+
+export function statusOf(state: RunState): Status {
+  if (state.ended) return state.ended.status;
+  if (state.started.queued && state.seq === 1) return "queued";
+  const pending = pendingOf(state).length;
+  return pending > 0 && pending === openCalls(state).length ? "waiting" : "running";
+}
+
+export const isOver = (status: Status): boolean => ["succeeded", "failed", "cancelled"].includes(status);
+
+export const hasError = (step: Step): boolean =>
+  step.problem !== undefined || step.calls.some((call) => call.result?.isError);
+
+/** Time spent on models and tools. Waiting for a person, or for a restart, is not part of it. */
+export function workedMs({ steps, failures }: RunState): number {
+  const total = (attempts: { ms: number }[]) => attempts.reduce((sum, { ms }) => sum + ms, 0);
+  const slowestCall = (step: Step) => Math.max(0, ...step.calls.map(({ ms = 0 }) => ms));
+  return steps.reduce((sum, step) => sum + total(step.failures) + step.ms + slowestCall(step), total(failures));
+}

@@ -1,0 +1,51 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../core/json";
+import { nestsDeeperThan } from "../core/json-depth";
+import { LIMITS } from "../core/limits";
+import { messageOf, Refusal } from "../core/refusal";
+import { readBytes } from "../net/read-body";
+
+export async function readText(request: IncomingMessage, limit: number): Promise<string> {
+  const declared = Number(request.headers["content-length"] ?? 0);
+  // The socket must outlive an oversized body, or the refusal could not be sent.
+  const bytes = declared > limit ? undefined : await readBytes(request.iterator({ destroyOnReturn: false }), limit);
+  if (bytes) return new TextDecoder().decode(bytes);
+  request.resume();
+  throw new Refusal("too_large", `The request is larger than the limit of ${limit / 2 ** 20} MB.`);
+}
+
+export async function readJson(request: IncomingMessage, limit: number): Promise<JsonObject> {
+  const text = await readText(request, limit);
+  let body: Json;
+  try {
+    body = parseJson(text || "{}");
+  } catch (error) {
+    throw new Refusal("invalid_input", `The request body is not valid JSON: ${messageOf(error)}.`);
+  }
+  if (!isObject(body)) throw new Refusal("invalid_input", "The request body must be a JSON object.");
+  if (nestsDeeperThan(body, LIMITS.jsonDepth)) {
+    throw new Refusal("invalid_input", `The request body nests deeper than ${LIMITS.jsonDepth} levels.`);
+  }
+  return body;
+}
+
+export function sendJson(response: ServerResponse, body: unknown, status = 200): void {
+  const text = stringifyJson(body);
+  response.writeHead(status, {
+    "content-type": "application/json; charset=utf-8",
+    "content-length": Buffer.byteLength(text),
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  });
+  response.end(text);
+}
+
+export function sendError(response: ServerResponse, error: unknown): void {
+  if (!(error instanceof Refusal)) console.error(error);
+  if (response.headersSent) return void response.destroy();
+  const { code, message, status } =
+    error instanceof Refusal
+      ? error
+      : new Refusal("internal_error", "Something went wrong in Reins. The server's log has the details.");
+  sendJson(response, { error: { code, message } }, status);
+}

@@ -1,0 +1,103 @@
+import type { Protocol } from "../core/definitions/agent";
+import type { Result, Started, Timed } from "../core/events";
+import { isObject, stringifyJson, tryParseJson } from "../core/json";
+import type { Message } from "../core/model-request";
+import type { Call, RunState, Step } from "../core/run-state";
+import { BUILT_IN } from "../core/tool-rules";
+import { clockLine } from "./clock";
+import { wireNameOf } from "./names";
+
+const user = (text: string): Message => ({ role: "user", text });
+
+const asCommand = (name: string, body: unknown, thoughts = {}) => stringifyJson({ thoughts, command: { name, body } });
+
+const resultOf = (call: Call): Result => call.result ?? { isError: true, content: "This call has no result yet." };
+
+/** JSON content is embedded as it is: quoting it again would cost tokens and be harder to read. */
+function commandResponse(name: string, { isError, content }: Result): Message {
+  const response = /^\s*[[{]/.test(content) && tryParseJson(content) ? content : JSON.stringify(content);
+  return user(
+    `{"commandName":${JSON.stringify(name)},"commandResponse":${response}${isError ? ',"isError":true' : ""}}`,
+  );
+}
+
+function replayOf({ reply, model }: Step) {
+  return reply.replay === undefined ? undefined : { from: model, data: reply.replay };
+}
+
+// A conversation outlives an edit of its agent, so either protocol must be able to retell the other's steps.
+const wasNative = ({ reply, calls, answer }: Step) =>
+  answer === undefined ? reply.calls.length > 0 && calls.length > 0 : answer === reply.text;
+
+function commandMessages(step: Step): Message[] {
+  const { reply, calls, answer, thoughts } = step;
+  const results = calls.map((call) => commandResponse(call.command.name, resultOf(call)));
+  if (!wasNative(step)) return [{ role: "assistant", text: reply.text, calls: [], replay: replayOf(step) }, ...results];
+  const said = (name: string, body: unknown): Message => ({
+    role: "assistant",
+    text: asCommand(name, body, thoughts),
+    calls: [],
+  });
+  if (answer !== undefined) return [said(BUILT_IN.finish, { answer })];
+  return calls.flatMap(({ command }, i) => [said(command.name, command.body), results[i] as Message]);
+}
+
+function nativeMessages(step: Step): Message[] {
+  const calls = step.calls.map((call, i) => ({
+    id: step.reply.calls[i]?.id || call.id,
+    name: wireNameOf(call.command.name),
+    // Providers refuse a history whose arguments are not a JSON object.
+    arguments: isObject(call.command.body) ? stringifyJson(call.command.body) : "{}",
+    result: resultOf(call),
+  }));
+  return [
+    {
+      role: "assistant",
+      text: step.answer ?? step.thoughts.text ?? "",
+      calls: calls.map(({ result: _, ...call }) => call),
+      replay: replayOf(step),
+    },
+    ...calls.map(({ id, name, result }): Message => ({ role: "tool", callId: id, name, ...result })),
+  ];
+}
+
+function repairMessages({ reply, problem }: Step, protocol: Protocol): Message[] {
+  const advice = protocol === "command" ? ' Reply again with one JSON object that has "thoughts" and "command".' : "";
+  return [
+    { role: "assistant", text: reply.text.trim() || "(empty reply)", calls: [] },
+    user(stringifyJson({ isError: true, error: `${problem}${advice}` })),
+  ];
+}
+
+const cache = { command: new WeakMap<Step, Message[]>(), native: new WeakMap<Step, Message[]>() };
+
+/** One step as messages: the reply, and every result that answers it. They are kept or dropped together. */
+export function stepMessages(step: Step, protocol: Protocol): Message[] {
+  let messages = cache[protocol].get(step);
+  if (!messages) {
+    if (step.problem !== undefined) messages = repairMessages(step, protocol);
+    else messages = protocol === "command" ? commandMessages(step) : nativeMessages(step);
+    cache[protocol].set(step, messages);
+  }
+  return messages;
+}
+
+export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone">;
+
+const openings = new WeakMap<Opening, string>();
+
+/** The time goes here, and not in the system prompt, so that the prompt stays the same from run to run. */
+export function openingText(started: Opening): string {
+  const text = openings.get(started) ?? `${started.input}\n\n${clockLine(started.at, started.timeZone)}`;
+  openings.set(started, text);
+  return text;
+}
+
+/** An earlier run of the conversation. One that ended with no answer still needs a turn between two user messages. */
+export function runMessages({ started, steps, ended }: RunState, protocol: Protocol): Message[] {
+  const messages = [user(openingText(started)), ...steps.flatMap((step) => stepMessages(step, protocol))];
+  if (messages.at(-1)?.role === "assistant") return messages;
+  const answer = ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
+  const text = protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer;
+  return [...messages, { role: "assistant", text, calls: [] }];
+}

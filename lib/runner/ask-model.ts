@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { costOf } from "../core/cost";
+import type { Model } from "../core/definitions/model";
+import type { Asked, ModelFailed } from "../core/events";
+import type { Next } from "../core/next";
+import { messageOf } from "../core/refusal";
+import { type RunState, workedMs } from "../core/run-state";
+import { ModelFailure } from "../models/failure";
+import { formatOf } from "../models/formats";
+import { scrubKey } from "../models/scrub-key";
+import { withDeadline } from "../net/deadline";
+import { readReply } from "../prompt/read-reply";
+import { droppedToFit, requestOf, type Situation, sizeOf } from "../prompt/request";
+import type { Background } from "./background";
+import type { LiveRun, Stores } from "./live-run";
+import { stopwatch } from "./stopwatch";
+
+/** After an overflow, the next request aims for this share of the one that was refused. */
+const SHRINK = 0.7;
+
+/** Makes one attempt at the next step and appends how it went. An interrupted attempt leaves no trace. */
+export async function askModel(
+  { catalog, journal }: Stores,
+  run: LiveRun,
+  background: Background,
+  { fallback, delayMs }: Extract<Next, { do: "ask-model" }>,
+): Promise<void> {
+  const { log, signal } = run;
+  const { state } = log;
+  const { snapshot } = background;
+  const elapsed = stopwatch();
+  const { name, spec: model } = catalog.resolve("model", (fallback && snapshot.fallbackModel) || snapshot.model);
+  const situation = { ...background, run: state };
+  const window = windowOf(model, state);
+  const asked: Asked = {
+    model: { name, ...model, apiKey: undefined },
+    fallback: fallback || undefined,
+    dropped: window === undefined ? undefined : droppedToFit(situation, window),
+  };
+  const attempt = { step: state.steps.length, attempt: state.failures.length };
+
+  const outcome = await withDeadline(timeLeft(state), signal, async (signal) => {
+    if (delayMs > 0) await sleep(delayMs, undefined, { signal });
+    return (await formatOf(model)).ask(model, requestOf(situation, asked.dropped), {
+      signal,
+      onDelta: (delta) => journal.updates.emit(log.id, { delta: { ...attempt, ...delta } }),
+    });
+  }).catch((error) =>
+    error instanceof ModelFailure ? error : new ModelFailure("model_error", `No reply came: ${messageOf(error)}`),
+  );
+  if (signal.aborted) return;
+
+  const ms = elapsed();
+  if (outcome instanceof ModelFailure)
+    log.append({ type: "model-failed", ...asked, ms, ...failed(outcome, model, situation, asked) });
+  else
+    log.append({
+      type: "model-replied",
+      ...asked,
+      ms,
+      reply: outcome,
+      cost: costOf(outcome.usage, model.prices),
+      ...readReply(snapshot, outcome),
+    });
+}
+
+function timeLeft(state: RunState): number | undefined {
+  const { maxSeconds } = state.started.limits;
+  // Timers may fire a little early, and the run must then be past its limit.
+  return maxSeconds && Math.ceil(maxSeconds * 1000 - workedMs(state)) + 5;
+}
+
+/** The tokens that a request may take, leaving room for the reply. */
+function windowOf({ contextWindow, maxOutputTokens }: Model, { window }: RunState): number | undefined {
+  if (!contextWindow) return window;
+  const reserved = Math.min(maxOutputTokens ?? 4096, contextWindow / 4);
+  return Math.min(contextWindow - reserved, window ?? Infinity);
+}
+
+function failed(
+  { code, message, retryable, retryAfterMs }: ModelFailure,
+  model: Model,
+  situation: Situation,
+  { dropped }: Asked,
+): Pick<ModelFailed, "error" | "retryable" | "retryAfterMs" | "window"> {
+  const error = { code, message: scrubKey(model, message) };
+  if (code !== "context_overflow") return { error, retryable, retryAfterMs };
+  const size = sizeOf(requestOf(situation, dropped));
+  const window = Math.floor(size * SHRINK);
+  const canShrink = sizeOf(requestOf(situation, droppedToFit(situation, window))) < size;
+  return { error, retryable: canShrink, retryAfterMs: 0, window };
+}

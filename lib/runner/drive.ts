@@ -1,0 +1,40 @@
+import { next } from "../core/next";
+import { messageOf, Refusal } from "../core/refusal";
+import { askModel } from "./ask-model";
+import { type Background, backgroundOf } from "./background";
+import type { InnerRuns } from "./inner-run";
+import type { LiveRun, Stores } from "./live-run";
+import { makeCall, questionAbout } from "./make-call";
+
+/** Whether the run has nothing to do here: it has ended, it waits for a person, or this process is shutting down. */
+export const isAtRest = ({ log, signal }: LiveRun): boolean =>
+  (signal.aborted && !log.state.stopping) || next(log.state).do === "nothing";
+
+/** The loop. A new run, an approved one and one found after a crash all take it, from wherever their log ends. */
+export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Promise<void> {
+  const { log } = run;
+  let background: Background | undefined;
+  while (!isAtRest(run)) {
+    const step = next(log.state);
+    try {
+      if (step.do === "record") log.append(step.event);
+      else if (!background) background = await backgroundOf(stores, log.state);
+      else if (step.do === "ask-model") await askModel(stores, run, background, step);
+      else if (step.do === "ask-person") {
+        const question = questionAbout(background.snapshot, step.call, step.reason, step.text);
+        log.append({ type: "confirmation-asked", callId: step.call.id, question });
+      } else if (step.do === "call") {
+        const { snapshot } = background;
+        const calls = step.calls.map((call) => makeCall(stores, inner, run, snapshot, call));
+        // Every call must have come back before the loop acts on one's failure.
+        await Promise.allSettled(calls);
+        await Promise.all(calls);
+      }
+    } catch (error) {
+      if (log.failure || log.state.stopping) throw error;
+      if (!(error instanceof Refusal)) console.error(error);
+      const code = error instanceof Refusal ? error.code : "internal_error";
+      log.append({ type: "stop-requested", error: { code, message: messageOf(error) } });
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { setMaxListeners } from "node:events";
+import type { Catalog } from "../store/catalog";
+import type { Database } from "../store/database";
+import type { Journal, RunLog } from "../store/journal";
+import type { Snapshots } from "../store/snapshots";
+import type { Vault } from "../store/vault";
+
+export type Stores = { db: Database; vault: Vault; catalog: Catalog; snapshots: Snapshots; journal: Journal };
+
+/** A run that this process has open. */
+export class LiveRun {
+  driving?: Promise<void>;
+  readonly #repeatable = new AbortController();
+  readonly #changing = new AbortController();
+
+  constructor(readonly log: RunLog) {
+    setMaxListeners(0, this.#repeatable.signal, this.#changing.signal);
+  }
+
+  /** For work that can safely be dropped and done again: model calls and reads. */
+  get signal(): AbortSignal {
+    return this.#repeatable.signal;
+  }
+
+  get changeSignal(): AbortSignal {
+    return this.#changing.signal;
+  }
+
+  /** A change that is under way gets some time to finish, since cutting it off would leave its outcome unknown. */
+  interrupt(graceMs: number): void {
+    this.#repeatable.abort();
+    setTimeout(() => this.#changing.abort(), graceMs).unref();
+  }
+}

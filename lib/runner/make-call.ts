@@ -1,0 +1,103 @@
+import type { Question, Result } from "../core/events";
+import { type JsonObject, parseJson, stringifyJson } from "../core/json";
+import { Refusal } from "../core/refusal";
+import type { Call } from "../core/run-state";
+import type { FrozenTool, Snapshot } from "../core/snapshot";
+import { openSchemaOf } from "../core/tool-rules";
+import { definitionsOf, describable } from "../prompt/definitions";
+import { wireNameOf } from "../prompt/names";
+import { toolNamed } from "../prompt/tool-lookup";
+import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
+import type { Catalog } from "../store/catalog";
+import { execute, type Surroundings } from "../tools/execute";
+import { type InnerRuns, replyOfInner } from "./inner-run";
+import type { LiveRun, Stores } from "./live-run";
+import { stopwatch } from "./stopwatch";
+
+const bodyOf = (call: Call) => call.edited ?? (call.command.body as JsonObject);
+
+export function questionAbout(snapshot: Snapshot, call: Call, reason: Question["reason"], text: string): Question {
+  const tool = toolNamed(snapshot, call.command.name);
+  return {
+    reason,
+    text,
+    command: { ...call.command, body: bodyOf(call) },
+    inputSchema: tool ? openSchemaOf(tool) : {},
+  };
+}
+
+export const connectionOf =
+  (catalog: Catalog, { connection }: FrozenTool): Surroundings["connection"] =>
+  () => {
+    if (!connection) throw new Refusal("invalid_input", "This tool has no connection.");
+    return catalog.resolve("connection", connection).spec;
+  };
+
+/** Makes one validated and approved call, and appends its result, or the question that it raises. */
+export async function makeCall(
+  stores: Stores,
+  inner: InnerRuns,
+  run: LiveRun,
+  snapshot: Snapshot,
+  call: Call,
+): Promise<void> {
+  const { log } = run;
+  const callId = call.id;
+  const tool = toolNamed(snapshot, call.command.name);
+  // The tool search is the only valid command that is not a tool.
+  if (!tool)
+    return log.append({ type: "call-finished", callId, ...(await findTools(snapshot, String(bodyOf(call).query))) });
+
+  const changes = call.effect !== "read";
+  const key = `${log.id}-${callId}`;
+  log.append({ type: "call-started", callId, innerRun: tool.inner && "snapshot" in tool.inner ? key : undefined });
+  if (changes) await log.committed();
+
+  const elapsed = stopwatch();
+  const signal = changes ? run.changeSignal : run.signal;
+  let question: Question | undefined;
+  const { result, exchange, unanswered } = await execute(tool, bodyOf(call), {
+    signal,
+    idempotencyKey: key,
+    connection: connectionOf(stores.catalog, tool),
+    caller: {
+      context: log.state.started.context,
+      tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
+    },
+    async askAgent(input) {
+      const outcome = replyOfInner(key, await inner.join({ id: key, parent: log, tool, call, input }));
+      question = outcome.question;
+      return outcome;
+    },
+  });
+  // Whoever takes the run up next finds the call still started, and `next` decides what that means.
+  if (unanswered && signal.aborted) return;
+  if (unanswered && tool.inner) await inner.cancel(key);
+  if (unanswered && call.effect === "change")
+    question = questionAbout(snapshot, call, "outcome-unknown", result.content);
+
+  if (question) log.append({ type: "confirmation-asked", callId, question, exchange });
+  else log.append({ type: "call-finished", callId, result: withRemarks(call, result), exchange, ms: elapsed() });
+  if (changes) await log.committed();
+}
+
+/** The model must learn of a person's edit, or it would report what it asked for rather than what was done. */
+function withRemarks({ edited, decided, asked }: Call, result: Result): Result {
+  const remarks = [
+    edited && `A person changed the input before approving. The call ran with: ${stringifyJson(edited)}`,
+    decided?.note && !asked?.inner && `The person who approved it noted: ${decided.note}`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? { ...result, content: `${remarks.join("\n")}\nResult: ${result.content}` } : result;
+}
+
+async function findTools({ tools, protocol }: Snapshot, query: string): Promise<{ result: Result; found: string[] }> {
+  const best = searchTools(tools, query).slice(0, SEARCH_RESULTS);
+  const content =
+    protocol === "command"
+      ? (await definitionsOf(best.map(describable))).join("\n\n")
+      : best.map(({ name }) => `You can now call ${wireNameOf(name)}.`).join("\n");
+  return {
+    result: { isError: false, content: content || "No tool matches. Try other words." },
+    found: best.map(({ name }) => name),
+  };
+}

@@ -1,0 +1,189 @@
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Decision, Started } from "../core/events";
+import { type JsonObject, stringifyJson } from "../core/json";
+import { LIMITS } from "../core/limits";
+import { Refusal } from "../core/refusal";
+import { isOver, openCalls, type RunState, type Status } from "../core/run-state";
+import { decisionEvent } from "./decide";
+import { drive, isAtRest } from "./drive";
+import { handDownDecision, type InnerCall, type InnerRuns } from "./inner-run";
+import type { LiveRun, Stores } from "./live-run";
+import { OpenRuns } from "./open-runs";
+import { Slots } from "./slots";
+
+const SWEEP_EVERY_MS = 5000;
+const STOP_GRACE_MS = 2000;
+/** At shutdown, runs get the first of these to finish, and changes still under way then get the second. */
+const DRAIN_MS = { runs: 5000, changes: 20_000 };
+
+export type NewRun = {
+  snapshot: string;
+  input: string;
+  timeZone: string;
+  conversation?: string;
+  context?: JsonObject;
+  tokens?: Record<string, string>;
+};
+
+export type RunAt = { id: string; state: RunState };
+
+const newRunId = () => Date.now().toString(36).padStart(9, "0") + randomBytes(8).toString("hex");
+
+/** Starts, continues and stops runs in this process. With `wait`, a method resolves once the run has ended or waits. */
+export class Runner implements InnerRuns {
+  readonly #open = new OpenRuns();
+  readonly #slots = new Slots(LIMITS.activeRuns);
+  readonly #driven = new Set<LiveRun>();
+  /** Conversations whose newest run may not be on disk yet. */
+  readonly #claimed = new Set<string>();
+  #sweeper?: NodeJS.Timeout;
+  #draining = false;
+
+  constructor(private readonly stores: Stores) {}
+
+  async start({ tokens, conversation, ...request }: NewRun, wait: boolean): Promise<RunAt> {
+    if (this.#draining) throw new Refusal("unavailable", "Reins is shutting down. Try again in a moment.");
+    if (this.#slots.waiting >= LIMITS.queuedRuns) {
+      throw new Refusal("too_many_requests", `${LIMITS.queuedRuns} runs are already queued. Try again later.`);
+    }
+    const id = newRunId();
+    const sealed = tokens ? this.stores.vault.seal(stringifyJson(tokens)) : null;
+    const begin = async (previous?: string) => {
+      const started = { ...request, conversation: conversation ?? id, previous, queued: this.#slots.full || undefined };
+      return this.#open.use(
+        id,
+        () => this.#create(id, started, sealed),
+        (run) => this.#proceed(run, wait),
+      );
+    };
+    if (!conversation) return begin();
+
+    if (this.#claimed.has(conversation)) throw conversationBusy();
+    this.#claimed.add(conversation);
+    try {
+      return await begin(await this.#lastRunOf(conversation, request.snapshot));
+    } finally {
+      this.#claimed.delete(conversation);
+    }
+  }
+
+  read(id: string): Promise<RunAt> {
+    return this.#use(id, ({ log }) => ({ id, state: log.state }));
+  }
+
+  decide(id: string, callId: string, decision: Decision, wait: boolean): Promise<RunAt> {
+    return this.#use(id, (run) => {
+      run.log.append(decisionEvent(run.log.state, callId, decision));
+      return this.#proceed(run, wait);
+    });
+  }
+
+  cancel(id: string): Promise<RunAt> {
+    return this.#use(id, async (run) => {
+      const { state } = run.log;
+      if (!state.ended && !state.stopping) run.log.append({ type: "stop-requested" });
+      run.interrupt(STOP_GRACE_MS);
+      const inner = openCalls(state).flatMap((call) => call.innerRun ?? []);
+      // An inner run may not have been created yet, and then never will be.
+      await Promise.allSettled(inner.map((innerId) => this.cancel(innerId)));
+      return this.#proceed(run, true);
+    });
+  }
+
+  async join({ id, parent, tool, call, input }: InnerCall): Promise<RunState> {
+    const { inner } = tool;
+    if (!inner || "refusal" in inner)
+      throw new Refusal("invalid_input", inner?.refusal ?? "This tool is not an agent.");
+    const { timeZone, context } = parent.state.started;
+    const started = { snapshot: inner.snapshot, input, timeZone, context, conversation: id, parent: parent.id };
+    const open = () =>
+      this.stores.journal.open(id).catch((error) => {
+        if (!(error instanceof Refusal) || parent.state.stopping) throw error;
+        return this.#create(id, started, parent.callerTokens);
+      });
+    const { state } = await this.#open.use(id, open, (run) => {
+      handDownDecision(call, run.log);
+      return this.#proceed(run, true);
+    });
+    return state;
+  }
+
+  /** Takes up every accepted run that nothing is driving: now, after a restart, and from then on, after a failed write. */
+  async recover(): Promise<void> {
+    const sweep = async () => {
+      const unfinished = await this.stores.db.run.findMany({
+        where: { status: { in: ["queued", "running"] } },
+        select: { id: true },
+      });
+      for (const { id } of unfinished) {
+        if (!this.#open.has(id)) this.#use(id, (run) => this.#proceed(run, false)).catch(console.error);
+      }
+    };
+    await sweep();
+    this.#sweeper = setInterval(() => sweep().catch(console.error), SWEEP_EVERY_MS);
+  }
+
+  /** Brings every run to a point from which the next start can go on. */
+  async drain(): Promise<void> {
+    this.#draining = true;
+    clearInterval(this.#sweeper);
+    const settled = () => Promise.allSettled([...this.#driven].map((run) => run.driving));
+    await Promise.race([settled(), sleep(DRAIN_MS.runs, undefined, { ref: false })]);
+    while (this.#driven.size > 0) {
+      for (const run of this.#driven) run.interrupt(DRAIN_MS.changes);
+      await settled();
+    }
+  }
+
+  #use<Value>(id: string, work: (run: LiveRun) => Promise<Value> | Value): Promise<Value> {
+    return this.#open.use(id, () => this.stores.journal.open(id), work);
+  }
+
+  async #create(id: string, start: Omit<Started, "type" | "agent" | "limits">, callerTokens: string | null) {
+    const { agent, limits, fallbackModel } = await this.stores.snapshots.load(start.snapshot);
+    return this.stores.journal.create(
+      id,
+      { type: "started", agent, ...start, limits, hasFallback: fallbackModel && true },
+      callerTokens,
+    );
+  }
+
+  async #lastRunOf(conversation: string, snapshot: string): Promise<string | undefined> {
+    const last = await this.stores.db.run.findFirst({ where: { conversation }, orderBy: { id: "desc" } });
+    if (last && !isOver(last.status as Status)) throw conversationBusy();
+    if (last && last.agent !== (await this.stores.snapshots.load(snapshot)).agent) {
+      throw new Refusal("conflict", `That conversation is with another agent, ${last.agent}.`);
+    }
+    return last?.id;
+  }
+
+  async #proceed(run: LiveRun, wait: boolean): Promise<RunAt> {
+    run.driving ??= this.#use(run.log.id, () => this.#driveToRest(run));
+    // The journal has logged a failed write, and the sweep will take the run up again.
+    if (wait) await run.driving;
+    else run.driving.catch(() => {});
+    return { id: run.log.id, state: run.log.state };
+  }
+
+  async #driveToRest(run: LiveRun): Promise<void> {
+    // An inner run works in its parent's slot. Waiting for one of its own could deadlock.
+    const slots = run.log.state.started.parent ? undefined : this.#slots;
+    this.#driven.add(run);
+    await slots?.take(run.signal);
+    try {
+      // A decision can arrive during the commit.
+      do {
+        await drive(this.stores, this, run);
+        await run.log.committed();
+      } while (!isAtRest(run));
+    } finally {
+      run.driving = undefined;
+      this.#driven.delete(run);
+      slots?.release();
+    }
+  }
+}
+
+const conversationBusy = () =>
+  new Refusal("conflict", "The conversation's last run has not ended. Wait for it, answer its question, or stop it.");

@@ -1,0 +1,61 @@
+import { createContext, Script } from "node:vm";
+import { Ajv, type Options, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020";
+import addFormats from "ajv-formats";
+import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
+
+const PATTERN_TIMEOUT_MS = 100;
+
+const matching = new Script("pattern.test(text)");
+const sandbox = createContext();
+
+/** A pattern can backtrack for hours, and only a script's timeout interrupts one. */
+function timedPattern(source: string) {
+  // The Unicode flag forbids escapes such as \- and \_, which real schemas are full of.
+  const pattern = new RegExp(source, /\\[pP]\{|\\u\{|[\ud800-\udbff]/.test(source) ? "u" : "");
+  return {
+    toString: () => String(pattern),
+    test(text: string): boolean {
+      try {
+        return matching.runInContext(Object.assign(sandbox, { pattern, text }), { timeout: PATTERN_TIMEOUT_MS });
+      } catch {
+        throw new Error(`the pattern ${pattern} took too long to check`);
+      }
+    },
+  };
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  allErrors: true,
+  logger: false,
+  ownProperties: true,
+  multipleOfPrecision: 9,
+  code: { regExp: Object.assign(timedPattern, { code: "timedPattern" }) },
+};
+
+export type Dialect = typeof Ajv | typeof Ajv2020;
+
+export const dialectOf = (schema: JsonObject): Dialect =>
+  /draft-0\d/.test(String(schema.$schema)) || /"items":\[/.test(stringifyJson(schema)) ? Ajv : Ajv2020;
+
+export const newAjv = (Dialect: Dialect, options?: Options): Ajv => addFormats(new Dialect({ ...OPTIONS, ...options }));
+
+/** Ajv knows no bigints. Rounding them matters only for a bound that is itself past 2^53. */
+export function rounded<Value extends Json>(value: Value): Value;
+export function rounded(value: Json): Json {
+  if (typeof value === "bigint") return Number(value);
+  if (Array.isArray(value)) return value.map(rounded);
+  return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rounded(item)])) : value;
+}
+
+const compiled = new WeakMap<JsonObject, ValidateFunction>();
+
+export function compileSchema(schema: JsonObject): ValidateFunction {
+  // An instance each, so that two tools may use the same $id. With $async, a promise would pass for "valid".
+  const validate =
+    compiled.get(schema) ??
+    newAjv(dialectOf(schema), { meta: false, validateSchema: false }).compile({ ...rounded(schema), $async: false });
+  compiled.set(schema, validate);
+  return validate;
+}

@@ -1,0 +1,53 @@
+import type { ErrorObject } from "ajv";
+import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
+import { messageOf } from "../core/refusal";
+import { compileSchema, rounded } from "./compile";
+
+const MAX_PROBLEMS = 10;
+
+const OPENING_KEYWORDS = [
+  "additionalProperties",
+  "unevaluatedProperties",
+  "patternProperties",
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "if",
+  "$ref",
+];
+
+export function describeError({ instancePath, keyword, params, message }: ErrorObject, subject: string): string {
+  const path = instancePath.split("/").slice(1);
+  const place = (...more: string[]) =>
+    [...path.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")), ...more].join(".") || subject;
+  if (keyword === "required") return `${place(params.missingProperty)} is required`;
+  if (keyword === "additionalProperties") return `${place(params.additionalProperty)} is not allowed`;
+  if (keyword === "enum") return `${place()} must be one of ${stringifyJson(params.allowedValues.slice(0, 50))}`;
+  if (keyword === "const") return `${place()} must be ${stringifyJson(params.allowedValue)}`;
+  return `${place()} ${message}`;
+}
+
+/** What is wrong with a value, in words that name each field; nothing if it fits. */
+export function problemWith(schema: JsonObject, value: Json, subject: string): string | undefined {
+  try {
+    const validate = compileSchema(schema);
+    if (validate(rounded(value))) return undefined;
+    const problems = new Set(validate.errors?.map((error) => describeError(error, subject)));
+    return [...problems].slice(0, MAX_PROBLEMS).join("; ");
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Inputs that the schema does not list are refused unless it invites them, or a model could set any field of the API. */
+export function problemWithInput(schema: JsonObject, body: Json): string | undefined {
+  if (!isObject(body)) return "the input must be a JSON object";
+  const { properties } = schema;
+  const closed = isObject(properties) && !OPENING_KEYWORDS.some((keyword) => keyword in schema);
+  const unlisted = closed ? Object.keys(body).filter((input) => !Object.hasOwn(properties, input)) : [];
+  const problems = [
+    problemWith(schema, body, "the input"),
+    ...unlisted.slice(0, MAX_PROBLEMS).map((input) => `${input} is not an input of this tool`),
+  ];
+  return problems.filter(Boolean).join("; ") || undefined;
+}

@@ -1,0 +1,52 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { API_PREFIX, apiHandler } from "../api/handler";
+import type { Services } from "../api/operation";
+import { router } from "../api/router";
+import { Refusal } from "../core/refusal";
+import { readText, sendError, sendJson } from "../http/json-body";
+import type { Handler } from "../http/serve-router";
+import { SAMPLES_PREFIX } from "../samples/definitions";
+import { pagesHandler } from "./pages";
+
+const SIGN_IN_BYTES = 2 ** 20;
+
+/** Decides what answers a request. Every route that needs no credentials is listed here, or in pages.ts. */
+export function createRoutes(
+  services: Services,
+): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  const signIn: Handler = async (request, response) => {
+    const body = request.method === "POST" ? await readText(request, SIGN_IN_BYTES) : undefined;
+    await (await services.access.sessions()).handle(request, body, response);
+  };
+  const publicRoutes: Record<string, Handler> = {
+    "GET /api/health": async (_, response) => sendJson(response, { status: "ok" }),
+    "GET /api/auth/link": signIn,
+    "POST /api/auth/sign-in/email": signIn,
+    "POST /api/auth/sign-out": signIn,
+    async [`GET ${API_PREFIX}/openapi.json`](_, response) {
+      const { openApiOf } = await import("../http/openapi");
+      sendJson(response, await openApiOf(router, "Reins", API_PREFIX));
+    },
+  };
+  const api = apiHandler(services);
+  const pages = pagesHandler(services.access);
+
+  function handlerFor(method: string | undefined, path: string): Handler {
+    const open = publicRoutes[`${method} ${path}`];
+    if (open) return open;
+    if (path.startsWith(`${API_PREFIX}/`)) return api;
+    if (path.startsWith(`${SAMPLES_PREFIX}/`)) return services.samples.handle;
+    if (path.startsWith("/api/") || (method !== "GET" && method !== "HEAD"))
+      throw new Refusal("not_found", `There is no ${method} ${path}.`);
+    return pages;
+  }
+
+  return async (request, response) => {
+    try {
+      const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
+      await handlerFor(request.method, url.pathname)(request, response, url);
+    } catch (error) {
+      sendError(response, error);
+    }
+  };
+}

@@ -1,0 +1,41 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "libsql";
+import { Refusal } from "../core/refusal";
+
+export const filesIn = (folder: string) => ({
+  database: join(folder, "reins.db"),
+  key: join(folder, "secret.key"),
+  lock: join(folder, "lock"),
+  /** Where the running server can be reached, for `reins link`. */
+  address: join(folder, "address.json"),
+});
+
+/** Claims the folder for this process. The system lets go of the lock however the process ends. */
+export function lockDataFolder(folder: string): { release(): void } {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const lock = new Sqlite(filesIn(folder).lock);
+  try {
+    lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+  } catch (error) {
+    if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
+    throw new Refusal(
+      "conflict",
+      `Another Reins is running on ${folder}. Stop it, or set REINS_DATA to another folder.`,
+    );
+  }
+  return { release: () => lock.close() };
+}
+
+/** The folder's encryption key, made at the first start. */
+export function keyIn(folder: string): string {
+  const { key, database } = filesIn(folder);
+  if (existsSync(key)) return readFileSync(key, "utf8").trim();
+  if (existsSync(database)) {
+    throw new Refusal("conflict", `The encryption key is missing. Put it back as ${key}, or set REINS_SECRET to it.`);
+  }
+  const secret = randomBytes(32).toString("base64url");
+  writeFileSync(key, `${secret}\n`, { mode: 0o600, flush: true });
+  return secret;
+}

@@ -1,0 +1,130 @@
+import { EventEmitter } from "node:events";
+import type { NewEvent, RunEvent, RunUpdate, Started } from "../core/events";
+import { fold, foldAll, initialState } from "../core/fold";
+import { stringifyJson } from "../core/json";
+import type { Refusal } from "../core/refusal";
+import { type RunState, type Status, statusOf } from "../core/run-state";
+import type { Database } from "./database";
+import { identityOf, progressOf, readRun } from "./run-rows";
+import { storageFailure } from "./storage-failure";
+
+const FLUSH_AFTER_MS = 20;
+
+/** One run's log, open for appending. Its state runs ahead of the disk until `committed` resolves. */
+export class RunLog {
+  unsaved: RunEvent[] = [];
+  /** What the run's row says; nothing before the row exists. */
+  savedStatus?: Status;
+  /** Once a write fails, this copy is ahead of the disk for good, and the run must be opened again. */
+  failure?: Refusal;
+  flushed: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly journal: Journal,
+    readonly id: string,
+    public state: RunState,
+    readonly callerTokens: string | null,
+  ) {}
+
+  append(event: NewEvent): void {
+    if (this.failure) throw this.failure;
+    const timed = { ...event, at: Date.now() };
+    this.state = fold(this.state, timed);
+    this.journal.enqueue(this, timed);
+  }
+
+  async committed(): Promise<void> {
+    if (this.unsaved.length > 0) this.journal.hurry();
+    await this.flushed;
+    if (this.failure) throw this.failure;
+  }
+}
+
+type Batch = { logs: Set<RunLog>; flushed: Promise<void>; hurry(): void };
+
+/** Writes the appends of all runs in shared transactions, since the wait for the disk is most of a commit's cost. */
+export class Journal {
+  /** Emits under a run's id. Events are announced only once they are on disk. */
+  readonly updates = new EventEmitter<Record<string, [RunUpdate]>>().setMaxListeners(0);
+  #filling?: Batch;
+  #writing: Promise<void> = Promise.resolve();
+
+  constructor(private readonly db: Database) {}
+
+  create(id: string, started: Started, callerTokens: string | null): RunLog {
+    const timed = { ...started, at: Date.now() };
+    const log = new RunLog(this, id, initialState(timed), callerTokens);
+    this.enqueue(log, timed);
+    return log;
+  }
+
+  async open(id: string): Promise<RunLog> {
+    const { events, callerTokens } = await readRun(this.db, id);
+    const log = new RunLog(this, id, foldAll(events), callerTokens);
+    log.savedStatus = statusOf(log.state);
+    return log;
+  }
+
+  enqueue(log: RunLog, event: RunEvent): void {
+    this.#filling ??= this.#newBatch();
+    this.#filling.logs.add(log);
+    log.unsaved.push(event);
+    log.flushed = this.#filling.flushed;
+  }
+
+  hurry(): void {
+    this.#filling?.hurry();
+  }
+
+  #newBatch(): Batch {
+    const logs = new Set<RunLog>();
+    let hurry = () => {};
+    const due = new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, FLUSH_AFTER_MS);
+      hurry = () => {
+        clearTimeout(timer);
+        // One turn of the event loop lets other runs join the same commit.
+        setImmediate(resolve);
+      };
+    });
+    this.#writing = Promise.all([due, this.#writing]).then(() => {
+      this.#filling = undefined;
+      return this.#write([...logs].filter((log) => !log.failure));
+    });
+    return { logs, hurry, flushed: this.#writing };
+  }
+
+  async #write(logs: RunLog[]): Promise<void> {
+    const writes = logs.map((log) => {
+      const events = log.unsaved.splice(0);
+      return { log, events, seq: log.state.seq - events.length, progress: progressOf(log.state) };
+    });
+    const created = writes.filter(({ log }) => !log.savedStatus);
+    const changed = writes.filter(({ log, progress }) => log.savedStatus && log.savedStatus !== progress.status);
+    const { run, eventBatch } = this.db;
+    try {
+      const rows = created.map(({ log, progress }) => ({
+        id: log.id,
+        callerTokens: log.callerTokens,
+        ...identityOf(log.state),
+        ...progress,
+      }));
+      await this.db.$transaction([
+        ...(rows.length > 0 ? [run.createMany({ data: rows })] : []),
+        eventBatch.createMany({
+          data: writes.map(({ log, seq, events }) => ({ runId: log.id, seq, events: stringifyJson(events) })),
+        }),
+        ...changed.map(({ log, progress }) => run.updateMany({ where: { id: log.id }, data: progress })),
+      ]);
+    } catch (error) {
+      const failure = storageFailure(error);
+      console.error(failure.message);
+      for (const log of logs) log.failure = failure;
+      return;
+    }
+    for (const { log, events, seq, progress } of writes) {
+      log.savedStatus = progress.status;
+      for (const [i, event] of events.entries()) this.updates.emit(log.id, { seq: seq + i, event });
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
+import { Refusal } from "../core/refusal";
+import type { Database } from "./database";
+
+const IV_BYTES = 12;
+const TAG_BYTES = 16;
+
+/** Encrypts with AES-256-GCM, and derives a separate key for each other purpose from the one secret. */
+export class Vault {
+  readonly #secret: string;
+  readonly #key: Buffer;
+
+  constructor(secret: string) {
+    this.#secret = secret;
+    this.#key = Buffer.from(this.derive("encryption"), "base64url");
+  }
+
+  derive(purpose: string): string {
+    return createHmac("sha256", this.#secret).update(purpose).digest("base64url");
+  }
+
+  seal(text: string): string {
+    const iv = randomBytes(IV_BYTES);
+    const cipher = createCipheriv("aes-256-gcm", this.#key, iv);
+    return Buffer.concat([iv, cipher.update(text, "utf8"), cipher.final(), cipher.getAuthTag()]).toString("base64");
+  }
+
+  open(sealed: string): string {
+    const bytes = Buffer.from(sealed, "base64");
+    const decipher = createDecipheriv("aes-256-gcm", this.#key, bytes.subarray(0, IV_BYTES));
+    decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+    return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString("utf8");
+  }
+}
+
+/** A database belongs to the key that it was first opened with. */
+export async function checkKey(db: Database, vault: Vault): Promise<void> {
+  const setting = { key: "key-check", value: vault.derive("key-check") };
+  const stored =
+    (await db.setting.findUnique({ where: { key: setting.key } })) ?? (await db.setting.create({ data: setting }));
+  if (stored.value !== setting.value) {
+    throw new Refusal(
+      "conflict",
+      "The encryption key is not the one that this data was written with. Check REINS_SECRET and secret.key.",
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import { Piscina } from "piscina";
+import { Refusal } from "../core/refusal";
+import type { Task, TaskName } from "./tasks";
+
+let pool: Piscina | undefined;
+
+/** Runs a task off the main thread. One that overruns has its thread ended, so nothing can stall the server. */
+export async function inThread<Name extends TaskName>(
+  name: Name,
+  input: Parameters<Task<Name>>[0],
+  { timeoutMs = 10_000 } = {},
+): Promise<Awaited<ReturnType<Task<Name>>>> {
+  pool ??= new Piscina({
+    // The build puts every chunk and the thread's entry in one folder.
+    filename: new URL("thread.js", import.meta.url).href,
+    minThreads: 0,
+    maxThreads: 8,
+    idleTimeout: 30_000,
+    resourceLimits: { maxOldGenerationSizeMb: 2048 },
+  });
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    return await pool.run({ name, input }, { signal });
+  } catch (error) {
+    throw signal.aborted ? new Refusal("invalid_input", `It was stopped after ${timeoutMs / 1000} seconds.`) : error;
+  }
+}

@@ -1,0 +1,12 @@
+/** Work that is slow, or that a user's input could make slow. Each task loads only when a thread first needs it. */
+export const TASKS = {
+  describeAll: async () => (await import("../prompt/describe")).describeAll,
+  describeChecked: async () => (await import("../prompt/describe")).describeChecked,
+  problemWithSchema: async () => (await import("../schema/check")).problemWithSchema,
+  countTokens: async () => (await import("../prompt/count-tokens")).countAll,
+  trim: async () => (await import("../tools/trim")).trim,
+  problemWithTrim: async () => (await import("../tools/trim")).problemWithTrim,
+};
+
+export type TaskName = keyof typeof TASKS;
+export type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;

@@ -1,0 +1,33 @@
+import type { Action, ActionOf } from "../core/definitions/actions";
+import type { Connection } from "../core/definitions/connection";
+import type { Effect } from "../core/definitions/tool";
+import type { Exchange } from "../core/events";
+import type { JsonObject } from "../core/json";
+import type { Secret } from "../net/scrub";
+
+export type ActionContext = {
+  /** Fires at the tool's timeout, and when the run is stopped. */
+  signal: AbortSignal;
+  effect: Effect;
+  /** The same on every attempt at one call. */
+  idempotencyKey: string;
+  /** The action's connection as it is now, with its secret. */
+  connection(): Connection;
+  /** The action adds the secrets that it uses, and the executor masks them in everything recorded. */
+  secrets: Secret[];
+  /** The action fills this in as it goes, so that a request is on record even if no answer comes. */
+  exchange: Exchange;
+  askAgent(message: string): Promise<ActionReply>;
+};
+
+export type ActionReply = { text: string; isError?: boolean };
+
+/**
+ * Performs one kind of action. A failure that the other side reported is a reply with `isError`. Throw a Refusal when
+ * certainly nothing was done; anything else that is thrown leaves the outcome unknown.
+ */
+export type Performer<Kind extends Action["kind"]> = (
+  action: ActionOf<Kind>,
+  input: JsonObject,
+  context: ActionContext,
+) => Promise<ActionReply>;

@@ -1,0 +1,52 @@
+import { STATUS_CODES } from "node:http";
+import { LIMITS } from "../core/limits";
+import { messageOf } from "../core/refusal";
+import { decodeText, isTextType, readBytes } from "../net/read-body";
+import { type Incoming, send } from "../net/send";
+import type { ActionReply, Performer } from "./action";
+import { authorize } from "./http-auth";
+import { requestFor } from "./http-request";
+
+const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
+
+/** A gateway says this when the server behind it did not answer, which may still have done the work. */
+const GATEWAY_GAVE_UP = [502, 504];
+
+export const performHttp: Performer<"http"> = async (action, input, context) => {
+  const { effect, signal, exchange } = context;
+  const connection = context.connection();
+  const request = requestFor(action, input, connection.baseUrl);
+  if (effect !== "read") request.headers["idempotency-key"] ??= context.idempotencyKey;
+  context.secrets.push(...authorize(request, connection.auth));
+  exchange.request = { ...request, url: request.url.href };
+
+  const response = await send({ ...request, signal, once: effect !== "read" });
+  const status = response.statusCode;
+  const headers = Object.entries(response.headers).filter(([name]) => !UNRECORDED_HEADERS.has(name));
+  exchange.response = { status, headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])) };
+
+  const body = await readText(response);
+  if (status < 300) return effect === "read" || !body.isError ? body : { text: `The call succeeded. ${body.text}` };
+  const { location } = response.headers;
+  const redirect = location ? ` It redirects to ${location}, which Reins does not follow.` : "";
+  const text = `HTTP ${status} ${STATUS_CODES[status] ?? ""}.${redirect}\n${body.text}`.trim();
+  if (effect === "change" && GATEWAY_GAVE_UP.includes(status)) throw new Error(text);
+  return { isError: true, text };
+};
+
+async function readText({ body, headers }: Incoming): Promise<ActionReply> {
+  const bytes = await readBytes(body, LIMITS.responseBytes);
+  if (!bytes)
+    return {
+      isError: true,
+      text: `The response is larger than ${LIMITS.responseBytes / 2 ** 20} MB, so it was not read.`,
+    };
+  const type = String(headers["content-type"] ?? "");
+  if (bytes.length > 0 && !isTextType(type))
+    return { text: `The response is ${bytes.length} bytes of ${type}, which is not text.` };
+  try {
+    return { text: decodeText(bytes, type) };
+  } catch (error) {
+    return { isError: true, text: `The response, of type ${type}, could not be read: ${messageOf(error)}.` };
+  }
+}
