@@ -1,0 +1,7 @@
+import { ConnectionList } from "@/components/connections/connection-list";
+
+export const metadata = { title: "Connections" };
+
+export default function Page() {
+  return <ConnectionList />;
+}

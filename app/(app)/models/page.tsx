@@ -1,0 +1,7 @@
+import { ModelList } from "@/components/models/model-list";
+
+export const metadata = { title: "Models" };
+
+export default function Page() {
+  return <ModelList />;
+}

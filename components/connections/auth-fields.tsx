@@ -1,0 +1,74 @@
+import type { Auth } from "@/lib/core/definitions/connection";
+import type { StoredConnection } from "../data/api";
+import { SecretField } from "../definitions/secret-field";
+import { Field, Input, Select } from "../ui/field";
+
+export const AUTH_LABELS: Partial<Record<Auth["type"], string>> = {
+  none: "None",
+  bearer: "Bearer token",
+  "api-key": "API key",
+  basic: "User name and password",
+};
+
+function blank(type: Auth["type"]): Auth {
+  if (type === "api-key") return { type, in: "header", name: "X-API-Key" };
+  if (type === "basic") return { type, username: "" };
+  return type === "bearer" ? { type } : { type: "none" };
+}
+
+type Props = { auth: Auth; baseUrl: string; stored?: StoredConnection; onChange(auth: Auth): void };
+
+export function AuthFields({ auth, onChange, ...place }: Props) {
+  return (
+    <>
+      <Field label="Authentication">
+        <Select value={auth.type} options={AUTH_LABELS} onChange={(type) => onChange(blank(type))} />
+      </Field>
+      {auth.type === "bearer" && (
+        <SecretField
+          required
+          label="Token"
+          value={auth.token}
+          {...place}
+          onChange={(token) => onChange({ ...auth, token })}
+        />
+      )}
+      {auth.type === "api-key" && (
+        <>
+          <div className="grid grid-cols-2 gap-3">
+            <Field label="Sent in">
+              <Select
+                value={auth.in}
+                options={{ header: "A header", query: "The query" }}
+                onChange={(where) => onChange({ ...auth, in: where })}
+              />
+            </Field>
+            <Field label="Under the name">
+              <Input required value={auth.name} onChange={(name) => onChange({ ...auth, name })} />
+            </Field>
+          </div>
+          <SecretField
+            required
+            label="Key"
+            value={auth.key}
+            {...place}
+            onChange={(key) => onChange({ ...auth, key })}
+          />
+        </>
+      )}
+      {auth.type === "basic" && (
+        <>
+          <Field label="User name">
+            <Input value={auth.username} onChange={(username) => onChange({ ...auth, username })} />
+          </Field>
+          <SecretField
+            label="Password"
+            value={auth.password}
+            {...place}
+            onChange={(password) => onChange({ ...auth, password })}
+          />
+        </>
+      )}
+    </>
+  );
+}

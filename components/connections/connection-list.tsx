@@ -1,0 +1,26 @@
+"use client";
+
+import { Plug } from "lucide-react";
+import type { StoredConnection } from "../data/api";
+import { useConnections } from "../data/lists";
+import { DefinitionList } from "../definitions/definition-list";
+import type { Column } from "../ui/table";
+import { AUTH_LABELS } from "./auth-fields";
+import { ConnectionDialog } from "./connection-dialog";
+
+const COLUMNS: Column<StoredConnection>[] = [
+  { title: "Address", className: "text-muted", cell: ({ baseUrl }) => baseUrl },
+  { title: "Authentication", className: "w-56 max-sm:hidden", cell: ({ auth }) => AUTH_LABELS[auth?.type ?? "none"] },
+];
+
+export const ConnectionList = () => (
+  <DefinitionList
+    kind="connection"
+    title="Connections"
+    icon={Plug}
+    purpose="The systems that tools call: an address, and its secret."
+    query={useConnections()}
+    columns={COLUMNS}
+    editor={ConnectionDialog}
+  />
+);

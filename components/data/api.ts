@@ -1,0 +1,14 @@
+import { createTanstackQueryUtils } from "@orpc/tanstack-query";
+import { createClient, type Outputs } from "@/lib/api/client";
+
+export const API_URL = "/api/v1";
+
+export const api = createClient(API_URL);
+
+export const queries = createTanstackQueryUtils(api);
+
+export type ToolSummary = Outputs["tools"]["list"]["items"][number];
+export type StoredTool = Outputs["tools"]["get"];
+export type StoredAgent = Outputs["agents"]["get"];
+export type StoredModel = Outputs["models"]["get"];
+export type StoredConnection = Outputs["connections"]["get"];

@@ -1,0 +1,16 @@
+import { sameJson } from "@/lib/core/json";
+
+/** Joins two edits of the same thing, field by field. Where both changed a field, mine stays and it is a clash. */
+export function merge<Form extends object>(
+  base: Form,
+  mine: Form,
+  theirs: Form,
+): { merged: Form; clashes: (keyof Form)[] } {
+  const fields = Object.keys({ ...base, ...mine, ...theirs }) as (keyof Form)[];
+  const changedByThem = fields.filter(
+    (field) => !sameJson(base[field], theirs[field]) && !sameJson(mine[field], theirs[field]),
+  );
+  const clashes = changedByThem.filter((field) => !sameJson(base[field], mine[field]));
+  const taken = changedByThem.filter((field) => !clashes.includes(field));
+  return { merged: { ...mine, ...Object.fromEntries(taken.map((field) => [field, theirs[field]])) }, clashes };
+}

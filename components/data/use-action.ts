@@ -1,0 +1,21 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { toast } from "sonner";
+
+/**
+ * A request that changes something. Afterwards whatever is on screen is fetched again.
+ * A failure is shown in a toast, unless the caller shows it `inPlace`.
+ */
+export function useAction<Input = void, Output = unknown>(
+  act: (input: Input) => Promise<Output>,
+  { onDone, inPlace = false }: { onDone?: (output: Output, input: Input) => void; inPlace?: boolean } = {},
+) {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (input: Input) => act(input),
+    onSuccess(output, input) {
+      onDone?.(output, input);
+      return client.invalidateQueries();
+    },
+    onError: (error) => void (inPlace || toast.error(error.message)),
+  });
+}

@@ -1,0 +1,35 @@
+import { ArrowUp, Square } from "lucide-react";
+import { Button, IconButton } from "../ui/button";
+import { TextArea } from "../ui/field";
+
+type Props = { text: string; sending: boolean; onChange(text: string): void; onSend(): void; onStop?(): void };
+
+/** While a run can be stopped, nothing can be sent. */
+export function Composer({ text, sending, onChange, onSend, onStop }: Props) {
+  const canSend = text.trim() !== "" && !sending && !onStop;
+  return (
+    <div className="flex items-end gap-2">
+      <TextArea
+        rows={1}
+        aria-label="Message"
+        placeholder="Send a message"
+        className="max-h-40!"
+        value={text}
+        onChange={onChange}
+        onKeyDown={(event) => {
+          // While Chinese or Japanese is being composed, Enter picks a character.
+          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          if (canSend) onSend();
+        }}
+      />
+      {onStop ? (
+        <Button icon={Square} onClick={onStop}>
+          Stop
+        </Button>
+      ) : (
+        <IconButton label="Send" look="primary" icon={ArrowUp} disabled={!canSend} onClick={onSend} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { useMutation } from "@tanstack/react-query";
+import { MessageSquare, SquarePen } from "lucide-react";
+import { useState } from "react";
+import { api } from "../data/api";
+import { Button } from "../ui/button";
+import { browserTimeZone } from "../ui/format";
+import { Empty, Notice } from "../ui/states";
+import { Composer } from "./composer";
+import { EarlierTurn, Turn } from "./turn";
+import type { Conversation } from "./use-conversation";
+
+type Props = {
+  agent: string;
+  suggestions?: string[];
+  conversation: Conversation;
+  /** Stores pending edits, so that a message always goes to the agent on screen. */
+  prepare(): Promise<boolean>;
+};
+
+export function Playground({ agent, suggestions = [], conversation, prepare }: Props) {
+  const { runIds, latest } = conversation;
+  const lastId = runIds.at(-1);
+  const [text, setText] = useState("");
+  const send = useMutation({
+    async mutationFn(input: string) {
+      if (!(await prepare())) throw new Error("The agent has edits that could not be saved. Fix those first.");
+      conversation.add(
+        await api.runs.start({ agent, input, conversation: conversation.id, timeZone: browserTimeZone() }),
+      );
+      setText((typed) => (typed === input ? "" : typed));
+    },
+  });
+  const stop = useMutation({ mutationFn: (id: string) => api.runs.cancel({ id }) });
+  const active = lastId && latest.state && !latest.state.ended ? lastId : undefined;
+
+  return (
+    <section aria-label="Playground" className="flex h-full min-h-0 flex-col">
+      <div className="flex h-10 shrink-0 items-center justify-between border-b ps-4 pe-2">
+        <h2 className="font-medium">Playground</h2>
+        <Button small look="quiet" icon={SquarePen} disabled={!lastId} onClick={conversation.restart}>
+          New conversation
+        </Button>
+      </div>
+      {/* Reversed, so that the view stays at the newest line unless the reader has scrolled up. */}
+      <div className="relative flex min-h-0 flex-1 flex-col-reverse overflow-y-auto">
+        {lastId ? (
+          <div className="mb-auto flex flex-col gap-6 p-4">
+            {runIds.slice(0, -1).map((id) => (
+              <EarlierTurn key={id} id={id} />
+            ))}
+            <Turn key={lastId} id={lastId} run={latest} />
+          </div>
+        ) : (
+          !conversation.isLoading && (
+            <Empty icon={MessageSquare} title={`Try ${agent}`} text="Its calls are real, and each step shows up here.">
+              {suggestions.map((suggestion) => (
+                <Button
+                  key={suggestion}
+                  dir="auto"
+                  disabled={send.isPending}
+                  className="w-full justify-start py-1.5 text-start font-normal"
+                  onClick={() => send.mutate(suggestion)}
+                >
+                  {suggestion}
+                </Button>
+              ))}
+            </Empty>
+          )
+        )}
+      </div>
+      <div className="flex shrink-0 flex-col gap-2 border-t p-3">
+        <Notice>{(send.error ?? stop.error)?.message}</Notice>
+        <Composer
+          text={text}
+          sending={send.isPending}
+          onChange={setText}
+          onSend={() => send.mutate(text)}
+          onStop={active ? () => stop.mutate(active) : undefined}
+        />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../data/api";
+import { useRun } from "../data/use-run";
+
+/** The playground's conversation with an agent. It is remembered, so closing the browser loses nothing. */
+export function useConversation(agent: string) {
+  const client = useQueryClient();
+  const storageKey = `conversation/${agent}`;
+  const [id, setId] = useState(() => localStorage.getItem(storageKey) ?? undefined);
+  const { data: runIds = [], isLoading } = useQuery({
+    queryKey: ["conversation", id],
+    enabled: id !== undefined,
+    queryFn: async () =>
+      (await api.runs.list({ agent, conversation: id, limit: 1000 })).items.map((run) => run.id).reverse(),
+  });
+  return {
+    id: runIds.length > 0 ? id : undefined,
+    runIds,
+    isLoading,
+    latest: useRun(runIds.at(-1)),
+    add(run: { id: string; conversation: string }) {
+      client.setQueryData(["conversation", run.conversation], [...new Set([...runIds, run.id])]);
+      localStorage.setItem(storageKey, run.conversation);
+      setId(run.conversation);
+    },
+    restart() {
+      localStorage.removeItem(storageKey);
+      setId(undefined);
+    },
+  };
+}
+
+export type Conversation = ReturnType<typeof useConversation>;

@@ -1,0 +1,92 @@
+import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json";
+import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/field";
+
+/** An empty control stands for no value. A control changes its value only when it is edited. */
+export type ControlProps<Value = Json> = {
+  value: Value | undefined;
+  required?: boolean;
+  placeholder?: string;
+  onChange(value: Json | undefined): void;
+};
+
+export function ChoiceControl({ choices, value, required, onChange }: ControlProps & { choices: Json[] }) {
+  const chosen = choices.findIndex((choice) => sameJson(choice, value));
+  const labelOf = (choice: Json) => (typeof choice === "boolean" ? (choice ? "Yes" : "No") : asText(choice));
+  const options: [string, string][] = [
+    ["", required ? "Choose…" : "Not set"],
+    ...choices.map((choice, i): [string, string] => [String(i), labelOf(choice)]),
+  ];
+  return (
+    <Select
+      required={required}
+      value={chosen < 0 ? "" : String(chosen)}
+      options={options}
+      onChange={(i) => onChange(i === "" ? undefined : choices[Number(i)])}
+    />
+  );
+}
+
+export function ChoicesControl({ choices, value = [], onChange }: ControlProps<Json[]> & { choices: Json[] }) {
+  const others = (choice: Json) => value.filter((item) => !sameJson(item, choice));
+  return (
+    <div className="flex flex-wrap gap-x-4">
+      {choices.map((choice) => (
+        <Checkbox
+          key={asText(choice)}
+          value={others(choice).length < value.length}
+          onChange={(ticked) => onChange(ticked ? [...value, choice] : others(choice))}
+        >
+          {asText(choice)}
+        </Checkbox>
+      ))}
+    </div>
+  );
+}
+
+/** Text that is not JSON is passed on as text, so that the server refuses it by name rather than it being dropped. */
+function parseTyped(text: string): Json | undefined {
+  const parsed = tryParseJson(text);
+  return parsed === undefined && text.trim() ? text : parsed;
+}
+
+const showTyped = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
+
+/** For numbers, which keep every digit this way, and for whatever no other control can show. */
+export function JsonControl({ value, numeric, onChange, ...props }: ControlProps & { numeric?: boolean }) {
+  const [text, setText] = useTypedText(showTyped(value), parseTyped, showTyped);
+  function type(typed: string) {
+    setText(typed);
+    onChange(parseTyped(typed));
+  }
+  return numeric ? (
+    <Input dir="ltr" inputMode="decimal" {...props} value={text} onChange={type} />
+  ) : (
+    <TextArea rows={1} className="font-mono text-xs" {...props} placeholder="JSON" value={text} onChange={type} />
+  );
+}
+
+const MINUTE = 60_000;
+
+/** Shown on the viewer's clock, and sent with the viewer's offset, so both mean the same instant. */
+export function DateTimeControl({ value, required, onChange }: ControlProps<string>) {
+  const at = new Date(value ?? "");
+  const local = Number.isNaN(at.getTime())
+    ? ""
+    : new Date(at.getTime() - at.getTimezoneOffset() * MINUTE).toISOString().slice(0, at.getSeconds() ? 19 : 16);
+  function pick(picked: string) {
+    if (!picked) return onChange(undefined);
+    const ahead = -new Date(picked).getTimezoneOffset();
+    const offset = `${ahead < 0 ? "-" : "+"}${new Date(Math.abs(ahead) * MINUTE).toISOString().slice(11, 16)}`;
+    onChange(`${picked.length > 16 ? picked : `${picked}:00`}${offset}`);
+  }
+  return (
+    <Input
+      type="datetime-local"
+      step={at.getSeconds() ? 1 : 60}
+      max="9999-12-31T23:59"
+      required={required}
+      value={local}
+      onChange={pick}
+    />
+  );
+}

@@ -1,0 +1,53 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { LogOut } from "lucide-react";
+import { api, queries } from "../data/api";
+import { useWorkspace } from "../data/lists";
+import { useAction } from "../data/use-action";
+import { signOut } from "../shell/session";
+import { Button } from "../ui/button";
+import { PageHeader, Section } from "../ui/layout";
+import { Loaded } from "../ui/states";
+import { ApiKeys } from "./api-keys";
+import { Password } from "./password";
+
+function Samples() {
+  const installed = useWorkspace().data?.hasSamples;
+  const toggle = useAction(() => (installed ? api.workspace.removeSamples() : api.workspace.addSamples()));
+  return (
+    <Section title="Samples">
+      <p className="text-muted">
+        Two agents with their tools, a small API and a scripted demo model. Removing them also removes your edits to
+        them, but keeps a model or connection that your own agents and tools use.
+      </p>
+      <Button className="w-fit" busy={toggle.isPending} onClick={() => toggle.mutate()}>
+        {installed ? "Remove the samples" : "Add the samples"}
+      </Button>
+    </Section>
+  );
+}
+
+export function Settings() {
+  const me = useQuery(queries.account.get.queryOptions());
+  return (
+    <>
+      <PageHeader title="Settings">
+        <Button icon={LogOut} onClick={signOut}>
+          Sign out
+        </Button>
+      </PageHeader>
+      <Loaded query={me}>
+        {({ email }) => (
+          <div className="overflow-y-auto">
+            <div className="mx-auto max-w-2xl py-2">
+              <Password email={email} />
+              <ApiKeys />
+              <Samples />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}

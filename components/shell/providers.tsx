@@ -1,0 +1,36 @@
+"use client";
+
+import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { ThemeProvider } from "next-themes";
+import { type ReactNode, useState } from "react";
+import { Toaster } from "sonner";
+import { Refusal } from "@/lib/core/refusal";
+
+function signInAgain(error: Error) {
+  if (error instanceof Refusal && error.code === "unauthorized") {
+    location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
+  }
+}
+
+const createQueryClient = () =>
+  new QueryClient({
+    queryCache: new QueryCache({ onError: signInAgain }),
+    // The server is often on this very machine, so being offline says nothing about reaching it.
+    defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+  });
+
+export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
+  const [client] = useState(createQueryClient);
+  return (
+    <ThemeProvider attribute="class" nonce={nonce} disableTransitionOnChange>
+      <QueryClientProvider client={client}>{children}</QueryClientProvider>
+      <Toaster
+        position="bottom-center"
+        toastOptions={{
+          unstyled: true,
+          className: "floating flex w-full items-center gap-2 px-3 py-2.5 font-sans text-sm",
+        }}
+      />
+    </ThemeProvider>
+  );
+}

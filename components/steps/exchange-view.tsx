@@ -1,0 +1,44 @@
+import type { Exchange } from "@/lib/core/events";
+import { CopyButton } from "../ui/button";
+import { Code } from "../ui/code";
+import { JsonView } from "../ui/json-view";
+import { Disclosure } from "../ui/layout";
+import { asCurl } from "./as-curl";
+import { Part } from "./part";
+
+const lines = (headers: Record<string, string> = {}) =>
+  Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+
+export function ExchangeView({ exchange: { request, response } }: { exchange: Exchange }) {
+  const label = request
+    ? `${request.method} ${request.url.replace(/^\w+:\/\/[^/]+/, "")} → ${response?.status ?? "no answer"}`
+    : "Before trimming";
+  return (
+    <Disclosure label={<span className="truncate font-mono font-normal">{label}</span>}>
+      {request && (
+        <Part
+          label="request"
+          aside={
+            <span className="ms-auto">
+              <CopyButton label="Copy as cURL" text={asCurl(request)} />
+            </span>
+          }
+        >
+          <Code
+            text={[
+              `${request.method} ${request.url}`,
+              ...lines(request.headers),
+              ...(request.body ? ["", request.body] : []),
+            ].join("\n")}
+          />
+        </Part>
+      )}
+      {response && (
+        <Part label="response" aside={response.body === undefined && "Its body is in the tool_result."}>
+          {response.status && <Code text={[`HTTP ${response.status}`, ...lines(response.headers)].join("\n")} />}
+          {response.body !== undefined && <JsonView text={response.body || "(empty)"} />}
+        </Part>
+      )}
+    </Disclosure>
+  );
+}

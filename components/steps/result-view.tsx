@@ -1,0 +1,30 @@
+import { CircleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Result } from "@/lib/core/events";
+import { Code } from "../ui/code";
+import { duration } from "../ui/format";
+import { JsonView } from "../ui/json-view";
+import { Part } from "./part";
+
+export function ResultView({ result, ms, actions }: { result: Result; ms?: number; actions?: ReactNode }) {
+  const aside = (
+    <>
+      {result.isError && (
+        <span className="flex items-center gap-1 font-medium text-failed">
+          <CircleAlert /> Error
+        </span>
+      )}
+      {ms !== undefined && duration(ms)}
+      {actions && <span className="ms-auto">{actions}</span>}
+    </>
+  );
+  return (
+    <Part label="tool_result" aside={aside}>
+      {result.isError ? (
+        <Code text={result.content} className="border-failed/30 bg-failed-soft! text-failed" />
+      ) : (
+        <JsonView text={result.content} />
+      )}
+    </Part>
+  );
+}

@@ -1,0 +1,109 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import type { ModelFailed, Thoughts } from "@/lib/core/events";
+import type { Call, Step } from "@/lib/core/run-state";
+import { pathTo } from "../data/paths";
+import { Code } from "../ui/code";
+import { count } from "../ui/format";
+import { ValueView } from "../ui/json-view";
+import { Markdown } from "../ui/markdown";
+import { Notice } from "../ui/states";
+import { ExchangeView } from "./exchange-view";
+import { Part } from "./part";
+import { ResultView } from "./result-view";
+
+function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
+  const told = Object.entries(thoughts).filter(([, text]) => text);
+  return (
+    <Part label="thoughts" aside={told.length === 0 && "The model gave none."}>
+      <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1 empty:hidden">
+        {told.map(([kind, text]) => (
+          <div key={kind} className="contents">
+            <dt className="text-muted">{kind}</dt>
+            <dd dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+              {text}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Part>
+  );
+}
+
+function decisionInWords({ decided, asked }: Call): string | undefined {
+  if (!decided) return undefined;
+  const again = asked?.reason === "outcome-unknown";
+  const verb =
+    decided.decision === "deny"
+      ? again
+        ? "Not sent again, as decided"
+        : "Denied"
+      : again
+        ? "Sent again"
+        : decided.body
+          ? "Edited and approved"
+          : "Approved";
+  return `${verb} by ${decided.by}${decided.note ? `: ${decided.note}` : "."}`;
+}
+
+function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
+  const { command, edited, result, exchange, innerRun } = call;
+  return (
+    <>
+      <Part label="command" aside={<bdi className="font-mono text-ink">{command.name}</bdi>}>
+        <ValueView value={command.body} />
+      </Part>
+      <Notice tone="info">{decisionInWords(call)}</Notice>
+      {edited && (
+        <Part label="ran with">
+          <ValueView value={edited} />
+        </Part>
+      )}
+      {result && <ResultView result={result} ms={call.ms} actions={actions} />}
+      {innerRun && (
+        <Link href={pathTo.run(innerRun)} className="link w-fit text-xs">
+          Open that agent's run
+        </Link>
+      )}
+      {exchange && <ExchangeView exchange={exchange} />}
+    </>
+  );
+}
+
+export const ModelFailures = ({ failures }: { failures: (ModelFailed & { at: number })[] }) =>
+  [...failures.entries()].map(([i, { model, error }]) => (
+    <Notice key={i} tone="waiting">
+      Attempt {i + 1}, on {model.name}, failed. {error.message}
+    </Notice>
+  ));
+
+type Props = { step: Step; actionsFor?(call: Call): ReactNode };
+
+export function StepDetails({ step, actionsFor }: Props) {
+  const { dropped, problem, answer } = step;
+  return (
+    <div className="flex flex-col gap-4">
+      <ModelFailures failures={step.failures} />
+      <Notice tone="info">{step.fallback && `The fallback model, ${step.model.name}, gave this reply.`}</Notice>
+      <Notice tone="info">
+        {dropped &&
+          `To fit the context window, the request left out the oldest ${count(dropped.runs, "earlier message")} and ${count(dropped.steps, "step")}.`}
+      </Notice>
+      <ThoughtsView thoughts={step.thoughts} />
+      {step.calls.map((call) => (
+        <CallDetails key={call.id} call={call} actions={actionsFor?.(call)} />
+      ))}
+      {problem && (
+        <Part label="reply">
+          <Code text={step.reply.text || "(empty)"} />
+          <Notice>{problem} Nothing was run, and the model was told so.</Notice>
+        </Part>
+      )}
+      {answer !== undefined && (
+        <Part label="answer">
+          <Markdown>{answer}</Markdown>
+        </Part>
+      )}
+    </div>
+  );
+}

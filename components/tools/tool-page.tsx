@@ -1,0 +1,127 @@
+"use client";
+
+import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import { useEffect, useMemo } from "react";
+import { stringifyJson } from "@/lib/core/json";
+import { api, queries, type StoredTool } from "../data/api";
+import { pathTo } from "../data/paths";
+import { useAction } from "../data/use-action";
+import { useDebounced } from "../data/use-debounced";
+import { useDraft } from "../data/use-draft";
+import { DefinitionMenu } from "../definitions/definition-menu";
+import { DraftNotices } from "../definitions/draft-notices";
+import { type Finding, Findings } from "../definitions/findings";
+import { FromExample, SchemaEditor } from "../schema/schema-editor";
+import { schemaToText } from "../schema/schema-text";
+import { Button } from "../ui/button";
+import { Code } from "../ui/code";
+import { PageHeader, Section } from "../ui/layout";
+import { Loaded, Notice } from "../ui/states";
+import { ActionSection } from "./actions/action-section";
+import { PurposeSection } from "./purpose-section";
+import { ResultSection } from "./result-section";
+import { SafetySection } from "./safety-section";
+import { toolOf, versionOf } from "./tool-form";
+import { TrySection } from "./try-section";
+
+function useSaveShortcut(save: () => void) {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent) {
+      if (event.key !== "s" || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      save();
+    }
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, [save]);
+}
+
+function ToolEditor({ stored }: { stored: StoredTool }) {
+  const { name } = stored;
+  const router = useRouter();
+  const client = useQueryClient();
+  const draft = useDraft({
+    key: `draft/tool/${name}`,
+    stored: useMemo(() => versionOf(stored), [stored]),
+    fetch: () => api.tools.get({ name }).then(versionOf),
+    put: (form, revision) =>
+      api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void client.invalidateQueries()),
+  });
+  const { form, edit } = draft;
+  useSaveShortcut(draft.save);
+
+  const settled = useDebounced(form);
+  const preview = useQuery({
+    queryKey: ["preview", name, stringifyJson(settled)],
+    queryFn: () => api.previews.tool({ tool: { name, ...toolOf(settled) }, savedAs: name }),
+    placeholderData: keepPreviousData,
+  });
+
+  const moveTo = (to: string | undefined) => router.replace(to ? pathTo.tool(to) : "/tools");
+  const rename = useAction(
+    async (to: string) => (await draft.save()) && api.tools.rename({ name, to }).then(() => moveTo(to)),
+  );
+  function fix({ fix }: Finding) {
+    const { name: to, inputSchema, ...fields } = fix?.tool ?? {};
+    edit({ ...fields, ...(inputSchema && { schemaText: schemaToText(inputSchema) }) });
+    if (to) rename.mutate(to);
+  }
+
+  const findings = preview.data?.findings;
+  return (
+    <>
+      <PageHeader parent={{ label: "Tools", href: "/tools" }} title={name}>
+        <span role="status" className="me-1 text-xs text-muted">
+          {draft.dirty ? "Unsaved edits" : "Saved"}
+        </span>
+        {draft.dirty && <Button onClick={draft.discard}>Discard</Button>}
+        <Button look="primary" disabled={!draft.dirty} busy={draft.saving} onClick={draft.save}>
+          Save
+        </Button>
+        <DefinitionMenu
+          kind="tool"
+          name={name}
+          prepare={draft.save}
+          onMoved={(to) => {
+            if (!to) draft.discard();
+            moveTo(to);
+          }}
+        />
+      </PageHeader>
+      <DraftNotices draft={draft} />
+      <div className="min-h-0 flex-1 overflow-y-auto lg:grid lg:grid-cols-[minmax(0,1fr)_minmax(20rem,28%)] lg:overflow-hidden">
+        <div className="relative lg:overflow-y-auto">
+          <PurposeSection name={name} form={form} edit={edit} />
+          <Section
+            title="Inputs"
+            text="What the model fills in. Edit either side."
+            aside={<FromExample onChange={(schemaText) => edit({ schemaText })} />}
+          >
+            <SchemaEditor label="Input schema" text={form.schemaText} onChange={(schemaText) => edit({ schemaText })} />
+          </Section>
+          <ActionSection form={form} edit={edit} />
+          <SafetySection name={name} form={form} edit={edit} />
+          <ResultSection form={form} edit={edit} />
+        </div>
+        <div className="relative max-lg:border-t lg:overflow-y-auto lg:border-s">
+          <Section title="What the model sees">
+            <Notice>{preview.error?.message ?? preview.data?.problem}</Notice>
+            {preview.data?.definition && <Code typescript text={preview.data.definition} />}
+          </Section>
+          {findings && (
+            <Section title="Coach" text={findings.length === 0 ? "Nothing to improve." : undefined}>
+              {findings.length > 0 && <Findings findings={findings} onFix={fix} />}
+            </Section>
+          )}
+          <TrySection name={name} form={form} edit={edit} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+export function ToolPage({ name }: { name: string }) {
+  const tool = useQuery(queries.tools.get.queryOptions({ input: { name }, gcTime: 0 }));
+  return <Loaded query={tool}>{(stored) => <ToolEditor stored={stored} />}</Loaded>;
+}

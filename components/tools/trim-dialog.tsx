@@ -1,0 +1,99 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { asText, parseJson, tryParseJson } from "@/lib/core/json";
+import { queries } from "../data/api";
+import { FormDialog } from "../ui/dialog";
+import { Checkbox } from "../ui/field";
+import { count } from "../ui/format";
+import { JsonView } from "../ui/json-view";
+import { Notice } from "../ui/states";
+import { expressionFor, fieldsOf, leavesOf, type ResponseField } from "./trim-fields";
+
+function Ticks({
+  fields,
+  kept,
+  onChange,
+}: {
+  fields: ResponseField[];
+  kept: Set<string>;
+  onChange(kept: Set<string>): void;
+}) {
+  return (
+    <ul>
+      {fields.map((field) => {
+        const leaves = leavesOf([field]);
+        const toggle = (ticked: boolean) =>
+          onChange(new Set(ticked ? [...kept, ...leaves] : [...kept].filter((leaf) => !leaves.includes(leaf))));
+        return (
+          <li key={field.path}>
+            <div className="flex items-center gap-3">
+              <Checkbox
+                className="shrink-0 font-mono text-xs"
+                value={leaves.some((leaf) => kept.has(leaf))}
+                onChange={toggle}
+              >
+                {field.name}
+              </Checkbox>
+              {field.children.length === 0 && (
+                <bdi className="truncate text-xs text-muted">{asText(field.example).slice(0, 100)}</bdi>
+              )}
+            </div>
+            {field.children.length > 0 && (
+              <div className="ms-1.5 border-s ps-4">
+                <Ticks fields={field.children} kept={kept} onChange={onChange} />
+              </div>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+type Props = { response: string; result: string; onTrim(expression: string): void; onClose(): void };
+
+/** Writes the trim expression from ticks on a real response. `result` is that response after the present trim. */
+export function TrimDialog({ response, result, onTrim, onClose }: Props) {
+  const value = useMemo(() => parseJson(response), [response]);
+  const fields = useMemo(() => fieldsOf([value]), [value]);
+  const [kept, setKept] = useState(() => {
+    const present = leavesOf(fieldsOf([tryParseJson(result) ?? null]));
+    const surviving = leavesOf(fields).filter((leaf) => present.some((path) => leaf.endsWith(path)));
+    return new Set(surviving.length > 0 ? surviving : leavesOf(fields));
+  });
+  const expression = expressionFor(value, kept);
+  const { data } = useQuery(
+    queries.previews.trim.queryOptions({ input: { expression, text: response }, placeholderData: keepPreviousData }),
+  );
+  return (
+    <FormDialog
+      wide
+      title="Choose fields to keep"
+      text="The model is handed only these. Fewer fields cost less, and keep private data out of its sight."
+      submit="Keep these fields"
+      disabled={kept.size === 0}
+      onSubmit={() => {
+        onTrim(expression);
+        onClose();
+      }}
+      onClose={onClose}
+    >
+      <div className="grid gap-5 sm:grid-cols-2">
+        <div className="max-h-96 min-w-0 overflow-y-auto">
+          <Ticks fields={fields} kept={kept} onChange={setKept} />
+        </div>
+        <section aria-label="Trimmed response" className="flex max-h-96 min-w-0 flex-col gap-2 overflow-y-auto">
+          <Notice>{data?.problem}</Notice>
+          {data?.text !== undefined && (
+            <>
+              <JsonView text={data.text} />
+              <p className="text-xs text-muted">
+                {count(data.text.length, "character")}, down from {response.length.toLocaleString("en")}
+              </p>
+            </>
+          )}
+        </section>
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,42 @@
+import clsx from "clsx";
+import { useState } from "react";
+import { Button } from "./button";
+
+const SHOWN_AT_FIRST = 20_000;
+
+const TYPESCRIPT_TOKEN = /("(?:[^"\\\n]|\\.)*"|\/\/.*|^type\b)/m;
+
+// Splitting on a group leaves the matches at the odd places.
+const highlighted = (source: string) =>
+  [...source.split(TYPESCRIPT_TOKEN).entries()].map(([place, token]) => {
+    if (place % 2 === 0) return token;
+    const className = token.startsWith("//") ? "text-muted" : token === "type" ? "text-accent" : "text-good";
+    return (
+      <span key={place} className={className}>
+        {token}
+      </span>
+    );
+  });
+
+/** Text exactly as it is. A long one is shown in part until more is asked for. */
+export function Code({ text, typescript, className }: { text: string; typescript?: boolean; className?: string }) {
+  const [whole, setWhole] = useState(false);
+  const shown = whole ? text : text.slice(0, SHOWN_AT_FIRST);
+  return (
+    <div className={clsx("min-w-0 rounded-md border bg-sunken p-2.5", className)}>
+      <pre
+        className={clsx(
+          "font-mono text-xs leading-relaxed whitespace-pre-wrap wrap-anywhere",
+          !typescript && "[unicode-bidi:plaintext]",
+        )}
+      >
+        {typescript ? highlighted(shown) : shown}
+      </pre>
+      {shown !== text && (
+        <Button small className="mt-2" onClick={() => setWhole(true)}>
+          Show all {text.length.toLocaleString("en")} characters
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.max(1, Math.round(ms))} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  return ms < 7_200_000 ? `${Math.round(ms / 60_000)} min` : `${Math.round(ms / 3_600_000)} h`;
+}
+
+export const dollars = (cost: number | null | undefined): string =>
+  cost === null || cost === undefined
+    ? "unknown"
+    : `$${cost === 0 || cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 10 })}`;
+
+/** In the viewer's own time zone. */
+export const moment = (at: string | number): string =>
+  new Date(at).toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+
+export const listed = (names: readonly string[], most = 5): string =>
+  new Intl.ListFormat("en-GB").format(
+    names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names,
+  );
+
+export const browserTimeZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
