@@ -15,14 +15,24 @@ const call = z.object({
   ms: z.number().optional(),
 });
 
+const failure = z.object({ code: z.string(), message: z.string() });
+
+const modelName = z.object({ name: z.string() });
+
+const failedAttempts = z.array(
+  z.object({ model: modelName, error: failure, retryAfterMs: z.number().optional(), ms: z.number() }),
+);
+
 const step = z.object({
+  model: modelName,
+  failures: failedAttempts.describe("The attempts that failed before this reply came."),
   thoughts: z.object({ text: z.string(), reasoning: z.string(), plan: z.string(), criticism: z.string() }).partial(),
   calls: z.array(call),
   problem: z.string().optional().describe("Why the reply could not be used, and was sent back for repair."),
   dropped: z
-    .object({ runs: z.int(), steps: z.int() })
+    .object({ runs: z.int(), steps: z.int(), resultLength: z.int().optional() })
     .optional()
-    .describe("History left out to fit the context window."),
+    .describe("History left out, and the length that results were cut to, to fit the context window."),
   ms: z.number(),
 });
 
@@ -34,7 +44,7 @@ export const runSchema = z.object({
   input: z.string(),
   status: z.enum(STATUSES),
   output: z.string().optional(),
-  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  error: failure.optional(),
   pending: z.array(
     z.object({
       callId: z.string(),
@@ -45,6 +55,7 @@ export const runSchema = z.object({
     }),
   ),
   steps: z.array(step).describe("One per model reply."),
+  failures: failedAttempts.describe("Failed attempts at the step after the last."),
   usage: z.object({
     input: z.number(),
     output: z.number(),
@@ -56,7 +67,7 @@ export const runSchema = z.object({
 });
 
 export function viewOf({ id, state }: RunAt): z.input<typeof runSchema> {
-  const { started, ended, steps, usage, cost } = state;
+  const { started, ended, steps, failures, usage, cost } = state;
   return {
     id,
     agent: started.agent,
@@ -67,6 +78,7 @@ export function viewOf({ id, state }: RunAt): z.input<typeof runSchema> {
     error: ended?.error,
     pending: pendingOf(state),
     steps,
+    failures,
     usage,
     cost,
     workedMs: workedMs(state),

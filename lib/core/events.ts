@@ -19,7 +19,8 @@ export type Reply = {
   calls: { id?: string; name: string; arguments: string }[];
   /** The output limit cut it off. */
   truncated?: boolean;
-  usage?: Usage;
+  /** `cacheWritten` is the part of `input` that the provider put into its cache. */
+  usage?: Usage & { cacheWritten?: number };
   /** Opaque fields that the same provider wants back on later turns. */
   replay?: Json;
 };
@@ -28,8 +29,8 @@ export type Reply = {
 export type Asked = {
   model: Model & { name: string };
   fallback?: boolean;
-  /** The oldest history that did not fit the context window. */
-  dropped?: { runs: number; steps: number };
+  /** The oldest history that did not fit the context window, and the length that the latest results were cut to. */
+  dropped?: { runs: number; steps: number; resultLength?: number };
 };
 
 export type RequestedCall = {
@@ -84,7 +85,15 @@ export type Started = {
   queued?: boolean;
 };
 
-export type ModelReplied = { type: "model-replied"; reply: Reply; ms: number; cost?: number } & Asked & Reading;
+export type ModelReplied = {
+  type: "model-replied";
+  reply: Reply;
+  ms: number;
+  cost?: number;
+  /** Counts toward a token limit where the provider reported no usage. */
+  estimatedTokens?: number;
+} & Asked &
+  Reading;
 
 export type ModelFailed = {
   type: "model-failed";
@@ -106,6 +115,9 @@ export type CallFinished = {
   found?: string[];
 };
 
+/** With `error` the run fails. `restored` says that the log is from a backup, and so may lack what happened next. */
+export type Stop = { error?: Failure; restored?: boolean };
+
 export type NewEvent =
   | Started
   | ModelReplied
@@ -114,7 +126,7 @@ export type NewEvent =
   | ({ type: "decided"; callId: string } & Decision)
   | { type: "call-started"; callId: string; innerRun?: string }
   | CallFinished
-  | { type: "stop-requested"; error?: Failure }
+  | ({ type: "stop-requested" } & Stop)
   | ({ type: "ended" } & Ending);
 
 export type Timed<Event> = Event & { at: number };

@@ -67,7 +67,7 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       }));
     }
     case "stop-requested":
-      return { stopping: { error: event.error } };
+      return { stopping: event };
     case "ended":
       return { ended: event };
   }

@@ -37,6 +37,9 @@ export function stuck({ steps }: RunState): Failure | undefined {
   return undefined;
 }
 
+const tokensOf = ({ steps, usage }: RunState) =>
+  steps.reduce((sum, { estimatedTokens = 0 }) => sum + estimatedTokens, usage.input + usage.output);
+
 /** The agent's limit that forbids another step, if any. */
 export function limitReached(state: RunState): Failure | undefined {
   const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
@@ -46,15 +49,15 @@ export function limitReached(state: RunState): Failure | undefined {
   });
   if (state.steps.length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
   if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return reached("time_limit", `${maxSeconds} seconds`);
-  if (maxTokens && state.usage.input + state.usage.output >= maxTokens) {
+  if (maxTokens && tokensOf(state) >= maxTokens) {
     return reached("token_limit", `${maxTokens} tokens`);
   }
   if (!maxCost) return undefined;
   if (state.cost === undefined) {
-    return {
-      code: "cost_unknown",
-      message: "The agent has a cost limit, but its model has no prices. Add them under Models.",
-    };
+    const cause = state.steps.at(-1)?.model.prices
+      ? "its model's provider does not report usage"
+      : "its model has no prices. Add them under Models";
+    return { code: "cost_unknown", message: `The agent has a cost limit, but ${cause}.` };
   }
   return state.cost >= maxCost ? reached("cost_limit", `$${maxCost}`) : undefined;
 }

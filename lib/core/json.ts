@@ -1,4 +1,6 @@
-import { isInteger, parse, stringify } from "lossless-json";
+import { isInteger, parse } from "lossless-json";
+import { nanoid } from "nanoid";
+import { LIMITS } from "./limits";
 
 /** Integers that a double would round are bigints, so that an id reaches its API with every digit. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
@@ -6,8 +8,11 @@ export type JsonObject = { [key: string]: Json };
 
 const LONG_NUMBER = /(?:^|[:,[\s])-?\d{16}/;
 
-const exactNumber = (digits: string) =>
-  isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
+function exactNumber(digits: string): number | bigint {
+  // Converting millions of digits would stall the server.
+  if (digits.length > LIMITS.numberDigits) throw new SyntaxError(`A number has over ${LIMITS.numberDigits} digits`);
+  return isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
+}
 
 export function parseJson<T = Json>(text: string): T {
   if (!LONG_NUMBER.test(text)) return JSON.parse(text);
@@ -26,8 +31,10 @@ export function stringifyJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch {
-    // The native writer is much faster, but refuses bigints.
-    return stringify(value, null, indent) as string;
+    // It refuses bigints. lossless-json's writer takes them, but garbles any object with a key "isLosslessNumber".
+    const mark = nanoid();
+    const text = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? mark + item : item), indent);
+    return text.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
   }
 }
 

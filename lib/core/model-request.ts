@@ -9,10 +9,12 @@ export type Message =
       role: "assistant";
       text: string;
       calls: WireCall[];
-      /** Goes back only to the model that wrote it. */
-      replay?: { from: Asked["model"]; data: Json };
+      /** The model that wrote it, with its own ids for the calls and its opaque fields. They go back only to it. */
+      origin?: { model: Asked["model"]; callIds: (string | undefined)[]; replay?: Json };
     }
   | ({ role: "tool"; callId: string; name: string } & Result);
+
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 export type OfferedTool = { name: string; description: string; parameters: JsonObject };
 

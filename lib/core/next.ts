@@ -1,4 +1,4 @@
-import type { Failure, NewEvent, Question } from "./events";
+import type { Failure, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
 import { type Call, openCalls, type RunState } from "./run-state";
 
@@ -15,11 +15,16 @@ const LONGEST_RETRY_WAIT_MS = 120_000;
 
 const MAY_HAVE_HAPPENED = "It may or may not have taken effect. Do not repeat it: check, or tell the user.";
 
+const RESTORED = {
+  code: "restored",
+  message: "This run was unfinished in the backup that was restored. It may have gone further than its trace shows.",
+};
+
 /** What a run does now. It is asked only while nothing is in flight, so a call that is still started was interrupted. */
 export function next(state: RunState): Next {
   if (state.ended) return { do: "nothing" };
   const open = openCalls(state);
-  if (state.stopping) return windDown(open[0], state.stopping.error);
+  if (state.stopping) return windDown(open[0], state.stopping);
   if (open.length > 0) return advanceCalls(open);
 
   const output = state.steps.at(-1)?.answer;
@@ -38,8 +43,13 @@ const refuse = (call: Call, content: string): Next => ({
 const mayHaveHappened = (call: Call) =>
   (call.phase === "started" && call.effect !== "read") || call.asked?.reason === "outcome-unknown";
 
-function windDown(call: Call | undefined, error: Failure | undefined): Next {
-  if (!call) return error ? fail(error) : { do: "record", event: { type: "ended", status: "cancelled" } };
+function windDown(call: Call | undefined, { error, restored }: Stop): Next {
+  if (!call) {
+    const cancelled = { type: "ended", status: "cancelled", error: restored ? RESTORED : undefined } as const;
+    return error ? fail(error) : { do: "record", event: cancelled };
+  }
+  if (restored)
+    return refuse(call, `The data was restored from a backup older than this call's result. ${MAY_HAVE_HAPPENED}`);
   return mayHaveHappened(call)
     ? refuse(call, `The run was stopped after this call was sent. ${MAY_HAVE_HAPPENED}`)
     : refuse(call, "The run was stopped before this call finished.");
@@ -76,7 +86,8 @@ function askModel({ failures, steps, started }: RunState): Next {
   const fallback = (last ?? steps.at(-1))?.fallback ?? false;
   if (!last) return { do: "ask-model", fallback, delayMs: 0 };
 
-  const attempts = failures.filter((failure) => failure.fallback === last.fallback).length;
+  // A request that was too long is not tried again but shortened, which cannot go on for ever.
+  const attempts = failures.filter((failure) => failure.fallback === last.fallback && !failure.window).length;
   const delayMs = last.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (attempts - 1);
   if (last.retryable && attempts < ATTEMPTS_PER_MODEL && delayMs <= LONGEST_RETRY_WAIT_MS) {
     return { do: "ask-model", fallback, delayMs };

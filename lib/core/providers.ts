@@ -1,20 +1,95 @@
+export const FORMATS = {
+  "chat-completions": "Chat Completions",
+  responses: "Responses",
+  messages: "Messages",
+} as const;
+
+export type Format = keyof typeof FORMATS;
+
+export const FORMAT_IDS = Object.keys(FORMATS) as Format[];
+
 export type Provider = {
   label: string;
-  format: "chat-completions";
+  format: Format;
+  /** Empty where every installation has its own. */
   baseUrl: string;
   needsKey: boolean;
+  /** What a person must know to set it up. */
+  hint?: string;
+  /** Where the key goes, if not where the format puts it. */
+  keyHeader?: string;
+  /** Assumed until the model's settings give one, for a server that drops history without saying so. */
+  contextWindow?: number;
+  /** What writing to its prompt cache costs, as a multiple of the input price. Such a cache has to be asked for. */
+  cacheWriteFactor?: number;
+  /** The part of JSON Schema that it takes, where that is not all of it. */
+  schemaSubset?: "openapi" | "grammar";
+  /** It refuses property names such as `filter[id]`. */
+  plainPropertyNames?: boolean;
+  /** Its models refuse `max_tokens`. */
+  maxCompletionTokens?: boolean;
+  /** It refuses `stream_options`, and reports usage anyway. */
+  usageUnasked?: boolean;
+  /** It wants `reasoning_content` on every assistant turn, even on one that another model wrote. */
+  alwaysReasoningContent?: boolean;
+  /** It wants a thought signature on every turn that has calls. */
+  signsCalls?: boolean;
 };
 
+const hosted = (label: string, baseUrl: string, more: Partial<Provider> = {}): Provider => ({
+  label,
+  format: "chat-completions",
+  baseUrl,
+  needsKey: true,
+  ...more,
+});
+
+const selfHosted = (label: string, baseUrl: string, more: Partial<Provider> = {}) =>
+  hosted(label, baseUrl, { needsKey: false, ...more });
+
 export const PROVIDERS = {
-  openai: { label: "OpenAI", format: "chat-completions", baseUrl: "https://api.openai.com/v1", needsKey: true },
-  "openai-compatible": {
-    label: "Any OpenAI-compatible server",
-    format: "chat-completions",
-    baseUrl: "",
-    needsKey: false,
-  },
-} satisfies Record<string, Provider>;
+  openai: hosted("OpenAI", "https://api.openai.com/v1", { format: "responses", maxCompletionTokens: true }),
+  azure: hosted("Azure OpenAI", "", {
+    format: "responses",
+    keyHeader: "api-key",
+    maxCompletionTokens: true,
+    hint: "The address is https://RESOURCE.openai.azure.com/openai/v1, and the model is the name of your deployment.",
+  }),
+  anthropic: hosted("Anthropic", "https://api.anthropic.com/v1", {
+    format: "messages",
+    plainPropertyNames: true,
+    cacheWriteFactor: 1.25,
+  }),
+  gemini: hosted("Google Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", {
+    schemaSubset: "openapi",
+    plainPropertyNames: true,
+    signsCalls: true,
+  }),
+  openrouter: hosted("OpenRouter", "https://openrouter.ai/api/v1", { plainPropertyNames: true }),
+  deepseek: hosted("DeepSeek", "https://api.deepseek.com/v1", { alwaysReasoningContent: true }),
+  groq: hosted("Groq", "https://api.groq.com/openai/v1"),
+  mistral: hosted("Mistral", "https://api.mistral.ai/v1", { usageUnasked: true }),
+  ollama: selfHosted("Ollama", "http://localhost:11434/v1", {
+    contextWindow: 4096,
+    hint: "Ollama silently drops what does not fit, so Reins assumes 4,096 tokens. Raise OLLAMA_CONTEXT_LENGTH, and enter the same number as the context window.",
+  }),
+  "lm-studio": selfHosted("LM Studio", "http://localhost:1234/v1", {
+    schemaSubset: "grammar",
+    hint: "Start the server in LM Studio's Developer tab.",
+  }),
+  "llama-cpp": selfHosted("llama.cpp", "http://localhost:8080/v1", {
+    schemaSubset: "grammar",
+    hint: "The native protocol needs llama-server to be started with --jinja.",
+  }),
+  vllm: selfHosted("vLLM", "http://localhost:8000/v1", {
+    hint: "The native protocol needs vLLM to be started with --enable-auto-tool-choice and --tool-call-parser.",
+  }),
+  "openai-compatible": selfHosted("Any OpenAI-compatible server", ""),
+};
 
 export type ProviderId = keyof typeof PROVIDERS;
 
 export const PROVIDER_IDS = Object.keys(PROVIDERS) as ProviderId[];
+
+export const formatIdOf = (model: { provider: ProviderId; format?: Format }): Format =>
+  model.format ?? PROVIDERS[model.provider].format;

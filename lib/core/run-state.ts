@@ -2,12 +2,12 @@ import type {
   CallFinished,
   Decision,
   Ending,
-  Failure,
   ModelFailed,
   ModelReplied,
   Question,
   RequestedCall,
   Started,
+  Stop,
   Timed,
   Usage,
 } from "./events";
@@ -44,7 +44,7 @@ export type RunState = {
   /** Unknown as soon as one step had no price. */
   cost: number | undefined;
   window?: number;
-  stopping?: { error?: Failure };
+  stopping?: Stop;
   ended?: Timed<Ending>;
 };
 

@@ -10,9 +10,8 @@ export class ModelFailure extends Error {
   }
 }
 
-export function failureOfStatus(status: number, body: string): ModelFailure {
-  const said = `The provider answered ${status}: ${body.slice(0, 1000)}`;
-  if (status === 401 || status === 403)
-    return new ModelFailure("model_key", `The model's API key was refused. ${said}`);
-  return new ModelFailure("model_error", said, status === 408 || status === 429 || status >= 500);
-}
+export const stalled = (ms: number): ModelFailure =>
+  new ModelFailure("model_stalled", `The model wrote nothing for ${ms / 1000} s.`, true);
+
+export const withheld = (reason = "The provider's content filter withheld the reply."): ModelFailure =>
+  new ModelFailure("model_refused", `The model declined to answer. ${reason}`);

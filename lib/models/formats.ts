@@ -1,16 +1,19 @@
-import type { Model } from "../core/definitions/model";
-import { PROVIDERS, type Provider } from "../core/providers";
-import type { WireFormat } from "./wire-format";
+import type { Endpoint } from "../core/definitions/model";
+import { type Format, formatIdOf } from "../core/providers";
+import { clientOf } from "./client";
+import type { ModelClient } from "./wire-format";
 
 /** Each SDK loads when a model first needs it. */
-const FORMATS: Record<Provider["format"], () => Promise<WireFormat>> = {
-  "chat-completions": async () => (await import("./chat-completions")).chatCompletions,
+const LOADERS: Record<Format, () => Promise<ModelClient>> = {
+  "chat-completions": async () => clientOf((await import("./chat-completions")).chatCompletions),
+  responses: async () => clientOf((await import("./responses")).responses),
+  messages: async () => clientOf((await import("./messages")).messages),
 };
 
-const loaded: Partial<Record<Provider["format"], Promise<WireFormat>>> = {};
+const loaded: Partial<Record<Format, Promise<ModelClient>>> = {};
 
-export function formatOf(model: Model): Promise<WireFormat> {
-  const { format } = PROVIDERS[model.provider];
-  loaded[format] ??= FORMATS[format]();
+export function formatOf(endpoint: Endpoint): Promise<ModelClient> {
+  const format = formatIdOf(endpoint);
+  loaded[format] ??= LOADERS[format]();
   return loaded[format];
 }

@@ -1,15 +1,33 @@
-import type { Model } from "../core/definitions/model";
+import type { Endpoint, Model } from "../core/definitions/model";
 import type { Reply } from "../core/events";
 import type { ModelRequest } from "../core/model-request";
 
-export type Listener = {
-  signal: AbortSignal;
-  onDelta(delta: { text?: string; reasoning?: string }): void;
+export type OnDelta = (delta: { text?: string; reasoning?: string }) => void;
+
+export type Listener = { signal: AbortSignal; onDelta: OnDelta };
+
+/** Puts a reply together from the events of its stream. Either method may throw a ModelFailure. */
+export type Accumulator<Event> = {
+  add(event: Event): void;
+  /** Nothing if the stream ended before the model had finished. */
+  reply(): Reply | undefined;
 };
 
-export type WireFormat = {
+export type EventStream<Event> = AsyncIterable<Event> & { controller: AbortController };
+
+/** What differs between wire formats. Requests reach it already adapted to the provider. */
+export type WireFormat<Event> = {
+  bodyOf(model: Model, request: ModelRequest): object;
+  stream(model: Model, body: object, signal: AbortSignal): Promise<EventStream<Event>>;
+  accumulator(onDelta: OnDelta): Accumulator<Event>;
+  modelIds(endpoint: Endpoint, signal: AbortSignal): Promise<string[]>;
+};
+
+/** A wire format as the rest of Reins uses it. Its failures are ModelFailures, with the key masked. */
+export type ModelClient = {
   /** The JSON that is sent. Pure, so that the viewer can rebuild it from a run's log. */
   bodyOf(model: Model, request: ModelRequest): object;
-  /** Streams one reply. Throws a ModelFailure unless the reply arrived whole. */
+  /** Streams one reply, and throws unless it arrived whole. */
   ask(model: Model, request: ModelRequest, listener: Listener): Promise<Reply>;
+  modelIds(endpoint: Endpoint, signal: AbortSignal): Promise<string[]>;
 };

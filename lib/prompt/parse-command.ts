@@ -1,8 +1,13 @@
 import type { Command, Thoughts } from "../core/events";
 import { asText, isObject, type Json, type JsonObject, parseJson } from "../core/json";
+import { nestsDeeperThan } from "../core/json-depth";
+import { LIMITS } from "../core/limits";
 import { messageOf } from "../core/refusal";
 
 export type ParsedCommand = { thoughts: Thoughts } & ({ command: Command } | { problem: string });
+
+/** More than this in one reply is noise, and parsing it all could stall the server. */
+const MAX_OBJECTS = 1000;
 
 /** Where the object that opens at `start` closes, or the text's end if it never does. */
 function endOfObject(text: string, start: number): number {
@@ -23,10 +28,13 @@ function objectsIn(text: string): { objects: JsonObject[]; syntaxError?: string 
   const objects: JsonObject[] = [];
   let syntaxError: string | undefined;
   const opening = /\{\s*(?:["']|\w+\s*:)/g;
-  for (let found = opening.exec(text); found; found = opening.exec(text)) {
+  for (let count = 0, found = opening.exec(text); found; count++, found = opening.exec(text)) {
+    if (count === MAX_OBJECTS) return { objects: [], syntaxError: `it holds over ${MAX_OBJECTS} separate objects` };
     opening.lastIndex = endOfObject(text, found.index);
     try {
-      objects.push(parseJson(text.slice(found.index, opening.lastIndex)));
+      const object = parseJson<JsonObject>(text.slice(found.index, opening.lastIndex));
+      if (nestsDeeperThan(object, LIMITS.jsonDepth)) syntaxError ??= "it nests too deeply";
+      else objects.push(object);
     } catch (error) {
       syntaxError ??= messageOf(error);
     }

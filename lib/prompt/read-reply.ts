@@ -55,7 +55,6 @@ function readCommand(snapshot: Snapshot, reply: Reply): Reading {
 
 function finish({ outputSchema, protocol }: Snapshot, thoughts: Thoughts, answer: Json): Reading {
   const reading = { thoughts, calls: [] };
-  if (nestsDeeperThan(answer, LIMITS.jsonDepth)) return { ...reading, problem: "The answer nests too deeply." };
   const text = asText(answer);
   if (!text.trim()) {
     const problem =
@@ -66,10 +65,13 @@ function finish({ outputSchema, protocol }: Snapshot, thoughts: Thoughts, answer
 
   const written = tryParseJson(text.trim().replace(/^```\w*|```$/g, ""));
   const value = written === undefined ? text : written;
+  if (nestsDeeperThan(value, LIMITS.jsonDepth)) return { ...reading, problem: "The answer nests too deeply." };
   const problem = problemWith(outputSchema, value, "the answer");
-  return problem
-    ? { ...reading, problem: `The final answer must be JSON of the type Answer, but ${problem}.` }
-    : { ...reading, answer: stringifyJson(value) };
+  if (!problem) return { ...reading, answer: stringifyJson(value) };
+  // A string that was asked for may happen to read as JSON, such as a postcode.
+  if (outputSchema.type === "string" && !problemWith(outputSchema, text, "the answer"))
+    return { ...reading, answer: stringifyJson(text) };
+  return { ...reading, problem: `The final answer must be JSON of the type Answer, but ${problem}.` };
 }
 
 const rejected = (command: Command, rejection: string): RequestedCall => ({

@@ -15,6 +15,7 @@ import { type Opening, openingText, runMessages, stepMessages } from "./transcri
 export type Situation = { snapshot: Snapshot; earlier: RunState[]; run: { started: Opening; steps: Step[] } };
 
 const MAX_FOUND_TOOLS = 60;
+const SHORTEST_USEFUL_RESULT = 500;
 
 export function offer({ name, description, schema }: Describable): OfferedTool {
   const wireName = wireNameOf(name);
@@ -35,8 +36,20 @@ function offeredTools({ snapshot, earlier, run }: Situation): OfferedTool[] {
   return [SEARCH_TOOL, ...latest.flatMap((name) => toolNamed(snapshot, name) ?? []).map(describable)].map(offer);
 }
 
-export function requestOf(situation: Situation, { runs, steps } = { runs: 0, steps: 0 }): ModelRequest {
+function withResultsCut(step: Step, length: number): Step {
+  const shortened = (content: string) =>
+    content.length > length ? `${content.slice(0, length).toWellFormed()}\n[Cut to fit your context window.]` : content;
+  const calls = step.calls.map(({ result, ...call }) => ({
+    ...call,
+    result: result && { ...result, content: shortened(result.content) },
+  }));
+  return { ...step, calls };
+}
+
+export function requestOf(situation: Situation, dropped: Asked["dropped"] = { runs: 0, steps: 0 }): ModelRequest {
   const { snapshot, earlier, run } = situation;
+  const { runs, steps, resultLength } = dropped;
+  const kept = run.steps.slice(steps).map((step) => (resultLength ? withResultsCut(step, resultLength) : step));
   const note =
     runs + steps > 0 ? "\n[The oldest part of this conversation was left out to fit your context window.]" : "";
   return {
@@ -45,12 +58,22 @@ export function requestOf(situation: Situation, { runs, steps } = { runs: 0, ste
     messages: [
       ...earlier.slice(runs).flatMap((state) => runMessages(state, snapshot.protocol)),
       { role: "user", text: openingText(run.started) + note },
-      ...run.steps.slice(steps).flatMap((step) => stepMessages(step, snapshot.protocol)),
+      ...kept.flatMap((step) => stepMessages(step, snapshot.protocol)),
     ],
   };
 }
 
-export const sizeOf = (part: ModelRequest | Message[]): number => estimateTokens(stringifyJson(part));
+const sizeOfMessages = (messages: Message[]) =>
+  estimateTokens(
+    stringifyJson(
+      messages.map((message) =>
+        message.role === "assistant" ? { ...message, origin: message.origin?.replay } : message,
+      ),
+    ),
+  );
+
+export const sizeOf = ({ system, tools, messages }: ModelRequest): number =>
+  estimateTokens(system + stringifyJson(tools)) + sizeOfMessages(messages);
 
 /** How much to leave out, oldest first, to fit a window. The user's message and the latest step always stay. */
 export function droppedToFit(situation: Situation, window: number): Asked["dropped"] {
@@ -63,9 +86,22 @@ export function droppedToFit(situation: Situation, window: number): Asked["dropp
   let count = 0;
   for (const messages of droppable) {
     if (excess <= 0) break;
-    excess -= sizeOf(messages);
+    excess -= sizeOfMessages(messages);
     count++;
   }
   const runs = Math.min(count, earlier.length);
-  return count > 0 ? { runs, steps: count - runs } : undefined;
+  const dropped = { runs, steps: count - runs };
+  const resultLength = excess > 0 ? resultLengthToFit(situation, dropped, window) : undefined;
+  return count > 0 || resultLength ? { ...dropped, resultLength } : undefined;
+}
+
+/** Nothing where even short results would not fit: the provider then says whether the request is too long. */
+function resultLengthToFit(situation: Situation, dropped: { runs: number; steps: number }, window: number) {
+  const calls = situation.run.steps.at(-1)?.calls ?? [];
+  let resultLength = Math.max(0, ...calls.map(({ result }) => result?.content.length ?? 0));
+  while (resultLength * 0.8 >= SHORTEST_USEFUL_RESULT) {
+    resultLength = Math.floor(resultLength * 0.8);
+    if (sizeOf(requestOf(situation, { ...dropped, resultLength })) <= window) return resultLength;
+  }
+  return undefined;
 }

@@ -21,9 +21,11 @@ function commandResponse(name: string, { isError, content }: Result): Message {
   );
 }
 
-function replayOf({ reply, model }: Step) {
-  return reply.replay === undefined ? undefined : { from: model, data: reply.replay };
-}
+const originOf = ({ reply, model }: Step) => ({
+  model,
+  callIds: reply.calls.map(({ id }) => id),
+  replay: reply.replay,
+});
 
 // A conversation outlives an edit of its agent, so either protocol must be able to retell the other's steps.
 const wasNative = ({ reply, calls, answer }: Step) =>
@@ -32,7 +34,7 @@ const wasNative = ({ reply, calls, answer }: Step) =>
 function commandMessages(step: Step): Message[] {
   const { reply, calls, answer, thoughts } = step;
   const results = calls.map((call) => commandResponse(call.command.name, resultOf(call)));
-  if (!wasNative(step)) return [{ role: "assistant", text: reply.text, calls: [], replay: replayOf(step) }, ...results];
+  if (!wasNative(step)) return [{ role: "assistant", text: reply.text, calls: [], origin: originOf(step) }, ...results];
   const said = (name: string, body: unknown): Message => ({
     role: "assistant",
     text: asCommand(name, body, thoughts),
@@ -43,8 +45,8 @@ function commandMessages(step: Step): Message[] {
 }
 
 function nativeMessages(step: Step): Message[] {
-  const calls = step.calls.map((call, i) => ({
-    id: step.reply.calls[i]?.id || call.id,
+  const calls = step.calls.map((call) => ({
+    id: call.id,
     name: wireNameOf(call.command.name),
     // Providers refuse a history whose arguments are not a JSON object.
     arguments: isObject(call.command.body) ? stringifyJson(call.command.body) : "{}",
@@ -55,16 +57,19 @@ function nativeMessages(step: Step): Message[] {
       role: "assistant",
       text: step.answer ?? step.thoughts.text ?? "",
       calls: calls.map(({ result: _, ...call }) => call),
-      replay: replayOf(step),
+      origin: originOf(step),
     },
     ...calls.map(({ id, name, result }): Message => ({ role: "tool", callId: id, name, ...result })),
   ];
 }
 
-function repairMessages({ reply, problem }: Step, protocol: Protocol): Message[] {
+function repairMessages(step: Step, protocol: Protocol): Message[] {
+  const { reply, problem } = step;
+  // Reasoning that was cut off has no valid signature.
+  const origin = reply.truncated ? undefined : originOf(step);
   const advice = protocol === "command" ? ' Reply again with one JSON object that has "thoughts" and "command".' : "";
   return [
-    { role: "assistant", text: reply.text.trim() || "(empty reply)", calls: [] },
+    { role: "assistant", text: reply.text.trim() || "(empty reply)", calls: [], origin },
     user(stringifyJson({ isError: true, error: `${problem}${advice}` })),
   ];
 }

@@ -1,22 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { costOf } from "../core/cost";
 import type { Model } from "../core/definitions/model";
-import type { Asked, ModelFailed } from "../core/events";
+import type { Asked, ModelFailed, Reply } from "../core/events";
+import { stringifyJson } from "../core/json";
 import type { Next } from "../core/next";
+import { PROVIDERS } from "../core/providers";
 import { messageOf } from "../core/refusal";
 import { type RunState, workedMs } from "../core/run-state";
 import { ModelFailure } from "../models/failure";
 import { formatOf } from "../models/formats";
-import { scrubKey } from "../models/scrub-key";
 import { withDeadline } from "../net/deadline";
 import { readReply } from "../prompt/read-reply";
 import { droppedToFit, requestOf, type Situation, sizeOf } from "../prompt/request";
+import { estimateTokens } from "../prompt/tokens";
 import type { Background } from "./background";
 import type { LiveRun, Stores } from "./live-run";
 import { stopwatch } from "./stopwatch";
 
 /** After an overflow, the next request aims for this share of the one that was refused. */
 const SHRINK = 0.7;
+/** Waits are up to this much longer, so that runs which failed together do not all come back together. */
+const JITTER = 0.25;
 
 /** Makes one attempt at the next step and appends how it went. An interrupted attempt leaves no trace. */
 export async function askModel(
@@ -40,7 +44,7 @@ export async function askModel(
   const attempt = { step: state.steps.length, attempt: state.failures.length };
 
   const outcome = await withDeadline(timeLeft(state), signal, async (signal) => {
-    if (delayMs > 0) await sleep(delayMs, undefined, { signal });
+    if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
     return (await formatOf(model)).ask(model, requestOf(situation, asked.dropped), {
       signal,
       onDelta: (delta) => journal.updates.emit(log.id, { delta: { ...attempt, ...delta } }),
@@ -52,17 +56,21 @@ export async function askModel(
 
   const ms = elapsed();
   if (outcome instanceof ModelFailure)
-    log.append({ type: "model-failed", ...asked, ms, ...failed(outcome, model, situation, asked) });
+    log.append({ type: "model-failed", ...asked, ms, ...failed(outcome, situation, asked) });
   else
     log.append({
       type: "model-replied",
       ...asked,
       ms,
       reply: outcome,
-      cost: costOf(outcome.usage, model.prices),
+      cost: costOf(outcome.usage, model),
+      estimatedTokens: outcome.usage ? undefined : estimatedTokens(situation, asked, outcome),
       ...readReply(snapshot, outcome),
     });
 }
+
+const estimatedTokens = (situation: Situation, { dropped }: Asked, reply: Reply) =>
+  sizeOf(requestOf(situation, dropped)) + estimateTokens(stringifyJson(reply));
 
 function timeLeft(state: RunState): number | undefined {
   const { maxSeconds } = state.started.limits;
@@ -71,7 +79,8 @@ function timeLeft(state: RunState): number | undefined {
 }
 
 /** The tokens that a request may take, leaving room for the reply. */
-function windowOf({ contextWindow, maxOutputTokens }: Model, { window }: RunState): number | undefined {
+function windowOf(model: Model, { window }: RunState): number | undefined {
+  const { contextWindow = PROVIDERS[model.provider].contextWindow, maxOutputTokens } = model;
   if (!contextWindow) return window;
   const reserved = Math.min(maxOutputTokens ?? 4096, contextWindow / 4);
   return Math.min(contextWindow - reserved, window ?? Infinity);
@@ -79,11 +88,10 @@ function windowOf({ contextWindow, maxOutputTokens }: Model, { window }: RunStat
 
 function failed(
   { code, message, retryable, retryAfterMs }: ModelFailure,
-  model: Model,
   situation: Situation,
   { dropped }: Asked,
 ): Pick<ModelFailed, "error" | "retryable" | "retryAfterMs" | "window"> {
-  const error = { code, message: scrubKey(model, message) };
+  const error = { code, message };
   if (code !== "context_overflow") return { error, retryable, retryAfterMs };
   const size = sizeOf(requestOf(situation, dropped));
   const window = Math.floor(size * SHRINK);

@@ -43,7 +43,7 @@ export class Runner implements InnerRuns {
   constructor(private readonly stores: Stores) {}
 
   async start({ tokens, conversation, ...request }: NewRun, wait: boolean): Promise<RunAt> {
-    if (this.#draining) throw new Refusal("unavailable", "Reins is shutting down. Try again in a moment.");
+    if (this.#draining) throw shuttingDown();
     if (this.#slots.waiting >= LIMITS.queuedRuns) {
       throw new Refusal("too_many_requests", `${LIMITS.queuedRuns} runs are already queued. Try again later.`);
     }
@@ -74,6 +74,7 @@ export class Runner implements InnerRuns {
 
   decide(id: string, callId: string, decision: Decision, wait: boolean): Promise<RunAt> {
     return this.#use(id, (run) => {
+      if (this.#draining) throw shuttingDown();
       run.log.append(decisionEvent(run.log.state, callId, decision));
       return this.#proceed(run, wait);
     });
@@ -98,7 +99,9 @@ export class Runner implements InnerRuns {
     const { timeZone, context } = parent.state.started;
     const started = { snapshot: inner.snapshot, input, timeZone, context, conversation: id, parent: parent.id };
     const open = () =>
-      this.stores.journal.open(id).catch((error) => {
+      this.stores.journal.open(id).catch(async (error) => {
+        // Were the call that starts it lost, the parent would start a second inner run beside this one.
+        await parent.committed();
         if (!(error instanceof Refusal) || parent.state.stopping) throw error;
         return this.#create(id, started, parent.callerTokens);
       });
@@ -112,12 +115,15 @@ export class Runner implements InnerRuns {
   /** Takes up every accepted run that nothing is driving: now, after a restart, and from then on, after a failed write. */
   async recover(): Promise<void> {
     const sweep = async () => {
+      // Each run that is taken up pays for a model call, which is wasted if its reply cannot be stored.
+      if (!(await this.stores.journal.isWritable())) return;
       const unfinished = await this.stores.db.run.findMany({
         where: { status: { in: ["queued", "running"] } },
         select: { id: true },
       });
       for (const { id } of unfinished) {
-        if (!this.#open.has(id)) this.#use(id, (run) => this.#proceed(run, false)).catch(console.error);
+        if (!this.#open.has(id) && !this.#draining)
+          this.#use(id, (run) => this.#proceed(run, false)).catch(console.error);
       }
     };
     await sweep();
@@ -184,6 +190,8 @@ export class Runner implements InnerRuns {
     }
   }
 }
+
+const shuttingDown = () => new Refusal("unavailable", "Reins is shutting down. Try again in a moment.");
 
 const conversationBusy = () =>
   new Refusal("conflict", "The conversation's last run has not ended. Wait for it, answer its question, or stop it.");

@@ -9,6 +9,8 @@ import { identityOf, progressOf, readRun } from "./run-rows";
 import { storageFailure } from "./storage-failure";
 
 const FLUSH_AFTER_MS = 20;
+/** After a failed write, the disk must take this much before runs go on. */
+const HEADROOM_BYTES = 2 ** 20;
 
 /** One run's log, open for appending. Its state runs ahead of the disk until `committed` resolves. */
 export class RunLog {
@@ -48,6 +50,7 @@ export class Journal {
   readonly updates = new EventEmitter<Record<string, [RunUpdate]>>().setMaxListeners(0);
   #filling?: Batch;
   #writing: Promise<void> = Promise.resolve();
+  #failedLately = false;
 
   constructor(private readonly db: Database) {}
 
@@ -74,6 +77,20 @@ export class Journal {
 
   hurry(): void {
     this.#filling?.hurry();
+  }
+
+  async isWritable(): Promise<boolean> {
+    if (!this.#failedLately) return true;
+    const key = "write-check";
+    try {
+      await this.db.setting.deleteMany({ where: { key } });
+      await this.db.setting.createMany({ data: { key, value: " ".repeat(HEADROOM_BYTES) } });
+      await this.db.setting.deleteMany({ where: { key } });
+      this.#failedLately = false;
+    } catch {
+      // The failure that this follows has been logged.
+    }
+    return !this.#failedLately;
   }
 
   #newBatch(): Batch {
@@ -119,6 +136,7 @@ export class Journal {
     } catch (error) {
       const failure = storageFailure(error);
       console.error(failure.message);
+      this.#failedLately = true;
       for (const log of logs) log.failure = failure;
       return;
     }

@@ -1,22 +1,29 @@
 import { z } from "zod";
-import { PROVIDER_IDS } from "../providers";
+import { FORMAT_IDS, PROVIDER_IDS } from "../providers";
 import { httpUrl, secret } from "./fields";
+
+export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
 const price = z.number().nonnegative();
 
 export const modelSchema = z.strictObject({
   provider: z.enum(PROVIDER_IDS),
+  format: z.enum(FORMAT_IDS).optional().describe("The wire format. Left out, the provider's own."),
   baseUrl: httpUrl,
   model: z.string().trim().min(1, "Say which of the provider's models to use"),
   apiKey: secret.optional().describe("Write-only. Left out, it is kept unless the origin changes; empty removes it."),
   temperature: z.number().min(0).max(2).optional(),
+  reasoningEffort: z.enum(REASONING_EFFORTS).optional(),
   maxOutputTokens: z.int().positive().optional(),
   contextWindow: z.int().min(256).optional().describe("In tokens. Older history is left out to fit it."),
-  idleTimeoutMs: z.int().min(100).max(3_600_000).optional(),
+  idleTimeoutMs: z.int().min(100).max(3_600_000).optional().describe("The longest silence before a reply is retried."),
   prices: z
-    .strictObject({ input: price, cachedInput: price.optional(), output: price })
+    .strictObject({ input: price, cachedInput: price.optional(), cacheWrite: price.optional(), output: price })
     .optional()
     .describe("US dollars per million tokens."),
 });
 
 export type Model = z.infer<typeof modelSchema>;
+
+/** What it takes to reach a provider, before one of its models is chosen. */
+export type Endpoint = Omit<Model, "model">;

@@ -1,0 +1,64 @@
+import { type JsonObject, stringifyJson } from "../core/json";
+import type { Provider } from "../core/providers";
+import { flatten } from "../core/schema-node";
+import { propertiesOf, requiredOf } from "../core/tool-rules";
+import { mapChildren, mapSchema, withRemark } from "./map-schema";
+
+const OPENAPI_KEYWORDS = new Set(
+  `type description nullable enum properties required items anyOf minimum maximum minItems maxItems minLength maxLength
+  pattern`.split(/\s+/),
+);
+const WORTH_TELLING = ["format", "default", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems"];
+/** Inlining can multiply a schema's size, so references past this many become plain objects. */
+const MAX_INLINED = 500;
+const LONGEST_GRAMMAR_REPEAT = 1000;
+
+/** Moves keywords into the description, where the model still reads them. */
+function inWords(node: JsonObject, keywords: string[]): JsonObject {
+  const present = keywords.filter((keyword) => keyword in node);
+  if (present.length === 0) return node;
+  const rest = Object.fromEntries(Object.entries(node).filter(([keyword]) => !present.includes(keyword)));
+  return withRemark(rest, present.map((keyword) => `${keyword}: ${stringifyJson(node[keyword])}`).join(", "));
+}
+
+function inlined(root: JsonObject): JsonObject {
+  let count = 0;
+  function inline(node: JsonObject, within: unknown[]): JsonObject {
+    // A reference may sit inside an `allOf` or beside null, so a cycle shows in the properties that it leads to.
+    const { $defs, definitions, ...flat } = flatten(node, root);
+    const children = [...Object.values(propertiesOf(flat)), flat.items, flat.anyOf, flat.oneOf].filter(Boolean);
+    const refers = ["$ref", "allOf", "anyOf", "oneOf"].some((keyword) => keyword in node);
+    if (refers && (children.some((child) => within.includes(child)) || ++count > MAX_INLINED))
+      return { type: "object" };
+    const nullable = [node.anyOf ?? node.oneOf].flat().some((member) => flatten(member, root).type === "null");
+    return { ...mapChildren(flat, (child) => inline(child, [...within, ...children])), ...(nullable && { nullable }) };
+  }
+  return inline(root, []);
+}
+
+function openApiNode({ type, oneOf, const: constant, ...rest }: JsonObject): JsonObject {
+  const types = [type ?? []].flat();
+  const others = types.filter((type) => type !== "null");
+  const node: JsonObject = {
+    ...(others.length > 1 ? { anyOf: others.map((type) => ({ type })) } : others[0] && { type: others[0] }),
+    ...(others.length < types.length && { nullable: true }),
+    ...(oneOf && { anyOf: oneOf }),
+    ...(constant !== undefined && { enum: [constant] }),
+    ...rest,
+    ...(rest.required && { required: requiredOf(rest).filter((name) => name in propertiesOf(rest)) }),
+  };
+  const onlyStrings = [node.enum].flat().every((value) => typeof value === "string");
+  const told = inWords(node, onlyStrings ? WORTH_TELLING : [...WORTH_TELLING, "enum"]);
+  return Object.fromEntries(Object.entries(told).filter(([keyword]) => OPENAPI_KEYWORDS.has(keyword)));
+}
+
+/** llama.cpp turns a schema into a grammar, which fails on most patterns and on long repetitions. */
+function grammarNode(node: JsonObject): JsonObject {
+  const bounds = ["minLength", "maxLength", "minItems", "maxItems"];
+  return inWords(node, ["pattern", ...bounds.filter((bound) => Number(node[bound]) > LONGEST_GRAMMAR_REPEAT)]);
+}
+
+export const SCHEMA_SUBSETS: Record<NonNullable<Provider["schemaSubset"]>, (schema: JsonObject) => JsonObject> = {
+  openapi: (schema) => mapSchema(inlined(schema), openApiNode),
+  grammar: (schema) => mapSchema(schema, grammarNode),
+};

@@ -1,0 +1,41 @@
+import { describe, expect, test } from "vitest";
+import { never } from "../support/loopback";
+import { answer, call } from "../support/scripted-model";
+import { sharedServer } from "../support/shared-server";
+
+const { reins, scenario } = sharedServer();
+const endless = ({ json }) => call("lookup", { n: json.messages.length });
+const prices = { input: 2, cachedInput: 0.5, output: 10 };
+
+describe.each(["command", "native"])("in the %s protocol", (protocol) => {
+  test.each([
+    ["step_limit", 3, { maxSteps: 3 }, {}],
+    ["token_limit", 2, { maxTokens: 200 }, {}],
+    ["cost_limit", 4, { maxCost: 0.001 }, { prices }],
+    ["cost_unknown", 1, { maxCost: 1 }, {}],
+  ])("a run ends with %s after %i steps", async (code, steps, limit, model) => {
+    const run = await (
+      await scenario({ tools: { lookup: {} }, script: endless, agent: { protocol, ...limit }, model })
+    ).run();
+    expect([run.status, run.error.code, run.steps.length]).toEqual(["failed", code, steps]);
+  });
+});
+
+test("a time limit ends a run whose model hangs", async () => {
+  const run = await (await scenario({ script: never, agent: { maxSeconds: 0.2 } })).run();
+  expect(run.error.code).toBe("time_limit");
+});
+
+test("a token limit holds where the provider reports no usage", async () => {
+  const script = (request) => ({ ...endless(request), usage: {} });
+  const run = await (await scenario({ tools: { lookup: {} }, script, agent: { maxTokens: 2000 } })).run();
+  expect(run.error.code).toBe("token_limit");
+});
+
+test("of 1,000 prompt tokens with 800 cached, 200 cost the full price", async () => {
+  const usage = { prompt_tokens: 1000, completion_tokens: 0, prompt_tokens_details: { cached_tokens: 800 } };
+  const { name, run } = await scenario({ script: [{ ...answer("Hi."), usage }], model: { prices } });
+  const cost = (200 * 2 + 800 * 0.5) / 1e6;
+  expect(await run()).toMatchObject({ usage: { input: 1000, cached: 800 }, cost });
+  expect((await reins.api("GET", `/runs?agent=${name}`)).items).toMatchObject([{ tokens: 1000, cost }]);
+});

@@ -1,0 +1,97 @@
+import { describe, expect, test } from "vitest";
+import { never, withStatus } from "../support/loopback";
+import { inputs, resultsOf } from "../support/scenario";
+import { answer, call, calls } from "../support/scripted-model";
+import { sharedServer } from "../support/shared-server";
+
+const { reins, scenario } = sharedServer();
+const done = answer("Done.");
+const refund = { method: "POST", inputSchema: inputs({ amount: { type: "number" } }) };
+const dropping = (_, response) => void response.destroy();
+
+describe.each(["command", "native"])("in the %s protocol", (protocol) => {
+  async function refunding({ tool = {}, ...setUp } = {}) {
+    const script = [call("refund", { amount: 80 }), done];
+    const stage = await scenario({ tools: { refund: { ...refund, ...tool } }, script, agent: { protocol }, ...setUp });
+    return { ...stage, first: await stage.run() };
+  }
+
+  test("an edited refund is paid once as edited, the model is told, and the trace shows both", async () => {
+    const { first, backend, model } = await refunding();
+    expect([first.status, backend.requests]).toEqual(["waiting", []]);
+    await expect(reins.decide(first, "approve", { body: { amount: "all" } })).rejects.toThrow("amount must be number");
+    const run = await reins.decide(first, "approve", { body: { amount: 30 } });
+    expect(backend.requests.map(({ json }) => json)).toEqual([{ amount: 30 }]);
+    expect(model.lastMessage().content).toMatch(/A person changed the input.*30/);
+    expect(run.steps[0].calls[0]).toMatchObject({ command: { body: { amount: 80 } }, edited: { amount: 30 } });
+  });
+
+  test("after an approval the model sees the tool's result", async () => {
+    const stage = await scenario({
+      tools: { reserve_desk: { method: "POST" } },
+      script: [call("reserve_desk"), done],
+      backend: () => ({ desk: "D4" }),
+      agent: { protocol },
+    });
+    expect(resultsOf(await reins.decide(await stage.run(), "approve"))).toEqual([
+      { isError: false, content: '{"desk":"D4"}' },
+    ]);
+    expect(stage.model.lastMessage().content).toContain('{"desk":"D4"}');
+  });
+
+  test("a denial sends nothing, and its note reaches the model", async () => {
+    const { first, backend, model } = await refunding();
+    await reins.decide(first, "deny", { note: "Too much." });
+    expect(model.lastMessage().content).toMatch(/denied.*Too much/);
+    expect(backend.requests).toEqual([]);
+  });
+
+  test("of ten approvals at once, one counts", async () => {
+    const { first, backend } = await refunding();
+    const outcomes = await Promise.allSettled(Array.from({ length: 10 }, () => reins.decide(first, "approve")));
+    expect(outcomes.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
+    expect(backend.requests).toHaveLength(1);
+  });
+
+  test.each([
+    ["times out", { backend: never, tool: { confirm: false, timeoutMs: 300 } }],
+    ["loses its connection", { backend: dropping, tool: { confirm: false } }],
+    ["gets a gateway's 504", { backend: withStatus(504, {}), tool: { confirm: false } }],
+  ])("a change that %s waits for a person, whose denial tells the model the truth", async (_, setUp) => {
+    const { first, model } = await refunding(setUp);
+    expect(first).toMatchObject({ status: "waiting", pending: [{ reason: "outcome-unknown" }] });
+    expect(model.requests).toHaveLength(1);
+    await reins.decide(first, "deny");
+    expect(model.lastMessage().content).toContain("may or may not");
+  });
+
+  test("approving an unknown outcome sends the same call again, under the same idempotency key", async () => {
+    const answers = [dropping, () => ({ paid: true })];
+    const { first, backend } = await refunding({ backend: (...request) => answers.shift()(...request) });
+    const run = await reins.decide(await reins.decide(first, "approve", { body: { amount: 30 } }), "approve");
+    const sent = backend.requests.map(({ body, headers }) => [body, headers["idempotency-key"]]);
+    expect(sent).toEqual([['{"amount":30}', expect.any(String)], sent[0]]);
+    expect(run.status).toBe("succeeded");
+  });
+
+  test("a stop answers the waiting call, and the conversation can go on", async () => {
+    const { first, model, run, backend } = await refunding();
+    expect((await reins.api("POST", `/runs/${first.id}/cancel`)).status).toBe("cancelled");
+    await expect(reins.decide(first, "approve")).rejects.toThrow("409");
+    expect((await run("And now?", { conversation: first.conversation })).output).toBe("Done.");
+    expect(model.requests[1].body).toContain("stopped before this call finished");
+    expect(backend.requests).toEqual([]);
+  });
+});
+
+test("a read beside two gated calls runs at once, and each gated call gets its own decision", async () => {
+  const stage = await scenario({
+    tools: { refund, lookup: {} },
+    script: [calls(call("refund", { amount: 1 }), call("lookup"), call("refund", { amount: 2 })), done],
+  });
+  const first = await stage.run();
+  expect([first.pending.length, stage.backend.requests.length]).toEqual([2, 1]);
+  const run = await reins.decide(await reins.decide(first, "deny"), "approve");
+  expect(resultsOf(run).map(({ isError }) => isError)).toEqual([true, false, false]);
+  expect(stage.backend.requests.map(({ body }) => body)).toEqual(["", '{"amount":2}']);
+});
