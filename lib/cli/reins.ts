@@ -17,6 +17,19 @@ program
   .description("print a link that signs the owner in to the running server")
   .action(async () => (await import("./link")).link());
 
+program
+  .command("backup")
+  .description("write all data to one file, while the server runs or not")
+  .argument("[file]", "by default reins-backup-TIME.tar.gz in the current folder")
+  .option("--no-key", "leave out the encryption key, which a restore then needs from you")
+  .action(async (file, options) => (await import("./backup")).backup(file, options));
+
+program
+  .command("restore")
+  .description("replace the data of a stopped server with a backup's")
+  .argument("<file>")
+  .action(async (file) => (await import("./restore")).restore(file));
+
 await program.parseAsync().catch((error) => {
   console.error(error instanceof Refusal ? error.message : error);
   process.exit(1);

@@ -4,6 +4,7 @@ import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { messageOf, Refusal } from "../core/refusal";
 import { readBytes } from "../net/read-body";
+import { isDiskFull, storageFailure } from "../store/storage-failure";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
   const declared = Number(request.headers["content-length"] ?? 0);
@@ -40,7 +41,8 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200):
   response.end(text);
 }
 
-export function sendError(response: ServerResponse, error: unknown): void {
+export function sendError(response: ServerResponse, thrown: unknown): void {
+  const error = !(thrown instanceof Refusal) && isDiskFull(thrown) ? storageFailure(thrown) : thrown;
   if (!(error instanceof Refusal)) console.error(error);
   if (response.headersSent) return void response.destroy();
   const { code, message, status } =

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { Refusal } from "../core/refusal";
@@ -8,22 +8,24 @@ export const filesIn = (folder: string) => ({
   database: join(folder, "reins.db"),
   key: join(folder, "secret.key"),
   lock: join(folder, "lock"),
+  /** What a migration or a restore replaced. */
+  backups: join(folder, "backups"),
   /** Where the running server can be reached, for `reins link`. */
   address: join(folder, "address.json"),
 });
 
 /** Claims the folder for this process. The system lets go of the lock however the process ends. */
-export function lockDataFolder(folder: string): { release(): void } {
+export function lockDataFolder(
+  folder: string,
+  ifTaken = `Another Reins is running on ${folder}. Stop it, or set REINS_DATA to another folder.`,
+): { release(): void } {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const lock = new Sqlite(filesIn(folder).lock);
   try {
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (error) {
     if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
-    throw new Refusal(
-      "conflict",
-      `Another Reins is running on ${folder}. Stop it, or set REINS_DATA to another folder.`,
-    );
+    throw new Refusal("conflict", ifTaken);
   }
   return { release: () => lock.close() };
 }
@@ -36,6 +38,13 @@ export function keyIn(folder: string): string {
     throw new Refusal("conflict", `The encryption key is missing. Put it back as ${key}, or set REINS_SECRET to it.`);
   }
   const secret = randomBytes(32).toString("base64url");
-  writeFileSync(key, `${secret}\n`, { mode: 0o600, flush: true });
+  writeKey(folder, secret);
   return secret;
+}
+
+/** Whole or not at all: an empty file left by a crash would pass for a key. */
+export function writeKey(folder: string, secret: string): void {
+  const { key } = filesIn(folder);
+  writeFileSync(`${key}.new`, `${secret}\n`, { mode: 0o600, flush: true });
+  renameSync(`${key}.new`, key);
 }

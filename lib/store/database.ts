@@ -26,7 +26,7 @@ class OneConnection extends PrismaLibSql {
 }
 
 export async function openDatabase(file: string): Promise<Database> {
-  migrate(file);
+  await migrate(file);
   const db = new PrismaClient({
     adapter: new OneConnection({ url: pathToFileURL(file).href }),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },

@@ -1,8 +1,11 @@
 import { messageOf, Refusal } from "../core/refusal";
 
-export function storageFailure(error: unknown): Refusal {
-  const cause = /SQLITE_FULL|disk is full|ENOSPC/.test(messageOf(error))
+export const isDiskFull = (error: unknown): boolean => /SQLITE_FULL|disk is full|ENOSPC/.test(messageOf(error));
+
+export const causeOf = (error: unknown): string | undefined =>
+  isDiskFull(error)
     ? "the disk is full. Free some space; nothing stored earlier is harmed"
     : messageOf(error).trim().split("\n").at(-1);
-  return new Refusal("storage_failed", `Reins could not write to its database: ${cause}.`);
-}
+
+export const storageFailure = (error: unknown): Refusal =>
+  new Refusal("storage_failed", `Reins could not write to its database: ${causeOf(error)}.`);

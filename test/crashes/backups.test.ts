@@ -1,0 +1,70 @@
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { BIN } from "../support/reins";
+import { resultsOf } from "../support/scenario";
+import { answer, call } from "../support/scripted-model";
+import { ownServer, temporaryFolder } from "./own-server";
+
+const TOKEN = "token-of-the-back-end";
+
+const cli = async (env, ...args) => (await promisify(execFile)(process.execPath, [BIN, ...args], { env })).stdout;
+
+test("a backup made under load restores elsewhere, secrets and all, and replays no payment", async () => {
+  const reins = await ownServer();
+  const stage = await reins.scenario({
+    tools: { pay: { method: "POST" } },
+    connection: { auth: { type: "bearer", token: TOKEN } },
+    script: ({ json }) => (json.messages.at(-1).content.startsWith("Pay.") ? call("pay") : answer("Done.")),
+  });
+  const finished = await stage.run("Hello.");
+  const waiting = await stage.run("Pay.");
+  const archive = join(temporaryFolder(), "backup.tar.gz");
+  let written = false;
+  const writing = cli(reins.settings, "backup", archive).finally(() => {
+    written = true;
+  });
+  while (!written) expect((await stage.run("Hello.")).status).toBe("succeeded");
+  expect(await writing).toContain("holds the encryption key");
+  expect(statSync(archive).mode & 0o077).toBe(0);
+  await reins.decide(waiting, "approve");
+  await expect(cli(reins.settings, "backup", archive)).rejects.toThrow("exists already");
+  await expect(cli(reins.settings, "restore", archive)).rejects.toThrow("Stop it before restoring");
+
+  const dataFolder = join(temporaryFolder(), "new");
+  expect(await cli({ REINS_DATA: dataFolder }, "restore", archive)).toContain("now cancelled");
+  const restored = await ownServer({ dataFolder });
+  expect(await restored.read(finished)).toEqual(finished);
+  const cancelled = await restored.read(waiting);
+  expect(cancelled).toMatchObject({ status: "cancelled", error: { code: "restored" } });
+  expect(resultsOf(cancelled)[0].content).toContain("may or may not");
+  await expect(restored.decide(waiting, "approve")).rejects.toThrow("409");
+  expect(stage.backend.requests).toHaveLength(1);
+
+  await restored.decide(await restored.run(stage.name, "Pay."), "approve");
+  expect(stage.backend.requests[1].headers.authorization).toBe(`Bearer ${TOKEN}`);
+});
+
+test("a backup without its key needs the right one, and a restore never destroys what was there", async () => {
+  const reins = await ownServer();
+  const [archive, cut] = ["backup.tar.gz", "cut.tar.gz"].map((name) => join(temporaryFolder(), name));
+  await cli(reins.settings, "backup", archive, "--no-key");
+  const later = await reins.run("SupportAgent", "Where is order SP-1024?");
+  await reins.stop("SIGKILL");
+
+  const elsewhere = { REINS_DATA: temporaryFolder() };
+  await expect(cli(elsewhere, "restore", archive)).rejects.toThrow("holds no encryption key");
+  await expect(cli({ ...elsewhere, REINS_SECRET: "another key altogether" }, "restore", archive)).rejects.toThrow(
+    "not the one",
+  );
+  writeFileSync(cut, readFileSync(archive).subarray(0, 2000));
+  await expect(cli(reins.settings, "restore", cut)).rejects.toThrow("cannot be read as a backup");
+  expect(readdirSync(reins.folder)).not.toContain("backups");
+
+  const former = (await cli(reins.settings, "restore", archive)).match(/kept in (.*)/)[1];
+  await reins.start();
+  await expect(reins.read(later)).rejects.toThrow("404");
+  expect(await (await ownServer({ dataFolder: former })).read(later)).toEqual(later);
+});
