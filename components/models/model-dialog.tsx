@@ -11,7 +11,12 @@ import { Disclosure } from "../ui/layout";
 
 type Prices = Partial<NonNullable<Model["prices"]>>;
 
-const PRICES = { input: "Input price", cachedInput: "Cached input price", output: "Output price" } as const;
+const PRICES = {
+  input: "Input price",
+  cachedInput: "Cached input price",
+  cacheWrite: "Cache write price",
+  output: "Output price",
+} as const;
 
 export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredModel>) {
   const [model, setModel] = useState<Model>(
