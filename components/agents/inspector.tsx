@@ -62,7 +62,7 @@ export function Inspector(props: InspectorProps) {
             title="What could mislead the model"
             text={total > items.length ? `The first ${items.length} of ${total}.` : undefined}
           >
-            <Findings linkToTools findings={items} onFix={fix.mutate} />
+            <Findings linkToTools stale={fix.isPending || findings.isFetching} findings={items} onFix={fix.mutate} />
           </Section>
         )
       }
@@ -74,7 +74,8 @@ export function Inspector(props: InspectorProps) {
       <Tabs
         label="Inspector"
         tabs={[
-          { label: "Settings", content: settings },
+          // A tag that is being typed is added when its field loses focus, which it cannot once it is gone.
+          { label: "Settings", content: settings, keepMounted: true },
           { label: "Prompt", content: <PromptTab name={name} form={form} edit={edit} /> },
           { label: "Coach", badge: findings.data?.total, content: coach },
         ]}

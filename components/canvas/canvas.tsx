@@ -17,7 +17,7 @@ import { CardView } from "./card";
 import { autoPositions, type CardNode, type Graph } from "./graph";
 
 const NODE_TYPES = { card: CardView };
-const FIT = { padding: 0.08, maxZoom: 1.1 };
+const FIT = { padding: { x: "20px", y: "52px" }, maxZoom: 1.1 } as const;
 
 type Props = ReactFlowProps<CardNode, Edge> & {
   graph: Graph;

@@ -21,7 +21,7 @@ export type Card = {
 export type CardNode = Node<Card, "card">;
 export type Graph = { nodes: CardNode[]; edges: Edge[] };
 
-const WIDTHS: Record<NodeKind, number> = { model: 190, agent: 190, tag: 132, tool: 208, more: 208 };
+const WIDTHS: Record<NodeKind, number> = { model: 204, agent: 204, tag: 132, tool: 236, more: 236 };
 const HEIGHT = 48;
 const MODEL_GAP = 44;
 
@@ -55,7 +55,7 @@ export function edgeOf(source: CardNode, target: CardNode): Edge {
 
 /** Left to right. A model sits above its agent, which saves a column. */
 export function autoPositions({ nodes, edges }: Graph): Map<string, XYPosition> {
-  const dagre = new Dagre().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 52 }).setDefaultEdgeLabel(() => ({}));
+  const dagre = new Dagre().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 44 }).setDefaultEdgeLabel(() => ({}));
   const fromModel = edges.filter(({ targetHandle }) => targetHandle === "model");
   for (const { id, width, height, data } of nodes) if (data.kind !== "model") dagre.setNode(id, { width, height });
   for (const edge of edges) if (!fromModel.includes(edge)) dagre.setEdge(edge.source, edge.target);
@@ -64,7 +64,8 @@ export function autoPositions({ nodes, edges }: Graph): Map<string, XYPosition> 
   const positions = new Map<string, XYPosition>();
   for (const id of dagre.nodes()) {
     const { x, y, width, height } = dagre.node(id);
-    positions.set(id, { x: x - width / 2, y: y - height / 2 });
+    // Dagre stacks siblings from the bottom up.
+    positions.set(id, { x: x - width / 2, y: -y - height / 2 });
   }
   for (const { source, target } of fromModel) {
     const { x, y } = positions.get(target) ?? { x: 0, y: 0 };

@@ -60,12 +60,12 @@ export function Palette({ tools, filter, model, onAdd }: Props) {
                 type="button"
                 draggable
                 title={detail}
-                aria-label={`Add the ${kind} ${name}`}
                 onDragStart={(event) => event.dataTransfer.setData(DRAG_TYPE, JSON.stringify({ kind, name }))}
                 onClick={() => onAdd({ kind, name })}
                 className="group flex h-7 w-full cursor-grab! items-center gap-2 rounded px-2 hover:bg-hover"
               >
                 <Icon className="text-muted" />
+                <span className="sr-only">Add the {kind} </span>
                 <bdi className="truncate">{name}</bdi>
                 <span className="ms-auto shrink-0 text-xs text-muted">{kind === "tag" && detail}</span>
                 <GripVertical className="text-edge" />

@@ -6,9 +6,15 @@ import { Button } from "../ui/button";
 
 export type Finding = Outputs["previews"]["tool"]["findings"][number];
 
-type Props = { findings: Finding[]; linkToTools?: boolean; onFix(finding: Finding): void };
+type Props = {
+  findings: Finding[];
+  linkToTools?: boolean;
+  /** A fix that was worked out for earlier text would overwrite the present text. */
+  stale?: boolean;
+  onFix(finding: Finding): void;
+};
 
-export function Findings({ findings, linkToTools, onFix }: Props) {
+export function Findings({ findings, linkToTools, stale, onFix }: Props) {
   return (
     <ul aria-label="Coach's findings" className="flex flex-col gap-3">
       {findings.map((finding) => (
@@ -23,7 +29,12 @@ export function Findings({ findings, linkToTools, onFix }: Props) {
             <p className="font-medium">{finding.title}</p>
             <p className="text-xs text-muted">{finding.reason}</p>
             {finding.fix && (
-              <Button small className="mt-1 max-w-full py-0.5 text-start" onClick={() => onFix(finding)}>
+              <Button
+                small
+                disabled={stale}
+                className="mt-1 max-w-full py-0.5 text-start"
+                onClick={() => onFix(finding)}
+              >
                 {finding.fix.label}
               </Button>
             )}

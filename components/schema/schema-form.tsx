@@ -147,6 +147,7 @@ function Value({
   const placeholder = value === null ? "null" : schema.default === undefined ? undefined : asText(schema.default);
   return (
     <Field
+      compact
       label={label}
       hint={hint}
       aside={aside ?? (!required && <span className="text-xs text-muted">Optional</span>)}
@@ -188,7 +189,7 @@ export function SchemaForm({
   onChange(value: JsonObject): void;
 }) {
   return (
-    <div className="flex flex-col gap-3 empty:hidden">
+    <div className="flex flex-col gap-2.5 empty:hidden">
       <Fields root={schema} schema={flatten(schema, schema)} value={value} onChange={onChange} />
     </div>
   );

@@ -9,7 +9,7 @@ import { api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { SchemaForm } from "../schema/schema-form";
 import { Button } from "../ui/button";
-import { Field, Input } from "../ui/field";
+import { Input } from "../ui/field";
 import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 
@@ -32,7 +32,7 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
         decide.mutate("approve");
       }}
     >
-      <div className="flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
+      <div className="sticky top-0 z-1 flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
         <Hand className="mt-0.5" />
         <p dir="auto" className="flex-1 font-semibold">
           {title}
@@ -48,23 +48,23 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
         ) : (
           <SchemaForm schema={inputSchema} value={body} onChange={setBody} />
         )}
-        <Field label="Note to the agent" className="border-t pt-3">
-          {/* Enter must not approve while someone is writing why they deny. */}
-          <Input
-            placeholder="Optional, such as why you deny it"
-            value={note}
-            onChange={setNote}
-            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-          />
-        </Field>
         <Notice>{decide.error?.message}</Notice>
-        <div className="flex flex-wrap gap-2">
+        <div className="flex flex-wrap gap-2 border-t pt-3">
           <Button type="submit" look={unknown ? "plain" : "primary"} disabled={decide.isPending}>
             {unknown ? "Send again" : sameJson(body, command.body) ? "Approve" : "Approve with edits"}
           </Button>
           <Button disabled={decide.isPending} onClick={() => decide.mutate("deny")}>
             {unknown ? "Do not send again" : "Deny"}
           </Button>
+          <Input
+            aria-label="Note to the agent"
+            placeholder="Note to the agent"
+            className="w-32! flex-1"
+            value={note}
+            onChange={setNote}
+            // Enter must not approve while someone is writing why they deny.
+            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+          />
         </div>
       </div>
     </form>

@@ -4,7 +4,7 @@ import type { ModelFailed, Thoughts } from "@/lib/core/events";
 import type { Call, Step } from "@/lib/core/run-state";
 import { pathTo } from "../data/paths";
 import { Code } from "../ui/code";
-import { count } from "../ui/format";
+import { count, listed } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 import { Markdown } from "../ui/markdown";
 import { Notice } from "../ui/states";
@@ -46,6 +46,15 @@ function decisionInWords({ decided, asked }: Call): string | undefined {
   return `${verb} by ${decided.by}${decided.note ? `: ${decided.note}` : "."}`;
 }
 
+function droppedInWords({ runs, steps, resultLength }: NonNullable<Step["dropped"]>): string {
+  const measures = [
+    runs > 0 && `left out ${count(runs, "earlier message")}`,
+    steps > 0 && `left out the first ${count(steps, "step")}`,
+    resultLength && `cut the latest results to ${count(resultLength, "character")}`,
+  ];
+  return `To fit the context window, the request ${listed(measures.filter((measure) => typeof measure === "string"))}.`;
+}
+
 function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
   const { command, edited, result, exchange, innerRun } = call;
   return (
@@ -85,10 +94,7 @@ export function StepDetails({ step, actionsFor }: Props) {
     <div className="flex flex-col gap-4">
       <ModelFailures failures={step.failures} />
       <Notice tone="info">{step.fallback && `The fallback model, ${step.model.name}, gave this reply.`}</Notice>
-      <Notice tone="info">
-        {dropped &&
-          `To fit the context window, the request left out the oldest ${count(dropped.runs, "earlier message")} and ${count(dropped.steps, "step")}.`}
-      </Notice>
+      <Notice tone="info">{dropped && droppedInWords(dropped)}</Notice>
       <ThoughtsView thoughts={step.thoughts} />
       {step.calls.map((call) => (
         <CallDetails key={call.id} call={call} actions={actionsFor?.(call)} />

@@ -111,7 +111,9 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
           </Section>
           {findings && (
             <Section title="Coach" text={findings.length === 0 ? "Nothing to improve." : undefined}>
-              {findings.length > 0 && <Findings findings={findings} onFix={fix} />}
+              {findings.length > 0 && (
+                <Findings findings={findings} stale={settled !== form || preview.isPlaceholderData} onFix={fix} />
+              )}
             </Section>
           )}
           <TrySection name={name} form={form} edit={edit} />

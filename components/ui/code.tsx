@@ -18,6 +18,23 @@ const highlighted = (source: string) =>
     );
   });
 
+/** A prompt spends no tokens on indentation, so here it is only drawn. */
+function indented(source: string) {
+  let depth = 0;
+  return [...source.split("\n").entries()].map(([place, line]) => {
+    const code = line.replace(new RegExp(TYPESCRIPT_TOKEN, "g"), "").trim();
+    if (code.startsWith("}")) depth--;
+    const style = { paddingLeft: `${2 * depth + 3}ch`, textIndent: "-3ch" };
+    if (code.endsWith("{")) depth++;
+    return (
+      <span key={place} style={style} className="block">
+        {highlighted(line)}
+        {"\n"}
+      </span>
+    );
+  });
+}
+
 /** Text exactly as it is. A long one is shown in part until more is asked for. */
 export function Code({ text, typescript, className }: { text: string; typescript?: boolean; className?: string }) {
   const [whole, setWhole] = useState(false);
@@ -30,7 +47,7 @@ export function Code({ text, typescript, className }: { text: string; typescript
           !typescript && "[unicode-bidi:plaintext]",
         )}
       >
-        {typescript ? highlighted(shown) : shown}
+        {typescript ? indented(shown) : shown}
       </pre>
       {shown !== text && (
         <Button small className="mt-2" onClick={() => setWhole(true)}>

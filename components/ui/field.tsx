@@ -6,24 +6,36 @@ const FieldContext = createContext<{ id?: string; "aria-describedby"?: string }>
 /** What ties a control to the label and hint of the Field around it. */
 export const useFieldProps = () => useContext(FieldContext);
 
-type FieldProps = { label: string; hint?: ReactNode; aside?: ReactNode; className?: string; children: ReactNode };
+type FieldProps = {
+  label: string;
+  hint?: ReactNode;
+  /** Puts the hint beside the label, for a long form in a small space. */
+  compact?: boolean;
+  aside?: ReactNode;
+  className?: string;
+  children: ReactNode;
+};
 
-export function Field({ label, hint, aside, className, children }: FieldProps) {
+export function Field({ label, hint, compact, aside, className, children }: FieldProps) {
   const id = useId();
+  const hintText = hint && (
+    <p id={`${id}-hint`} dir="auto" className="text-xs text-muted wrap-anywhere">
+      {hint}
+    </p>
+  );
   return (
     <div className={clsx("flex min-w-0 flex-col gap-1", className)}>
-      <div className="flex items-center justify-between gap-2">
-        <label htmlFor={id} className="text-xs font-medium">
-          <bdi>{label}</bdi>
-        </label>
-        {aside}
+      <div className="flex items-baseline justify-between gap-2">
+        <div className="flex min-w-0 flex-wrap items-baseline gap-x-2">
+          <label htmlFor={id} className="text-xs font-medium wrap-anywhere">
+            <bdi>{label}</bdi>
+          </label>
+          {compact && hintText}
+        </div>
+        {aside && <div className="flex shrink-0 self-center">{aside}</div>}
       </div>
       <FieldContext value={{ id, "aria-describedby": hint ? `${id}-hint` : undefined }}>{children}</FieldContext>
-      {hint && (
-        <p id={`${id}-hint`} dir="auto" className="text-xs text-muted">
-          {hint}
-        </p>
-      )}
+      {!compact && hintText}
     </div>
   );
 }
@@ -101,7 +113,7 @@ export function Select<Value extends string>({ value, onChange, options, classNa
       {...useFieldProps()}
       value={value ?? ""}
       onChange={(event) => onChange(event.target.value as Value)}
-      className={clsx("control px-1.5", className)}
+      className={clsx("control chevron truncate", className)}
       {...props}
     >
       {entries.map(([option, label]) => (

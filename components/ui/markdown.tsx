@@ -1,20 +1,16 @@
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+import { lazy, Suspense } from "react";
 
-const COMPONENTS: Components = {
-  // Loading an image would send its address, and whatever a poisoned tool result put there, to another server.
-  img: ({ alt }) => <span className="text-muted">[image{alt && `: ${alt}`}]</span>,
-  a: ({ href, children }) => (
-    <a href={href} title={href} target="_blank" rel="noreferrer" className="link">
-      {children}
-    </a>
-  ),
-};
+// The parser is a tenth of the agent page's script, and is not needed until there is an answer.
+const Renderer = lazy(async () => ({ default: (await import("./markdown-renderer")).MarkdownRenderer }));
 
 export const Markdown = ({ children }: { children: string }) => (
-  <div dir="auto" className="markdown">
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-      {children}
-    </ReactMarkdown>
-  </div>
+  <Suspense
+    fallback={
+      <p dir="auto" className="leading-relaxed whitespace-pre-wrap wrap-anywhere">
+        {children}
+      </p>
+    }
+  >
+    <Renderer>{children}</Renderer>
+  </Suspense>
 );

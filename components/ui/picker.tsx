@@ -1,5 +1,5 @@
 import { Command } from "cmdk";
-import { Check, ChevronsUpDown, Plus } from "lucide-react";
+import { Check, ChevronDown, Plus } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState } from "react";
 import { useFieldProps } from "./field";
@@ -24,9 +24,12 @@ export function Picker({ value, options, placeholder, actions = [], onChange }: 
   };
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
-      <Popover.Trigger {...useFieldProps()} className="control flex items-center justify-between gap-2 text-start">
+      <Popover.Trigger
+        {...useFieldProps()}
+        className="control flex items-center justify-between gap-2 pe-2! text-start"
+      >
         <bdi className={value ? "truncate" : "text-muted"}>{value || placeholder}</bdi>
-        <ChevronsUpDown className="text-muted" />
+        <ChevronDown className="text-muted" />
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content

@@ -17,7 +17,7 @@ const WHEN_CUES = [
 ];
 
 export const isVague = (name: string): boolean =>
-  termsOf(name).every((term) => VAGUE_WORDS.has(term) || /^\d+$/.test(term));
+  termsOf(name.replace(/\d+/g, " ")).every((term) => VAGUE_WORDS.has(term));
 
 export const meaningfulTerms = (text: string): string[] => termsOf(text).filter((term) => !VAGUE_WORDS.has(term));
 

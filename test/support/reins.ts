@@ -11,7 +11,7 @@ export const ADMIN_KEY = "admin-key-for-tests-0123456789";
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "reins-test-"));
 
 /** Starts the built server on a free port. A `dataFolder` that is passed in outlives it. */
-export async function startReins({ dataFolder = undefined, env = {} } = {}) {
+export async function startReins({ dataFolder = undefined, node = process.execPath, env = {} } = {}) {
   const folder = dataFolder ?? scratchFolder();
   const settings = {
     PATH: process.env.PATH,
@@ -21,7 +21,7 @@ export async function startReins({ dataFolder = undefined, env = {} } = {}) {
     TZ: "UTC",
     ...env,
   };
-  const child = spawn(process.execPath, [BIN, "serve"], { cwd: folder, env: settings });
+  const child = spawn(node, [BIN, "serve"], { cwd: folder, env: settings });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {

@@ -2,11 +2,10 @@ import { ToolPage } from "@/components/tools/tool-page";
 
 type Props = { params: Promise<{ name: string }> };
 
-const nameOf = async ({ params }: Props) => decodeURIComponent((await params).name);
+// Next decodes a parameter for metadata, but not for the page.
+export const generateMetadata = async ({ params }: Props) => ({ title: (await params).name });
 
-export const generateMetadata = async (props: Props) => ({ title: await nameOf(props) });
-
-export default async function Page(props: Props) {
-  const name = await nameOf(props);
+export default async function Page({ params }: Props) {
+  const name = decodeURIComponent((await params).name);
   return <ToolPage key={name} name={name} />;
 }

@@ -1,0 +1,160 @@
+import { expect, test } from "./fixtures";
+
+const node = (page, id) => page.locator(`.react-flow__node[data-id="${id}"]`);
+const edge = (page, id) => page.locator(`.react-flow__edge[data-id="${id}"]`);
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const pane = (page) => page.locator(".react-flow__pane");
+
+const stored = (reins, path, field) => expect.poll(async () => (await reins.api("GET", path))[field]);
+const filter = (reins) => stored(reins, "/agents/BookingAgent", "tags");
+const tagsOf = (reins, tool) => stored(reins, `/tools/${tool}`, "tags");
+
+async function drag(page, from, to) {
+  await from.hover();
+  await page.mouse.down();
+  const { x, y, width = 0, height = 0 } = to.boundingBox ? await to.boundingBox() : to;
+  await page.mouse.move(x + width / 2, y + height / 2, { steps: 8 });
+  await page.mouse.up();
+}
+
+async function dropFromPalette(page, item, target = pane(page)) {
+  await button(page, "Palette").click();
+  await page.getByLabel("Search the palette").fill(item.split(" ").at(-1));
+  const { width, height } = await target.boundingBox();
+  await page
+    .getByRole("button", { name: `Add the ${item}` })
+    .dragTo(target, { targetPosition: { x: width - 30, y: height - 30 } });
+  await button(page, "Palette").click();
+}
+
+test.beforeEach(async ({ page }) => {
+  await page.goto("/agents/BookingAgent");
+  await expect(node(page, "tool:SearchUsers")).toContainText("In, by Teams");
+});
+
+test("a tag is dragged in from the palette, undone and redone", async ({ page, reins }) => {
+  await dropFromPalette(page, "tag Support");
+  await expect(node(page, "tool:refund_order")).toContainText("Asks first");
+  await filter(reins).toEqual({ any: ["Teams", "Calendar", "Support"] });
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(node(page, "tool:refund_order")).toHaveCount(0);
+  await filter(reins).toEqual({ any: ["Teams", "Calendar"] });
+  await button(page, "Redo").click();
+  await filter(reins).toEqual({ any: ["Teams", "Calendar", "Support"] });
+});
+
+test("a tool dropped on the canvas comes in alone, and undo takes its tag off again", async ({ page, reins }) => {
+  await dropFromPalette(page, "tool get_order_status");
+  await expect(node(page, "tool:get_order_status")).toContainText("In, by BookingAgent");
+  await expect(node(page, "agent:")).toContainText("5 tools");
+  await tagsOf(reins, "get_order_status").toEqual(["Support", "BookingAgent"]);
+  await button(page, "Undo").click();
+  await tagsOf(reins, "get_order_status").toEqual(["Support"]);
+  await filter(reins).toEqual({ any: ["Teams", "Calendar"] });
+});
+
+test("a tool dropped on a tag gets that tag", async ({ page, reins }) => {
+  await dropFromPalette(page, "tool get_order_status", node(page, "tag:teams"));
+  await tagsOf(reins, "get_order_status").toEqual(["Support", "Teams"]);
+});
+
+test("drawing an edge tags a tool, and deleting it untags it", async ({ page, reins }) => {
+  await drag(page, node(page, "tag:teams").locator(".source"), node(page, "tool:ListMeetingRooms").locator(".target"));
+  await tagsOf(reins, "ListMeetingRooms").toEqual(["Calendar", "Teams"]);
+  await expect(node(page, "tool:ListMeetingRooms")).toContainText("Teams and Calendar");
+  await edge(page, "tag:calendar/tool:ListMeetingRooms").focus();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Delete");
+  await tagsOf(reins, "ListMeetingRooms").toEqual(["Teams"]);
+});
+
+test("deleting a tag, or its edge, edits the filter and leaves the tools' tags alone", async ({ page, reins }) => {
+  await edge(page, "agent:/tag:teams").locator(".react-flow__edge-interaction").click();
+  await page.keyboard.press("Delete");
+  await filter(reins).toEqual({ any: ["Calendar"] });
+  await node(page, "tag:calendar").click();
+  await page.keyboard.press("Backspace");
+  await filter(reins).toEqual({ any: [] });
+  await expect(page.getByText("No tools yet.")).toBeVisible();
+  await tagsOf(reins, "ListMeetingRooms").toEqual(["Calendar"]);
+});
+
+test("a gesture that would change another agent says so first", async ({ page, reins }) => {
+  await reins.api("PUT", "/agents/Directory", { role: "", model: "Demo (scripted, no AI)", tags: { any: ["teams"] } });
+  await page.reload();
+  await node(page, "tool:SearchUsers").click();
+  await page.keyboard.press("Delete");
+  await expect(page.getByRole("dialog")).toContainText("Directory loses SearchUsers.");
+  await button(page, "Cancel").click();
+  await tagsOf(reins, "SearchUsers").toEqual(["Teams"]);
+  await button(page, "Remove from this agent").click();
+  await button(page, "Change it anyway").click();
+  await tagsOf(reins, "SearchUsers").toEqual([]);
+});
+
+test("the model is swapped by dragging another in", async ({ page, reins }) => {
+  await reins.api("PUT", "/models/Local", { provider: "openai-compatible", baseUrl: reins.url, model: "small" });
+  await page.reload();
+  await dropFromPalette(page, "model Local");
+  await expect(node(page, "model:")).toContainText("Local");
+  await stored(reins, "/agents/BookingAgent", "model").toBe("Local");
+});
+
+test("edges follow the filter as it is typed, and a tool says why it is out", async ({ page }) => {
+  await page.getByLabel("None of these tags").pressSequentially("teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has teams");
+  await page.getByLabel("None of these tags").fill("");
+  await page.getByLabel("All of these tags").pressSequentially("Calendar");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Out: lacks Calendar");
+  await expect(node(page, "agent:")).toContainText("3 tools");
+});
+
+test("positions are remembered, by mouse or keyboard, until the layout is made automatic again", async ({
+  page,
+  reins,
+}) => {
+  const placeOf = () => node(page, "tool:SearchUsers").evaluate((element) => element.style.transform);
+  const automatic = await placeOf();
+  await drag(page, node(page, "tool:SearchUsers"), { x: 700, y: 200 });
+  await stored(reins, "/agents/BookingAgent", "layout").toHaveProperty(["tool:SearchUsers"]);
+  const moved = await placeOf();
+  expect(moved).not.toBe(automatic);
+  await page.reload();
+  await expect.poll(placeOf).toBe(moved);
+
+  await node(page, "tag:teams").focus();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name: "Selection" })).toContainText("Teams");
+  await page.keyboard.press("ArrowDown");
+  await stored(reins, "/agents/BookingAgent", "layout").toHaveProperty(["tag:teams"]);
+  await button(page, "Arrange automatically").click();
+  await expect.poll(placeOf).toBe(automatic);
+});
+
+test("a tag of 500 tools is folded, and unfolds in parts", async ({ page, reins }) => {
+  const tool = { description: "Reads.", tags: ["Teams"], inputSchema: {}, action: { kind: "fixed", reply: "ok" } };
+  await reins.api("PUT", "/tools/archive_0", tool);
+  for (let i = 1; i < 499; i++) await reins.api("POST", "/tools/archive_0/duplicate", { to: `archive_${i}` });
+  await page.reload();
+  await expect(node(page, "tag:teams")).toContainText("500 tools");
+  await expect(page.locator(".react-flow__node")).toHaveCount(15);
+  await node(page, "more:teams").click();
+  await expect(node(page, "more:teams")).toContainText("469 more");
+  await button(page, "Fold large tags").click();
+  await expect(node(page, "more:teams")).toContainText("493 more");
+});
+
+test("a failed tool stays marked after the run", async ({ page }) => {
+  await page.goto("/agents/SupportAgent");
+  await button(page, "Where is order SP-9999?").click();
+  await expect(page.getByText("That did not work.")).toBeVisible();
+  await expect(node(page, "tool:get_order_status").getByRole("img", { name: "Failed" })).toBeVisible();
+});
+
+test("the home page maps the tools that agents share", async ({ page, reins }) => {
+  await reins.api("PUT", "/agents/Directory", { role: "", model: "Demo (scripted, no AI)", tags: { any: ["Teams"] } });
+  await page.goto("/");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Shared by 2 agents");
+  await node(page, "agent:Directory").click();
+  await expect(page).toHaveURL("/agents/Directory");
+});

@@ -1,0 +1,59 @@
+import { gzipSync } from "node:zlib";
+import axe from "axe-core";
+import { expect, test } from "./fixtures";
+
+async function seriousViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ""}`),
+  );
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`no page has a serious accessibility violation in the ${colorScheme} theme`, async ({ page, reins }) => {
+    await page.emulateMedia({ colorScheme });
+    const failed = await reins.run("SupportAgent", "Where is order SP-9999?");
+    const waiting = await reins.run("BookingAgent", "Book an hour with Lynne tomorrow in a room with a projector");
+    const click = (name, role = "button") => page.getByRole(role, { name }).first().click();
+
+    async function check(path, text, prepare = () => {}) {
+      if (path) await page.goto(path);
+      await prepare();
+      await expect(page.getByText(text).first()).toBeVisible();
+      await expect(page.locator("html")).toHaveClass(colorScheme);
+      expect.soft(await seriousViolations(page), `${path} ${text}`).toEqual([]);
+    }
+
+    await check("/sign-in", "npm run link");
+    await check("/", "refund_order");
+    await check("", "Tools with these tags", () => click("New agent"));
+    await check("/agents/BookingAgent", "Book this meeting?", () => click(/Book an hour/));
+    await check("", "before the first message", () => click("Palette").then(() => click("Prompt", "tab")));
+    await check("/tools", "refund_order");
+    await check("/tools/GetUserSchedule", "type GetUserSchedule", () => page.locator(".view-lines").waitFor());
+    await check("/runs", "SP-9999");
+    await check(`/runs/${failed.id}`, "HTTP 404");
+    await check(`/runs/${waiting.id}`, "Book this meeting?");
+    await check("/models", "Price unknown");
+    await check("", "Model id", () => click("New model"));
+    await check("/connections", "Bearer token");
+    await check("/settings", "Remove the samples");
+    await check("/nowhere", "There is no such page");
+  });
+}
+
+test("the agent page loads at most 450 KB of compressed script", async ({ page }) => {
+  const sizes = [];
+  page.on("response", (response) => {
+    if (response.request().resourceType() === "script")
+      sizes.push(response.body().then((body) => gzipSync(body).length));
+  });
+  const document = await page.goto("/agents/BookingAgent", { waitUntil: "networkidle" });
+  await expect(page.locator(".react-flow__node").first()).toBeVisible();
+  expect(await document.headerValue("content-encoding")).toBe("gzip");
+  const kilobytes = Math.round((await Promise.all(sizes)).reduce((sum, size) => sum + size) / 1000);
+  console.log(`The agent page loads ${kilobytes} KB of compressed script.`);
+  expect(kilobytes).toBeLessThanOrEqual(450);
+});

@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { inputs } from "../support/scenario";
+import { sharedServer } from "../support/shared-server";
+
+const { scenario } = sharedServer();
+
+const text = { type: "string" };
+
+test("each input goes to its place: path, query, header or body", async () => {
+  const shop = await scenario({
+    tools: {
+      update: {
+        method: "PATCH",
+        path: "/orders/{id}",
+        inputSchema: inputs({ id: text, notify: { type: "boolean" }, tenant: text, note: text }),
+        action: { inputs: { notify: { in: "query" }, tenant: { in: "header", name: "X-Tenant" } } },
+      },
+    },
+  });
+  await shop.try("update", { id: "7", notify: false, tenant: "north", note: "Ring twice" });
+  expect(shop.backend.requests).toMatchObject([
+    { method: "PATCH", url: "/orders/7?notify=false", headers: { "x-tenant": "north" }, body: '{"note":"Ring twice"}' },
+  ]);
+});
+
+test("nothing that a model writes leaves its place", async () => {
+  const files = await scenario({
+    tools: {
+      read: {
+        path: "/files/{name}",
+        inputSchema: inputs({ name: text, q: text, tag: text }, ["name"]),
+        action: { inputs: { tag: { in: "header" } } },
+      },
+    },
+  });
+  await files.try("read", { name: "a/b?c#d", q: "x&admin=1" });
+  expect(files.backend.requests[0].url).toBe("/files/a%2Fb%3Fc%23d?q=x%26admin%3D1");
+  for (const body of [
+    { name: ".." },
+    { name: "." },
+    { name: "" },
+    { name: "a", tag: "x\r\nhost: b" },
+    { name: "a", admin: true },
+  ]) {
+    expect((await files.try("read", body)).isError).toBe(true);
+  }
+  expect(files.backend.requests).toHaveLength(1);
+});
+
+test("redirects are followed on the origin, and never off it", async () => {
+  const other = await scenario({});
+  const home = await scenario({
+    tools: { near: {}, far: {} },
+    backend: ({ url }, response) =>
+      url === "/here"
+        ? { arrived: true }
+        : void response.writeHead(302, { location: url === "/near" ? "/here" : other.backend.url }).end(),
+  });
+  expect((await home.try("near")).content).toBe('{"arrived":true}');
+  expect(await home.try("far")).toMatchObject({ isError: true, content: expect.stringContaining("does not follow") });
+  expect(other.backend.requests).toEqual([]);
+});
+
+test("a trim decides what the model sees, and a failing one shows it nothing", async () => {
+  const staff = await scenario({
+    backend: () => ({ people: [{ name: "Ada", salary: 9 }] }),
+    tools: {
+      names: { trim: "people.name" },
+      nobody: { trim: "people[salary > 99]", emptyMessage: "Nobody earns that." },
+      broken: { trim: "people.name + 1" },
+    },
+  });
+  expect(await staff.try("names")).toMatchObject({
+    content: "Ada",
+    exchange: { response: { body: expect.stringContaining("salary") } },
+  });
+  expect((await staff.try("nobody")).content).toBe("Nobody earns that.");
+  expect(await staff.try("broken")).toMatchObject({ isError: true, content: expect.not.stringContaining("salary") });
+});
