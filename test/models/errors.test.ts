@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { LIMITS } from "../../lib/core/limits";
+import { withStatus } from "../support/loopback";
+import { provider } from "./asking";
+import { delta } from "./speaking";
+
+const failureFrom = async (id, answer) => (await provider({ provider: id }, answer)).ask().catch((error) => error);
+const said = (message, more = {}) => ({ error: { message, ...more } });
+
+test.each([
+  ["openai", 429, said("Pay up.", { type: "insufficient_quota" }), "model_billing", false],
+  ["openai", 429, said("Pay up.", { code: "project_spend_limit_exceeded" }), "model_billing", false],
+  ["openrouter", 402, said("Insufficient credits"), "model_billing", false],
+  ["anthropic", 400, said("Your credit balance is too low"), "model_billing", false],
+  [
+    "gemini",
+    429,
+    [said("You exceeded your current quota, please check your plan and billing details")],
+    "model_rate_limited",
+    true,
+  ],
+  ["groq", 429, said("Please reduce the length or wait"), "model_rate_limited", true],
+  ["gemini", 400, [said("API key not valid")], "model_key", false],
+  ["anthropic", 401, said("invalid x-api-key"), "model_key", false],
+  ["anthropic", 529, said("Overloaded"), "model_error", true],
+  ["vllm", 408, said("Request timed out"), "model_error", true],
+  ["vllm", 400, said("timeout is not a parameter"), "model_error", false],
+  ["mistral", 422, { message: "Extra inputs are not permitted" }, "model_error", false],
+  ["ollama", 404, { error: "model 'm' not found" }, "model_not_found", false],
+  ["azure", 400, said("Filtered", { code: "content_filter" }), "model_refused", false],
+  ["groq", 400, said("Failed to call a function", { code: "tool_use_failed" }), "model_bad_call", true],
+  ["openai", 400, said("array too long", { code: "array_above_max_length" }), "model_too_many_tools", false],
+  [
+    "openai-compatible",
+    400,
+    said("Please use /v1/responses instead", { param: "reasoning_effort" }),
+    "model_wrong_format",
+    false,
+  ],
+  ["openrouter", 200, said("Out of credit", { code: 402 }), "model_billing", false],
+  ["openai", 400, said("Your input exceeds the context window"), "context_overflow", false],
+  ["anthropic", 400, said("prompt is too long"), "context_overflow", false],
+  ["gemini", 400, [said("The input token count exceeds the maximum")], "context_overflow", false],
+  ["mistral", 400, { message: "too large for model with 32768 maximum context length" }, "context_overflow", false],
+  ["groq", 400, said("Please reduce the length of the messages"), "context_overflow", false],
+  ["llama-cpp", 400, said("exceeds the available context size"), "context_overflow", false],
+])("%s answers %i %j: %s", async (id, status, body, code, retryable) => {
+  const [{ error, message = error.message ?? error }] = [body].flat();
+  const failure = await failureFrom(id, withStatus(status, body));
+  expect(failure).toMatchObject({ code, retryable });
+  expect(failure.message.endsWith(`: ${message}`)).toBe(true);
+});
+
+test.each([
+  ["openrouter", [delta({ content: "H" }), said("Upstream died", { code: 502 })], "model_error", true],
+  ["openrouter", [delta({ content: "H" }, "error")], "model_cut_off", true],
+  ["vllm", [{ object: "error", message: "Bad request", code: 400 }], "model_error", false],
+  ["deepseek", [delta({}, "insufficient_system_resource")], "model_cut_off", true],
+  ["groq", [delta({ refusal: "I cannot help." }, "stop")], "model_refused", false],
+  ["groq", [delta({ content: "H" }, "content_filter")], "model_refused", false],
+  ["anthropic", [{ type: "error", error: { type: "overloaded_error", message: "Overloaded" } }], "model_error", true],
+  ["anthropic", [{ type: "message_delta", delta: { stop_reason: "refusal" } }], "model_refused", false],
+  [
+    "openai",
+    [{ type: "response.failed", response: said("Pay up.", { code: "insufficient_quota" }) }],
+    "model_billing",
+    false,
+  ],
+  ["openai", [{ type: "error", code: "context_length_exceeded", message: "Too long." }], "context_overflow", false],
+  [
+    "openai",
+    [{ type: "response.incomplete", response: { incomplete_details: { reason: "content_filter" } } }],
+    "model_refused",
+    false,
+  ],
+])("%s streams %j: %s", async (id, events, code, retryable) => {
+  expect(await failureFrom(id, events)).toMatchObject({ code, retryable });
+});
+
+test.each([
+  [{ "retry-after": "7" }, "", 7000],
+  [{ "retry-after": "7", "retry-after-ms": "250" }, "", 250],
+  [{ "retry-after": "Thu, 01 Jan 2015 00:00:00 GMT" }, "", 0],
+  [{ "retry-after": "soon" }, "", undefined],
+  [{}, '[{"error":{"details":[{"retryDelay": "31s"}]}}]', 31_000],
+])("the wait is read from %j %s", async (headers, body, ms) => {
+  expect(
+    (await failureFrom("gemini", (_, response) => void response.writeHead(429, headers).end(body))).retryAfterMs,
+  ).toBe(ms);
+});
+
+test("a web page in place of an API points at the address", async () => {
+  const page = (_, response) => void response.writeHead(200, { "content-type": "text/html" }).end("<html>");
+  expect(await failureFrom("anthropic", page)).toMatchObject({ code: "model_not_found", retryable: false });
+});
+
+test("a reply without end is given up at the limit", async () => {
+  const comment = `: ${"x".repeat(60_000)}\n\n`;
+  const events = Array(Math.ceil(LIMITS.modelStreamBytes / 60_000)).fill(comment);
+  expect(await failureFrom("anthropic", events)).toMatchObject({ code: "model_too_long", retryable: false });
+});
