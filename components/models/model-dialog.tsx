@@ -1,27 +1,33 @@
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Model } from "@/lib/core/definitions/model";
-import { PROVIDER_IDS, PROVIDERS } from "@/lib/core/providers";
+import { PROVIDER_IDS, PROVIDERS, type ProviderId } from "@/lib/core/providers";
 import { api, type StoredModel } from "../data/api";
 import { useAction } from "../data/use-action";
 import type { EditorProps } from "../definitions/definition-list";
 import { SecretField } from "../definitions/secret-field";
+import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
-import { Field, Input, NumberInput, Select } from "../ui/field";
+import { Field, Input, Select } from "../ui/field";
 import { Disclosure } from "../ui/layout";
+import { Notice } from "../ui/states";
+import { ModelIdField } from "./model-id-field";
+import { PriceFields, type Prices } from "./price-fields";
+import { TuningFields } from "./tuning-fields";
 
-type Prices = Partial<NonNullable<Model["prices"]>>;
+const settingsOf = ({ name, revision, updatedAt, hasSecret, prices, ...model }: StoredModel): Model => model;
 
-const PRICES = {
-  input: "Input price",
-  cachedInput: "Cached input price",
-  cacheWrite: "Cache write price",
-  output: "Output price",
-} as const;
+/** A key that was typed for one provider must not be sent to the next. */
+const presetOf = (provider: ProviderId): Model => ({
+  provider,
+  baseUrl: PROVIDERS[provider].baseUrl,
+  model: "",
+  format: undefined,
+  apiKey: undefined,
+});
 
 export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredModel>) {
-  const [model, setModel] = useState<Model>(
-    stored ?? { provider: "openai", baseUrl: PROVIDERS.openai.baseUrl, model: "" },
-  );
+  const [model, setModel] = useState<Model>(stored ? settingsOf(stored) : presetOf("openai"));
   const [prices, setPrices] = useState<Prices>(stored?.prices ?? {});
   const [name, setName] = useState(stored?.name ?? "");
   const edit = (patch: Partial<Model>) => setModel({ ...model, ...patch });
@@ -42,19 +48,28 @@ export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredMode
       },
     },
   );
+  const test = useMutation({ mutationFn: (draft: Model) => api.models.test({ ...draft, savedAs: stored?.name }) });
+  // An outcome says nothing about settings that were edited since.
+  const outcome = test.error ? { ok: false, callsTools: false, message: test.error.message } : test.data;
+  const tested = test.variables === model ? outcome : undefined;
   return (
     <FormDialog
       title={stored?.name ?? "New model"}
       submit="Save model"
       action={save}
+      aside={
+        <Button busy={test.isPending} disabled={!model.baseUrl || !model.model} onClick={() => test.mutate(model)}>
+          Test
+        </Button>
+      }
       onSubmit={save.mutate}
       onClose={onClose}
     >
-      <Field label="Provider">
+      <Field label="Provider" hint={PROVIDERS[model.provider].hint}>
         <Select
           value={model.provider}
           options={PROVIDER_IDS.map((id) => [id, PROVIDERS[id].label])}
-          onChange={(provider) => edit({ provider, baseUrl: PROVIDERS[provider].baseUrl })}
+          onChange={(provider) => edit(presetOf(provider))}
         />
       </Field>
       <Field label="Address">
@@ -74,38 +89,24 @@ export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredMode
         required={PROVIDERS[model.provider].needsKey}
         onChange={(apiKey) => edit({ apiKey })}
       />
-      <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Model id" hint="As the provider names it.">
-          <Input required value={model.model} onChange={(id) => edit({ model: id })} />
+      <ModelIdField
+        key={`${model.provider} ${model.baseUrl} ${model.apiKey}`}
+        model={model}
+        savedAs={stored?.name}
+        onChange={(id) => edit({ model: id })}
+      />
+      {!stored && (
+        <Field label="Name in Reins">
+          <Input placeholder={model.model || "The same"} value={name} onChange={setName} />
         </Field>
-        {!stored && (
-          <Field label="Name in Reins">
-            <Input placeholder={model.model || "The same"} value={name} onChange={setName} />
-          </Field>
-        )}
-      </div>
+      )}
       <Disclosure label="Prices and tuning" open={priced}>
-        <div className="grid grid-cols-3 gap-3">
-          {(Object.keys(PRICES) as (keyof Prices)[]).map((key) => (
-            <Field key={key} label={PRICES[key]} hint="$ per million tokens">
-              <NumberInput
-                required={priced && key !== "cachedInput"}
-                value={prices[key]}
-                onChange={(price) => setPrices({ ...prices, [key]: price })}
-              />
-            </Field>
-          ))}
-          <Field label="Temperature">
-            <NumberInput value={model.temperature} onChange={(temperature) => edit({ temperature })} />
-          </Field>
-          <Field label="Output tokens">
-            <NumberInput value={model.maxOutputTokens} onChange={(maxOutputTokens) => edit({ maxOutputTokens })} />
-          </Field>
-          <Field label="Context window">
-            <NumberInput value={model.contextWindow} onChange={(contextWindow) => edit({ contextWindow })} />
-          </Field>
-        </div>
+        <PriceFields prices={prices} required={priced} onChange={setPrices} />
+        <TuningFields model={model} onChange={edit} />
       </Disclosure>
+      {tested && (
+        <Notice tone={!tested.ok ? "failed" : tested.callsTools ? "info" : "waiting"}>{tested.message}</Notice>
+      )}
     </FormDialog>
   );
 }
