@@ -1,10 +1,14 @@
 import { isInteger, parse } from "lossless-json";
 import { nanoid } from "nanoid";
+import { nestsDeeperThan } from "./json-depth";
 import { LIMITS } from "./limits";
 
 /** Integers that a double would round are bigints, so that an id reaches its API with every digit. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
+
+/** The exact parser recurses. This is far below the stack's limit, and above anything that Reins stores. */
+const MAX_EXACT_DEPTH = 1000;
 
 const LONG_NUMBER = /(?:^|[:,[\s])-?\d{16}/;
 
@@ -14,8 +18,17 @@ function exactNumber(digits: string): number | bigint {
   return isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
 }
 
+const holdsRoundedNumber = (value: unknown): boolean =>
+  typeof value === "number"
+    ? Math.abs(value) > Number.MAX_SAFE_INTEGER
+    : typeof value === "object" && value !== null && Object.values(value).some(holdsRoundedNumber);
+
 export function parseJson<T = Json>(text: string): T {
-  if (!LONG_NUMBER.test(text)) return JSON.parse(text);
+  const value = JSON.parse(text);
+  if (!LONG_NUMBER.test(text)) return value;
+  if (nestsDeeperThan(value, MAX_EXACT_DEPTH)) throw new SyntaxError("It nests too deeply");
+  // The exact parser is far slower, and long digits are often only inside a string, such as an imported document.
+  if (!holdsRoundedNumber(value)) return value;
   return parse(text, null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue }) as T;
 }
 

@@ -14,6 +14,7 @@ export const LIMITS = {
   inputLength: 1_000_000,
   recordedBodyLength: 200_000,
   steps: 1000,
+  callsPerReply: 200,
   agentDepth: 4,
   activeRuns: 2000,
   queuedRuns: 10_000,

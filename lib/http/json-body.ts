@@ -36,7 +36,6 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200):
     "content-type": "application/json; charset=utf-8",
     "content-length": Buffer.byteLength(text),
     "cache-control": "no-store",
-    "x-content-type-options": "nosniff",
   });
   response.end(text);
 }

@@ -25,8 +25,13 @@ export function readReply(snapshot: Snapshot, reply: Reply): Reading {
 
 function readNative(snapshot: Snapshot, { text, reasoning, calls }: Reply): Reading {
   if (calls.length === 0) return finish(snapshot, { reasoning }, text);
+  const thoughts = { text: text || undefined, reasoning };
+  if (calls.length > LIMITS.callsPerReply) {
+    const problem = `The reply holds ${calls.length} calls, so none was made. Send at most ${LIMITS.callsPerReply} at once.`;
+    return { thoughts, calls: [], problem };
+  }
   return {
-    thoughts: { text: text || undefined, reasoning },
+    thoughts,
     calls: calls.map(({ name, arguments: written }) => {
       let body: Json;
       try {

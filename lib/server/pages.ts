@@ -40,9 +40,6 @@ export function pagesHandler(access: Access): Handler {
     // Next reads the nonce for its own scripts from the request's policy.
     Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
     response.setHeader("content-security-policy", policy);
-    response.setHeader("x-content-type-options", "nosniff");
-    response.setHeader("x-frame-options", "DENY");
-    response.setHeader("referrer-policy", "same-origin");
     await (await render)(request, response);
   };
 }

@@ -10,6 +10,16 @@ import { pagesHandler } from "./pages";
 
 const SIGN_IN_BYTES = 2 ** 20;
 
+/** On every response. Pages replace the content policy with their own. */
+const SECURITY_HEADERS = new Map([
+  ["content-security-policy", "default-src 'none'; frame-ancestors 'none'"],
+  ["x-content-type-options", "nosniff"],
+  ["x-frame-options", "DENY"],
+  ["referrer-policy", "same-origin"],
+  ["cross-origin-opener-policy", "same-origin"],
+  ["cross-origin-resource-policy", "same-origin"],
+]);
+
 /** Decides what answers a request. Every route that needs no credentials is listed here, or in pages.ts. */
 export function createRoutes(
   services: Services,
@@ -42,6 +52,7 @@ export function createRoutes(
   }
 
   return async (request, response) => {
+    response.setHeaders(SECURITY_HEADERS);
     try {
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
       await handlerFor(request.method, url.pathname)(request, response, url);

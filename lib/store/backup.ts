@@ -6,6 +6,7 @@ import { create } from "tar";
 import { Refusal } from "../core/refusal";
 import { filesIn, writeKey } from "./data-folder";
 import { causeOf } from "./storage-failure";
+import { compareKey, KEY_CHECK, Vault } from "./vault";
 
 export const backupName = (purpose: string): string => `${purpose}-${new Date().toISOString().replace(/[:.]/g, "-")}`;
 
@@ -18,7 +19,12 @@ export async function writeBackup(database: string, archive: string, key?: strin
     staging = mkdtempSync(`${archive}.partial-`);
     sqlite.exec("PRAGMA busy_timeout = 5000");
     sqlite.prepare("VACUUM INTO ?").run(filesIn(staging).database);
-    if (key) writeKey(staging, key);
+    if (key) {
+      // A wrong key would otherwise show only when the backup is needed.
+      const { value } = sqlite.prepare("SELECT value FROM Setting WHERE key = ?").get(KEY_CHECK) as { value: string };
+      compareKey(value, new Vault(key));
+      writeKey(staging, key);
+    }
     const packed = join(staging, "archive");
     await pipeline(
       create({ cwd: staging, gzip: true, portable: true }, readdirSync(staging)),
@@ -26,6 +32,7 @@ export async function writeBackup(database: string, archive: string, key?: strin
     );
     renameSync(packed, archive);
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal("storage_failed", `The backup ${archive} could not be written: ${causeOf(error)}.`);
   } finally {
     sqlite.close();

@@ -33,12 +33,19 @@ export class Vault {
   }
 }
 
+export const KEY_CHECK = "key-check";
+
 /** A database belongs to the key that it was first opened with. */
 export async function checkKey(db: Database, vault: Vault): Promise<void> {
-  const setting = { key: "key-check", value: vault.derive("key-check") };
   const stored =
-    (await db.setting.findUnique({ where: { key: setting.key } })) ?? (await db.setting.create({ data: setting }));
-  if (stored.value !== setting.value) {
+    (await db.setting.findUnique({ where: { key: KEY_CHECK } })) ??
+    (await db.setting.create({ data: { key: KEY_CHECK, value: vault.derive(KEY_CHECK) } }));
+  compareKey(stored.value, vault);
+}
+
+/** `check` is the database's KEY_CHECK setting. */
+export function compareKey(check: string, vault: Vault): void {
+  if (check !== vault.derive(KEY_CHECK)) {
     throw new Refusal(
       "conflict",
       "The encryption key is not the one that this data was written with. Check REINS_SECRET and secret.key.",

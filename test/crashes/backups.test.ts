@@ -50,6 +50,8 @@ test("a backup made under load restores elsewhere, secrets and all, and replays 
 test("a backup without its key needs the right one, and a restore never destroys what was there", async () => {
   const reins = await ownServer();
   const [archive, cut] = ["backup.tar.gz", "cut.tar.gz"].map((name) => join(temporaryFolder(), name));
+  const withWrongKey = { ...reins.settings, REINS_SECRET: "another key altogether" };
+  await expect(cli(withWrongKey, "backup", archive)).rejects.toThrow("not the one");
   await cli(reins.settings, "backup", archive, "--no-key");
   const later = await reins.run("SupportAgent", "Where is order SP-1024?");
   await reins.stop("SIGKILL");
