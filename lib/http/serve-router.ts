@@ -12,6 +12,7 @@ import {
 import { isAsyncIteratorObject } from "@orpc/shared";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
+import { Download, sendDownload } from "./download";
 import { sendEvents } from "./event-stream";
 import { readJson, sendJson } from "./json-body";
 
@@ -44,7 +45,8 @@ export function serveRouter(prefix: string, router: AnyRouter, admit: Admit): Ha
     const output = await call(match.procedure, { ...given, ...match.params }, { context, lastEventId }).catch(
       explainInvalidInput,
     );
-    if (isAsyncIteratorObject(output)) await sendEvents(response, output);
+    if (output instanceof Download) await sendDownload(response, output);
+    else if (isAsyncIteratorObject(output)) await sendEvents(response, output);
     else sendJson(response, output ?? {});
   };
 }

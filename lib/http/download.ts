@@ -1,0 +1,31 @@
+import type { ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
+
+/** What an operation returns to have a file saved, rather than JSON shown. */
+export class Download {
+  constructor(
+    readonly fileName: string,
+    readonly contentType: string,
+    readonly chunks: AsyncIterable<string> | Iterable<string>,
+  ) {}
+}
+
+/** Chunks are made only as fast as the client takes them, and no more once it has gone. */
+export async function sendDownload(
+  response: ServerResponse,
+  { fileName, contentType, chunks }: Download,
+): Promise<void> {
+  // The header's encoding forbids four characters that encodeURIComponent leaves.
+  const name = encodeURIComponent(fileName.toWellFormed()).replace(
+    /['()*]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
+  response.writeHead(200, {
+    "content-type": contentType,
+    "content-disposition": `attachment; filename*=UTF-8''${name}`,
+    "cache-control": "no-store",
+  });
+  await pipeline(chunks, response).catch((error) => {
+    if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+  });
+}
