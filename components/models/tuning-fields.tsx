@@ -1,6 +1,6 @@
-import { type Model, REASONING_EFFORTS } from "@/lib/core/definitions/model";
+import type { Model } from "@/lib/core/definitions/model";
 import { DEFAULTS } from "@/lib/core/limits";
-import { FORMATS, formatIdOf, PROVIDERS } from "@/lib/core/providers";
+import { FORMATS, formatIdOf, PROVIDERS, REASONING_EFFORTS } from "@/lib/core/providers";
 import { Field, NumberInput, Select } from "../ui/field";
 
 type Effort = NonNullable<Model["reasoningEffort"]> | "";

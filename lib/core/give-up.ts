@@ -40,15 +40,19 @@ export function stuck({ steps }: RunState): Failure | undefined {
 const tokensOf = ({ steps, usage }: RunState) =>
   steps.reduce((sum, { estimatedTokens = 0 }) => sum + estimatedTokens, usage.input + usage.output);
 
+const reached = (code: string, limit: string) => ({
+  code,
+  message: `The run reached its limit of ${limit} without an answer. The limit is in the agent's settings.`,
+});
+
+export const timeLimitReached = ({ started }: RunState): Failure =>
+  reached("time_limit", `${started.limits.maxSeconds} seconds`);
+
 /** The agent's limit that forbids another step, if any. */
 export function limitReached(state: RunState): Failure | undefined {
   const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
-  const reached = (code: string, limit: string) => ({
-    code,
-    message: `The run reached its limit of ${limit} without an answer. The limit is in the agent's settings.`,
-  });
   if (state.steps.length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
-  if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return reached("time_limit", `${maxSeconds} seconds`);
+  if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return timeLimitReached(state);
   if (maxTokens && tokensOf(state) >= maxTokens) {
     return reached("token_limit", `${maxTokens} tokens`);
   }

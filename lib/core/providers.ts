@@ -8,6 +8,8 @@ export type Format = keyof typeof FORMATS;
 
 export const FORMAT_IDS = Object.keys(FORMATS) as Format[];
 
+export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
 export type Provider = {
   label: string;
   format: Format;

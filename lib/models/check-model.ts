@@ -15,7 +15,7 @@ export async function listModelIds(endpoint: Endpoint, stop: AbortSignal): Promi
   const format = await formatOf(endpoint);
   const ids = await withDeadline(LIST_TIMEOUT_MS, stop, (signal) => format.modelIds(endpoint, signal)).catch(
     (error) => {
-      throw new Refusal("upstream_failed", `The models could not be listed: ${messageOf(error)}`);
+      throw new Refusal("upstream_failed", `The models could not be listed. ${messageOf(error)}`);
     },
   );
   return [...new Set(ids)].sort();

@@ -6,7 +6,7 @@ import { stringifyJson } from "../core/json";
 import type { Next } from "../core/next";
 import { PROVIDERS } from "../core/providers";
 import { messageOf } from "../core/refusal";
-import { type RunState, workedMs } from "../core/run-state";
+import type { RunState } from "../core/run-state";
 import { ModelFailure } from "../models/failure";
 import { formatOf } from "../models/formats";
 import { withDeadline } from "../net/deadline";
@@ -16,6 +16,7 @@ import { estimateTokens } from "../prompt/tokens";
 import type { Background } from "./background";
 import type { LiveRun, Stores } from "./live-run";
 import { stopwatch } from "./stopwatch";
+import { timeLeft } from "./time-limit";
 
 /** After an overflow, the next request aims for this share of the one that was refused. */
 const SHRINK = 0.7;
@@ -71,12 +72,6 @@ export async function askModel(
 
 const estimatedTokens = (situation: Situation, { dropped }: Asked, reply: Reply) =>
   sizeOf(requestOf(situation, dropped)) + estimateTokens(stringifyJson(reply));
-
-function timeLeft(state: RunState): number | undefined {
-  const { maxSeconds } = state.started.limits;
-  // Timers may fire a little early, and the run must then be past its limit.
-  return maxSeconds && Math.ceil(maxSeconds * 1000 - workedMs(state)) + 5;
-}
 
 /** The tokens that a request may take, leaving room for the reply. */
 function windowOf(model: Model, { window }: RunState): number | undefined {

@@ -5,6 +5,7 @@ import { type Background, backgroundOf } from "./background";
 import type { InnerRuns } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
 import { makeCall, questionAbout } from "./make-call";
+import { withinTimeLimit } from "./time-limit";
 
 /** Whether the run has nothing to do here: it has ended, it waits for a person, or this process is shutting down. */
 export const isAtRest = ({ log, signal }: LiveRun): boolean =>
@@ -27,7 +28,7 @@ export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Pro
         const { snapshot } = background;
         const calls = step.calls.map((call) => makeCall(stores, inner, run, snapshot, call));
         // Every call must have come back before the loop acts on one's failure.
-        await Promise.allSettled(calls);
+        await withinTimeLimit(run, inner, Promise.allSettled(calls));
         await Promise.all(calls);
       }
     } catch (error) {

@@ -26,9 +26,9 @@ export class LiveRun {
     return this.#changing.signal;
   }
 
-  /** A change that is under way gets some time to finish, since cutting it off would leave its outcome unknown. */
-  interrupt(graceMs: number): void {
+  /** A change that is under way gets `graceMs` to finish, or all it needs, since cutting it off would leave its outcome unknown. */
+  interrupt(graceMs?: number): void {
     this.#repeatable.abort();
-    setTimeout(() => this.#changing.abort(), graceMs).unref();
+    if (graceMs !== undefined) setTimeout(() => this.#changing.abort(), graceMs).unref();
   }
 }

@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { never } from "../support/loopback";
-import { answer, call } from "../support/scripted-model";
+import { resultsOf } from "../support/scenario";
+import { answer, call, calls } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { createGate } from "./gate";
 
 const { reins, scenario } = sharedServer();
 const endless = ({ json }) => call("lookup", { n: json.messages.length });
@@ -24,6 +26,24 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
 test("a time limit ends a run whose model hangs", async () => {
   const run = await (await scenario({ script: never, agent: { maxSeconds: 0.2 } })).run();
   expect(run.error.code).toBe("time_limit");
+});
+
+test("a time limit cuts off a read and an inner agent, but lets a change finish", async () => {
+  const inner = await scenario({ script: never });
+  const payment = createGate();
+  const stage = await scenario({
+    agent: { maxSeconds: 3 },
+    tools: { look: {}, ask: { action: { kind: "agent", agent: inner.name } }, pay: { method: "POST", confirm: false } },
+    script: [calls(call("look"), call("ask", { message: "Hi." }), call("pay"))],
+    backend: ({ method }) => (method === "POST" ? payment.opened : never()),
+  });
+  const running = stage.run();
+  await expect
+    .poll(async () => (await reins.api("GET", `/runs?agent=${inner.name}`)).items)
+    .toMatchObject([{ status: "cancelled" }]);
+  payment.open({ paid: true });
+  const run = await running;
+  expect([run.error.code, resultsOf(run).map(({ isError }) => isError)]).toEqual(["time_limit", [true, true, false]]);
 });
 
 test("a token limit holds where the provider reports no usage", async () => {

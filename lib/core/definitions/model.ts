@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { FORMAT_IDS, PROVIDER_IDS } from "../providers";
+import { FORMAT_IDS, PROVIDER_IDS, REASONING_EFFORTS } from "../providers";
 import { httpUrl, secret } from "./fields";
-
-export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
 const price = z.number().nonnegative();
 
