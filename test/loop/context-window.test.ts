@@ -43,3 +43,13 @@ test("with no window set, the provider's refusals shorten the conversation as fa
   expect(await talk("Still there?")).toMatchObject({ output: "Noted.", steps: [{ dropped: { runs: 11 } }] });
   expect((await talk("x".repeat(9000))).error.code).toBe("context_overflow");
 });
+
+test("Ollama, which would drop history silently, is held to its default window", async () => {
+  const stage = await scenario({
+    tools,
+    script: longRun(4),
+    backend: () => "x".repeat(2000),
+    model: { provider: "ollama" },
+  });
+  expect((await stage.run()).steps.at(-1).dropped.steps).toBeGreaterThan(0);
+});
