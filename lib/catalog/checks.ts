@@ -1,8 +1,9 @@
+import { problemWithAction } from "../core/action-problems";
 import { PLACEHOLDER, PLACEHOLDERS } from "../core/base-prompt";
 import type { Agent } from "../core/definitions/agent";
 import type { NamedTool } from "../core/definitions/tool";
 import { Refusal } from "../core/refusal";
-import { BUILT_IN, pathInputsOf, placementOf, propertiesOf } from "../core/tool-rules";
+import { BUILT_IN } from "../core/tool-rules";
 import { describable } from "../prompt/definitions";
 import { identifierOf } from "../prompt/names";
 import type { Catalog } from "../store/catalog";
@@ -17,16 +18,8 @@ export async function checkTool(tool: NamedTool): Promise<string> {
   const trimProblem = tool.trim && (await inThread("problemWithTrim", tool.trim));
   if (trimProblem) throw invalid(`The trim expression is not valid: ${trimProblem}.`);
 
-  const { action } = tool;
-  if (action.kind === "http" && tool.inputSchema.properties) {
-    const inputs = Object.keys({ ...propertiesOf(tool.inputSchema), ...tool.bindings });
-    const inPath = inputs.filter((input) => placementOf(action, input).in === "path");
-    const filled = inPath.map((input) => placementOf(action, input).name ?? input);
-    const unfilled = pathInputsOf(action.path).find((placeholder) => !filled.includes(placeholder));
-    if (unfilled) throw invalid(`The path has {${unfilled}}, but no input named ${unfilled} goes there.`);
-    const lost = filled.find((input) => !action.path.includes(`{${input}}`));
-    if (lost) throw invalid(`The input ${lost} is set to go in the path, but the path has no {${lost}}.`);
-  }
+  const problem = problemWithAction(tool);
+  if (problem) throw invalid(problem);
   return described.definition;
 }
 

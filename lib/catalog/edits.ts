@@ -38,7 +38,9 @@ export function renaming(catalog: Catalog, kind: Kind, name: string, to: string)
 }
 
 export function duplicating(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
-  return saving(catalog, kind, to, catalog.get(kind, name).spec, 0);
+  const { spec } = catalog.get(kind, name);
+  // Importing again updates the original only.
+  return saving(catalog, kind, to, "source" in spec ? { ...spec, source: undefined } : spec, 0);
 }
 
 export function removing(catalog: Catalog, kind: Kind, name: string): Edit {
@@ -62,5 +64,5 @@ export function retagging(catalog: Catalog, names: string[], add: string[], remo
   };
 }
 
-const nameTaken = (kind: Kind, name: string) =>
+export const nameTaken = (kind: Kind, name: string) =>
   new Refusal("conflict", `There is already ${kind === "agent" ? "an" : "a"} ${kind} named "${name}".`);

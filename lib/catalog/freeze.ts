@@ -38,7 +38,11 @@ export async function snapshotOf(stores: Stores, name: string, callers: string[]
   };
 }
 
-export async function frozenTool(stores: Stores, tool: NamedTool, callers: string[] = []): Promise<FrozenTool> {
+export async function frozenTool(
+  stores: Stores,
+  { source, ...tool }: NamedTool,
+  callers: string[] = [],
+): Promise<FrozenTool> {
   const { action } = tool;
   if ("connection" in action)
     return { ...tool, connection: stores.catalog.referenceTo("connection", action.connection) };

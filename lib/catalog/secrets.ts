@@ -1,3 +1,4 @@
+import { unescape as decodeLogin } from "node:querystring";
 import type { Auth, Connection } from "../core/definitions/connection";
 import type { Model } from "../core/definitions/model";
 
@@ -6,6 +7,7 @@ const SECRET_FIELD: Record<Auth["type"], string | undefined> = {
   bearer: "token",
   "api-key": "key",
   basic: "password",
+  oauth2: "clientSecret",
 };
 
 function secretOf(auth: Auth | undefined): string | undefined {
@@ -18,23 +20,45 @@ function withSecret(auth: Auth | undefined, secret: string | undefined): Auth | 
   return field ? { ...auth, [field]: secret || undefined } : auth;
 }
 
-function sameOrigin(a: { baseUrl: string }, b: { baseUrl: string }): boolean {
-  const [first, second] = [new URL(a.baseUrl), new URL(b.baseUrl)];
+function sameOrigin(a: string, b: string): boolean {
+  const [first, second] = [new URL(a), new URL(b)];
   return first.protocol === second.protocol && first.host === second.host;
 }
 
 /** A secret that is left out stays, but never follows a definition to another origin. */
 export const modelKeepingSecret = (model: Model, stored?: Model): Model => ({
   ...model,
-  apiKey: (model.apiKey ?? (stored && sameOrigin(model, stored) ? stored.apiKey : undefined)) || undefined,
+  apiKey:
+    (model.apiKey ?? (stored && sameOrigin(model.baseUrl, stored.baseUrl) ? stored.apiKey : undefined)) || undefined,
 });
 
-export function connectionKeepingSecret(connection: Connection, stored?: Connection): Connection {
-  const kept = stored && sameOrigin(connection, stored) ? stored.auth : undefined;
-  const auth = connection.auth ?? kept;
+const sameRecipient = (a?: Auth, b?: Auth) =>
+  a?.type === "oauth2" && b?.type === "oauth2" ? sameOrigin(a.tokenUrl, b.tokenUrl) : a?.type === b?.type;
+
+/** Database hosts hand out one address with the password in it, and an address is not write-only. */
+function withLoginMoved(connection: Connection): Connection {
+  if (connection.kind !== "postgres") return connection;
+  const url = new URL(connection.baseUrl);
+  if (!url.username && !url.password) return connection;
+  const given = {
+    username: decodeLogin(url.username),
+    password: decodeLogin(url.password) || secretOf(connection.auth),
+  };
+  const baseUrl = Object.assign(url, { username: "", password: "" }).href;
+  return { ...connection, baseUrl, auth: { type: "basic", ...given } };
+}
+
+export function connectionKeepingSecret(given: Connection, stored?: Connection): Connection {
+  const connection = withLoginMoved(given);
+  const kept = stored && sameOrigin(connection.baseUrl, stored.baseUrl) ? stored : undefined;
+  const auth = connection.auth ?? kept?.auth;
   return {
     ...connection,
-    auth: withSecret(auth, secretOf(auth) ?? (kept?.type === auth?.type ? secretOf(kept) : undefined)),
+    auth: withSecret(auth, secretOf(auth) ?? (sameRecipient(auth, kept?.auth) ? secretOf(kept?.auth) : undefined)),
+    moreKeys: (connection.moreKeys ?? kept?.moreKeys)?.map((more) => ({
+      ...more,
+      key: (more.key ?? kept?.moreKeys?.find(({ name }) => name === more.name)?.key) || undefined,
+    })),
   };
 }
 
@@ -43,5 +67,6 @@ export const publicModel = ({ apiKey, ...model }: Model) => ({ ...model, hasSecr
 export const publicConnection = (connection: Connection) => ({
   ...connection,
   auth: withSecret(connection.auth, undefined),
+  moreKeys: connection.moreKeys?.map(({ key, ...place }) => place),
   hasSecret: secretOf(connection.auth) !== undefined,
 });

@@ -7,7 +7,15 @@ import { isEnglish, isVague, meaningfulTerms, saysWhen } from "./wording";
 
 const MANY_REQUIRED = 4;
 
-const VERBS = { GET: "get", HEAD: "check", POST: "create", PUT: "replace", PATCH: "update", DELETE: "delete" };
+const VERBS = {
+  GET: "get",
+  HEAD: "check",
+  OPTIONS: "check",
+  POST: "create",
+  PUT: "replace",
+  PATCH: "update",
+  DELETE: "delete",
+};
 
 function vagueName({ name, action }: NamedTool): Finding | undefined {
   if (!isVague(name)) return undefined;

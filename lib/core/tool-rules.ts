@@ -8,9 +8,15 @@ export function defaultEffect(action: Action): Effect {
   switch (action.kind) {
     case "http":
       return action.method === "GET" || action.method === "HEAD" ? "read" : "change";
+    case "sql":
+      return action.writes ? "change" : "read";
+    case "mcp":
+      return "change";
     // An inner agent's own tools ask for themselves, and calling it again joins the same inner run.
     case "agent":
     case "fixed":
+    case "table":
+    case "code":
       return "read";
   }
 }

@@ -1,15 +1,14 @@
+import { lookupsFor } from "../catalog/lookups";
 import type { Question, Result } from "../core/events";
 import { type JsonObject, parseJson, stringifyJson } from "../core/json";
-import { Refusal } from "../core/refusal";
 import type { Call } from "../core/run-state";
-import type { FrozenTool, Snapshot } from "../core/snapshot";
+import type { Snapshot } from "../core/snapshot";
 import { openSchemaOf } from "../core/tool-rules";
 import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
 import { toolNamed } from "../prompt/tool-lookup";
 import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
-import type { Catalog } from "../store/catalog";
-import { execute, type Surroundings } from "../tools/execute";
+import { execute } from "../tools/execute";
 import { type InnerRuns, replyOfInner } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
 import { stopwatch } from "./stopwatch";
@@ -25,13 +24,6 @@ export function questionAbout(snapshot: Snapshot, call: Call, reason: Question["
     inputSchema: tool ? openSchemaOf(tool) : {},
   };
 }
-
-export const connectionOf =
-  (catalog: Catalog, { connection }: FrozenTool): Surroundings["connection"] =>
-  () => {
-    if (!connection) throw new Refusal("invalid_input", "This tool has no connection.");
-    return catalog.resolve("connection", connection).spec;
-  };
 
 /** Makes one validated and approved call, and appends its result, or the question that it raises. */
 export async function makeCall(
@@ -59,7 +51,7 @@ export async function makeCall(
   const { result, exchange, unanswered } = await execute(tool, bodyOf(call), {
     signal,
     idempotencyKey: key,
-    connection: connectionOf(stores.catalog, tool),
+    ...lookupsFor(stores.catalog, tool),
     caller: {
       context: log.state.started.context,
       tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
@@ -86,6 +78,10 @@ function withRemarks({ edited, decided, asked }: Call, result: Result): Result {
   const remarks = [
     edited && `A person changed the input before approving. The call ran with: ${stringifyJson(edited)}`,
     decided?.note && !asked?.inner && `The person who approved it noted: ${decided.note}`,
+    asked?.reason === "outcome-unknown" &&
+      !asked.inner &&
+      result.isError &&
+      "An earlier attempt at this call got no answer, and may have taken effect. Do not repeat it: check, or tell the user.",
   ].filter(Boolean);
   return remarks.length > 0 ? { ...result, content: `${remarks.join("\n")}\nResult: ${result.content}` } : result;
 }

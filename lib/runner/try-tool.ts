@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { frozenTool } from "../catalog/freeze";
+import { lookupsFor } from "../catalog/lookups";
 import type { NamedTool } from "../core/definitions/tool";
 import type { Exchange, Result } from "../core/events";
 import type { JsonObject } from "../core/json";
@@ -9,7 +10,6 @@ import type { Caller } from "../tools/bindings";
 import { execute } from "../tools/execute";
 import { replyOfInner } from "./inner-run";
 import type { Stores } from "./live-run";
-import { connectionOf } from "./make-call";
 import type { Runner } from "./runner";
 import { stopwatch } from "./stopwatch";
 
@@ -33,7 +33,7 @@ export async function tryTool(
     caller,
     signal: new AbortController().signal,
     idempotencyKey: randomUUID(),
-    connection: connectionOf(stores.catalog, tool),
+    ...lookupsFor(stores.catalog, tool),
     async askAgent(input) {
       const { snapshot } = tool.inner as { snapshot: string };
       const { id, state } = await runner.start({ snapshot, input, timeZone: "UTC", ...caller }, true);

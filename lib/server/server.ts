@@ -11,6 +11,7 @@ import { openDatabase } from "../store/database";
 import { Journal } from "../store/journal";
 import { Snapshots } from "../store/snapshots";
 import { checkKey, Vault } from "../store/vault";
+import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
 import { listen } from "./listen";
 import { createRoutes } from "./routes";
 import type { Settings } from "./settings";
@@ -30,6 +31,7 @@ export async function startServer(settings: Settings) {
     snapshots: new Snapshots(db),
     journal: new Journal(db),
   };
+  takeStdioServersFrom(settings.mcpConfig);
   const keys = await ApiKeys.load(db, settings.adminKey);
   const runner = new Runner(stores);
 

@@ -13,6 +13,7 @@ const environment = z.object({
   REINS_DATA: z.string().default(envPaths("reins", { suffix: "" }).data),
   REINS_ADMIN_KEY: z.string().optional(),
   REINS_SECRET: z.string().min(16, "use at least 16 characters").optional(),
+  REINS_MCP_CONFIG: z.string().optional(),
   OPENAI_API_KEY: z.string().trim().optional(),
 });
 
@@ -36,6 +37,7 @@ export function readSettings() {
     dataFolder: resolve(env.REINS_DATA),
     adminKey: env.REINS_ADMIN_KEY,
     secret: env.REINS_SECRET,
+    mcpConfig: resolve(env.REINS_MCP_CONFIG ?? resolve(env.REINS_DATA, "mcp.json")),
     openAiKey: env.OPENAI_API_KEY,
   };
 }

@@ -7,6 +7,7 @@ import type { Reference } from "../core/snapshot";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "./database";
 import { storageFailure } from "./storage-failure";
+import { Tables } from "./tables";
 import type { Vault } from "./vault";
 
 /** A stored definition. The spec of a model or connection includes its secret. */
@@ -43,10 +44,14 @@ export class Catalog {
   readonly #oneAtATime = pLimit(1);
   #derived = new Map<string, unknown>();
 
+  readonly tables: Tables;
+
   private constructor(
     private readonly db: Database,
     private readonly vault: Vault,
-  ) {}
+  ) {
+    this.tables = new Tables(db);
+  }
 
   static async load(db: Database, vault: Vault): Promise<Catalog> {
     const catalog = new Catalog(db, vault);

@@ -1,6 +1,7 @@
 import { Piscina } from "piscina";
 import { Refusal } from "../core/refusal";
 import type { Task, TaskName } from "./tasks";
+import type { Outcome } from "./thread";
 
 let pool: Piscina | undefined;
 
@@ -8,7 +9,7 @@ let pool: Piscina | undefined;
 export async function inThread<Name extends TaskName>(
   name: Name,
   input: Parameters<Task<Name>>[0],
-  { timeoutMs = 10_000 } = {},
+  { timeoutMs = 10_000, signal: stop }: { timeoutMs?: number; signal?: AbortSignal } = {},
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   pool ??= new Piscina({
     // The build puts every chunk and the thread's entry in one folder.
@@ -19,9 +20,11 @@ export async function inThread<Name extends TaskName>(
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
   });
   const signal = AbortSignal.timeout(timeoutMs);
-  try {
-    return await pool.run({ name, input }, { signal });
-  } catch (error) {
-    throw signal.aborted ? new Refusal("invalid_input", `It was stopped after ${timeoutMs / 1000} seconds.`) : error;
-  }
+  const outcome: Outcome = await pool
+    .run({ name, input }, { signal: stop ? AbortSignal.any([signal, stop]) : signal })
+    .catch((error) => {
+      throw signal.aborted ? new Refusal("invalid_input", `It was stopped after ${timeoutMs / 1000} seconds.`) : error;
+    });
+  if ("refusal" in outcome) throw new Refusal(outcome.refusal.code, outcome.refusal.message);
+  return outcome.value as Awaited<ReturnType<Task<Name>>>;
 }

@@ -6,6 +6,11 @@ export const TASKS = {
   countTokens: async () => (await import("../prompt/count-tokens")).countAll,
   trim: async () => (await import("../tools/trim")).trim,
   problemWithTrim: async () => (await import("../tools/trim")).problemWithTrim,
+  runCode: async () => (await import("../tools/code/sandbox")).runCode,
+  readOpenApi: async () => (await import("../imports/openapi/read")).readOpenApi,
+  checkOffers: async () => (await import("../imports/check-offers")).checkOffers,
+  readCurl: async () => (await import("../imports/curl/read")).readCurl,
+  readTable: async () => (await import("../imports/table/read")).readTable,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,5 +1,14 @@
+import { Refusal } from "../core/refusal";
 import { TASKS, type TaskName } from "./tasks";
 
-export default async function perform({ name, input }: { name: TaskName; input: never }) {
-  return (await TASKS[name]())(input);
+/** A thrown error loses its class on the way between threads, so a refusal travels as a value. */
+export type Outcome = { value: unknown } | { refusal: Pick<Refusal, "code" | "message"> };
+
+export default async function perform({ name, input }: { name: TaskName; input: never }): Promise<Outcome> {
+  try {
+    return { value: await (await TASKS[name]())(input) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: { code: error.code, message: error.message } };
+    throw error;
+  }
 }

@@ -1,11 +1,13 @@
 import type { Action, ActionOf } from "../core/definitions/actions";
 import type { Connection } from "../core/definitions/connection";
-import type { Effect } from "../core/definitions/tool";
+import type { Effect, Tool } from "../core/definitions/tool";
 import type { Exchange } from "../core/events";
 import type { JsonObject } from "../core/json";
+import type { Table } from "../core/table";
 import type { Secret } from "../net/scrub";
 
 export type ActionContext = {
+  tool: Tool;
   /** Fires at the tool's timeout, and when the run is stopped. */
   signal: AbortSignal;
   effect: Effect;
@@ -13,6 +15,7 @@ export type ActionContext = {
   idempotencyKey: string;
   /** The action's connection as it is now, with its secret. */
   connection(): Connection;
+  table(id: string): Promise<Table>;
   /** The action adds the secrets that it uses, and the executor masks them in everything recorded. */
   secrets: Secret[];
   /** The action fills this in as it goes, so that a request is on record even if no answer comes. */

@@ -13,7 +13,7 @@ import { maskedExchange } from "./masked-exchange";
 import { PERFORMERS } from "./performers";
 import { shapeResult } from "./shape-result";
 
-export type Surroundings = Pick<ActionContext, "connection" | "askAgent" | "idempotencyKey"> & {
+export type Surroundings = Pick<ActionContext, "connection" | "table" | "askAgent" | "idempotencyKey"> & {
   caller: Caller;
   signal: AbortSignal;
 };
@@ -43,6 +43,7 @@ export async function execute(
     reply = await withDeadline(timeoutMs, stop, (signal) =>
       perform(tool.action, bind(tool, body, caller), {
         ...surroundings,
+        tool,
         signal,
         effect: effectOf(tool),
         secrets,

@@ -3,11 +3,13 @@ import { saving } from "../../catalog/edits";
 import { connectionKeepingSecret, publicConnection } from "../../catalog/secrets";
 import { connectionSchema } from "../../core/definitions/connection";
 import type { Entry } from "../../store/catalog";
+import { stdioServers } from "../../tools/mcp/stdio-servers";
+import { probe } from "../../tools/probe";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
 
-const storedConnection = connectionSchema.extend({ ...stamp, hasSecret: z.boolean() });
+const storedConnection = connectionSchema.safeExtend({ ...stamp, hasSecret: z.boolean() });
 
 const show = (entry: Entry<"connection">) => ({ ...stampOf(entry), ...publicConnection(entry.spec) });
 
@@ -25,7 +27,7 @@ export const connections = {
     .handler(({ input, context }) => show(context.catalog.get("connection", input.name))),
 
   save: operation("admin", "PUT /connections/{name}", "Create or replace a connection")
-    .input(connectionSchema.extend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
+    .input(connectionSchema.safeExtend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
     .output(storedConnection)
     .handler(async ({ input: { name, revision, updatedAt, hasSecret, ...connection }, context: { catalog } }) => {
       await catalog.edit(() =>
@@ -39,4 +41,20 @@ export const connections = {
       );
       return show(catalog.get("connection", name));
     }),
+
+  test: operation("admin", "POST /connections/{name}/test", "Check that a connection works")
+    .input(byName.extend({ draft: connectionSchema.optional().describe("Unsaved edits to test.") }))
+    .output(z.object({ ok: z.boolean(), message: z.string() }))
+    .handler(({ input: { name, draft }, context: { catalog, disconnected } }) =>
+      probe(
+        draft
+          ? connectionKeepingSecret(draft, catalog.find("connection", name)?.spec)
+          : catalog.get("connection", name).spec,
+        disconnected(),
+      ),
+    ),
+
+  stdioServers: operation("admin", "GET /mcp-servers", "List the local MCP servers in the operator's config file")
+    .output(z.object({ items: z.array(z.object({ name: z.string() })) }))
+    .handler(() => ({ items: [...stdioServers().keys()].map((name) => ({ name })) })),
 };

@@ -1,23 +1,63 @@
 import { z } from "zod";
 import { headerName, httpUrl, secret } from "./fields";
 
-const auth = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("none") }),
-  z.strictObject({ type: z.literal("bearer"), token: secret.optional() }),
-  z.strictObject({
-    type: z.literal("api-key"),
-    in: z.enum(["header", "query"]),
-    name: headerName,
-    key: secret.optional(),
-  }),
-  z.strictObject({ type: z.literal("basic"), username: z.string(), password: z.string().optional() }),
-]);
-
-export const connectionSchema = z.strictObject({
-  kind: z.literal("http"),
-  baseUrl: httpUrl,
-  auth: auth.optional().describe("Its secret is write-only. Left out, it is kept unless the origin changes."),
+const apiKey = z.strictObject({
+  in: z.enum(["header", "query", "cookie", "body"]),
+  name: headerName,
+  key: secret.optional(),
 });
 
-export type Auth = z.infer<typeof auth>;
+export const authSchema = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("none") }),
+  z.strictObject({ type: z.literal("bearer"), token: secret.optional() }),
+  apiKey.extend({ type: z.literal("api-key") }),
+  z.strictObject({ type: z.literal("basic"), username: z.string(), password: z.string().optional() }),
+  z.strictObject({
+    type: z.literal("oauth2"),
+    tokenUrl: httpUrl,
+    clientId: z.string().trim(),
+    clientSecret: secret.optional(),
+    scope: z.string().trim().optional(),
+    audience: z.string().trim().optional(),
+    sendAs: z.enum(["header", "body"]).optional().describe("Where the client's id and secret go. By default a header."),
+  }),
+]);
+
+/** An MCP server that the operator's config file starts has the address `stdio:` and its name there. */
+export const STDIO = "stdio:";
+
+const postgresUrl = z
+  .url({
+    protocol: /^postgres(ql)?$/,
+    hostname: /^[\w.:[\]-]+$/,
+    error: "Expected an address such as postgresql://host:5432/database",
+    abort: true,
+  })
+  .refine(
+    (text) => /^(disable|require|verify-full)?$/.test(new URL(text).searchParams.get("sslmode") ?? ""),
+    "sslmode can be disable, require or verify-full",
+  )
+  .refine((text) => !new URL(text).searchParams.has("password"), "Put the password under authentication");
+
+export const connectionSchema = z
+  .strictObject({
+    kind: z.enum(["http", "mcp", "postgres"]),
+    baseUrl: z.string().trim().describe("https://…, postgresql://host/database, or stdio:NAME for a local MCP server."),
+    auth: authSchema.optional().describe("Its secret is write-only. Left out, it is kept unless the origin changes."),
+    moreKeys: z.array(apiKey).max(20).optional().describe("For an API that wants several keys at once."),
+    trustHints: z.boolean().optional().describe("Believe an MCP server that calls a tool read-only or idempotent."),
+  })
+  .superRefine(({ kind, baseUrl, auth }, context) => {
+    if (kind === "mcp" && baseUrl.startsWith(STDIO)) return;
+    const [issue] = (kind === "postgres" ? postgresUrl : httpUrl).safeParse(baseUrl).error?.issues ?? [];
+    if (issue) context.addIssue({ code: "custom", path: ["baseUrl"], message: issue.message });
+    if (kind === "postgres" && auth && auth.type !== "basic" && auth.type !== "none")
+      context.addIssue({ code: "custom", path: ["auth"], message: 'A database takes the type "basic"' });
+  });
+
+export type Auth = z.infer<typeof authSchema>;
+export type ApiKey = z.infer<typeof apiKey>;
 export type Connection = z.infer<typeof connectionSchema>;
+
+/** The kind of connection that each kind of action goes through. */
+export const CONNECTION_KIND = { http: "http", mcp: "mcp", sql: "postgres" } as const;

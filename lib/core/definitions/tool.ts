@@ -29,6 +29,14 @@ export const toolSchema = z.strictObject({
     .record(z.string(), binding)
     .optional()
     .describe("Inputs that the model neither sees nor sets: a fixed value, or the run's context value or token."),
+  source: z
+    .strictObject({
+      title: z.string().describe("The API's, or empty for an MCP server."),
+      operation: z.string(),
+      imported: jsonObject.describe("The tool as it was imported, which tells later edits from the source's changes."),
+    })
+    .optional()
+    .describe("Set by an import."),
 });
 
 export type Tool = z.infer<typeof toolSchema>;

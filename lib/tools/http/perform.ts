@@ -1,11 +1,11 @@
 import { STATUS_CODES } from "node:http";
-import { LIMITS } from "../core/limits";
-import { messageOf } from "../core/refusal";
-import { decodeText, isTextType, readBytes } from "../net/read-body";
-import { type Incoming, send } from "../net/send";
-import type { ActionReply, Performer } from "./action";
-import { authorize } from "./http-auth";
-import { requestFor } from "./http-request";
+import { LIMITS } from "../../core/limits";
+import { messageOf } from "../../core/refusal";
+import { decodeText, isTextType, readBytes } from "../../net/read-body";
+import type { Incoming } from "../../net/send";
+import type { ActionReply, Performer } from "../action";
+import { bodyKeysOf, sendAuthorized } from "./auth";
+import { requestFor } from "./request";
 
 const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
 
@@ -15,12 +15,21 @@ const GATEWAY_GAVE_UP = [502, 504];
 export const performHttp: Performer<"http"> = async (action, input, context) => {
   const { effect, signal, exchange } = context;
   const connection = context.connection();
-  const request = requestFor(action, input, connection.baseUrl);
+  const request = requestFor(action, input, {
+    baseUrl: connection.baseUrl,
+    bound: Object.keys(context.tool.bindings ?? {}),
+    keys: bodyKeysOf(connection),
+  });
   if (effect !== "read") request.headers["idempotency-key"] ??= context.idempotencyKey;
-  context.secrets.push(...authorize(request, connection.auth));
-  exchange.request = { ...request, url: request.url.href };
 
-  const response = await send({ ...request, signal, once: effect !== "read" });
+  const response = await sendAuthorized(
+    { ...request, signal, once: effect !== "read" },
+    connection,
+    ({ method, url, headers, body }, secrets) => {
+      context.secrets.push(...secrets);
+      exchange.request = { method, url: url.href, headers, body };
+    },
+  );
   const status = response.statusCode;
   const headers = Object.entries(response.headers).filter(([name]) => !UNRECORDED_HEADERS.has(name));
   exchange.response = { status, headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])) };

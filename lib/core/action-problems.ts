@@ -1,0 +1,37 @@
+import type { ActionOf } from "./definitions/actions";
+import type { Tool } from "./definitions/tool";
+import { numberParameters } from "./sql-statement";
+import { tableSchemaOf } from "./table";
+import { pathInputsOf, placementOf, propertiesOf } from "./tool-rules";
+
+function problemWithPath(action: ActionOf<"http">, inputs: string[]): string | undefined {
+  const inPath = inputs.filter((input) => placementOf(action, input).in === "path");
+  const filled = inPath.map((input) => placementOf(action, input).name ?? input);
+  const unfilled = pathInputsOf(action.path).find((placeholder) => !filled.includes(placeholder));
+  if (unfilled) return `The path has {${unfilled}}, but no input named ${unfilled} goes there.`;
+  const lost = filled.find((input) => !action.path.includes(`{${input}}`));
+  return lost && `The input ${lost} is set to go in the path, but the path has no {${lost}}.`;
+}
+
+function problemWithStatement({ statement }: ActionOf<"sql">, inputs: string[]): string | undefined {
+  const used = numberParameters(statement).inputs;
+  const missing = used.find((input) => !inputs.includes(input));
+  if (missing) return `The statement has :${missing}, but there is no input named ${missing}.`;
+  // A filter that is silently ignored would answer with other people's rows.
+  const unused = inputs.find((input) => !used.includes(input));
+  return unused && `The statement does not use the input ${unused}. Write :${unused} where it belongs, outside quotes.`;
+}
+
+function problemWithFilters({ columns, file }: ActionOf<"table">, inputs: string[]): string | undefined {
+  const known = propertiesOf(tableSchemaOf(columns));
+  const stray = inputs.find((input) => !Object.hasOwn(known, input));
+  return stray && `The input ${stray} matches no column of ${file}.`;
+}
+
+/** Where a tool's inputs and its action do not fit together. */
+export function problemWithAction({ action, inputSchema, bindings }: Tool): string | undefined {
+  const inputs = Object.keys({ ...propertiesOf(inputSchema), ...bindings });
+  if (action.kind === "sql") return problemWithStatement(action, inputs);
+  if (action.kind === "table") return problemWithFilters(action, inputs);
+  return action.kind === "http" && inputSchema.properties ? problemWithPath(action, inputs) : undefined;
+}

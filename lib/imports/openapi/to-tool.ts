@@ -1,0 +1,56 @@
+import { METHODS } from "../../core/definitions/actions";
+import type { JsonObject } from "../../core/json";
+import { LIMITS } from "../../core/limits";
+import { withTags } from "../../core/tag-filter";
+import { nameOfRequest, nounsOf } from "../http-names";
+import { inputSchemaOf, nameInputs, withPlacements } from "../inputs";
+import { descriptionFrom, type Offer, toolNameFrom } from "../offer";
+import { bodySlots } from "./body";
+import { credentialTest } from "./connection";
+import { listIn, objectIn, proseIn, resolved, textIn } from "./nodes";
+import { parameterSlots } from "./parameters";
+import { Schemas } from "./schemas";
+
+function descriptionOf({ summary, description, deprecated }: JsonObject): string {
+  const [short, long] = [proseIn(summary), proseIn(description)];
+  const lines = [deprecated === true && "Deprecated.", !long.includes(short) && short, long];
+  return descriptionFrom(lines.filter(Boolean).join("\n"));
+}
+
+/** Throws the reason if the operation cannot be a tool. */
+export function toolFor(
+  document: JsonObject,
+  verb: string,
+  fullPath: string,
+  operation: JsonObject,
+): Pick<Offer, "name" | "tool"> {
+  const method = METHODS.find((known) => known === verb);
+  if (!method) throw new Error(`The method ${verb} is not supported.`);
+  // Some documents add a fragment in order to list one path twice.
+  const path = fullPath.replace(/#.*/, "");
+  const schemas = new Schemas(document);
+  const parameters = parameterSlots(
+    path,
+    listIn(operation.parameters).map(objectIn),
+    schemas,
+    credentialTest(document),
+  );
+  const { bodyType, slots } = bodySlots(resolved(document, operation.requestBody), schemas);
+  const inputs = nameInputs([...parameters, ...slots]);
+
+  const sendsBody = slots.length > 0 || ["POST", "PUT", "PATCH"].includes(method);
+  const saysType = sendsBody && bodyType !== "application/json";
+  const tags = listIn(operation.tags)
+    .map((tag) => textIn(tag).trim().slice(0, LIMITS.nameLength).normalize())
+    .filter(Boolean);
+  const id = textIn(operation.operationId).trim();
+  return {
+    name: id ? toolNameFrom(id) : nameOfRequest(method, path),
+    tool: {
+      description: descriptionOf(operation) || `${method} ${path}`,
+      tags: withTags([], tags.length > 0 ? tags : nounsOf(path).slice(0, 1)),
+      inputSchema: schemas.complete(inputSchemaOf(inputs)),
+      action: withPlacements({ kind: "http", connection: "", method, path, ...(saysType && { bodyType }) }, inputs),
+    },
+  };
+}

@@ -1,0 +1,92 @@
+import type { Tool } from "../core/definitions/tool";
+import { type JsonObject, sameJson } from "../core/json";
+import { withTags } from "../core/tag-filter";
+import { BUILT_IN } from "../core/tool-rules";
+import { uniqueName } from "../core/unique-name";
+import { identifierOf } from "../prompt/names";
+import type { Catalog, Entry } from "../store/catalog";
+import { type Change, merge } from "./merge";
+import type { Offer, Reading, Skipped } from "./offer";
+
+export type Planned = {
+  operation: string;
+  name: string;
+  status: "new" | "changed" | "unchanged";
+  changes: Change[];
+  tool: Tool;
+  /** Of the stored tool that it replaces, or 0. */
+  revision: number;
+  /** It holds both the user's edits and the source's changes, which may not fit together. */
+  mixed: boolean;
+};
+
+export type Plan = { planned: Planned[]; skipped: Skipped[]; removed: string[] };
+
+export type Choices = {
+  connection?: string;
+  /** Added to every tool. */
+  tags?: string[];
+  /** Left out: all of them. */
+  operations?: string[];
+};
+
+const through = (tool: Tool, connection: string): Tool => ({ ...tool, action: { ...tool.action, connection } }) as Tool;
+
+const trimmed = (url: string) => url.replace(/\/+$/, "");
+
+/** The connection is what makes a source: the same operation through another one is another tool. */
+const importedThrough = (catalog: Catalog, connection: string): Entry<"tool">[] =>
+  catalog
+    .list("tool")
+    .filter(({ spec: { source, action } }) => source && "connection" in action && action.connection === connection);
+
+function updated(stored: Entry<"tool">, offer: Offer): Omit<Planned, "operation"> {
+  const { source, ...edited } = stored.spec;
+  const [mine, theirs] = [through(edited, ""), offer.tool] as unknown as JsonObject[];
+  const changes: Change[] = [];
+  const tool = merge(source?.imported, mine, theirs, changes) as unknown as Tool;
+  const status = changes.length > 0 ? "changed" : "unchanged";
+  const mixed = status === "changed" && !sameJson(tool, theirs);
+  return { name: stored.name, revision: stored.revision, status, changes, tool, mixed };
+}
+
+/** What importing would do. It changes nothing. */
+export function planImport(
+  catalog: Catalog,
+  reading: Reading,
+  { connection = "", tags = [], operations }: Choices,
+): Plan {
+  const earlier = importedThrough(catalog, connection);
+  const byOperation = new Map(earlier.map((entry) => [entry.spec.source?.operation, entry]));
+  const taken = new Set([...Object.values(BUILT_IN), ...catalog.list("tool").map(({ name }) => identifierOf(name))]);
+  const baseUrl = catalog.find("connection", connection)?.spec.baseUrl ?? "";
+  const listed = new Set([...reading.offers, ...reading.skipped].map(({ operation }) => operation));
+  const isChosen = ({ operation }: { operation: string }) => operations?.includes(operation) ?? true;
+
+  function added({ name: wanted, tool }: Offer): Omit<Planned, "operation"> {
+    const name = uniqueName(wanted, (other) => taken.has(identifierOf(other)));
+    taken.add(identifierOf(name));
+    return { name, revision: 0, status: "new", changes: [], tool, mixed: false };
+  }
+
+  const unknown = operations?.filter((operation) => !listed.has(operation)) ?? [];
+  const skipped = [
+    ...reading.skipped.filter(isChosen),
+    ...unknown.map((operation) => ({ operation, reason: "The source has no such operation." })),
+  ];
+  const planned = reading.offers.filter(isChosen).flatMap((offer): Planned[] => {
+    const { operation, server } = offer;
+    if (server && trimmed(server) !== trimmed(baseUrl)) {
+      skipped.push({ operation, reason: `It is served at ${server}. Import it through a connection to that address.` });
+      return [];
+    }
+    const stored = byOperation.get(operation);
+    const { tool, ...outcome } = stored ? updated(stored, offer) : added(offer);
+    const source = { title: reading.title, operation, imported: offer.tool as unknown as JsonObject };
+    return [{ ...outcome, operation, tool: { ...through(tool, connection), tags: withTags(tool.tags, tags), source } }];
+  });
+  const removed = earlier.filter(
+    ({ spec: { source } }) => source?.title === reading.title && !listed.has(source.operation),
+  );
+  return { planned, skipped, removed: removed.map(({ name }) => name) };
+}

@@ -1,0 +1,38 @@
+import type { RawCell } from "./grid";
+
+export type DateOrder = "day-first" | "month-first";
+
+const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const TIME = /[T,\s]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?\s*(Z|[+-]\d\d:?\d\d)?$/i;
+
+/** As spreadsheets read a two-digit year. */
+const CENTURY_TURN = 30;
+
+const YEAR_FIRST = /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/;
+const DOTTED = /^(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d{4}|(?<=^.{6})\d\d)$/;
+const DAY_THEN_NAME = /^(?<day>\d\d?)(st|nd|rd|th)?[ -](?<month>[a-z]{3,9})\.?,?[ -](?<year>\d{4}|\d\d)$/i;
+const NAME_THEN_DAY = /^(?<month>[a-z]{3,9})\.? (?<day>\d\d?)(st|nd|rd|th)?,? (?<year>\d{4})$/i;
+const BY_ORDER: Record<DateOrder, RegExp> = {
+  "day-first": /^(?<day>\d\d?)[/-](?<month>\d\d?)[/-](?<year>\d{4}|(?<=\/)\d\d)$/,
+  "month-first": /^(?<month>\d\d?)[/-](?<day>\d\d?)[/-](?<year>\d{4}|(?<=\/)\d\d)$/,
+};
+
+const padded = (part: number | string) => String(part).padStart(2, "0");
+
+function timeIn([, hour, minute, second = "00", half, zone = ""]: RegExpMatchArray): string {
+  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
+  return ` ${padded(hours)}:${minute}:${second}${zone}`;
+}
+
+/** As ISO text, with any time of day as it was written, never shifted to another zone. */
+export function dateIn(cell: RawCell, order: DateOrder): string | undefined {
+  if (typeof cell !== "string") return undefined;
+  const time = cell.match(TIME);
+  const text = cell.slice(0, time?.index);
+  const shape = [YEAR_FIRST, DOTTED, BY_ORDER[order], DAY_THEN_NAME, NAME_THEN_DAY].find((other) => other.test(text));
+  const { year = "", month = "", day = "" } = shape?.exec(text)?.groups ?? {};
+  const fullYear = year.length === 2 ? `${Number(year) < CENTURY_TURN ? 20 : 19}${year}` : year;
+  const date = `${fullYear}-${padded(Number(month) || MONTHS.indexOf(month.slice(0, 3).toLowerCase()) + 1)}-${padded(day)}`;
+  if (!shape || new Date(date).getUTCDate() !== Number(day)) return undefined;
+  return date + (time ? timeIn(time) : "");
+}

@@ -1,0 +1,75 @@
+import { SOURCE_LIMITS } from "../../core/source-limits";
+import { uniqueName } from "../../core/unique-name";
+import { filledIn, type Grid, type RawCell, type Row, refuse, tooManyRows } from "./grid";
+
+const SAMPLE_ROWS = 50;
+const TOTAL = /^(grand total|totals?|sum|summe|gesamt|итого|合计|总计|合計):?$/i;
+
+export type RawColumn = { name: string; cells: RawCell[] };
+export type Layout = { headerRow: number; columns: RawColumn[]; rowNumbers: number[]; notes: string[] };
+
+const isLabel = (cell: RawCell) => typeof cell === "string" && /\p{L}/u.test(cell);
+
+/** The first row that is nearly as wide as the table. A line such as "Exported: 3 May" above it is not. */
+function headerIn(rows: Row[]): Row | undefined {
+  const sample = rows.slice(0, SAMPLE_ROWS);
+  const width = Math.max(...sample.map((row) => filledIn(row).length));
+  return sample.find((row, i) => {
+    const cells = filledIn(row);
+    if (cells.length === width) return true;
+    const standsApart = sample[i + 1]?.number !== row.number + 1 || /^#|:$/.test(String(cells[0]));
+    // A table that was saved with its index has no name for its first column.
+    const lacksCorner = row.cells[0] === "" && cells.length === width - 1;
+    return !standsApart && (lacksCorner || (cells.length > width / 2 && cells.every(isLabel)));
+  });
+}
+
+/** A total, or a remark set off below the table, is not a record. */
+function isFooter(row: Row, above: Row | undefined, width: number): boolean {
+  const cells = filledIn(row);
+  if (width > 1 && TOTAL.test(String(cells[0])) && !cells.slice(1).some(isLabel)) return true;
+  return (
+    width > 2 && cells.length === 1 && isLabel(cells[0] ?? "") && above !== undefined && row.number > above.number + 1
+  );
+}
+
+const quoted = (row: Row) => `Row ${row.number}, "${filledIn(row).join(" ").slice(0, 60)}",`;
+
+/** Finds the table in a grid: its header, its records and its columns. */
+export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
+  if (rows.length === 0) throw refuse("The file is empty.");
+  const header = chosen === undefined ? headerIn(rows) : rows.find(({ number }) => number === chosen);
+  if (chosen && !header) throw refuse(`Row ${chosen} is empty, so it cannot hold the column names.`);
+  const headerRow = header?.number ?? 0;
+  const heading = header && filledIn(header).join("\n");
+  const records = rows.filter((row) => row.number > headerRow && filledIn(row).join("\n") !== heading);
+  const notes = rows
+    .filter(({ number }) => number < headerRow)
+    .slice(0, 5)
+    .map((row) => `${quoted(row)} is above the column names and was left out.`);
+  if (header && chosen === undefined && !filledIn(header).every(isLabel))
+    notes.push(`${quoted(header)} was taken for the column names. If it is data, set the row of names to 0.`);
+  while (records.length > 1 && isFooter(records.at(-1) as Row, records.at(-2), header?.cells.length ?? 0))
+    notes.push(`${quoted(records.pop() as Row)} is a total or a remark and was left out.`);
+  if (records.length === 0) throw refuse("The file has column names, but no rows below them.");
+  if (records.length > SOURCE_LIMITS.tableRows) throw tooManyRows();
+
+  const overlong = delimiter && header && records.find(({ cells }) => cells.slice(header.cells.length).some(Boolean));
+  if (overlong)
+    throw refuse(
+      `Row ${overlong.number} has more values than row ${headerRow} has column names. A value that holds "${delimiter}" needs quotes around it.`,
+    );
+
+  const used = new Set<number>();
+  for (const { cells } of [...(header ? [header] : []), ...records])
+    for (const [i, cell] of cells.entries()) if (cell !== "") used.add(i);
+  if (used.size > SOURCE_LIMITS.tableColumns)
+    throw refuse(`The table has more than ${SOURCE_LIMITS.tableColumns} columns.`);
+  const columns: RawColumn[] = [];
+  for (const i of [...used].sort((a, b) => a - b)) {
+    const label = String(header?.cells[i] ?? "").replace(/\s+/g, " ") || `Column ${columns.length + 1}`;
+    const name = uniqueName(label, (other) => columns.some((column) => column.name === other));
+    columns.push({ name, cells: records.map(({ cells }) => cells[i] ?? "") });
+  }
+  return { headerRow, columns, rowNumbers: records.map(({ number }) => number), notes };
+}

@@ -1,0 +1,75 @@
+import { type Json, stringifyJson } from "../../core/json";
+import { Refusal } from "../../core/refusal";
+import { DEFAULT_ROWS } from "../../core/source-limits";
+import { type Cell, type Filter, filtersOf, type Table } from "../../core/table";
+import type { Performer } from "../action";
+
+const DATE_LENGTH = "2027-01-31".length;
+
+const compareText = new Intl.Collator("en", { numeric: true }).compare;
+
+/** So that "muller" finds "Müller". */
+const folded = (text: string) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+
+const rowTexts = new WeakMap<Table, string[]>();
+
+function textsOf(table: Table): string[] {
+  const texts = rowTexts.get(table) ?? table.rows.map((row) => folded(row.join("\n")));
+  rowTexts.set(table, texts);
+  return texts;
+}
+
+function testFor({ test }: Filter, wanted: Json, { exact }: { exact: boolean }): (cell: Cell) => boolean {
+  if (test === "is") {
+    const plain = (value: Json) => (exact ? String(value) : String(value).trim().toLowerCase());
+    const text = plain(wanted);
+    return (cell) => cell !== null && plain(cell) === text;
+  }
+  return (cell) => {
+    if (cell === null) return false;
+    // A time of day must not push a row out of its own last day.
+    const value = typeof cell === "string" ? cell.slice(0, DATE_LENGTH) : cell;
+    return test === "min" ? value >= (wanted as typeof value) : value <= (wanted as typeof value);
+  };
+}
+
+/** Empty cells come last in either direction. */
+const byColumn = (column: number, direction: number) => (first: Cell[], second: Cell[]) => {
+  const [a = null, b = null] = [first[column], second[column]];
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return direction * (typeof a === "string" ? compareText(a, String(b)) : Number(a) - Number(b));
+};
+
+export const performTable: Performer<"table"> = async (action, input, context) => {
+  const table = await context.table(action.table);
+  const { columns } = table;
+  const { search, sort_by, descending, offset, ...given } = input;
+  const filters = filtersOf(columns);
+  const tests = Object.entries(given).flatMap(([name, wanted]) => {
+    const filter = filters.find((other) => other.input === name);
+    // Ignoring it would answer with rows that were meant to be left out.
+    if (!filter) throw new Refusal("invalid_input", `The input ${name} matches no column of ${action.file}.`);
+    const exact = Object.hasOwn(context.tool.bindings ?? {}, name);
+    if (!exact && (wanted === null || wanted === "")) return [];
+    const passes = testFor(filter, wanted, { exact });
+    return (row: Cell[]) => passes(row[filter.column] ?? null);
+  });
+  const words = folded(String(search ?? "")).match(/\S+/g) ?? [];
+  const texts = words.length > 0 ? textsOf(table) : [];
+  const found = table.rows.filter(
+    (row, i) => words.every((word) => texts[i]?.includes(word)) && tests.every((passes) => passes(row)),
+  );
+  if (found.length === 0) return { text: "" };
+
+  const sorted = columns.findIndex(({ name }) => name === sort_by);
+  if (sorted >= 0) found.sort(byColumn(sorted, descending ? -1 : 1));
+  const start = Number(offset ?? 0);
+  const end = start + (action.maxRows ?? DEFAULT_ROWS.table);
+  const rows = found.slice(start, end).map((row) => Object.fromEntries(columns.map(({ name }, i) => [name, row[i]])));
+  const note = end < found.length ? `More rows match. Narrow the search, or go on with offset ${end}.` : undefined;
+  return { text: stringifyJson({ matches: found.length, note, rows }) };
+};

@@ -1,0 +1,5 @@
+-- CreateTable
+CREATE TABLE "Table" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "content" TEXT NOT NULL
+);
