@@ -31,7 +31,7 @@ export function adaptRequest(model: Model, { system, messages, tools }: ModelReq
     const origin = message.origin && isSameModel(message.origin.model, model) ? message.origin : undefined;
     const calls = message.calls.map((call, i) => {
       const theirs = origin?.callIds[i];
-      const id = theirs && ACCEPTED_ID.test(theirs) && !used.has(theirs) ? theirs : call.id;
+      const id = typeof theirs === "string" && ACCEPTED_ID.test(theirs) && !used.has(theirs) ? theirs : call.id;
       used.add(id);
       sentIds.set(call.id, id);
       return withNames({ ...call, id }, "sent");

@@ -110,7 +110,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
       this.#calls.push(call);
     }
     call.id ??= id || undefined;
-    call.name ||= part?.name ?? "";
+    call.name ||= asText(part?.name ?? "");
     call.arguments += asText(part?.arguments ?? "");
     call.extra ??= extra_content;
   }

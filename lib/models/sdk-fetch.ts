@@ -71,13 +71,17 @@ async function* responseTo(request: Outgoing & { idleTimeoutMs: number }): Async
 }
 
 async function* limited({ body }: Incoming): AsyncGenerator<Buffer> {
+  const held: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {
     size += chunk.length;
     if (size > LIMITS.modelStreamBytes)
       throw new ModelFailure("model_too_long", `The reply went on past ${LIMITS.modelStreamBytes / 2 ** 20} MB.`);
-    yield chunk;
+    // The OpenAI SDK scans an unfinished line again with each chunk, which on a long one would stall the server.
+    held.push(chunk);
+    if (chunk.includes("\n")) yield Buffer.concat(held.splice(0));
   }
+  yield Buffer.concat(held);
 }
 
 /** Some servers answer in one piece though asked to stream, and some put an error inside a 200. */

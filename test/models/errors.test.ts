@@ -95,7 +95,6 @@ test("a web page in place of an API points at the address", async () => {
 });
 
 test("a reply without end is given up at the limit", async () => {
-  const comment = `: ${"x".repeat(60_000)}\n\n`;
-  const events = Array(Math.ceil(LIMITS.modelStreamBytes / 60_000)).fill(comment);
-  expect(await failureFrom("anthropic", events)).toMatchObject({ code: "model_too_long", retryable: false });
+  const endlessLine = `data: ${"x".repeat(LIMITS.modelStreamBytes)}`;
+  expect(await failureFrom("vllm", [endlessLine])).toMatchObject({ code: "model_too_long", retryable: false });
 });

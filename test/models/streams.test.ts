@@ -38,6 +38,7 @@ test.each([
 
 test.each([
   ["vllm", "no arguments", [fragment({ index: 0, id: "x" }, "a"), stop], { calls: [{ name: "a", arguments: "" }] }],
+  ["vllm", "a name that is not text", [fragment({ index: 0 }, 5, "{}"), stop], { calls: [{ name: "5" }] }],
   ["openrouter", "comments", [": OPENROUTER PROCESSING\n\n", delta({ content: "Hi." }, "stop")], { text: "Hi." }],
   [
     "mistral",
