@@ -23,6 +23,7 @@ test.each([
     400,
     /input: .*1000000/,
   ],
+  ["an import over 64 MB", "/imports/openapi", " ".repeat(LIMITS.importBytes + 1), 413, /limit of 64 MB/],
   ["broken JSON", "/runs", '{"agent":', 400, /not valid JSON/],
   ["JSON that is no object", "/runs", "[]", 400, /must be a JSON object/],
   ["JSON nested a million deep", "/runs", `{"a":${"[".repeat(1e6)}${"]".repeat(1e6)}}`, 400, /deeper than 200/],
@@ -51,6 +52,17 @@ test("a request that does not declare its size is refused at the limit", async (
     duplex: "half",
   });
   expect(response.status).toBe(413);
+});
+
+test("an import may be far larger than other requests", async () => {
+  const { name } = await scenario({});
+  const paths = { "/pets": { get: { operationId: "list_pets" } } };
+  const document = JSON.stringify({
+    openapi: "3.0.3",
+    info: { description: "x".repeat(5 * LIMITS.requestBytes) },
+    paths,
+  });
+  expect((await reins.api("POST", "/imports/openapi", { connection: name, document })).tools).toHaveLength(1);
 });
 
 test("a schema of 1,000 described fields or 40 levels works, and one past the limits is refused", async () => {

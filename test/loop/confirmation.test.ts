@@ -74,6 +74,16 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
     expect(run.status).toBe("succeeded");
   });
 
+  test("when a call that is sent again fails, the model is told that the first may have happened", async () => {
+    const answers = [dropping, withStatus(503, {})];
+    const { first, model } = await refunding({
+      tool: { confirm: false },
+      backend: (...request) => answers.shift()(...request),
+    });
+    await reins.decide(first, "approve");
+    expect(model.lastMessage().content).toMatch(/may have taken effect.*503/s);
+  });
+
   test("a stop answers the waiting call, and the conversation can go on", async () => {
     const { first, model, run, backend } = await refunding();
     expect((await reins.api("POST", `/runs/${first.id}/cancel`)).status).toBe("cancelled");
