@@ -43,7 +43,8 @@ const OPTIONS: Options = {
   logger: false,
   ownProperties: true,
   multipleOfPrecision: 9,
-  code: { regExp: Object.assign(timedPattern, { code: "timedPattern" }) },
+  // Optimising the generated code takes longer than it could ever save.
+  code: { optimize: false, regExp: Object.assign(timedPattern, { code: "timedPattern" }) },
 };
 
 export type Dialect = typeof Ajv | typeof Ajv2020;

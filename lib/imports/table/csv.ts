@@ -6,7 +6,9 @@ const SAMPLE_ROWS = 200;
 
 function decode(bytes: Uint8Array, encoding = "utf-8"): string {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // As a stream, because Node otherwise reads Windows-1252 as Latin-1, which has no euro sign.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     throw refuse(
       `The file is not ${encoding.toUpperCase()} text. Choose its encoding, or save it as "CSV UTF-8" or XLSX.`,

@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+
+async function outcomeOf(reins, inputSchema) {
+  const tool = { name: "probe", description: "", inputSchema, action: { kind: "fixed", reply: "" } };
+  const { definition, problem } = await reins.api("POST", "/previews/tool", { tool });
+  if (problem) return `refused: ${problem.replace(/^.*?valid: /, "").replace(/".*"|\S*(\/|urn:)\S*/g, "…")}`;
+  try {
+    transformSync(definition, { loader: "ts" });
+    return "rendered";
+  } catch {
+    return `DOES NOT PARSE: ${definition}`;
+  }
+}
+
+/** Makes each schema of the JSON Schema Test Suite the schema of an input. */
+export const measure = (folder, withServer) =>
+  withServer(async (reins) => {
+    const counts = {};
+    for (const file of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"))) {
+      for (const { schema } of JSON.parse(readFileSync(join(folder, file), "utf8"))) {
+        const outcome = await outcomeOf(reins, { type: "object", properties: { value: schema } });
+        counts[outcome] = (counts[outcome] ?? 0) + 1;
+      }
+    }
+    console.log(counts);
+  });

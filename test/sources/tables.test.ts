@@ -1,0 +1,78 @@
+import { utils, write } from "@e965/xlsx";
+import { expect, test } from "vitest";
+import { sharedServer } from "../support/shared-server";
+import { tryTool } from "./setup";
+
+const { reins } = sharedServer();
+
+const upload = (content, options = {}) => ({
+  file: "a.csv",
+  content: Buffer.from(content).toString("base64"),
+  ...options,
+});
+const preview = (content, options = {}) => reins.api("POST", "/previews/table", upload(content, options));
+
+const CLEAN = "Name,Zip,Price,Due\nMüller,01234,1234.5,2027-03-14\n张伟,99999,7,2027-01-02\n";
+const ROWS = [
+  ["Müller", "01234", 1234.5, "2027-03-14"],
+  ["张伟", "99999", 7, "2027-01-02"],
+];
+
+function workbook() {
+  const cell = (v, z) => ({ t: "n", v, z });
+  const rows = [
+    ["Prices"],
+    [],
+    ["Name", "Zip", "Price", "Due"],
+    ["Müller", cell(1234, "00000"), 1234.5, cell(46460, "d/m/yy")],
+    ["张伟", cell(99999, "00000"), 7, cell(46389, "d/m/yy")],
+  ];
+  return write(utils.book_new(utils.aoa_to_sheet(rows)), { type: "buffer", bookType: "xlsx" });
+}
+
+test.each([
+  ["clean", CLEAN],
+  [
+    "German",
+    "\ufeffPreise, 2027\r\n\r\nName;Zip;Price;Due\r\nMüller;01234;1.234,50;14.03.2027\r\n;;;\r\n张伟;99999;7,00;02.01.2027\r\n",
+  ],
+  [
+    "American",
+    'Name, Zip, Price, Due\nMüller, 01234, "$1,234.50", 3/14/2027\n张伟, 99999, $7, 1/2/2027\nTotal,,1241.5,',
+  ],
+  ["XLSX", workbook(), { file: "a.xlsx" }],
+])("a file saved as %s gives the same rows", async (_, content, options = {}) => {
+  expect((await preview(content, options)).table.sample).toEqual(ROWS);
+});
+
+test.each([
+  ["A,Due\nx,01/02/2027", "day or the month", { dateOrder: "day-first" }, ["x", "2027-02-01"]],
+  ["A;Price\nx;1.234", "decimal mark", { decimalMark: "," }, ["x", 1234]],
+  [Buffer.from("A,B\nM\xfcller,\x80 only", "latin1"), "not UTF-8", { encoding: "windows-1252" }, ["Müller", "€ only"]],
+])("what is ambiguous is asked, never guessed (%#)", async (content, question, options, row) => {
+  expect((await preview(content)).problem).toContain(question);
+  expect((await preview(content, options)).table.sample).toEqual([row]);
+});
+
+test.each([
+  ["A,B\nx,y,z", "Row 2 has more values"],
+  ['A,B\nx,"y', "quotation mark"],
+  ["", "empty"],
+  [`N\n${"1\n".repeat(100_001)}`, "100,000 rows"],
+])("a broken file names its cause (%#)", async (content, cause) => {
+  expect((await preview(content)).problem).toContain(cause);
+});
+
+test("the tool searches, filters and sorts, and a bound filter holds even when it is empty", async () => {
+  const tool = { description: "Prices.", ...(await reins.api("POST", "/tables", upload(CLEAN))) };
+  await reins.api("PUT", "/tools/prices", tool);
+  const names = async (input) =>
+    JSON.parse((await tryTool(reins, "prices", input)).content).rows.map((row) => row.Name);
+  expect(await names({ search: "muller" })).toEqual(["Müller"]);
+  expect(await names({ price_max: 10, due_to: "2027-01-02" })).toEqual(["张伟"]);
+  expect(await names({ sort_by: "Price" })).toEqual(["张伟", "Müller"]);
+  const draft = { ...tool, bindings: { zip: { context: "zip" } } };
+  expect((await tryTool(reins, "prices", { zip: "01234" }, { draft, context: { zip: "" } })).content).toContain(
+    "found nothing",
+  );
+});
