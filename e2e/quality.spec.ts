@@ -36,6 +36,13 @@ for (const colorScheme of ["light", "dark"]) {
     await check("/runs", "SP-9999");
     await check(`/runs/${failed.id}`, "HTTP 404");
     await check(`/runs/${waiting.id}`, "Book this meeting?");
+    await check("", "Waiting for a person", () => click("Timeline", "tab"));
+    await check("", "This run stays as it is", () => click("Fork from here"));
+    await check("/runs?view=charts", "By tool");
+    await check(`/compare?a=${failed.id}&b=${waiting.id}`, "Another message");
+    await reins.api("POST", `/runs/${failed.id}/tests`, {});
+    await check("/agents/SupportAgent/tests", "Last result", () => click("Where is order").then(() => click("Run it")));
+    await check("/agents/SupportAgent/choice", "wrong of 15", () => click("Ask all"));
     await check("/models", "Price unknown");
     await check("", "Model id", () => click("New model"));
     await check("/connections", "Bearer token");

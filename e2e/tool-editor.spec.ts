@@ -125,6 +125,7 @@ test("the coach flags a vague tool as it is edited, and its fixes take one click
   await expect(page.getByRole("tab", { name: "Coach 3" })).toBeVisible();
 
   await page.getByRole("link", { name: "data", exact: true }).first().click();
+  await page.waitForURL("/tools/data");
   await button(page, "Rename to create_invoices").click();
   await expect(page).toHaveURL("/tools/create_invoices");
   await page.getByLabel("What it does").fill("Issues an invoice to a customer");

@@ -7,31 +7,30 @@ import { ROOT } from "./steps.js";
 const dist = join(ROOT, "dist");
 const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
-rmSync(dist, { recursive: true, force: true });
-await build({
-  absWorkingDir: ROOT,
-  entryPoints: {
-    reins: "lib/cli/reins.ts",
-    thread: "lib/threads/thread.ts",
-    "print-routes": "lib/api/print-routes.ts",
-  },
-  outdir: dist,
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // Everything but `dependencies` is bundled: a few large files load much faster than thousands of small ones.
-  external: Object.keys(dependencies),
-  // json-schema-to-typescript loads Prettier even with formatting off. Any small module can stand in for it.
-  alias: { prettier: "node:os" },
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
-  logLevel: "warning",
-});
-chmodSync(join(dist, "reins.js"), 0o755);
+const bundle = (entryPoints) =>
+  build({
+    absWorkingDir: ROOT,
+    entryPoints,
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // Everything but `dependencies` is bundled: a few large files load much faster than thousands of small ones.
+    external: Object.keys(dependencies),
+    // json-schema-to-typescript loads Prettier even with formatting off. Any small module can stand in for it.
+    alias: { prettier: "node:os" },
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+    logLevel: "warning",
+  });
 
-const printRoutes = join(dist, "print-routes.js");
-writeFileSync(join(ROOT, "lib/generated/routes.json"), execFileSync(process.execPath, [printRoutes]));
-rmSync(printRoutes);
+// The client, in the browser and in the command line, needs the table of routes, so that comes first.
+await bundle({ "print-routes": "lib/api/print-routes.ts" });
+writeFileSync(join(ROOT, "lib/generated/routes.json"), execFileSync(process.execPath, [join(dist, "print-routes.js")]));
+
+rmSync(dist, { recursive: true });
+await bundle({ reins: "lib/cli/reins.ts", thread: "lib/threads/thread.ts" });
+chmodSync(join(dist, "reins.js"), 0o755);

@@ -2,29 +2,28 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { History } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
-import { withTags } from "@/lib/core/tag-filter";
+import { matches, withTags } from "@/lib/core/tag-filter";
 import { AgentCanvas } from "../canvas/agent-canvas";
 import type { Card } from "../canvas/graph";
 import { useGestures } from "../canvas/use-gestures";
 import { api, queries, type StoredAgent, type ToolSummary } from "../data/api";
 import { useTools } from "../data/lists";
 import { pathTo } from "../data/paths";
+import { refresh } from "../data/refresh";
 import { useDraft } from "../data/use-draft";
 import { DefinitionMenu } from "../definitions/definition-menu";
 import { DraftNotices } from "../definitions/draft-notices";
 import { Playground } from "../playground/playground";
 import { useConversation } from "../playground/use-conversation";
 import { activityOf } from "../steps/call-status";
-import { buttonClass } from "../ui/button";
-import { Divider, PageHeader, useIsNarrow } from "../ui/layout";
+import { Divider, useIsNarrow } from "../ui/layout";
 import { Loaded } from "../ui/states";
 import { Tabs } from "../ui/tabs";
 import { versionOf } from "./agent-form";
+import { AgentHeader } from "./agent-header";
 import type { Typing } from "./filter-section";
 import { Inspector } from "./inspector";
 
@@ -38,9 +37,7 @@ function useAgentDraft(stored: StoredAgent) {
     stored: useMemo(() => versionOf(stored), [stored]),
     fetch: () => api.agents.get({ name }).then(versionOf),
     put: (form, revision) =>
-      api.agents
-        .save({ name, revision, ...form })
-        .finally(() => void client.invalidateQueries({ queryKey: queries.agents.key() })),
+      api.agents.save({ name, revision, ...form }).finally(() => void refresh(client, queries.agents.key())),
   });
   const { form, dirty, save } = draft;
   // biome-ignore lint/correctness/useExhaustiveDependencies: every edit restarts the wait.
@@ -97,18 +94,22 @@ function AgentEditor({ stored, tools }: { stored: StoredAgent; tools: ToolSummar
     </ReactFlowProvider>
   );
   const playground = (
-    <Playground agent={name} suggestions={form.suggestions} conversation={conversation} prepare={draft.save} />
+    <Playground
+      agent={name}
+      tools={tools.filter((tool) => matches(form.tags, tool.tags)).map((tool) => tool.name)}
+      suggestions={form.suggestions}
+      conversation={conversation}
+      prepare={draft.save}
+    />
   );
 
   return (
     <>
-      <PageHeader parent={{ label: "Agents", href: "/" }} title={name}>
+      <AgentHeader name={name} view="Build">
         <span role="status" className="me-1 text-xs text-muted">
           {!draft.dirty ? "Saved" : draft.error || draft.clashes.length > 0 ? "Not saved" : "Saving…"}
         </span>
-        <Link href={pathTo.runs({ agent: name })} className={buttonClass("quiet")}>
-          <History /> Runs
-        </Link>
+
         <DefinitionMenu
           kind="agent"
           name={name}
@@ -118,7 +119,7 @@ function AgentEditor({ stored, tools }: { stored: StoredAgent; tools: ToolSummar
             router.replace(to ? pathTo.agent(to) : "/");
           }}
         />
-      </PageHeader>
+      </AgentHeader>
       <DraftNotices draft={draft} />
       {useIsNarrow() ? (
         <Tabs

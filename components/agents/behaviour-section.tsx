@@ -81,7 +81,14 @@ export function BehaviourSection({ form, edit }: AgentEditProps) {
           {form.outputSchema ? "Edit the answer's fields" : "Make it answer in JSON"}
         </Button>
       </Disclosure>
-      {editingOutput && <OutputSchemaDialog form={form} edit={edit} onClose={() => setEditingOutput(false)} />}
+      {editingOutput && (
+        <OutputSchemaDialog
+          text="The final answer must be JSON that fits these. One that does not is sent back to the model to repair."
+          form={form}
+          edit={edit}
+          onClose={() => setEditingOutput(false)}
+        />
+      )}
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { api } from "../data/api";
-import { tagsOf, useModels, useTools, useWorkspace } from "../data/lists";
+import { tagsOf, useModels, useRealModels, useTools } from "../data/lists";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { ModelPicker } from "../models/model-picker";
@@ -18,9 +18,9 @@ function NewAgentDialog({ onClose }: { onClose(): void }) {
   const [role, setRole] = useState("");
   const [tags, setTags] = useState<string[]>([]);
   const [chosen, setChosen] = useState<string>();
-  const demos = useWorkspace().data?.demoModels ?? [];
-  const models = useModels().data?.map((model) => model.name) ?? [];
-  const model = chosen ?? models.find((candidate) => !demos.includes(candidate)) ?? models[0];
+  const [real] = useRealModels();
+  const [any] = useModels().data ?? [];
+  const model = chosen ?? real ?? any?.name;
   const create = useAction(
     () => api.agents.save({ name: name.trim(), revision: 0, role, model: model ?? "", tags: { any: tags } }),
     {

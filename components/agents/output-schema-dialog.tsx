@@ -1,11 +1,15 @@
 import { useState } from "react";
+import type { JsonObject } from "@/lib/core/json";
 import { FromExample, SchemaEditor } from "../schema/schema-editor";
 import { readSchemaText, schemaToText } from "../schema/schema-text";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
-import type { AgentEditProps } from "./agent-form";
 
-export function OutputSchemaDialog({ form, edit, onClose }: AgentEditProps & { onClose(): void }) {
+type Holder = { outputSchema?: JsonObject };
+
+type Props = { text: string; form: Holder; edit(patch: Holder): void; onClose(): void };
+
+export function OutputSchemaDialog({ text: purpose, form, edit, onClose }: Props) {
   const [text, setText] = useState(schemaToText(form.outputSchema ?? { type: "object", properties: {} }));
   const { schema } = readSchemaText(text);
   function apply(outputSchema: typeof schema) {
@@ -17,7 +21,7 @@ export function OutputSchemaDialog({ form, edit, onClose }: AgentEditProps & { o
       <FromExample onChange={setText} />
       {form.outputSchema && (
         <Button small look="quiet" onClick={() => apply(undefined)}>
-          Answer in plain text
+          Allow any text
         </Button>
       )}
     </>
@@ -26,7 +30,7 @@ export function OutputSchemaDialog({ form, edit, onClose }: AgentEditProps & { o
     <FormDialog
       wide
       title="The answer's fields"
-      text="The final answer must be JSON that fits these. One that does not is sent back to the model to repair."
+      text={purpose}
       submit="Use these fields"
       disabled={!schema}
       aside={aside}

@@ -6,6 +6,7 @@ import { messageOf } from "@/lib/core/refusal";
 import { withoutTags } from "@/lib/core/tag-filter";
 import { api } from "../data/api";
 import { useAgents } from "../data/lists";
+import { refresh } from "../data/refresh";
 import { FormDialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
 import { effectsOnAgents, type Gesture } from "./gestures";
@@ -39,7 +40,7 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
     }
     if (patch) edit(patch);
     if (!quiet) toast(label, { id: "gesture" });
-    if (retag.length > 0) await client.invalidateQueries();
+    if (retag.length > 0) await refresh(client);
   }
 
   const report = (error: unknown) => void toast.error(messageOf(error));

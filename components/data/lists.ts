@@ -29,6 +29,13 @@ export const useConnections = () => useAll("connection", api.connections.list);
 
 export const useWorkspace = () => useQuery(queries.workspace.get.queryOptions());
 
+/** The names of the models that are not the scripted demo. */
+export function useRealModels(): string[] {
+  const demos = useWorkspace().data?.demoModels;
+  const names = useModels().data?.map(({ name }) => name) ?? [];
+  return demos ? names.filter((name) => !demos.includes(name)) : [];
+}
+
 /** The tags in use, most used first. */
 export function tagsOf(tools: readonly ToolSummary[] = []): { tag: string; count: number }[] {
   const counts = new Map<string, { tag: string; count: number }>();

@@ -2,5 +2,9 @@ export const pathTo = {
   agent: (name: string) => `/agents/${encodeURIComponent(name)}`,
   tool: (name: string) => `/tools/${encodeURIComponent(name)}`,
   run: (id: string, step?: number) => `/runs/${encodeURIComponent(id)}${step === undefined ? "" : `?step=${step}`}`,
+  tests: (agent: string, test?: string) =>
+    `/agents/${encodeURIComponent(agent)}/tests${test ? `?${new URLSearchParams({ test })}` : ""}`,
+  choice: (agent: string) => `/agents/${encodeURIComponent(agent)}/choice`,
+  comparison: (a: string, b: string) => `/compare?${new URLSearchParams({ a, b })}`,
   runs: (filter: Record<string, string>) => `/runs?${new URLSearchParams(filter)}`,
 };

@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { toast } from "sonner";
+import { refresh } from "./refresh";
 
 /**
  * A request that changes something. Afterwards whatever is on screen is fetched again.
@@ -14,7 +15,7 @@ export function useAction<Input = void, Output = unknown>(
     mutationFn: (input: Input) => act(input),
     onSuccess(output, input) {
       onDone?.(output, input);
-      return client.invalidateQueries();
+      return refresh(client);
     },
     onError: (error) => void (inPlace || toast.error(error.message)),
   });

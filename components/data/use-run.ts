@@ -7,6 +7,7 @@ import { API_URL, api } from "./api";
 
 export type WatchedRun = {
   state?: RunState;
+  events?: RunEvent[];
   /** The reply that the model is writing now. */
   writing?: { text: string; reasoning: string };
   error?: Error;
@@ -23,6 +24,7 @@ export function useRun(id: string | undefined): WatchedRun {
 }
 
 function watch(id: string, show: (run: WatchedRun) => void): () => void {
+  const events: RunEvent[] = [];
   let state: RunState | undefined;
   let writing: Required<Delta> | undefined;
   let source: EventSource | undefined;
@@ -30,7 +32,9 @@ function watch(id: string, show: (run: WatchedRun) => void): () => void {
   let stopped = false;
 
   function onEvent(seq: number, event: RunEvent) {
-    if (seq === (state?.seq ?? 0)) state = state ? fold(state, event) : foldAll([event]);
+    if (seq !== events.length) return;
+    events.push(event);
+    state = state ? fold(state, event) : foldAll(events);
     if (state?.ended) source?.close();
   }
 
@@ -43,7 +47,11 @@ function watch(id: string, show: (run: WatchedRun) => void): () => void {
     source?.close();
     // A browser allows few connections to one host, so a hidden tab gives its own up.
     if (stopped || state?.ended || (document.hidden && state)) return;
-    source = new EventSource(`${API_URL}/runs/${encodeURIComponent(id)}/events?from=${state?.seq ?? 0}`);
+    source = new EventSource(`${API_URL}/runs/${encodeURIComponent(id)}/events?from=${events.length}`);
+    // Each connection begins with all that has been written so far.
+    source.onopen = () => {
+      writing = undefined;
+    };
     source.onmessage = ({ data }) => {
       const update = parseJson<RunUpdate>(data);
       if ("delta" in update) onDelta(update.delta);
@@ -52,13 +60,13 @@ function watch(id: string, show: (run: WatchedRun) => void): () => void {
         repaint = undefined;
         const isCurrent =
           !state?.ended && writing?.step === state?.steps.length && writing?.attempt === state?.failures.length;
-        show({ state, writing: isCurrent ? writing : undefined });
+        show({ state, events: [...events], writing: isCurrent ? writing : undefined });
       }, REPAINT_MS);
     };
     // EventSource reconnects by itself after a dropped connection, but gives up after an error status and hides it.
     source.onerror = () => {
       if (source?.readyState !== EventSource.CLOSED) return;
-      api.runs.get({ id }).catch((error) => stopped || show({ state, error }));
+      api.runs.get({ id }).catch((error) => stopped || show({ state, events, error }));
       if (state) setTimeout(connect, RECONNECT_MS);
     };
   }

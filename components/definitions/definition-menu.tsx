@@ -66,7 +66,7 @@ function DeleteDialog({ kind, name, onMoved, onClose }: Props & { onClose(): voi
     <FormDialog
       danger
       title={`Delete ${name}?`}
-      text="This cannot be undone. Past runs keep their traces."
+      text={`${kind === "agent" ? "Its tests and questions go with it. " : ""}This cannot be undone. Past runs keep their traces.`}
       submit="Delete"
       disabled={!users || blocked}
       action={remove}

@@ -1,31 +1,42 @@
 import { useMutation } from "@tanstack/react-query";
-import { MessageSquare, SquarePen } from "lucide-react";
+import { Drama, MessageSquare, SquarePen } from "lucide-react";
 import { useState } from "react";
 import { api } from "../data/api";
 import { Button } from "../ui/button";
 import { browserTimeZone } from "../ui/format";
 import { Empty, Notice } from "../ui/states";
 import { Composer } from "./composer";
+import { type Rehearsal, RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
 import { EarlierTurn, Turn } from "./turn";
 import type { Conversation } from "./use-conversation";
 
 type Props = {
   agent: string;
+  tools: string[];
   suggestions?: string[];
   conversation: Conversation;
   /** Stores pending edits, so that a message always goes to the agent on screen. */
   prepare(): Promise<boolean>;
 };
 
-export function Playground({ agent, suggestions = [], conversation, prepare }: Props) {
+export function Playground({ agent, tools, suggestions = [], conversation, prepare }: Props) {
   const { runIds, latest } = conversation;
   const lastId = runIds.at(-1);
   const [text, setText] = useState("");
+  const [rehearsal, setRehearsal] = useState<Rehearsal>({});
+  const [staging, setStaging] = useState(false);
+  const rehearsed = rehearsalInWords(rehearsal);
   const send = useMutation({
     async mutationFn(input: string) {
       if (!(await prepare())) throw new Error("The agent has edits that could not be saved. Fix those first.");
       conversation.add(
-        await api.runs.start({ agent, input, conversation: conversation.id, timeZone: browserTimeZone() }),
+        await api.runs.start({
+          agent,
+          input,
+          conversation: conversation.id,
+          timeZone: browserTimeZone(),
+          ...rehearsal,
+        }),
       );
       setText((typed) => (typed === input ? "" : typed));
     },
@@ -36,9 +47,12 @@ export function Playground({ agent, suggestions = [], conversation, prepare }: P
   return (
     <section aria-label="Playground" className="flex h-full min-h-0 flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between border-b ps-4 pe-2">
-        <h2 className="font-medium">Playground</h2>
+        <h2 className="me-auto font-medium">Playground</h2>
+        <Button small look="quiet" icon={Drama} onClick={() => setStaging(true)}>
+          Rehearse
+        </Button>
         <Button small look="quiet" icon={SquarePen} disabled={!lastId} onClick={conversation.restart}>
-          New conversation
+          New chat
         </Button>
       </div>
       {/* Reversed, so that the view stays at the newest line unless the reader has scrolled up. */}
@@ -69,6 +83,16 @@ export function Playground({ agent, suggestions = [], conversation, prepare }: P
         )}
       </div>
       <div className="flex shrink-0 flex-col gap-2 border-t p-3">
+        <Notice
+          tone="waiting"
+          actions={
+            <Button small onClick={() => setRehearsal({})}>
+              End
+            </Button>
+          }
+        >
+          {rehearsed && `Rehearsing: ${rehearsed}.`}
+        </Notice>
         <Notice>{(send.error ?? stop.error)?.message}</Notice>
         <Composer
           text={text}
@@ -78,6 +102,14 @@ export function Playground({ agent, suggestions = [], conversation, prepare }: P
           onStop={active ? () => stop.mutate(active) : undefined}
         />
       </div>
+      {staging && (
+        <RehearsalDialog
+          tools={tools}
+          rehearsal={rehearsal}
+          onChange={setRehearsal}
+          onClose={() => setStaging(false)}
+        />
+      )}
     </section>
   );
 }

@@ -12,7 +12,7 @@ export function useConversation(agent: string) {
     queryKey: ["conversation", id],
     enabled: id !== undefined,
     queryFn: async () =>
-      (await api.runs.list({ agent, conversation: id, limit: 1000 })).items.map((run) => run.id).reverse(),
+      (await api.history.list({ agent, conversation: id, limit: 1000 })).items.map((run) => run.id).reverse(),
   });
   return {
     id: runIds.length > 0 ? id : undefined,

@@ -1,112 +1,124 @@
 "use client";
 
-import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { History } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Columns2, Download, Trash2 } from "lucide-react";
+import dynamic from "next/dynamic";
 import Link from "next/link";
-import type { Outputs } from "@/lib/api/client";
-import { STATUSES, type Status } from "@/lib/core/run-state";
-import { api } from "../data/api";
-import { useAgents } from "../data/lists";
+import { useState } from "react";
+import { toast } from "sonner";
+import { API_URL, api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
-import { useUrlState } from "../data/use-url-state";
-import { Button, buttonClass } from "../ui/button";
-import { Select } from "../ui/field";
-import { count, dollars, duration, moment } from "../ui/format";
+import { useAction } from "../data/use-action";
+import { buttonClass } from "../ui/button";
+import { FormDialog } from "../ui/dialog";
+import { count } from "../ui/format";
 import { PageHeader } from "../ui/layout";
-import { Empty, Loaded } from "../ui/states";
-import { STATUS_LOOKS, StatusLabel } from "../ui/status";
-import { type Column, ROW_LINK, Table } from "../ui/table";
+import { Menu } from "../ui/menu";
+import { Loading, Notice } from "../ui/states";
+import { Switcher } from "../ui/switcher";
+import { RunFilters } from "./run-filters";
+import { RunTable } from "./run-table";
+import { type RunFilter, useRunFilter } from "./use-run-filter";
 
-type RunSummary = Outputs["runs"]["list"]["items"][number];
+const RunCharts = dynamic(async () => (await import("./run-charts")).RunCharts, { ssr: false, loading: Loading });
 
-const REFRESH_MS = 3000;
+function UsageAdvice({ agent }: { agent: string }) {
+  const findings = useQuery(queries.agents.findings.queryOptions({ input: { name: agent, limit: 1 } })).data?.items;
+  const advice = findings?.find(({ code }) => code === "same-calls" || code === "never-calls");
+  return (
+    <Notice tone="info" className="rounded-none border-b px-4">
+      {advice && `${advice.title}. ${advice.reason}`}
+    </Notice>
+  );
+}
 
-const COLUMNS: Column<RunSummary>[] = [
-  { title: "Status", className: "w-32", cell: ({ status }) => <StatusLabel status={status} /> },
-  {
-    title: "Message",
-    cell: ({ id, input }) => (
-      <Link href={pathTo.run(id)} prefetch={false} className={ROW_LINK}>
-        <bdi>{input}</bdi>
-      </Link>
-    ),
-  },
-  {
-    title: "Outcome",
-    className: "text-muted max-xl:hidden",
-    cell: ({ outcome }) => <bdi>{outcome?.replace(/[*`#]/g, "")}</bdi>,
-  },
-  { title: "Agent", className: "w-36 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
-  {
-    title: "Steps",
-    className: "w-28 text-end max-sm:hidden",
-    cell: ({ steps, errors }) => (
-      <>
-        {errors > 0 && <span className="me-2 text-xs text-failed">{count(errors, "error")}</span>}
-        {steps}
-      </>
-    ),
-  },
-  { title: "Tokens", className: "w-20 text-end max-lg:hidden", cell: ({ tokens }) => tokens.toLocaleString("en") },
-  { title: "Cost", className: "w-22 text-end text-muted max-lg:hidden", cell: ({ cost }) => dollars(cost) },
-  { title: "Time", className: "w-20 text-end max-lg:hidden", cell: ({ workedMs }) => duration(workedMs) },
-  { title: "Started", className: "w-42 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },
-];
+function DeleteRuns({
+  filter,
+  ticked,
+  onClose,
+}: {
+  filter: RunFilter;
+  ticked: string[];
+  onClose(deleted?: boolean): void;
+}) {
+  const remove = useAction(
+    async () =>
+      ticked.length > 0
+        ? (await Promise.all(ticked.map((id) => api.history.remove({ id })))).length
+        : (await api.history.removeMany({ runs: filter })).deleted,
+    {
+      inPlace: true,
+      onDone(deleted) {
+        toast(`Deleted ${count(deleted, "run")}.`);
+        onClose(true);
+      },
+    },
+  );
+  const all = Object.keys(filter).length > 0 ? "every run that matches the filter" : "every run";
+  return (
+    <FormDialog
+      danger
+      title={`Delete ${ticked.length > 0 ? count(ticked.length, "run") : all}?`}
+      text="This cannot be undone. Runs that have not ended are kept."
+      submit="Delete"
+      action={remove}
+      onSubmit={remove.mutate}
+      onClose={() => onClose()}
+    />
+  );
+}
 
 export function RunList() {
-  const [{ agent, status }, setUrl] = useUrlState<"agent" | "status">();
-  const agents = useAgents().data ?? [];
-  const runs = useInfiniteQuery({
-    queryKey: ["runs", agent, status],
-    queryFn: ({ pageParam: cursor }) => api.runs.list({ agent, status: status as Status | undefined, cursor }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => state.data?.pages.length === 1 && REFRESH_MS,
-  });
-  const more = runs.hasNextPage && (
-    <div className="p-3 text-center">
-      <Button busy={runs.isFetchingNextPage} onClick={() => runs.fetchNextPage()}>
-        Show older runs
-      </Button>
-    </div>
-  );
+  const { filter, view, change } = useRunFilter();
+  const [ticked, setTicked] = useState<string[]>([]);
+  const [deleting, setDeleting] = useState(false);
+  const query = filter as Record<string, string>;
+  const [first, second] = ticked.toSorted();
+  const views = [
+    { label: "List", href: pathTo.runs(query), current: view !== "charts" },
+    { label: "Charts", href: pathTo.runs({ ...query, view: "charts" }), current: view === "charts" },
+  ];
   return (
     <>
-      <PageHeader title="Runs">
-        <Select
-          aria-label="Agent"
-          className="w-40!"
-          value={agent}
-          options={[["", "All agents"], ...agents.map(({ name }): [string, string] => [name, name])]}
-          onChange={(agent) => setUrl({ agent })}
-        />
-        <Select
-          aria-label="Status"
-          className="w-32!"
-          value={status}
-          options={[["", "Any status"], ...STATUSES.map((each): [string, string] => [each, STATUS_LOOKS[each].label])]}
-          onChange={(status) => setUrl({ status })}
+      <PageHeader title="Runs" beside={<Switcher label="View" views={views} />}>
+        {ticked.length === 1 && <span className="text-xs text-muted">Tick another to compare</span>}
+        {first && second && ticked.length === 2 && (
+          <Link href={pathTo.comparison(first, second)} className={buttonClass("primary")}>
+            <Columns2 /> Compare
+          </Link>
+        )}
+        <a href={`${API_URL}/exports/runs?${new URLSearchParams(query)}`} className={buttonClass()}>
+          <Download /> Export CSV
+        </a>
+        <Menu
+          label="More actions"
+          items={[
+            {
+              label: ticked.length > 0 ? "Delete the ticked runs" : "Delete all matching runs",
+              icon: Trash2,
+              danger: true,
+              onSelect: () => setDeleting(true),
+            },
+          ]}
         />
       </PageHeader>
-      <Loaded query={runs}>
-        {({ pages }) => {
-          const rows = pages.flatMap(({ items }) => items);
-          if (rows.length > 0)
-            return <Table label="Runs" rows={rows} columns={COLUMNS} keyOf={({ id }) => id} footer={more} />;
-          return (
-            <Empty
-              icon={History}
-              title={agent || status ? "No run matches" : "No runs yet"}
-              text="Every message to an agent is recorded here, step by step."
-            >
-              <Link href={agent ? pathTo.agent(agent) : "/"} className={buttonClass("primary")}>
-                Try {agent ?? "an agent"}
-              </Link>
-            </Empty>
-          );
-        }}
-      </Loaded>
+      <RunFilters filter={filter} change={change} />
+      {filter.agent && <UsageAdvice agent={filter.agent} />}
+      {view === "charts" ? (
+        <RunCharts filter={filter} />
+      ) : (
+        <RunTable filter={filter} change={change} ticked={ticked} onTick={setTicked} />
+      )}
+      {deleting && (
+        <DeleteRuns
+          filter={filter}
+          ticked={ticked}
+          onClose={(deleted) => {
+            setDeleting(false);
+            if (deleted) setTicked([]);
+          }}
+        />
+      )}
     </>
   );
 }

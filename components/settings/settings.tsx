@@ -11,6 +11,7 @@ import { PageHeader, Section } from "../ui/layout";
 import { Loaded } from "../ui/states";
 import { ApiKeys } from "./api-keys";
 import { Password } from "./password";
+import { Retention } from "./retention";
 
 function Samples() {
   const installed = useWorkspace().data?.hasSamples;
@@ -43,6 +44,7 @@ export function Settings() {
             <div className="mx-auto max-w-2xl py-2">
               <Password email={email} />
               <ApiKeys />
+              <Retention />
               <Samples />
             </div>
           </div>

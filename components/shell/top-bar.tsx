@@ -10,11 +10,11 @@ import { Logo } from "./logo";
 
 const PLACES = [
   { label: "Agents", href: "/", section: /^\/($|agents)/ },
-  ...["Tools", "Runs", "Models", "Connections", "Settings"].map((label) => ({
-    label,
-    href: `/${label.toLowerCase()}`,
-    section: new RegExp(`^/${label.toLowerCase()}`),
-  })),
+  { label: "Tools", href: "/tools", section: /^\/(tools|import)/ },
+  { label: "Runs", href: "/runs", section: /^\/(runs|compare)/ },
+  { label: "Models", href: "/models", section: /^\/models/ },
+  { label: "Connections", href: "/connections", section: /^\/connections/ },
+  { label: "Settings", href: "/settings", section: /^\/settings/ },
 ];
 
 export function TopBar() {

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { useState } from "react";
 import type { Decision, Question } from "@/lib/core/events";
 import { type JsonObject, sameJson } from "@/lib/core/json";
-import { pendingOf, type RunState } from "@/lib/core/run-state";
+import { awaitsReply, pendingOf, type RunState } from "@/lib/core/run-state";
 import { api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { SchemaForm } from "../schema/schema-form";
@@ -12,6 +12,7 @@ import { Button } from "../ui/button";
 import { Input } from "../ui/field";
 import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
+import { BeTheModel } from "./be-the-model";
 
 function Confirmation({ runId, question }: { runId: string; question: Question & { callId: string } }) {
   const { callId, command, inputSchema, reason, text } = question;
@@ -71,8 +72,9 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
   );
 }
 
-/** A form for each question that the run is waiting on. */
+/** A form for each thing that the run is waiting on a person for. */
 export function Confirmations({ runId, state }: { runId: string; state: RunState }) {
+  if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
   const pending = pendingOf(state);
   const { parent } = state.started;
   if (parent && pending.length > 0) {

@@ -12,6 +12,12 @@ import { ExchangeView } from "./exchange-view";
 import { Part } from "./part";
 import { ResultView } from "./result-view";
 
+const SUPPLIED = {
+  fork: "This result was written for the fork.",
+  rehearsal: "This result was rehearsed. The tool was not called.",
+  mock: "This result is a test's. The tool was not called.",
+};
+
 function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
   const told = Object.entries(thoughts).filter(([, text]) => text);
   return (
@@ -68,6 +74,7 @@ function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
           <ValueView value={edited} />
         </Part>
       )}
+      <Notice tone="info">{call.supplied && SUPPLIED[call.supplied]}</Notice>
       {result && <ResultView result={result} ms={call.ms} actions={actions} />}
       {innerRun && (
         <Link href={pathTo.run(innerRun)} className="link w-fit text-xs">

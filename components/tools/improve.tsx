@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
 import { useState } from "react";
 import { api } from "../data/api";
-import { useModels, useWorkspace } from "../data/lists";
+import { useRealModels } from "../data/lists";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { Field, Select } from "../ui/field";
@@ -12,11 +12,7 @@ import { type ToolEditProps, toolOf } from "./tool-form";
 
 /** Has a model propose a better description. Offered once there is a model that is not the scripted demo. */
 export function Improve({ name, form, edit }: ToolEditProps & { name: string }) {
-  const demos = useWorkspace().data?.demoModels;
-  const models =
-    useModels()
-      .data?.map((model) => model.name)
-      .filter((model) => demos && !demos.includes(model)) ?? [];
+  const models = useRealModels();
   const [open, setOpen] = useState(false);
   const propose = useMutation({
     mutationFn: async (model: string) => api.previews.description({ tool: { name, ...toolOf(form) }, model }),

@@ -6,6 +6,7 @@ import { useEffect, useMemo } from "react";
 import { stringifyJson } from "@/lib/core/json";
 import { api, queries, type StoredTool } from "../data/api";
 import { pathTo } from "../data/paths";
+import { refresh } from "../data/refresh";
 import { useAction } from "../data/use-action";
 import { useDebounced } from "../data/use-debounced";
 import { useDraft } from "../data/use-draft";
@@ -45,8 +46,7 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
     key: `draft/tool/${name}`,
     stored: useMemo(() => versionOf(stored), [stored]),
     fetch: () => api.tools.get({ name }).then(versionOf),
-    put: (form, revision) =>
-      api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void client.invalidateQueries()),
+    put: (form, revision) => api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void refresh(client)),
   });
   const { form, edit } = draft;
   useSaveShortcut(draft.save);

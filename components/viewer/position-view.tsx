@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
+import { GitFork } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import type { RunEvent } from "@/lib/core/events";
 import { stringifyJson } from "@/lib/core/json";
 import type { RunState } from "@/lib/core/run-state";
 import { queries } from "../data/api";
@@ -8,11 +10,15 @@ import { pathTo } from "../data/paths";
 import { Confirmations } from "../steps/confirmation";
 import { Part } from "../steps/part";
 import { ModelFailures, StepDetails } from "../steps/step-details";
+import { Button } from "../ui/button";
 import { Code } from "../ui/code";
 import { dollars, duration, moment } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Tabs } from "../ui/tabs";
+import type { ForkPoint } from "./fork-dialog";
+import { Timeline } from "./timeline";
+import type { Playback } from "./use-playback";
 
 const Page = ({ children }: { children: ReactNode }) => (
   <div className="flex max-w-4xl flex-col gap-4 p-4">{children}</div>
@@ -33,7 +39,8 @@ function SentRequest({ id, step }: { id: string; step: number }) {
   );
 }
 
-function Opening({ state: { started } }: { state: RunState }) {
+function Opening({ id, state }: { id: string; state: RunState }) {
+  const { started } = state;
   return (
     <Page>
       <Part label="message" aside={`${moment(started.at)}, from ${started.timeZone}`}>
@@ -41,6 +48,7 @@ function Opening({ state: { started } }: { state: RunState }) {
           {started.input}
         </p>
       </Part>
+      {state.steps.length === 0 && <Confirmations runId={id} state={state} />}
       {started.context && (
         <Part label="context">
           <ValueView value={started.context} />
@@ -68,8 +76,10 @@ const Closing = ({ state: { failures, ended } }: { state: RunState }) => (
   </Page>
 );
 
+type Props = { id: string; state: RunState; events: RunEvent[]; playback: Playback; onFork(point: ForkPoint): void };
+
 /** What happened at one position of a run, and for a step, what went to the model and came back. */
-export function PositionView({ id, state, position }: { id: string; state: RunState; position: number }) {
+export function PositionView({ id, state, events, playback: { position, go }, onFork }: Props) {
   const step = state.steps[position - 1];
   const asked = step ?? (position > 0 ? state.failures.at(-1) : undefined);
   const usage = step?.reply.usage;
@@ -86,10 +96,20 @@ export function PositionView({ id, state, position }: { id: string; state: RunSt
   const happened = step ? (
     <Page key={position}>
       {position === state.steps.length && <Confirmations runId={id} state={state} />}
-      <StepDetails step={step} />
+      <Notice tone="info">
+        {position <= (state.started.fork?.keep ?? 0) && "This step was kept from the run that was forked."}
+      </Notice>
+      <StepDetails
+        step={step}
+        actionsFor={(call) => (
+          <Button small look="quiet" icon={GitFork} onClick={() => onFork({ position, call })}>
+            Fork with another result
+          </Button>
+        )}
+      />
     </Page>
   ) : position === 0 ? (
-    <Opening state={state} />
+    <Opening id={id} state={state} />
   ) : (
     <Closing state={state} />
   );
@@ -117,6 +137,7 @@ export function PositionView({ id, state, position }: { id: string; state: RunSt
             none
           ),
         },
+        { label: "Timeline", content: <Timeline events={events} position={position} onGo={go} /> },
       ]}
     />
   );

@@ -1,27 +1,31 @@
 "use client";
 
-import { CircleAlert, Square } from "lucide-react";
+import { CircleAlert } from "lucide-react";
 import Link from "next/link";
+import { useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
+import type { RunEvent } from "@/lib/core/events";
 import { type RunState, statusOf, workedMs } from "@/lib/core/run-state";
-import { api } from "../data/api";
-import { pathTo } from "../data/paths";
-import { useAction } from "../data/use-action";
+import { kindOf } from "@/lib/core/staging";
 import { useRun } from "../data/use-run";
-import { Button, buttonClass } from "../ui/button";
+import { buttonClass } from "../ui/button";
 import { count, dollars, duration, moment } from "../ui/format";
 import { Divider, PageHeader, useIsNarrow } from "../ui/layout";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
+import { Tag } from "../ui/tags";
+import { ForkDialog, type ForkPoint } from "./fork-dialog";
 import { PositionView } from "./position-view";
+import { RunActions } from "./run-actions";
 import { RunCanvas } from "./run-canvas";
 import { StepList, Transport } from "./step-list";
 import { usePlayback } from "./use-playback";
 
-function Viewer({ id, state }: { id: string; state: RunState }) {
-  const { started, usage, ended } = state;
+function Viewer({ id, state, events }: { id: string; state: RunState; events: RunEvent[] }) {
+  const { started, usage } = state;
+  const kind = kindOf(started);
   const playback = usePlayback(state);
-  const stop = useAction(() => api.runs.cancel({ id }));
+  const [forking, setForking] = useState<ForkPoint>();
   const narrow = useIsNarrow();
   const figures = [
     moment(started.at),
@@ -35,28 +39,23 @@ function Viewer({ id, state }: { id: string; state: RunState }) {
       <StepList state={state} playback={playback} />
     </>
   );
-  const details = <PositionView id={id} state={state} position={playback.position} />;
+  const details = <PositionView id={id} state={state} events={events} playback={playback} onFork={setForking} />;
   return (
     <>
       <PageHeader
         parent={{ label: "Runs", href: "/runs" }}
         title={started.agent}
         beside={
-          <span className="ms-1 flex">
+          <span className="ms-1 flex items-center gap-2">
             <StatusLabel status={statusOf(state)} />
+            {kind !== "run" && <Tag>{kind}</Tag>}
           </span>
         }
       >
-        <p className="me-2 text-xs text-muted max-md:hidden">{figures.join(" · ")}</p>
-        {!ended && (
-          <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
-            Stop
-          </Button>
-        )}
-        <Link href={pathTo.agent(started.agent)} className={buttonClass()}>
-          Open the agent
-        </Link>
+        <p className="me-2 text-xs text-muted max-xl:hidden">{figures.join(" · ")}</p>
+        <RunActions id={id} state={state} onFork={() => setForking({ position: playback.position })} />
       </PageHeader>
+      {forking && <ForkDialog id={id} state={state} point={forking} onClose={() => setForking(undefined)} />}
       {narrow ? (
         <>
           <div className="flex max-h-[32%] shrink-0 flex-col border-b">{steps}</div>
@@ -79,8 +78,8 @@ function Viewer({ id, state }: { id: string; state: RunState }) {
 }
 
 export function RunPage({ id }: { id: string }) {
-  const { state, error } = useRun(id);
-  if (state) return <Viewer id={id} state={state} />;
+  const { state, events = [], error } = useRun(id);
+  if (state) return <Viewer id={id} state={state} events={events} />;
   if (!error) return <Loading />;
   return (
     <Empty icon={CircleAlert} title="This run could not be loaded" text={error.message}>

@@ -42,7 +42,7 @@ export function Transport({ position, last, playing, go, toggle }: Playback) {
   );
 }
 
-function Row({ state, position }: { state: RunState; position: number }) {
+export function PositionSentence({ state, position }: { state: RunState; position: number }) {
   if (position === 0)
     return <Sentence icon={<User className="text-muted" />} title="Message" detail={state.started.input} />;
   const step = state.steps[position - 1];
@@ -97,7 +97,7 @@ export function StepList({
                 {index > 0 && index <= state.steps.length && index}
               </span>
               <span className="min-w-0 flex-1">
-                <Row state={state} position={index} />
+                <PositionSentence state={state} position={index} />
               </span>
             </button>
           </li>

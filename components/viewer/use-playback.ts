@@ -11,7 +11,9 @@ export function lastPosition({ steps, failures, ended }: RunState): number {
 
 /** What matters most: the pending question, else the first error, else the end. */
 function openingPosition(state: RunState): number {
-  const firstError = state.ended ? state.steps.findIndex(hasError) : -1;
+  const firstError = state.ended
+    ? state.steps.findIndex((step, i) => i >= (state.started.fork?.keep ?? 0) && hasError(step))
+    : -1;
   return pendingOf(state).length === 0 && firstError >= 0 ? firstError + 1 : lastPosition(state);
 }
 

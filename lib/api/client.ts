@@ -9,23 +9,27 @@ export type Inputs = InferRouterInputs<Router>;
 export type Outputs = InferRouterOutputs<Router>;
 
 /** A typed client of the public REST API. It rejects with the server's Refusal. */
-export function createClient(baseUrl: string): RouterClient<Router> {
+export function createClient(baseUrl: string, key?: string): RouterClient<Router> {
   return createORPCClient({
     async call(name, input, { signal }) {
       const [method, template = ""] = routes[name.join(".") as keyof typeof routes].split(" ");
       const rest: Record<string, unknown> = { ...(input as object) };
-      const path = template.replace(/\{(\w+)\}/g, (_, key) => {
-        const value = encodeURIComponent(String(rest[key]));
-        rest[key] = undefined;
+      const path = template.replace(/\{(\w+)\}/g, (_, field) => {
+        const value = encodeURIComponent(String(rest[field]));
+        rest[field] = undefined;
         return value;
       });
       const inQuery = method === "GET" || method === "DELETE";
       const given = Object.entries(rest).filter(([, value]) => inQuery && value !== undefined);
-      const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+      const query = new URLSearchParams(given.map(([field, value]) => [field, String(value)]));
       const response = await fetch(`${baseUrl}${path}${given.length > 0 ? `?${query}` : ""}`, {
         method,
         signal,
-        ...(!inQuery && { headers: { "content-type": "application/json" }, body: stringifyJson(rest) }),
+        headers: {
+          ...(key && { authorization: `Bearer ${key}` }),
+          ...(!inQuery && { "content-type": "application/json" }),
+        },
+        body: inQuery ? undefined : stringifyJson(rest),
       }).catch(() => Promise.reject(new Refusal("unavailable", "Reins did not answer. Is the server running?")));
 
       const text = await response.text();

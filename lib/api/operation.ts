@@ -1,11 +1,18 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
 import type { Access } from "../auth/access";
 import type { Principal, Role } from "../core/roles";
+import type { Evaluator } from "../evals/evaluator";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
 import type { Samples } from "../samples/samples";
 
-export type Services = Stores & { runner: Runner; access: Access; samples: Samples; openAiKey?: string };
+export type Services = Stores & {
+  runner: Runner;
+  evaluator: Evaluator;
+  access: Access;
+  samples: Samples;
+  openAiKey?: string;
+};
 
 export type Context = Services & {
   principal: Principal;

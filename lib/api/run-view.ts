@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { json, jsonObject } from "../core/definitions/fields";
 import { pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
+import { kindOf, RUN_KINDS } from "../core/staging";
 import type { RunAt } from "../runner/runner";
 import { result } from "./shapes";
 
@@ -11,6 +12,10 @@ const call = z.object({
   command: command.describe("What the model asked for."),
   edited: jsonObject.optional().describe("What a person put in its place, and so what ran."),
   result: result.optional(),
+  supplied: z
+    .enum(["fork", "rehearsal", "mock"])
+    .optional()
+    .describe("Where the result came from, if the tool was not called."),
   innerRun: z.string().optional().describe("For a call to an agent, that agent's run."),
   ms: z.number().optional(),
 });
@@ -40,6 +45,12 @@ const step = z.object({
 export const runSchema = z.object({
   id: z.string(),
   agent: z.string(),
+  version: z.string().describe("Names the agent, its prompt and its tools exactly as this run had them."),
+  kind: z.enum(RUN_KINDS),
+  fork: z
+    .object({ run: z.string(), keep: z.int() })
+    .optional()
+    .describe("Usage, cost and time leave out the kept steps."),
   conversation: z.string(),
   input: z.string(),
   status: z.enum(STATUSES),
@@ -71,6 +82,9 @@ export function viewOf({ id, state }: RunAt): z.input<typeof runSchema> {
   return {
     id,
     agent: started.agent,
+    version: started.snapshot,
+    kind: kindOf(started),
+    fork: started.fork,
     conversation: started.conversation,
     input: started.input,
     status: statusOf(state),

@@ -29,3 +29,5 @@ export const timeZone = z
   .refine(isTimeZone, "Not a time zone such as Europe/Berlin")
   .default(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC")
   .describe("The user's. By default the server's.");
+
+export const byId = z.object({ id: z.string() });

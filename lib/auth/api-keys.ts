@@ -2,8 +2,12 @@ import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
 import type { Database } from "../store/database";
+import type { Vault } from "../store/vault";
 
 const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
+
+/** For commands on the server's own machine. Whoever can derive it can read the encryption key, and so everything. */
+export const localKey = (vault: Vault): string => vault.derive("local-key");
 
 const PUBLIC_COLUMNS = { id: true, name: true, role: true, hint: true, createdAt: true } as const;
 
@@ -14,10 +18,11 @@ export class ApiKeys {
     private readonly principals: Map<string, Principal>,
   ) {}
 
-  static async load(db: Database, adminKey?: string): Promise<ApiKeys> {
+  static async load(db: Database, vault: Vault, adminKey?: string): Promise<ApiKeys> {
     const principals = new Map(
       (await db.apiKey.findMany()).map(({ hash, name, role }) => [hash, { name, role: role as Role }]),
     );
+    principals.set(hashOf(localKey(vault)), { name: "The command line", role: "admin" });
     if (adminKey) principals.set(hashOf(adminKey), { name: "REINS_ADMIN_KEY", role: "admin" });
     return new ApiKeys(db, principals);
   }

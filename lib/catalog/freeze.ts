@@ -1,3 +1,4 @@
+import type { Agent } from "../core/definitions/agent";
 import type { NamedTool } from "../core/definitions/tool";
 import { LIMITS } from "../core/limits";
 import type { FrozenTool, Snapshot } from "../core/snapshot";
@@ -20,9 +21,14 @@ export function freeze(stores: Stores, name: string, callers: string[] = []): Pr
   return memo.hash;
 }
 
-export async function snapshotOf(stores: Stores, name: string, callers: string[] = []): Promise<Snapshot> {
+export async function snapshotOf(
+  stores: Stores,
+  name: string,
+  callers: string[] = [],
+  overrides?: Partial<Agent>,
+): Promise<Snapshot> {
   const { catalog } = stores;
-  const agent = catalog.get("agent", name).spec;
+  const agent = { ...catalog.get("agent", name).spec, ...overrides };
   const { protocol, outputSchema, maxSteps, maxSeconds, maxTokens, maxCost } = agent;
   const tools = toolsOf(catalog, agent);
   return {

@@ -18,6 +18,18 @@ program
   .action(async () => (await import("./link")).link());
 
 program
+  .command("test")
+  .description("run agents' tests on the running server; exits 1 if any fails")
+  .argument("[agents...]", "by default every agent that has tests")
+  .option("--junit <file>", "also write the results as JUnit XML")
+  .option("--repeat <times>", "run each test this often; it passes only if every run does", "1")
+  .option("--concurrency <runs>", "how many runs at once", "8")
+  .option("--model <names...>", "run on each of these models, in place of the agent's")
+  .option("--protocol <names...>", "run on each of these protocols: command, native")
+  .addHelpText("after", "\nFor a server elsewhere, set REINS_URL and REINS_API_KEY.")
+  .action(async (agents, options) => (await import("./test")).test(agents, options));
+
+program
   .command("backup")
   .description("write all data to one file, while the server runs or not")
   .argument("[file]", "by default reins-backup-TIME.tar.gz in the current folder")

@@ -1,8 +1,10 @@
 // Stored events are permanent: add types and optional fields, and never change what exists.
+
 import type { Agent } from "./definitions/agent";
 import type { Model } from "./definitions/model";
 import type { Effect } from "./definitions/tool";
 import type { Json, JsonObject } from "./json";
+import type { Staging } from "./staging";
 
 export type Command = { name: string; body: Json };
 export type Result = { isError: boolean; content: string };
@@ -83,7 +85,7 @@ export type Started = {
   limits: RunLimits;
   hasFallback?: boolean;
   queued?: boolean;
-};
+} & Staging;
 
 export type ModelReplied = {
   type: "model-replied";
@@ -113,6 +115,8 @@ export type CallFinished = {
   exchange?: Exchange;
   /** Names of the tools that a tool search returned. */
   found?: string[];
+  /** Set when the tool was not called, and the result came from here. */
+  supplied?: "fork" | "rehearsal" | "mock";
 };
 
 /** With `error` the run fails. `restored` says that the log is from a backup, and so may lack what happened next. */

@@ -30,9 +30,11 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       const { input = 0, output = 0, cached = 0 } = event.reply.usage ?? {};
       const { usage, cost, failures } = state;
       const calls = event.calls.map((call): Call => ({ ...call, phase: "requested" }));
+      const taken = { steps: [...state.steps, { ...event, calls, failures }], failures: [] };
+      // A fork's kept steps were paid for by its origin.
+      if (state.steps.length < (state.started.fork?.keep ?? 0)) return taken;
       return {
-        steps: [...state.steps, { ...event, calls, failures }],
-        failures: [],
+        ...taken,
         usage: { input: usage.input + input, output: usage.output + output, cached: usage.cached + cached },
         cost: cost === undefined || event.cost === undefined ? undefined : cost + event.cost,
       };
@@ -57,13 +59,14 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
     case "call-started":
       return changeCall(state, event.callId, () => ({ phase: "started", innerRun: event.innerRun }));
     case "call-finished": {
-      const { result, ms, found } = event;
+      const { result, ms, found, supplied } = event;
       return changeCall(state, event.callId, (call) => ({
         phase: "finished",
         result,
         ms,
         found,
-        exchange: event.exchange ?? call.exchange,
+        supplied,
+        exchange: supplied ? undefined : (event.exchange ?? call.exchange),
       }));
     }
     case "stop-requested":

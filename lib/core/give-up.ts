@@ -1,6 +1,6 @@
 import type { Failure } from "./events";
 import { sameJson } from "./json";
-import { type RunState, type Step, workedMs } from "./run-state";
+import { ownSteps, type RunState, type Step, workedMs } from "./run-state";
 
 const FAILURES_IN_A_ROW = 3;
 const REPEATS_IN_A_ROW = 5;
@@ -12,7 +12,8 @@ const sameCalls = (a: Step, b: Step) =>
   );
 
 /** Why more turns would not help, if the model is going in circles. */
-export function stuck({ steps }: RunState): Failure | undefined {
+export function stuck(state: RunState): Failure | undefined {
+  const steps = ownSteps(state);
   const last = steps.at(-1);
   if (!last) return undefined;
   const inARow = (count: number, test: (step: Step) => boolean) =>
@@ -51,7 +52,7 @@ export const timeLimitReached = ({ started }: RunState): Failure =>
 /** The agent's limit that forbids another step, if any. */
 export function limitReached(state: RunState): Failure | undefined {
   const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
-  if (state.steps.length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
+  if (ownSteps(state).length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
   if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return timeLimitReached(state);
   if (maxTokens && tokensOf(state) >= maxTokens) {
     return reached("token_limit", `${maxTokens} tokens`);

@@ -1,6 +1,8 @@
 import type { Failure, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
-import { type Call, openCalls, type RunState } from "./run-state";
+import { stringifyJson } from "./json";
+import { type Call, openCalls, ownSteps, type RunState } from "./run-state";
+import { isSearch, mockFor, pickOf } from "./staging";
 
 export type Next =
   | { do: "record"; event: NewEvent }
@@ -25,12 +27,15 @@ export function next(state: RunState): Next {
   if (state.ended) return { do: "nothing" };
   const open = openCalls(state);
   if (state.stopping) return windDown(open[0], state.stopping);
-  if (open.length > 0) return advanceCalls(open);
+  if (open.length > 0) return advanceCalls(state, open);
 
-  const output = state.steps.at(-1)?.answer;
+  const last = state.steps.at(-1);
+  const pick = state.started.firstDecision ? pickOf(last) : undefined;
+  const output = pick ? `Picked ${pick.command.name}.` : last?.answer;
   if (output !== undefined) return { do: "record", event: { type: "ended", status: "succeeded", output } };
   const error = stuck(state) ?? limitReached(state);
-  return error ? fail(error) : askModel(state);
+  if (error) return fail(error);
+  return state.started.byHand ? { do: "nothing" } : askModel(state);
 }
 
 const fail = (error: Failure): Next => ({ do: "record", event: { type: "ended", status: "failed", error } });
@@ -55,18 +60,36 @@ function windDown(call: Call | undefined, { error, restored }: Stop): Next {
     : refuse(call, "The run was stopped before this call finished.");
 }
 
-function advanceCalls(open: Call[]): Next {
+function advanceCalls(state: RunState, open: Call[]): Next {
   for (const call of open) {
-    const obstacle = obstacleTo(call);
+    const obstacle = obstacleTo(state, call);
     if (obstacle) return obstacle;
   }
   const calls = open.filter((call) => call.phase !== "asking");
   return calls.length > 0 ? { do: "call", calls } : { do: "nothing" };
 }
 
-function obstacleTo(call: Call): Next | undefined {
-  const { phase, rejection, question, decided, asked } = call;
+/** In a test nothing that may change something gets past this, and nobody is asked. */
+function standInFor(state: RunState, call: Call): Next | undefined {
+  const { test, firstDecision } = state.started;
+  if (isSearch(call) || !(test || firstDecision)) return undefined;
+  const { name, body } = call.command;
+  const result = test
+    ? mockFor(state, test.mocks, call)?.result
+    : { isError: false, content: "Not run: only the choice of tool was checked." };
+  if (result) return { do: "record", event: { type: "call-finished", callId: call.id, result, supplied: "mock" } };
+  if (test?.liveReads && call.effect === "read" && !call.question && !test.agentTools.includes(name)) return undefined;
+  const message = `${name} was called with ${stringifyJson(body).slice(0, 1000)}, and the test has no mock for that.`;
+  return { do: "record", event: { type: "stop-requested", error: { code: "unrecorded_call", message } } };
+}
+
+function obstacleTo(state: RunState, call: Call): Next | undefined {
+  const { phase, rejection, decided, asked } = call;
   if (rejection) return refuse(call, rejection);
+  const standIn = standInFor(state, call);
+  if (standIn) return standIn;
+  const forksAsk = state.started.asksBeforeChanges && call.effect !== "read";
+  const question = call.question ?? (forksAsk && `This is a fork. Really run ${call.command.name} with these inputs?`);
   if (phase === "requested" && question) return { do: "ask-person", call, reason: "confirm", text: question };
   if (phase === "started" && call.effect === "change") {
     return { do: "ask-person", call, reason: "outcome-unknown", text: "Reins stopped while this call was under way." };
@@ -81,9 +104,10 @@ function obstacleTo(call: Call): Next | undefined {
   return undefined;
 }
 
-function askModel({ failures, steps, started }: RunState): Next {
+function askModel(state: RunState): Next {
+  const { failures, started } = state;
   const last = failures.at(-1);
-  const fallback = (last ?? steps.at(-1))?.fallback ?? false;
+  const fallback = (last ?? ownSteps(state).at(-1))?.fallback ?? false;
   if (!last) return { do: "ask-model", fallback, delayMs: 0 };
 
   // A request that was too long is not tried again but shortened, which cannot go on for ever.

@@ -59,9 +59,22 @@ export const pendingOf = (state: RunState): (Question & { callId: string })[] =>
         phase === "asking" && asked ? [{ callId: id, ...asked }] : [],
       );
 
+/** The steps that the run made itself, which for a fork leaves out those that it kept. */
+export const ownSteps = ({ steps, started }: RunState): Step[] =>
+  started.fork ? steps.slice(started.fork.keep) : steps;
+
+/** Whether a person who plays the model is to write the next step. */
+export const awaitsReply = (state: RunState): boolean =>
+  Boolean(state.started.byHand) &&
+  !state.ended &&
+  !state.stopping &&
+  openCalls(state).length === 0 &&
+  state.steps.at(-1)?.answer === undefined;
+
 export function statusOf(state: RunState): Status {
   if (state.ended) return state.ended.status;
   if (state.started.queued && state.seq === 1) return "queued";
+  if (awaitsReply(state)) return "waiting";
   const pending = pendingOf(state).length;
   return pending > 0 && pending === openCalls(state).length ? "waiting" : "running";
 }
@@ -72,8 +85,11 @@ export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
 
 /** Time spent on models and tools. Waiting for a person, or for a restart, is not part of it. */
-export function workedMs({ steps, failures }: RunState): number {
+export function workedMs(state: RunState): number {
   const total = (attempts: { ms: number }[]) => attempts.reduce((sum, { ms }) => sum + ms, 0);
   const slowestCall = (step: Step) => Math.max(0, ...step.calls.map(({ ms = 0 }) => ms));
-  return steps.reduce((sum, step) => sum + total(step.failures) + step.ms + slowestCall(step), total(failures));
+  return ownSteps(state).reduce(
+    (sum, step) => sum + total(step.failures) + step.ms + slowestCall(step),
+    total(state.failures),
+  );
 }

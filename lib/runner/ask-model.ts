@@ -43,16 +43,24 @@ export async function askModel(
     dropped: window === undefined ? undefined : droppedToFit(situation, window),
   };
   const attempt = { step: state.steps.length, attempt: state.failures.length };
+  const partial = { ...attempt, text: "", reasoning: "" };
+  journal.partialReplies.set(log.id, partial);
+  function onDelta(delta: { text?: string; reasoning?: string }) {
+    partial.text += delta.text ?? "";
+    partial.reasoning += delta.reasoning ?? "";
+    journal.updates.emit(log.id, { delta: { ...attempt, ...delta } });
+  }
 
   const outcome = await withDeadline(timeLeft(state), signal, async (signal) => {
     if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
     return (await formatOf(model)).ask(model, requestOf(situation, asked.dropped), {
       signal,
-      onDelta: (delta) => journal.updates.emit(log.id, { delta: { ...attempt, ...delta } }),
+      onDelta,
     });
   }).catch((error) =>
     error instanceof ModelFailure ? error : new ModelFailure("model_error", `No reply came: ${messageOf(error)}`),
   );
+  journal.partialReplies.delete(log.id);
   if (signal.aborted) return;
 
   const ms = elapsed();

@@ -8,9 +8,10 @@ import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
 import { toolNamed } from "../prompt/tool-lookup";
 import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
-import { execute } from "../tools/execute";
+import { execute, type Surroundings } from "../tools/execute";
 import { type InnerRuns, replyOfInner } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
+import { actOut } from "./rehearsal";
 import { stopwatch } from "./stopwatch";
 
 const bodyOf = (call: Call) => call.edited ?? (call.command.body as JsonObject);
@@ -42,13 +43,16 @@ export async function makeCall(
 
   const changes = call.effect !== "read";
   const key = `${log.id}-${callId}`;
-  log.append({ type: "call-started", callId, innerRun: tool.inner && "snapshot" in tool.inner ? key : undefined });
+  const { faults = {} } = log.state.started;
+  const fault = Object.hasOwn(faults, tool.name) ? faults[tool.name] : undefined;
+  const innerRun = !fault && tool.inner && "snapshot" in tool.inner ? key : undefined;
+  log.append({ type: "call-started", callId, innerRun });
   if (changes) await log.committed();
 
   const elapsed = stopwatch();
   const signal = changes ? run.changeSignal : run.signal;
   let question: Question | undefined;
-  const { result, exchange, unanswered } = await execute(tool, bodyOf(call), {
+  const surroundings: Surroundings = {
     signal,
     idempotencyKey: key,
     ...lookupsFor(stores.catalog, tool),
@@ -61,15 +65,26 @@ export async function makeCall(
       question = outcome.question;
       return outcome;
     },
-  });
+  };
+  const { result, exchange, unanswered } = await (fault
+    ? actOut(fault, tool)
+    : execute(tool, bodyOf(call), surroundings));
   // Whoever takes the run up next finds the call still started, and `next` decides what that means.
   if (unanswered && signal.aborted) return;
-  if (unanswered && tool.inner) await inner.cancel(key);
+  if (unanswered && innerRun) await inner.cancel(key);
   if (unanswered && call.effect === "change")
     question = questionAbout(snapshot, call, "outcome-unknown", result.content);
 
   if (question) log.append({ type: "confirmation-asked", callId, question, exchange });
-  else log.append({ type: "call-finished", callId, result: withRemarks(call, result), exchange, ms: elapsed() });
+  else
+    log.append({
+      type: "call-finished",
+      callId,
+      result: withRemarks(call, result),
+      exchange,
+      ms: elapsed(),
+      supplied: fault && "rehearsal",
+    });
   if (changes) await log.committed();
 }
 

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Decision, Started } from "../core/events";
-import { type JsonObject, stringifyJson } from "../core/json";
+import type { NewEvent, RunEvent, Started } from "../core/events";
+import { stringifyJson } from "../core/json";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
 import { isOver, openCalls, type RunState, type Status } from "../core/run-state";
-import { decisionEvent } from "./decide";
+import type { Staging } from "../core/staging";
 import { drive, isAtRest } from "./drive";
 import { handDownDecision, type InnerCall, type InnerRuns } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
@@ -17,18 +17,17 @@ const STOP_GRACE_MS = 2000;
 /** At shutdown, runs get the first of these to finish, and changes still under way then get the second. */
 const DRAIN_MS = { runs: 5000, changes: 20_000 };
 
-export type NewRun = {
-  snapshot: string;
-  input: string;
-  timeZone: string;
+export type NewRun = Pick<Started, "snapshot" | "input" | "timeZone" | "context" | "previous" | keyof Staging> & {
   conversation?: string;
-  context?: JsonObject;
   tokens?: Record<string, string>;
+  /** For a fork, the events that it begins with. */
+  kept?: RunEvent[];
 };
 
 export type RunAt = { id: string; state: RunState };
 
-const newRunId = () => Date.now().toString(36).padStart(9, "0") + randomBytes(8).toString("hex");
+/** Sorts by time. */
+export const newRunId = () => Date.now().toString(36).padStart(9, "0") + randomBytes(8).toString("hex");
 
 /** Starts, continues and stops runs in this process. With `wait`, a method resolves once the run has ended or waits. */
 export class Runner implements InnerRuns {
@@ -42,19 +41,22 @@ export class Runner implements InnerRuns {
 
   constructor(private readonly stores: Stores) {}
 
-  async start({ tokens, conversation, ...request }: NewRun, wait: boolean): Promise<RunAt> {
+  async start({ tokens, conversation, kept = [], ...request }: NewRun, wait: boolean): Promise<RunAt> {
     if (this.#draining) throw shuttingDown();
     if (this.#slots.waiting >= LIMITS.queuedRuns) {
       throw new Refusal("too_many_requests", `${LIMITS.queuedRuns} runs are already queued. Try again later.`);
     }
     const id = newRunId();
     const sealed = tokens ? this.stores.vault.seal(stringifyJson(tokens)) : null;
-    const begin = async (previous?: string) => {
+    const begin = async (previous = request.previous) => {
       const started = { ...request, conversation: conversation ?? id, previous, queued: this.#slots.full || undefined };
       return this.#open.use(
         id,
         () => this.#create(id, started, sealed),
-        (run) => this.#proceed(run, wait),
+        (run) => {
+          for (const event of kept) run.log.append(event);
+          return this.#proceed(run, wait);
+        },
       );
     };
     if (!conversation) return begin();
@@ -72,10 +74,11 @@ export class Runner implements InnerRuns {
     return this.#use(id, ({ log }) => ({ id, state: log.state }));
   }
 
-  decide(id: string, callId: string, decision: Decision, wait: boolean): Promise<RunAt> {
+  /** Appends what a person answered to a waiting run. `eventOf` refuses an answer to something that is not being asked. */
+  answer(id: string, eventOf: (state: RunState) => NewEvent, wait: boolean): Promise<RunAt> {
     return this.#use(id, (run) => {
       if (this.#draining) throw shuttingDown();
-      run.log.append(decisionEvent(run.log.state, callId, decision));
+      run.log.append(eventOf(run.log.state));
       return this.#proceed(run, wait);
     });
   }
@@ -96,8 +99,9 @@ export class Runner implements InnerRuns {
     const { inner } = tool;
     if (!inner || "refusal" in inner)
       throw new Refusal("invalid_input", inner?.refusal ?? "This tool is not an agent.");
-    const { timeZone, context } = parent.state.started;
-    const started = { snapshot: inner.snapshot, input, timeZone, context, conversation: id, parent: parent.id };
+    const { timeZone, context, toldAt, faults, asksBeforeChanges } = parent.state.started;
+    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges };
+    const started = { snapshot: inner.snapshot, input, ...inherited, conversation: id, parent: parent.id };
     const open = () =>
       this.stores.journal.open(id).catch(async (error) => {
         // Were the call that starts it lost, the parent would start a second inner run beside this one.

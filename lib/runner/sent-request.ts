@@ -1,14 +1,34 @@
+import type { Asked } from "../core/events";
 import { Refusal } from "../core/refusal";
-import type { RunState } from "../core/run-state";
+import { awaitsReply, type RunState } from "../core/run-state";
 import { formatOf } from "../models/formats";
 import { requestOf } from "../prompt/request";
-import { backgroundOf } from "./background";
+import { backgroundOf, storedState } from "./background";
 import type { Stores } from "./live-run";
 
-/** The body that was sent for a step, rebuilt from the log by the code that built it. One past the last step gives a failed attempt's. */
+const cannotRebuild = (cause: string) =>
+  new Refusal("not_found", `This request cannot be shown as it was sent, because ${cause} has been deleted.`);
+
+/**
+ * The body that was sent for a step, rebuilt from the log by the code that built it. One past the last step gives a
+ * failed attempt's, or the one that a person is to answer.
+ */
 export async function sentRequest(stores: Stores, state: RunState, step: number): Promise<object> {
-  const asked = step === state.steps.length ? state.failures.at(-1) : state.steps[step];
+  const { fork } = state.started;
+  if (fork && step < fork.keep) {
+    const origin = await storedState(stores.db, fork.run);
+    if (!origin) throw cannotRebuild("the run that this step was copied from");
+    return sentRequest(stores, origin, step);
+  }
+
+  const background = await backgroundOf(stores, state);
+  if ((background.earlier[0] ?? state).started.previous) throw cannotRebuild("an earlier run of the conversation");
+  let asked: Asked | undefined = step === state.steps.length ? state.failures.at(-1) : state.steps[step];
+  if (step === state.steps.length && awaitsReply(state)) {
+    const { name, spec } = stores.catalog.resolve("model", background.snapshot.model);
+    asked = { model: { name, ...spec } };
+  }
   if (!asked) throw new Refusal("not_found", `This run has no step ${step}. Steps are counted from 0.`);
-  const situation = { ...(await backgroundOf(stores, state)), run: { ...state, steps: state.steps.slice(0, step) } };
+  const situation = { ...background, run: { ...state, steps: state.steps.slice(0, step) } };
   return (await formatOf(asked.model)).bodyOf(asked.model, requestOf(situation, asked.dropped));
 }

@@ -12,6 +12,7 @@ export async function watch(
 ): Promise<AsyncGenerator<RunUpdate>> {
   // Listening starts before reading, so that nothing falls between the two.
   const live = on(journal.updates, id, { signal }) as AsyncIterableIterator<[RunUpdate]>;
+  const partial = structuredClone(journal.partialReplies.get(id));
   const { events } = await readRun(db, id).catch(async (error) => {
     await live.return?.();
     throw error;
@@ -20,6 +21,7 @@ export async function watch(
     try {
       yield* events.map((event, seq) => ({ seq, event })).slice(from);
       if (events.at(-1)?.type === "ended") return;
+      if (partial?.text || partial?.reasoning) yield { delta: partial };
       for await (const [update] of live) {
         if ("delta" in update || update.seq >= Math.max(from, events.length)) yield update;
         if ("event" in update && update.event.type === "ended") return;

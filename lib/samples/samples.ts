@@ -1,8 +1,10 @@
 import { holdersOf } from "../catalog/references";
+import { removingSuite, savingQuestions } from "../evals/suite";
 import type { Handler } from "../http/serve-router";
 import type { Stores } from "../runner/live-run";
 import type { Entry, Write } from "../store/catalog";
 import { API_PATH, DEMO_MODEL, MODEL_PATH, SAMPLE_AGENTS, SAMPLE_CONNECTION, SAMPLE_TOOLS } from "./definitions";
+import { SAMPLE_QUESTIONS } from "./questions";
 
 /** Lists the ids of the definitions that were added as samples, so that a user's own of the same name is never removed. */
 const SETTING = "samples";
@@ -61,7 +63,8 @@ export class Samples {
     let write: Write[] = [];
     await catalog.edit(() => {
       write = all.filter(({ kind, name }) => !catalog.find(kind, name));
-      return { write };
+      const agents = write.filter(({ kind }) => kind === "agent");
+      return { write, along: agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])) };
     });
     this.ids = [...this.#present(), ...write.map(({ kind, name }) => catalog.get(kind, name))].map(({ id }) => id);
     const value = JSON.stringify(this.ids);
@@ -76,7 +79,8 @@ export class Samples {
       for (const entry of this.#present()) {
         if (holdersOf(catalog, entry).every(({ holder }) => remove.includes(holder))) remove.push(entry);
       }
-      return { remove, along: [db.sampleRecord.deleteMany()] };
+      const suites = remove.filter(({ kind }) => kind === "agent").flatMap(({ name }) => removingSuite(db, name));
+      return { remove, along: [db.sampleRecord.deleteMany(), ...suites] };
     });
   }
 

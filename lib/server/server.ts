@@ -3,6 +3,8 @@ import { createServer } from "node:http";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Access } from "../auth/access";
 import { ApiKeys } from "../auth/api-keys";
+import { Evaluator } from "../evals/evaluator";
+import { keepRetention } from "../history/deletion";
 import { Runner } from "../runner/runner";
 import { Samples } from "../samples/samples";
 import { Catalog } from "../store/catalog";
@@ -32,8 +34,9 @@ export async function startServer(settings: Settings) {
     journal: new Journal(db),
   };
   takeStdioServersFrom(settings.mcpConfig);
-  const keys = await ApiKeys.load(db, settings.adminKey);
+  const keys = await ApiKeys.load(db, vault, settings.adminKey);
   const runner = new Runner(stores);
+  const evaluator = new Evaluator(stores, runner);
 
   // The rest needs to know the port. Requests that come in the meantime wait.
   const server = createServer({ keepAliveTimeout: 65_000 });
@@ -41,9 +44,11 @@ export async function startServer(settings: Settings) {
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     await runner.recover();
+    keepRetention(db);
     return createRoutes({
       ...stores,
       runner,
+      evaluator,
       samples,
       openAiKey,
       access: new Access(keys, db, vault, address.publicUrl),
@@ -55,7 +60,7 @@ export async function startServer(settings: Settings) {
 
   async function stop(): Promise<void> {
     // The server stays open while runs drain, since the samples are served by it.
-    await runner.drain();
+    await Promise.all([evaluator.stopAll(), runner.drain()]);
     await nextTurn();
     server.close().closeAllConnections();
     await db.$disconnect();

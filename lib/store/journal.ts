@@ -1,11 +1,11 @@
 import { EventEmitter } from "node:events";
-import type { NewEvent, RunEvent, RunUpdate, Started } from "../core/events";
+import type { Delta, NewEvent, RunEvent, RunUpdate, Started } from "../core/events";
 import { fold, foldAll, initialState } from "../core/fold";
 import { stringifyJson } from "../core/json";
 import type { Refusal } from "../core/refusal";
 import { type RunState, type Status, statusOf } from "../core/run-state";
 import type { Database } from "./database";
-import { identityOf, progressOf, readRun } from "./run-rows";
+import { identityOf, progressOf, readRun, toolUsesOf } from "./run-rows";
 import { storageFailure } from "./storage-failure";
 
 const FLUSH_AFTER_MS = 20;
@@ -28,9 +28,10 @@ export class RunLog {
     readonly callerTokens: string | null,
   ) {}
 
-  append(event: NewEvent): void {
+  /** An event that is copied from another log keeps its time. */
+  append(event: NewEvent | RunEvent): void {
     if (this.failure) throw this.failure;
-    const timed = { ...event, at: Date.now() };
+    const timed = { ...event, at: "at" in event ? event.at : Date.now() };
     this.state = fold(this.state, timed);
     this.journal.enqueue(this, timed);
   }
@@ -48,6 +49,8 @@ type Batch = { logs: Set<RunLog>; flushed: Promise<void>; hurry(): void };
 export class Journal {
   /** Emits under a run's id. Events are announced only once they are on disk. */
   readonly updates = new EventEmitter<Record<string, [RunUpdate]>>().setMaxListeners(0);
+  /** What each model has written so far of its present reply, for whoever starts watching late. */
+  readonly partialReplies = new Map<string, Required<Delta>>();
   #filling?: Batch;
   #writing: Promise<void> = Promise.resolve();
   #failedLately = false;
@@ -114,24 +117,25 @@ export class Journal {
   async #write(logs: RunLog[]): Promise<void> {
     const writes = logs.map((log) => {
       const events = log.unsaved.splice(0);
-      return { log, events, seq: log.state.seq - events.length, progress: progressOf(log.state) };
+      return { log, events, seq: log.state.seq - events.length, status: statusOf(log.state) };
     });
-    const created = writes.filter(({ log }) => !log.savedStatus);
-    const changed = writes.filter(({ log, progress }) => log.savedStatus && log.savedStatus !== progress.status);
-    const { run, eventBatch } = this.db;
+    // A run's row is brought up to date only when its status changes.
+    const summarised = writes.filter(({ log, status }) => log.savedStatus !== status).map(({ log }) => log);
+    const changed = summarised.filter((log) => log.savedStatus);
+    const { run, eventBatch, toolUse } = this.db;
     try {
-      const rows = created.map(({ log, progress }) => ({
-        id: log.id,
-        callerTokens: log.callerTokens,
-        ...identityOf(log.state),
-        ...progress,
-      }));
+      const rows = summarised
+        .filter((log) => !log.savedStatus)
+        .map(({ id, callerTokens, state }) => ({ id, callerTokens, ...identityOf(state), ...progressOf(state) }));
+      const uses = summarised.flatMap(({ id, state }) => toolUsesOf(id, state));
       await this.db.$transaction([
         ...(rows.length > 0 ? [run.createMany({ data: rows })] : []),
         eventBatch.createMany({
           data: writes.map(({ log, seq, events }) => ({ runId: log.id, seq, events: stringifyJson(events) })),
         }),
-        ...changed.map(({ log, progress }) => run.updateMany({ where: { id: log.id }, data: progress })),
+        ...changed.map(({ id, state }) => run.updateMany({ where: { id }, data: progressOf(state) })),
+        ...(changed.length > 0 ? [toolUse.deleteMany({ where: { runId: { in: changed.map(({ id }) => id) } } })] : []),
+        ...(uses.length > 0 ? [toolUse.createMany({ data: uses })] : []),
       ]);
     } catch (error) {
       const failure = storageFailure(error);
@@ -140,8 +144,8 @@ export class Journal {
       for (const log of logs) log.failure = failure;
       return;
     }
-    for (const { log, events, seq, progress } of writes) {
-      log.savedStatus = progress.status;
+    for (const { log, events, seq, status } of writes) {
+      log.savedStatus = status;
       for (const [i, event] of events.entries()) this.updates.emit(log.id, { seq: seq + i, event });
     }
   }

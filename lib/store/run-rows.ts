@@ -1,41 +1,93 @@
 import type { RunEvent } from "../core/events";
-import { parseJson } from "../core/json";
+import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
-import { hasError, type RunState, statusOf, workedMs } from "../core/run-state";
+import { hasError, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
+import { kindOf } from "../core/staging";
 import type { Database } from "./database";
 
-const PREVIEW_LENGTH = 500;
+export const PREVIEW_LENGTH = 500;
+
+/** How much of the message, of the outcome, and of the commands and errors together, a text search covers. */
+const SEARCHED_LENGTH = 4000;
+
+/** Charts add up quarters of an hour, which fit the day of every time zone. */
+export const SLOT_MS = 15 * 60_000;
 
 // Databases cut a string at a NUL, or refuse it.
-const preview = (text: string) => text.slice(0, PREVIEW_LENGTH).replaceAll("\0", " ").toWellFormed();
+const storable = (text: string, length: number) => text.slice(0, length).replaceAll("\0", " ").toWellFormed();
+
+/** Applied to stored text and to a search alike: it makes any script caseless, and leaves LIKE no wildcards. */
+export const searchable = (text: string): string =>
+  storable(text, SEARCHED_LENGTH)
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("%", "％")
+    .replaceAll("_", "＿")
+    .replaceAll("\\", "＼");
+
+const slotOf = ({ started }: RunState) => Math.floor(started.at / SLOT_MS);
 
 /** The columns that never change. */
-export const identityOf = ({ started }: RunState) => ({
-  agent: started.agent,
-  conversation: started.conversation,
-  parent: started.parent,
-  input: preview(started.input),
-  createdAt: new Date(started.at),
-});
-
-export function progressOf(state: RunState) {
-  const outcome = state.ended?.output ?? state.ended?.error?.message;
+export function identityOf(state: RunState) {
+  const { started } = state;
   return {
-    status: statusOf(state),
-    outcome: outcome && preview(outcome),
-    steps: state.steps.length,
-    errors: state.steps.filter(hasError).length,
-    tokens: state.usage.input + state.usage.output,
-    cost: state.cost ?? null,
-    workedMs: workedMs(state),
-    ...(state.ended && { callerTokens: null }),
+    agent: started.agent,
+    version: started.snapshot,
+    kind: kindOf(started),
+    conversation: started.conversation,
+    parent: started.parent,
+    input: storable(started.input, PREVIEW_LENGTH),
+    createdAt: new Date(started.at),
+    slot: slotOf(state),
   };
 }
 
-export async function readRun(db: Database, id: string): Promise<{ events: RunEvent[]; callerTokens: string | null }> {
+export function progressOf(state: RunState) {
+  const { started, ended } = state;
+  const steps = ownSteps(state);
+  const outcome = ended?.output ?? ended?.error?.message;
+  const troubled = steps.filter(hasError);
+  const calls = steps
+    .flatMap((step) => step.calls)
+    .map(
+      ({ command, result }) =>
+        `${command.name} ${stringifyJson(command.body)} ${result?.isError ? result.content : ""}`,
+    );
+  return {
+    status: statusOf(state),
+    outcome: outcome && storable(outcome, PREVIEW_LENGTH),
+    error: ended?.error?.code ?? (troubled[0] && (troubled[0].problem ? "unusable_reply" : "tool_error")),
+    steps: state.steps.length,
+    errors: troubled.length,
+    tokens: state.usage.input + state.usage.output,
+    cost: state.cost ?? null,
+    workedMs: workedMs(state),
+    text: [started.input, outcome ?? "", calls.join("\n")].map(searchable).join("\n"),
+    ...(ended && { callerTokens: null }),
+  };
+}
+
+export function toolUsesOf(runId: string, state: RunState) {
+  const uses = new Map<
+    string,
+    { runId: string; tool: string; slot: number; calls: number; errors: number; ms: number }
+  >();
+  for (const { command, result, ms = 0 } of ownSteps(state).flatMap((step) => step.calls)) {
+    const tool = storable(command.name, PREVIEW_LENGTH);
+    const use = uses.get(tool) ?? { runId, tool, slot: slotOf(state), calls: 0, errors: 0, ms: 0 };
+    uses.set(tool, { ...use, calls: use.calls + 1, errors: use.errors + (result?.isError ? 1 : 0), ms: use.ms + ms });
+  }
+  return [...uses.values()];
+}
+
+/** `agent` is the agent's name now, which a rename may have changed since the run. */
+export async function readRun(
+  db: Database,
+  id: string,
+): Promise<{ events: RunEvent[]; agent: string; callerTokens: string | null }> {
   const row = await db.run.findUnique({
     where: { id },
-    select: { callerTokens: true, events: { select: { events: true }, orderBy: { seq: "asc" } } },
+    select: { agent: true, callerTokens: true, events: { select: { events: true }, orderBy: { seq: "asc" } } },
   });
   if (!row) throw new Refusal("not_found", `There is no run with the id "${id}".`);
   return { ...row, events: row.events.flatMap((batch) => parseJson<RunEvent[]>(batch.events)) };

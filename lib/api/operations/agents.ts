@@ -4,6 +4,7 @@ import { saving } from "../../catalog/edits";
 import { snapshotOf } from "../../catalog/freeze";
 import { toolsOf } from "../../catalog/references";
 import { findingsOnAgent } from "../../coach/agent-findings";
+import { findingsOnUsage } from "../../coach/usage-findings";
 import { agentSchema } from "../../core/definitions/agent";
 import { previewOf } from "../../runner/preview";
 import type { Entry } from "../../store/catalog";
@@ -58,9 +59,13 @@ export const agents = {
   findings: operation("builder", "GET /agents/{name}/findings", "What the coach finds in an agent and its tools")
     .input(byName.extend(paging))
     .output(pageSchema(finding).extend({ total: z.int() }))
-    .handler(({ input, context: { catalog } }) => {
+    .handler(async ({ input, context: { catalog, db } }) => {
       const agent = catalog.get("agent", input.name).spec;
-      const findings = findingsOnAgent(agent, toolsOf(catalog, agent));
+      const tools = toolsOf(catalog, agent);
+      const findings = [
+        ...(tools.length > 0 ? await findingsOnUsage(db, input.name) : []),
+        ...findingsOnAgent(agent, tools),
+      ];
       return { ...pageOf(findings, input, (item) => item), total: findings.length };
     }),
 };

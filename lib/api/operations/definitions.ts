@@ -4,6 +4,7 @@ import { usersOf } from "../../catalog/references";
 import { name } from "../../core/definitions/fields";
 import type { Kind } from "../../core/definitions/kinds";
 import type { Role } from "../../core/roles";
+import { followingRename, removingSuite } from "../../evals/suite";
 import type { Entry } from "../../store/catalog";
 import { operation } from "../operation";
 
@@ -29,16 +30,19 @@ export const stampOnSave = {
 export const commonOperations = (kind: Kind, role: Role) => ({
   remove: operation(role, `DELETE /${kind}s/{name}`, `Delete the ${kind}, unless something needs it`)
     .input(byName)
-    .handler(({ input, context: { catalog } }) => catalog.edit(() => removing(catalog, kind, input.name))),
+    .handler(({ input: { name }, context: { catalog, db } }) =>
+      catalog.edit(() => ({
+        ...removing(catalog, kind, name),
+        along: kind === "agent" ? removingSuite(db, name) : [],
+      })),
+    ),
 
   rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)
     .input(z.object({ name, to: name }))
-    .handler(({ input: { name, to }, context: { catalog, db } }) =>
-      catalog.edit(() => ({
-        ...renaming(catalog, kind, name, to),
-        along: kind === "agent" ? [db.run.updateMany({ where: { agent: name }, data: { agent: to } })] : [],
-      })),
-    ),
+    .handler(async ({ input: { name, to }, context: { catalog, db } }) => {
+      const along = await followingRename(db, kind, name, to);
+      await catalog.edit(() => ({ ...renaming(catalog, kind, name, to), along }));
+    }),
 
   duplicate: operation(role, `POST /${kind}s/{name}/duplicate`, `Copy the ${kind} under another name`)
     .input(z.object({ name, to: name }))

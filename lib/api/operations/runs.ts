@@ -2,68 +2,53 @@ import { z } from "zod";
 import { freeze } from "../../catalog/freeze";
 import { jsonObject, name } from "../../core/definitions/fields";
 import { LIMITS } from "../../core/limits";
-import { STATUSES, type Status } from "../../core/run-state";
+import { describable } from "../../prompt/definitions";
+import { playedEvent } from "../../runner/by-hand";
+import { decisionEvent } from "../../runner/decide";
+import { forkOf } from "../../runner/fork";
+import { checkFaults } from "../../runner/rehearsal";
 import { sentRequest } from "../../runner/sent-request";
 import { watch } from "../../runner/watch";
 import { operation } from "../operation";
-import { pageSchema, paging } from "../paging";
-import { runSchema, viewOf } from "../run-view";
-import { caller, timeZone } from "../shapes";
 
-const byId = z.object({ id: z.string() });
+import { runSchema, viewOf } from "../run-view";
+import { byId, caller, result, timeZone } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 
 const conversation = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, "Expected 1 to 200 characters on one line");
 
-const runSummary = z.object({
-  ...runSchema.pick({ id: true, agent: true, conversation: true, status: true, workedMs: true, createdAt: true }).shape,
-  input: z.string().describe("Its beginning."),
-  outcome: z.string().nullable().describe("The beginning of the output or error."),
-  parent: z.string().nullable().describe("The run that called this agent as a tool."),
-  steps: z.int(),
-  errors: z.int().describe("Steps that hold an error."),
-  tokens: z.int(),
-  cost: z.number().nullable(),
-});
+const input = z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty");
+
+const fault = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("timeout") }),
+  z.strictObject({ kind: z.literal("status"), status: z.int().min(400).max(599), body: z.string().optional() }),
+  z.strictObject({ kind: z.literal("empty") }),
+  z.strictObject({ kind: z.literal("value"), text: z.string() }),
+]);
 
 export const runs = {
   start: operation("builder", "POST /runs", "Run an agent")
     .input(
       z.strictObject({
         agent: name,
-        input: z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty"),
+        input,
         conversation: conversation.optional().describe("Continues that conversation, or begins one under this id."),
         timeZone,
         ...caller,
+        faults: z
+          .record(z.string(), fault)
+          .optional()
+          .describe("Rehearses these tools, by name, in place of calling them."),
+        byHand: z.boolean().optional().describe("The run waits for a person to write each step in the model's place."),
         wait,
       }),
     )
     .output(runSchema)
-    .handler(async ({ input: { agent, wait, ...request }, context }) =>
-      viewOf(await context.runner.start({ ...request, snapshot: await freeze(context, agent) }, wait)),
-    ),
-
-  list: operation("builder", "GET /runs", "List runs, newest first")
-    .input(
-      z.object({
-        ...paging,
-        agent: name.optional(),
-        status: z.enum(STATUSES).optional(),
-        conversation: conversation.optional(),
-      }),
-    )
-    .output(pageSchema(runSummary))
-    .handler(async ({ input: { limit, cursor, ...filter }, context: { db } }) => {
-      const rows = await db.run.findMany({
-        where: { ...filter, id: { lt: cursor } },
-        orderBy: { id: "desc" },
-        take: limit + 1,
-      });
-      const items = rows
-        .slice(0, limit)
-        .map((row) => ({ ...row, status: row.status as Status, createdAt: row.createdAt.toISOString() }));
-      return { items, next: rows.length > limit ? items.at(-1)?.id : undefined };
+    .handler(async ({ input: { agent, wait, ...request }, context }) => {
+      const snapshot = await freeze(context, agent);
+      if (request.faults) checkFaults(request.faults, await context.snapshots.load(snapshot));
+      return viewOf(await context.runner.start({ ...request, snapshot }, wait));
     }),
 
   get: operation("builder", "GET /runs/{id}", "Read a run")
@@ -108,7 +93,61 @@ export const runs = {
     )
     .output(runSchema)
     .handler(async ({ input: { id, callId, wait, ...decision }, context: { runner, principal } }) =>
-      viewOf(await runner.decide(id, callId, { ...decision, by: principal.name }, wait)),
+      viewOf(
+        await runner.answer(id, (state) => decisionEvent(state, callId, { ...decision, by: principal.name }), wait),
+      ),
+    ),
+
+  brief: operation("builder", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
+    .input(byId)
+    .output(
+      z.object({
+        system: z.string(),
+        tools: z.array(z.object({ name: z.string(), description: z.string(), schema: jsonObject })),
+      }),
+    )
+    .handler(async ({ input, context: { runner, snapshots } }) => {
+      const { system, tools } = await snapshots.load((await runner.read(input.id)).state.started.snapshot);
+      return { system, tools: tools.map(describable) };
+    }),
+
+  reply: operation("builder", "POST /runs/{id}/replies", "Write the next step of a run that is played by hand")
+    .input(
+      z.strictObject({
+        id: z.string(),
+        step: z.int().nonnegative().describe("The step being written, counted from 0."),
+        command: z.strictObject({ name: z.string(), body: jsonObject }).describe("A tool, or Finish with an `answer`."),
+        wait,
+      }),
+    )
+    .output(runSchema)
+    .handler(async ({ input: { id, wait, ...played }, context: { runner, snapshots, catalog, principal } }) => {
+      const snapshot = await snapshots.load((await runner.read(id)).state.started.snapshot);
+      return viewOf(
+        await runner.answer(
+          id,
+          (state) => playedEvent(catalog, snapshot, state, { ...played, by: principal.name }),
+          wait,
+        ),
+      );
+    }),
+
+  fork: operation("builder", "POST /runs/{id}/forks", "Start a new run from the first steps of this one")
+    .input(
+      z.strictObject({
+        id: z.string(),
+        keep: z.int().nonnegative().describe("How many steps to keep. Their calls are not made again."),
+        result: result.extend({ callId: z.string() }).optional().describe("Replaces the result of one kept call."),
+        input: input.optional().describe("Another message."),
+        model: name.optional().describe("Another model."),
+        draft: z.boolean().optional().describe("Go on with the agent as it is now, not as it was."),
+        tokens: caller.tokens,
+        wait,
+      }),
+    )
+    .output(runSchema)
+    .handler(async ({ input: { id, wait, ...request }, context }) =>
+      viewOf(await context.runner.start(await forkOf(context, id, request), wait)),
     ),
 
   cancel: operation("builder", "POST /runs/{id}/cancel", "Stop a run")

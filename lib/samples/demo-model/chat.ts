@@ -9,6 +9,7 @@ import { sendEvents } from "../../http/event-stream";
 import { readJson } from "../../http/json-body";
 import { identifierOf, wireNameOf } from "../../prompt/names";
 import { estimateTokens } from "../../prompt/tokens";
+import { searchTools } from "../../prompt/tool-search";
 import type { Catalog } from "../../store/catalog";
 import { anyAgent } from "./any-agent";
 import { booking } from "./booking";
@@ -23,7 +24,7 @@ const PACE = { characters: 24, ms: 12 };
 const RULES = [
   {
     needs: ["SearchUsers", "GetUserSchedule", "ListMeetingRooms", "CreateCalendarEvent"],
-    about: /book|meet|schedule|calendar|room/i,
+    about: /book|meet|schedule|calendar/i,
     move: booking,
   },
   {
@@ -42,11 +43,10 @@ function moveFor(catalog: Catalog, { messages, tools = [] }: ChatRequest): Move 
   ]);
   // The request says which tools there are. Their schemas come from the catalog, which spares parsing TypeScript.
   const offered = allTools(catalog).filter(({ name }) => names.has(identifierOf(name)) || names.has(wireNameOf(name)));
-  const rule = RULES.find(
-    ({ needs, about }) =>
-      needs.every((name) => names.has(name)) && (offered.length === needs.length || about.test(turn.message)),
-  );
-  if (rule) return rule.move(turn);
+  const rule = RULES.find(({ needs }) => needs.every((name) => names.has(name)));
+  // What no rule is about goes by the descriptions, so that editing one changes what the demo picks.
+  if (rule && (rule.about.test(turn.message) || searchTools(offered, turn.message).length === 0))
+    return rule.move(turn);
   return anyAgent(turn, offered, names.has(BUILT_IN.searchTools));
 }
 

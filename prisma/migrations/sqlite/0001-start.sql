@@ -15,21 +15,46 @@ CREATE TABLE "Snapshot" (
 );
 
 -- CreateTable
+CREATE TABLE "Table" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "content" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Run" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "agent" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
     "conversation" TEXT NOT NULL,
     "parent" TEXT,
     "status" TEXT NOT NULL,
-    "input" TEXT NOT NULL,
-    "outcome" TEXT,
+    "error" TEXT,
     "steps" INTEGER NOT NULL,
     "errors" INTEGER NOT NULL,
     "tokens" INTEGER NOT NULL,
     "cost" REAL,
     "workedMs" REAL NOT NULL,
     "createdAt" DATETIME NOT NULL,
-    "callerTokens" TEXT
+    "slot" INTEGER NOT NULL,
+    "callerTokens" TEXT,
+    "input" TEXT NOT NULL,
+    "outcome" TEXT,
+    "text" TEXT NOT NULL,
+    CONSTRAINT "Run_parent_fkey" FOREIGN KEY ("parent") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ToolUse" (
+    "runId" TEXT NOT NULL,
+    "tool" TEXT NOT NULL,
+    "slot" INTEGER NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "errors" INTEGER NOT NULL,
+    "ms" REAL NOT NULL,
+
+    PRIMARY KEY ("runId", "tool"),
+    CONSTRAINT "ToolUse_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -40,6 +65,35 @@ CREATE TABLE "EventBatch" (
 
     PRIMARY KEY ("runId", "seq"),
     CONSTRAINT "EventBatch_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Test" (
+    "agent" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "updatedAt" DATETIME NOT NULL,
+    "spec" TEXT NOT NULL,
+
+    PRIMARY KEY ("agent", "name")
+);
+
+-- CreateTable
+CREATE TABLE "QuestionSet" (
+    "agent" TEXT NOT NULL PRIMARY KEY,
+    "revision" INTEGER NOT NULL,
+    "questions" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Evaluation" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "agent" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    "passed" INTEGER NOT NULL,
+    "total" INTEGER NOT NULL,
+    "data" TEXT NOT NULL
 );
 
 -- CreateTable
@@ -129,6 +183,12 @@ CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
 
 -- CreateIndex
 CREATE INDEX "Run_conversation_idx" ON "Run"("conversation");
+
+-- CreateIndex
+CREATE INDEX "Run_parent_idx" ON "Run"("parent");
+
+-- CreateIndex
+CREATE INDEX "Evaluation_agent_kind_id_idx" ON "Evaluation"("agent", "kind", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");

@@ -1,0 +1,6 @@
+import { TestsPage } from "@/components/evals/tests-page";
+import { namedPage } from "@/components/shell/named-page";
+
+export { generateMetadata } from "@/components/shell/named-page";
+
+export default namedPage(TestsPage);

@@ -1,0 +1,7 @@
+import { Comparison } from "@/components/compare/comparison";
+
+export const metadata = { title: "Comparison" };
+
+export default function Page() {
+  return <Comparison />;
+}

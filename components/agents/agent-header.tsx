@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { pathTo } from "../data/paths";
+import { PageHeader } from "../ui/layout";
+import { Switcher } from "../ui/switcher";
+
+const VIEWS = {
+  Build: pathTo.agent,
+  Tests: pathTo.tests,
+  "Tool choice": pathTo.choice,
+  Runs: (agent: string) => pathTo.runs({ agent }),
+};
+
+export function AgentHeader({
+  name,
+  view,
+  children,
+}: {
+  name: string;
+  view: keyof typeof VIEWS;
+  children?: ReactNode;
+}) {
+  const views = Object.entries(VIEWS).map(([label, pathOf]) => ({
+    label,
+    href: pathOf(name),
+    current: label === view,
+  }));
+  return (
+    <PageHeader parent={{ label: "Agents", href: "/" }} title={name} beside={<Switcher label="Agent" views={views} />}>
+      {children}
+    </PageHeader>
+  );
+}

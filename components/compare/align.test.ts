@@ -1,0 +1,32 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { align } from "./align";
+
+/** Each letter is a step that calls the tool of that name. A capital has another input. */
+const run = (letters) => ({
+  started: { input: "Go." },
+  steps: [...letters].map((letter) => ({ calls: [{ command: { name: letter.toLowerCase(), body: letter } }] })),
+});
+
+test("an extra step does not make the later ones differ", () => {
+  expect(align(run("abcd"), run("axbCe")).map(({ a, b, difference }) => [a, b, difference])).toEqual([
+    [0, 0, undefined],
+    [1, 1, undefined],
+    [undefined, 2, "Only in one run"],
+    [2, 3, undefined],
+    [3, 4, "Another input"],
+    [4, 5, "Another command"],
+  ]);
+});
+
+test("every step of both runs appears once, in order", () => {
+  const letters = fc.array(fc.constantFrom("a", "b", "c"), { maxLength: 12 });
+  fc.assert(
+    fc.property(letters, letters, (first, second) => {
+      const pairs = align(run(first), run(second));
+      expect(pairs.flatMap(({ a }) => a ?? [])).toEqual([...Array(first.length + 1).keys()]);
+      expect(pairs.flatMap(({ b }) => b ?? [])).toEqual([...Array(second.length + 1).keys()]);
+    }),
+    { seed: 3 },
+  );
+});

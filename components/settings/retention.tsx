@@ -1,0 +1,42 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, queries } from "../data/api";
+import { useAction } from "../data/use-action";
+import { FormDialog } from "../ui/dialog";
+import { Select } from "../ui/field";
+import { count } from "../ui/format";
+import { Section } from "../ui/layout";
+
+const DAYS = [7, 30, 90, 365];
+
+export function Retention() {
+  const days = useQuery(queries.history.retention.queryOptions()).data?.days;
+  const [proposed, setProposed] = useState<number>();
+  const save = useAction(api.history.setRetention, { onDone: () => setProposed(undefined) });
+  const options = [...new Set([...DAYS, ...(days ? [days] : [])])].map((each): [string, string] => [
+    String(each),
+    `For ${count(each, "day")}`,
+  ]);
+  return (
+    <Section title="Keeping runs">
+      <Select
+        aria-label="How long runs are kept"
+        className="max-w-48"
+        value={String(days ?? "")}
+        options={[["", "For good"], ...options]}
+        onChange={(chosen) => (chosen ? setProposed(Number(chosen)) : save.mutate({ days: null }))}
+      />
+      {proposed && (
+        <FormDialog
+          danger
+          title={`Delete runs after ${count(proposed, "day")}?`}
+          text="Ended runs that are already older are deleted now. This cannot be undone."
+          submit="Delete older runs"
+          action={save}
+          onSubmit={() => save.mutate({ days: proposed })}
+          onClose={() => setProposed(undefined)}
+        />
+      )}
+    </Section>
+  );
+}

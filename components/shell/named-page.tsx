@@ -1,0 +1,13 @@
+import type { ComponentType } from "react";
+
+type Props = { params: Promise<{ name: string }> };
+
+// Next decodes a parameter for metadata, but not for the page.
+export const generateMetadata = async ({ params }: Props) => ({ title: (await params).name });
+
+/** A page about the agent or tool that its address names. Another name starts it afresh. */
+export const namedPage = (Screen: ComponentType<{ name: string }>) =>
+  async function Page({ params }: Props) {
+    const name = decodeURIComponent((await params).name);
+    return <Screen key={name} name={name} />;
+  };

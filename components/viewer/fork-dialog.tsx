@@ -1,0 +1,97 @@
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import type { Call, RunState } from "@/lib/core/run-state";
+import { pickOf } from "@/lib/core/staging";
+import { api } from "../data/api";
+import { useTools } from "../data/lists";
+import { pathTo } from "../data/paths";
+import { useAction } from "../data/use-action";
+import { ModelPicker } from "../models/model-picker";
+import { useDescriptionEdits } from "../tools/description-edits";
+import { FormDialog } from "../ui/dialog";
+import { Checkbox, Field, TextArea } from "../ui/field";
+import { count } from "../ui/format";
+import { Disclosure } from "../ui/layout";
+import { Picker } from "../ui/picker";
+
+/** With a `call`, the fork keeps that call's step and goes on with an edited result. Otherwise it does the step again. */
+export type ForkPoint = { position: number; call?: Call };
+
+export function ForkDialog({
+  id,
+  state,
+  point: { position, call },
+  onClose,
+}: {
+  id: string;
+  state: RunState;
+  point: ForkPoint;
+  onClose(): void;
+}) {
+  const router = useRouter();
+  const keep = call ? position : Math.max(0, position - 1);
+  const [result, setResult] = useState(call?.result ?? { isError: false, content: "" });
+  const [input, setInput] = useState(state.started.input);
+  const [model, setModel] = useState<string>();
+  const [draft, setDraft] = useState(!call);
+  const [tool, setTool] = useState(pickOf(state.steps[position - 1])?.command.name);
+  const tools = useTools().data ?? [];
+  const descriptions = useDescriptionEdits(tool && draft ? [tool] : []);
+
+  const fork = useAction(
+    async () => {
+      await descriptions.save();
+      return api.runs.fork({ id, keep, input, model, draft, result: call && { callId: call.id, ...result } });
+    },
+    { inPlace: true, onDone: (run) => router.push(pathTo.run(run.id)) },
+  );
+  const kept =
+    keep === 0
+      ? "It starts from the message."
+      : `It keeps the first ${count(keep, "step")} without calling anything again.`;
+  return (
+    <FormDialog
+      title={call ? `Fork with another result of ${call.command.name}` : `Fork from step ${keep + 1}`}
+      text={`${kept} This run stays as it is, and in the fork every change asks first.`}
+      submit={descriptions.changed ? "Save and fork" : "Fork"}
+      action={fork}
+      onSubmit={fork.mutate}
+      onClose={onClose}
+    >
+      {call && (
+        <>
+          <Field label="What the model is handed">
+            <TextArea
+              rows={5}
+              className="font-mono text-xs"
+              value={result.content}
+              onChange={(content) => setResult({ ...result, content })}
+            />
+          </Field>
+          <Checkbox value={result.isError} onChange={(isError) => setResult({ ...result, isError })}>
+            As an error
+          </Checkbox>
+        </>
+      )}
+      <Checkbox value={draft} onChange={setDraft}>
+        Use the agent's current draft
+      </Checkbox>
+      {draft && (
+        <div className="flex flex-col gap-3 border-s-2 ps-3">
+          <Field label="Change a tool's description first">
+            <Picker value={tool} options={tools.slice(0, 1000)} placeholder="Choose a tool" onChange={setTool} />
+          </Field>
+          {descriptions.fields}
+        </div>
+      )}
+      <Disclosure label="Another message or model" open={position === 0}>
+        <Field label="Message">
+          <TextArea value={input} onChange={setInput} />
+        </Field>
+        <Field label="Model" hint="Left empty, the agent's own.">
+          <ModelPicker value={model} onChange={setModel} />
+        </Field>
+      </Disclosure>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,65 @@
+import { Bot, Columns2, Download, FlaskConical, GitFork, Square, Trash2 } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import type { RunState } from "@/lib/core/run-state";
+import { API_URL, api } from "../data/api";
+import { pathTo } from "../data/paths";
+import { useAction } from "../data/use-action";
+import { Button, buttonClass } from "../ui/button";
+import { FormDialog } from "../ui/dialog";
+import { Menu } from "../ui/menu";
+
+export function RunActions({ id, state: { started, ended }, onFork }: { id: string; state: RunState; onFork(): void }) {
+  const router = useRouter();
+  const [deleting, setDeleting] = useState(false);
+  const stop = useAction(() => api.runs.cancel({ id }));
+  const keep = useAction(() => api.tests.fromRun({ id }), {
+    onDone: ({ agent, name }) => router.push(pathTo.tests(agent, name)),
+  });
+  const remove = useAction(() => api.history.remove({ id }), { inPlace: true, onDone: () => router.replace("/runs") });
+  return (
+    <>
+      {started.fork && (
+        <Link href={pathTo.comparison(started.fork.run, id)} className={buttonClass()}>
+          <Columns2 /> Compare with its origin
+        </Link>
+      )}
+      <Button icon={GitFork} onClick={onFork}>
+        Fork from here
+      </Button>
+      {ended ? (
+        <Button icon={FlaskConical} busy={keep.isPending} onClick={() => keep.mutate()}>
+          Keep as a test
+        </Button>
+      ) : (
+        <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
+          Stop
+        </Button>
+      )}
+      <Menu
+        label="More actions"
+        items={[
+          { label: "Open the agent", icon: Bot, onSelect: () => router.push(pathTo.agent(started.agent)) },
+          {
+            label: "Export as JSON",
+            icon: Download,
+            onSelect: () => location.assign(`${API_URL}${pathTo.run(id)}/export`),
+          },
+          { label: "Delete", icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
+        ]}
+      />
+      {deleting && (
+        <FormDialog
+          danger
+          title="Delete this run?"
+          text="This cannot be undone."
+          submit="Delete"
+          action={remove}
+          onSubmit={remove.mutate}
+          onClose={() => setDeleting(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { stringifyJson } from "../../core/json";
+import { Refusal } from "../../core/refusal";
+import { runsAsCsv } from "../../history/csv";
+import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
+import { runFilter, whereOf } from "../../history/filter";
+import { listRuns, versionsOf } from "../../history/list";
+import { statsOf } from "../../history/stats";
+import { Download } from "../../http/download";
+import { readRun } from "../../store/run-rows";
+import { operation } from "../operation";
+import { pageSchema, paging } from "../paging";
+import { runSchema, viewOf } from "../run-view";
+import { byId } from "../shapes";
+import { byName } from "./definitions";
+
+const MAX_PERIODS = 400;
+
+const runSummary = z.object({
+  ...runSchema.pick({
+    id: true,
+    agent: true,
+    version: true,
+    kind: true,
+    conversation: true,
+    status: true,
+    workedMs: true,
+    createdAt: true,
+  }).shape,
+
+  input: z.string().describe("Its beginning."),
+  outcome: z.string().nullable().describe("The beginning of the output or error."),
+  error: z
+    .string()
+    .nullable()
+    .describe("The code that it failed with, or else tool_error or unusable_reply if a step holds one."),
+  parent: z.string().nullable().describe("The run that called this agent as a tool."),
+  steps: z.int(),
+  errors: z.int().describe("Steps that hold an error."),
+  tokens: z.int(),
+  cost: z.number().nullable(),
+});
+
+const period = runFilter
+  .required({ from: true, to: true })
+  .extend({ periodMinutes: z.coerce.number<number>().int().positive().multipleOf(15) });
+
+const retention = z.strictObject({
+  days: z.int().min(1).max(36_500).nullable().describe("With null, runs are kept for good."),
+});
+
+/** Finding, charting, exporting and deleting recorded runs. */
+export const history = {
+  list: operation("builder", "GET /runs", "List runs, newest first")
+    .input(runFilter.extend(paging))
+    .output(pageSchema(runSummary))
+    .handler(({ input, context }) => listRuns(context.db, input, input)),
+
+  versions: operation(
+    "builder",
+    "GET /agents/{name}/run-versions",
+    "The latest 100 versions of an agent that have runs",
+  )
+    .input(byName)
+    .output(z.object({ items: z.array(z.object({ version: z.string(), firstRunAt: z.string(), runs: z.int() })) }))
+    .handler(async ({ input, context }) => ({ items: await versionsOf(context.db, input.name) })),
+
+  stats: operation(
+    "builder",
+    "GET /stats",
+    "Runs, error rate, latency, tokens and cost: over time, by agent and by tool",
+  )
+    .input(
+      period.refine(
+        ({ from, to, periodMinutes }) => Date.parse(to) - Date.parse(from) <= MAX_PERIODS * periodMinutes * 60_000,
+        `Ask for at most ${MAX_PERIODS} periods`,
+      ),
+    )
+    .handler(({ input, context }) => statsOf(context.db, input, input.periodMinutes)),
+
+  exportList: operation("builder", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
+    .input(runFilter)
+    .handler(({ input, context }) => new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, input))),
+
+  exportRun: operation(
+    "builder",
+    "GET /runs/{id}/export",
+    "Download a run with its events and its agent's snapshot, as JSON",
+  )
+    .input(byId)
+    .handler(async ({ input: { id }, context: { runner, db, snapshots } }) => {
+      const run = await runner.read(id);
+      const whole = {
+        run: runSchema.parse(viewOf(run)),
+        snapshot: await snapshots.load(run.state.started.snapshot),
+        events: (await readRun(db, id)).events,
+      };
+      return new Download(`run-${id}.json`, "application/json", [stringifyJson(whole, 2)]);
+    }),
+
+  remove: operation(
+    "builder",
+    "DELETE /runs/{id}",
+    "Delete a run that has ended, with the runs of the agents that it called",
+  )
+    .input(byId)
+    .handler(async ({ input: { id }, context: { runner, db } }) => {
+      const { parent } = (await runner.read(id)).state.started;
+      if (await deleteRuns(db, { id })) return;
+      throw new Refusal(
+        "conflict",
+        parent
+          ? `This run is deleted with the run that called it, ${parent}.`
+          : "The run has not ended. Stop it first.",
+      );
+    }),
+
+  removeMany: operation("admin", "POST /deletions", "Delete every ended run that a filter selects")
+    .input(z.strictObject({ runs: runFilter.strict() }))
+    .output(z.object({ deleted: z.int() }))
+    .handler(async ({ input, context }) => ({ deleted: await deleteRuns(context.db, whereOf(input.runs)) })),
+
+  retention: operation("builder", "GET /retention", "For how long runs are kept")
+    .output(retention)
+    .handler(async ({ context }) => ({ days: await retentionDays(context.db) })),
+
+  setRetention: operation("admin", "PUT /retention", "Delete ended runs once they are this old, beginning now")
+    .input(retention)
+    .handler(({ input, context }) => setRetentionDays(context.db, input.days)),
+};

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { name } from "../../core/definitions/fields";
+import { type Test, testSchema } from "../../core/definitions/test";
+import { parseJson, stringifyJson } from "../../core/json";
+import { Refusal } from "../../core/refusal";
+import { uniqueName } from "../../core/unique-name";
+import { testsOf } from "../../evals/suite";
+import { testFromRun } from "../../evals/test-from-run";
+import type { Database } from "../../store/database";
+import { readRun } from "../../store/run-rows";
+import { inThread } from "../../threads/pool";
+import { operation } from "../operation";
+import { pageOf, pageSchema, paging } from "../paging";
+import { byId, timeZone } from "../shapes";
+import { stamp, stampOnSave } from "./definitions";
+
+const NAME_LENGTH = 80;
+
+const place = z.object({ agent: name, name });
+
+const storedTest = testSchema.extend(stamp);
+
+async function stored(db: Database, { agent, name }: z.infer<typeof place>) {
+  const row = await db.test.findUnique({ where: { agent_name: { agent, name } } });
+  if (!row) throw new Refusal("not_found", `${agent} has no test named "${name}".`);
+  return { name, revision: row.revision, updatedAt: row.updatedAt.toISOString(), ...parseJson<Test>(row.spec) };
+}
+
+/** The message, made fit to be a name, and numbered if the agent has a test of that name. */
+async function freeName(db: Database, agent: string, input: string): Promise<string> {
+  const oneLine = input.replace(/[/\\\p{Cc}\p{Cs}\s]+/gu, " ");
+  const name = [...oneLine].slice(0, NAME_LENGTH).join("").trim().replace(/^\.*$/, "Test").normalize();
+  const taken = new Set(
+    (await db.test.findMany({ where: { agent }, select: { name: true } })).map((test) => test.name),
+  );
+  return uniqueName(name, (candidate) => taken.has(candidate));
+}
+
+export const tests = {
+  list: operation("builder", "GET /agents/{agent}/tests", "List an agent's tests")
+    .input(z.object({ agent: name, ...paging }))
+    .output(pageSchema(z.object({ name, input: z.string() })))
+    .handler(async ({ input, context: { db, catalog } }) =>
+      pageOf(await testsOf(db, catalog.get("agent", input.agent).name), input, (test) => test),
+    ),
+
+  get: operation("builder", "GET /agents/{agent}/tests/{name}", "Read a test")
+    .input(place)
+    .output(storedTest)
+    .handler(({ input, context }) => stored(context.db, input)),
+
+  save: operation("builder", "PUT /agents/{agent}/tests/{name}", "Create or replace a test")
+    .input(testSchema.extend({ ...stampOnSave, agent: name, timeZone: timeZone.unwrap().optional() }))
+    .output(storedTest)
+    .handler(async ({ input: { agent, name, revision, updatedAt, ...test }, context: { db, catalog } }) => {
+      catalog.get("agent", agent);
+      const { rubric, outputSchema } = test.expect;
+      if (rubric) catalog.get("model", rubric.model);
+      const problem = outputSchema && (await inThread("problemWithSchema", outputSchema));
+      if (problem) throw new Refusal("invalid_input", `The output schema is not valid: ${problem}.`);
+
+      const spec = stringifyJson(test);
+      await db.$transaction(async ({ test: table }) => {
+        const where = { agent_name: { agent, name } };
+        const current = (await table.findUnique({ where, select: { revision: true } }))?.revision ?? 0;
+        if (revision === 0 && current > 0)
+          throw new Refusal("conflict", `${agent} already has a test named "${name}".`);
+        if (revision && revision !== current)
+          throw new Refusal("edited_elsewhere", `"${name}" was changed elsewhere since you opened it.`);
+        await table.upsert({
+          where,
+          create: { agent, name, spec, revision: 1 },
+          update: { spec, revision: current + 1 },
+        });
+      });
+      return stored(db, { agent, name });
+    }),
+
+  remove: operation("builder", "DELETE /agents/{agent}/tests/{name}", "Delete a test")
+    .input(place)
+    .handler(async ({ input, context: { db } }) => {
+      await stored(db, input);
+      await db.test.deleteMany({ where: input });
+    }),
+
+  fromRun: operation("builder", "POST /runs/{id}/tests", "Keep a run as a test, with its results as mocks")
+    .input(byId)
+    .output(place)
+    .handler(async ({ input: { id }, context: { db, runner, catalog } }) => {
+      const { state } = await runner.read(id);
+      if (!state.ended) throw new Refusal("conflict", "The run has not ended, so its results are not all recorded.");
+      const agent = catalog.get("agent", (await readRun(db, id)).agent).name;
+      const test = { agent, name: await freeName(db, agent, state.started.input) };
+      await db.test.create({ data: { ...test, revision: 1, spec: stringifyJson(testFromRun(state)) } });
+      return test;
+    }),
+};

@@ -1,0 +1,48 @@
+export const EVALUATION_KINDS = ["tests", "choice"] as const;
+
+/** One run of one case on one variant. */
+export type Outcome = {
+  case: number;
+  variant: number;
+  run?: string;
+  /** Why it failed; empty if it passed. */
+  problems: string[];
+  /** The model that judged its rubric. */
+  judgedBy?: string;
+  /** For a question: the tool picked, or null for none. Left out if the run failed before it decided. */
+  picked?: string | null;
+  ms: number;
+  cost?: number;
+};
+
+/** A suite of tests, or a set of questions, run on one or more variants of an agent. */
+export type Evaluation = {
+  id: string;
+  agent: string;
+  kind: (typeof EVALUATION_KINDS)[number];
+  status: "running" | "finished" | "stopped";
+  createdAt: string;
+  variants: { label: string; version: string }[];
+  cases: { name: string; expected?: string | null }[];
+  total: number;
+  outcomes: Outcome[];
+};
+
+export const hasPassed = ({ problems }: Outcome): boolean => problems.length === 0;
+
+/** The outcomes of each case on each variant, as `table[case][variant]`. */
+export function tableOf({ cases, variants, outcomes }: Evaluation): Outcome[][][] {
+  const table = cases.map(() => variants.map((): Outcome[] => []));
+  for (const outcome of outcomes) table[outcome.case]?.[outcome.variant]?.push(outcome);
+  return table;
+}
+
+/** A run that failed before it decided is neither right nor wrong. */
+export function scoreOf({ outcomes }: Evaluation): { decided: number; wrong: number; undecided: number } {
+  const decided = outcomes.filter(({ picked }) => picked !== undefined);
+  return {
+    decided: decided.length,
+    wrong: decided.filter((outcome) => !hasPassed(outcome)).length,
+    undecided: outcomes.length - decided.length,
+  };
+}

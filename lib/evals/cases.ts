@@ -1,0 +1,59 @@
+import type { ChoiceQuestion, Test } from "../core/definitions/test";
+import type { Evaluation, Outcome } from "../core/evaluation";
+import { messageOf, Refusal } from "../core/refusal";
+import type { RunState } from "../core/run-state";
+import type { Snapshot } from "../core/snapshot";
+import { pickOf } from "../core/staging";
+import type { Stores } from "../runner/live-run";
+import type { NewRun } from "../runner/runner";
+import { problemsWithRun } from "./expectations";
+import { problemByRubric } from "./rubric";
+
+/** One thing to try: how to stage its run, and how to judge what came of it. */
+export type Case = Evaluation["cases"][number] & {
+  stage(snapshot: Snapshot): Promise<Omit<NewRun, "snapshot">>;
+  judge(state: RunState): Promise<Pick<Outcome, "problems" | "judgedBy" | "picked">>;
+};
+
+export const caseOfTest = ({ db, catalog }: Stores, name: string, test: Test): Case => ({
+  name,
+  async stage({ tools }) {
+    const { input, at, timeZone = "UTC", context, after, mocks, liveReads } = test;
+    if (after && !(await db.run.count({ where: { id: after } }))) {
+      throw new Refusal("not_found", "The test continues a conversation that has been deleted.");
+    }
+    const agentTools = tools.filter(({ inner }) => inner).map((tool) => tool.name);
+    return {
+      input,
+      timeZone,
+      context,
+      previous: after,
+      toldAt: at ? Date.parse(at) : undefined,
+      test: { mocks, liveReads, agentTools },
+    };
+  },
+  async judge(state) {
+    const problems = problemsWithRun(test.expect, state);
+    const { rubric } = test.expect;
+    if (!rubric || state.ended?.status !== "succeeded") return { problems };
+    const problem = await problemByRubric(catalog.get("model", rubric.model).spec, rubric.text, state).catch(messageOf);
+    return {
+      judgedBy: rubric.model,
+      problems: problem ? [...problems, `Judged by the model ${rubric.model}: ${problem}`] : problems,
+    };
+  },
+});
+
+export const caseOfQuestion = ({ text, expected }: ChoiceQuestion): Case => ({
+  name: text,
+  expected,
+  stage: async () => ({ input: text, timeZone: "UTC", firstDecision: true }),
+  async judge({ steps, ended }) {
+    if (ended?.status !== "succeeded") return { problems: [ended?.error?.message ?? "The run was stopped."] };
+    const picked = pickOf(steps.at(-1))?.command.name ?? null;
+    return {
+      picked,
+      problems: picked === expected ? [] : [`It picked ${picked ?? "no tool"} in place of ${expected ?? "none"}.`],
+    };
+  },
+});

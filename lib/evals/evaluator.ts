@@ -1,0 +1,109 @@
+import pLimit from "p-limit";
+import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
+import { parseJson, stringifyJson } from "../core/json";
+import { messageOf, Refusal } from "../core/refusal";
+import { workedMs } from "../core/run-state";
+import type { Stores } from "../runner/live-run";
+import { newRunId, type Runner } from "../runner/runner";
+import type { Case } from "./cases";
+
+const MAX_RUNS = 50_000;
+
+export type Plan = Pick<Evaluation, "agent" | "kind" | "variants"> & {
+  cases: Case[];
+  repeats: number;
+  concurrency: number;
+};
+
+/** Runs cases through the ordinary runner. Progress is held in memory, and the outcomes are stored at the end. */
+export class Evaluator {
+  readonly #running = new Map<string, { evaluation: Evaluation; done: Promise<void>; stopped: boolean }>();
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly runner: Runner,
+  ) {}
+
+  async start({ cases, repeats, concurrency, ...plan }: Plan, wait: boolean): Promise<Evaluation> {
+    const total = cases.length * plan.variants.length * repeats;
+    if (total === 0)
+      throw new Refusal(
+        "invalid_input",
+        `${plan.agent} has no ${plan.kind === "tests" ? "tests" : "questions"} to run.`,
+      );
+    if (total > MAX_RUNS) throw new Refusal("too_large", `That is ${total} runs, and the limit is ${MAX_RUNS}.`);
+    const evaluation: Evaluation = {
+      id: newRunId(),
+      ...plan,
+      status: "running",
+      createdAt: new Date().toISOString(),
+      cases: cases.map(({ name, expected }) => ({ name, expected })),
+      total,
+      outcomes: [],
+    };
+    // Stored as stopped, which is what it will be if this process does not live to finish it.
+    await this.#store({ ...evaluation, status: "stopped" });
+
+    const progress = { evaluation, done: Promise.resolve(), stopped: false };
+    const places = cases.flatMap((_, index) =>
+      plan.variants.flatMap((_, variant) => Array.from({ length: repeats }, () => ({ case: index, variant }))),
+    );
+    progress.done = pLimit(concurrency)
+      .map(places, async (place) => {
+        if (progress.stopped) return;
+        const { version } = plan.variants[place.variant] as Plan["variants"][number];
+        evaluation.outcomes.push({ ...place, ...(await this.#attempt(cases[place.case] as Case, version)) });
+      })
+      .then(async () => {
+        const status = evaluation.outcomes.length === total ? "finished" : "stopped";
+        await this.#store({ ...evaluation, status });
+        evaluation.status = status;
+      })
+      .catch(console.error)
+      .finally(() => this.#running.delete(evaluation.id));
+    this.#running.set(evaluation.id, progress);
+    if (wait) await progress.done;
+    return evaluation;
+  }
+
+  async get(id: string): Promise<Evaluation> {
+    const running = this.#running.get(id);
+    if (running) return running.evaluation;
+    const row = await this.stores.db.evaluation.findUnique({ where: { id } });
+    if (!row) throw new Refusal("not_found", `There is no evaluation with the id "${id}".`);
+    return { ...parseJson<Evaluation>(row.data), agent: row.agent };
+  }
+
+  /** Starts no more runs, and resolves once those under way have ended. */
+  async stop(id: string): Promise<Evaluation> {
+    const running = this.#running.get(id);
+    if (running) running.stopped = true;
+    await running?.done;
+    return this.get(id);
+  }
+
+  stopAll(): Promise<unknown> {
+    return Promise.all([...this.#running.keys()].map((id) => this.stop(id)));
+  }
+
+  async #attempt({ stage, judge }: Case, snapshot: string): Promise<Omit<Outcome, "case" | "variant">> {
+    try {
+      const staged = await stage(await this.stores.snapshots.load(snapshot));
+      const { id, state } = await this.runner.start({ ...staged, snapshot }, true);
+      return { run: id, ms: workedMs(state), cost: state.cost, ...(await judge(state)) };
+    } catch (error) {
+      return { problems: [messageOf(error)], ms: 0 };
+    }
+  }
+
+  async #store(evaluation: Evaluation): Promise<void> {
+    const { id, agent, kind, total, outcomes, createdAt } = evaluation;
+    const result = { passed: outcomes.filter(hasPassed).length, data: stringifyJson(evaluation) };
+    await this.stores.db.evaluation.upsert({
+      where: { id },
+      create: { id, agent, kind, total, createdAt, ...result },
+      update: result,
+      select: { id: true },
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import { foldAll } from "../core/fold";
+import type { Database } from "../store/database";
+import { PREVIEW_LENGTH, readRun } from "../store/run-rows";
+import type { RunFilter } from "./filter";
+import { listRuns } from "./list";
+
+const COLUMNS = [
+  "id",
+  "createdAt",
+  "agent",
+  "kind",
+  "status",
+  "input",
+  "outcome",
+  "error",
+  "steps",
+  "errors",
+  "tokens",
+  "cost",
+  "workedMs",
+] as const;
+
+/** A spreadsheet would run a cell that begins so as a formula. An apostrophe in front keeps it text. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
+
+/** Every run that a filter selects, a page at a time. */
+export async function* runsAsCsv(db: Database, filter: RunFilter): AsyncGenerator<string> {
+  const { default: Papa } = await import("papaparse");
+  // Without the byte-order mark, Excel misreads every script but Latin.
+  yield `\ufeff${COLUMNS.join(",")}\r\n`;
+  let cursor: string | undefined;
+  do {
+    const page = await listRuns(db, filter, { limit: 1000, cursor });
+    for (const row of page.items) {
+      if (row.input.length < PREVIEW_LENGTH && (row.outcome ?? "").length < PREVIEW_LENGTH) continue;
+      const { started, ended } = foldAll((await readRun(db, row.id)).events);
+      Object.assign(row, { input: started.input, outcome: ended?.output ?? ended?.error?.message });
+    }
+    const rows = page.items.map((row) => COLUMNS.map((column) => row[column] ?? (column === "cost" ? "unknown" : "")));
+    if (rows.length > 0) yield `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
+    cursor = page.next;
+  } while (cursor);
+}

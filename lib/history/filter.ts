@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { name } from "../core/definitions/fields";
+import { STATUSES } from "../core/run-state";
+import { RUN_KINDS } from "../core/staging";
+import type { Prisma } from "../generated/prisma/client";
+import { searchable } from "../store/run-rows";
+
+const moment = z.iso.datetime({ offset: true, error: "Expected a time such as 2027-03-01T17:30:00Z" });
+
+export const runFilter = z.object({
+  agent: name.optional(),
+  version: z
+    .string()
+    .optional()
+    .describe("A run's `version`: the agent, its prompt and its tools exactly as they then were."),
+  status: z.enum(STATUSES).optional(),
+  kind: z.enum(RUN_KINDS).optional().describe("Left out: all but the runs of tests."),
+  tool: z.string().optional().describe("Runs that called it."),
+  error: z
+    .string()
+    .optional()
+    .describe('An error code, or "any". With `tool`, "any" means that the tool itself failed.'),
+  from: moment.optional(),
+  to: moment.optional().describe("Exclusive."),
+  text: z
+    .string()
+    .max(500)
+    .optional()
+    .describe("Found in the message, the outcome, a command or an error, in any letter case."),
+  conversation: z.string().optional(),
+});
+
+export type RunFilter = z.infer<typeof runFilter>;
+
+/** The list, the charts, the export and deletion all select runs through this, so their counts agree. */
+export function whereOf({
+  agent,
+  version,
+  status,
+  kind,
+  tool,
+  error,
+  from,
+  to,
+  text,
+  conversation,
+}: RunFilter): Prisma.RunWhereInput {
+  const words = searchable(text ?? "")
+    .split(/\s+/)
+    .filter(Boolean);
+  return {
+    agent,
+    version,
+    status,
+    conversation,
+    kind: kind ?? { not: "test" },
+    error: error === "any" ? { not: null } : error,
+    createdAt: { gte: from && new Date(from), lt: to && new Date(to) },
+    toolUses: tool ? { some: { tool, errors: error === "any" ? { gt: 0 } : undefined } } : undefined,
+    AND: words.map((word) => ({ text: { contains: word } })),
+  };
+}

@@ -1,0 +1,63 @@
+import { freeze } from "../catalog/freeze";
+import type { RequestedCall, RunEvent } from "../core/events";
+import { foldAll } from "../core/fold";
+import { type EditedResult, keptEvents } from "../core/fork";
+import { stringifyJson } from "../core/json";
+import type { Snapshot } from "../core/snapshot";
+import { readReply } from "../prompt/read-reply";
+import { readRun } from "../store/run-rows";
+import type { Stores } from "./live-run";
+import type { NewRun } from "./runner";
+
+export type ForkRequest = Pick<NewRun, "tokens"> & {
+  keep: number;
+  result?: EditedResult;
+  input?: string;
+  model?: string;
+  draft?: boolean;
+};
+
+/** Stores a snapshot that differs from another only in its model. */
+export async function withModel({ catalog, snapshots }: Stores, hash: string, model: string): Promise<string> {
+  const { id, name } = catalog.get("model", model);
+  return snapshots.save({ ...(await snapshots.load(hash)), model: { id, name }, fallbackModel: undefined });
+}
+
+/** A call that has yet to run is judged again, since its tool may now be gone, or change something. */
+function judgedBy(snapshot: Snapshot, events: RunEvent[]): RunEvent[] {
+  const finished = new Set(events.flatMap((event) => (event.type === "call-finished" ? event.callId : [])));
+  function again(call: RequestedCall): RequestedCall {
+    if (finished.has(call.id)) return call;
+    const calls = [{ name: call.command.name, arguments: stringifyJson(call.command.body) }];
+    return {
+      ...(readReply({ ...snapshot, protocol: "native" }, { text: "", calls }).calls[0] as RequestedCall),
+      id: call.id,
+    };
+  }
+  return events.map((event) => (event.type === "model-replied" ? { ...event, calls: event.calls.map(again) } : event));
+}
+
+/** A new run that begins with the first steps of another, which it only reads. */
+export async function forkOf(
+  stores: Stores,
+  id: string,
+  { keep, result, input, model, draft, tokens }: ForkRequest,
+): Promise<NewRun> {
+  const { events, agent } = await readRun(stores.db, id);
+  const { started } = foldAll(events.slice(0, 1));
+  const kept = keptEvents(events, keep, result);
+  const base = draft ? await freeze(stores, agent) : started.snapshot;
+  const snapshot = model ? await withModel(stores, base, model) : base;
+  return {
+    snapshot,
+    input: input ?? started.input,
+    timeZone: started.timeZone,
+    toldAt: started.toldAt ?? started.at,
+    previous: started.previous,
+    context: started.context,
+    tokens,
+    fork: { run: id, keep },
+    asksBeforeChanges: true,
+    kept: judgedBy(await stores.snapshots.load(snapshot), kept),
+  };
+}

@@ -1,5 +1,0 @@
--- CreateTable
-CREATE TABLE "Table" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "content" TEXT NOT NULL
-);
