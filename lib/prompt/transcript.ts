@@ -87,13 +87,17 @@ export function stepMessages(step: Step, protocol: Protocol): Message[] {
   return messages;
 }
 
-export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone">;
+export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone"> & {
+  /** The time that the model is told, where that is not when the run started. */
+  toldAt?: number;
+};
 
 const openings = new WeakMap<Opening, string>();
 
 /** The time goes here, and not in the system prompt, so that the prompt stays the same from run to run. */
 export function openingText(started: Opening): string {
-  const text = openings.get(started) ?? `${started.input}\n\n${clockLine(started.at, started.timeZone)}`;
+  const text =
+    openings.get(started) ?? `${started.input}\n\n${clockLine(started.toldAt ?? started.at, started.timeZone)}`;
   openings.set(started, text);
   return text;
 }
