@@ -17,18 +17,15 @@ async function smallDisk() {
   const holder = spawn("unshare", [...PRIVATE_MOUNTS, "sh", "-c", mount, folder]);
   await once(holder.stdout, "data");
 
-  const node = process.execPath;
-  process.execPath = join(temporaryFolder(), "node");
-  const enter = `#!/bin/sh\nexec nsenter --target ${holder.pid} --user --mount --preserve-credentials "${node}" "$@"\n`;
-  writeFileSync(process.execPath, enter, { mode: 0o755 });
-  onTestFinished(() => {
-    process.execPath = node;
-    holder.kill();
-  });
+  const node = join(temporaryFolder(), "node");
+  const enter = `#!/bin/sh\nexec nsenter --target ${holder.pid} --user --mount --preserve-credentials "${process.execPath}" "$@"\n`;
+  writeFileSync(node, enter, { mode: 0o755 });
+  onTestFinished(() => void holder.kill());
 
   const ballast = `/proc/${holder.pid}/root${folder}/ballast`;
   return {
     folder,
+    node,
     fill: () => expect(() => writeFileSync(ballast, Buffer.alloc(DISK_BYTES))).toThrow("ENOSPC"),
     free: () => rmSync(ballast),
   };
@@ -38,7 +35,7 @@ test.runIf(canMount)(
   "a full disk gives a clear error, loses and doubles nothing, and runs go on after it",
   async () => {
     const disk = await smallDisk();
-    const reins = await ownServer({ dataFolder: disk.folder });
+    const reins = await ownServer({ dataFolder: disk.folder, node: disk.node });
     const stage = await reins.scenario({
       tools: { pay: { method: "POST" } },
       script: ({ json }) => (json.messages.length === 2 ? call("pay") : answer("Done.")),
