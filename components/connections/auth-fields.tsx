@@ -2,17 +2,20 @@ import type { Auth } from "@/lib/core/definitions/connection";
 import type { StoredConnection } from "../data/api";
 import { SecretField } from "../definitions/secret-field";
 import { Field, Input, Select } from "../ui/field";
+import { OAuthFields } from "./oauth-fields";
 
 export const AUTH_LABELS: Partial<Record<Auth["type"], string>> = {
   none: "None",
   bearer: "Bearer token",
   "api-key": "API key",
   basic: "User name and password",
+  oauth2: "OAuth2 client credentials",
 };
 
 function blank(type: Auth["type"]): Auth {
   if (type === "api-key") return { type, in: "header", name: "X-API-Key" };
   if (type === "basic") return { type, username: "" };
+  if (type === "oauth2") return { type, tokenUrl: "", clientId: "" };
   return type === "bearer" ? { type } : { type: "none" };
 }
 
@@ -39,7 +42,7 @@ export function AuthFields({ auth, onChange, ...place }: Props) {
             <Field label="Sent in">
               <Select
                 value={auth.in}
-                options={{ header: "A header", query: "The query" }}
+                options={{ header: "A header", query: "The query", cookie: "A cookie", body: "The body" }}
                 onChange={(where) => onChange({ ...auth, in: where })}
               />
             </Field>
@@ -56,19 +59,24 @@ export function AuthFields({ auth, onChange, ...place }: Props) {
           />
         </>
       )}
-      {auth.type === "basic" && (
-        <>
-          <Field label="User name">
-            <Input value={auth.username} onChange={(username) => onChange({ ...auth, username })} />
-          </Field>
-          <SecretField
-            label="Password"
-            value={auth.password}
-            {...place}
-            onChange={(password) => onChange({ ...auth, password })}
-          />
-        </>
-      )}
+      {auth.type === "basic" && <LoginFields auth={auth} {...place} onChange={onChange} />}
+      {auth.type === "oauth2" && <OAuthFields auth={auth} {...place} onChange={onChange} />}
+    </>
+  );
+}
+
+export function LoginFields({ auth, onChange, ...place }: Props & { auth: { type: "basic" } }) {
+  return (
+    <>
+      <Field label="User name">
+        <Input value={auth.username} onChange={(username) => onChange({ ...auth, username })} />
+      </Field>
+      <SecretField
+        label="Password"
+        value={auth.password}
+        {...place}
+        onChange={(password) => onChange({ ...auth, password })}
+      />
     </>
   );
 }

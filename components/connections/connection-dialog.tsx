@@ -1,18 +1,29 @@
 import { useState } from "react";
-import type { Auth } from "@/lib/core/definitions/connection";
+import type { Connection } from "@/lib/core/definitions/connection";
 import { api, type StoredConnection } from "../data/api";
 import { useAction } from "../data/use-action";
 import type { EditorProps } from "../definitions/definition-list";
 import { FormDialog } from "../ui/dialog";
-import { Field, Input } from "../ui/field";
-import { AuthFields } from "./auth-fields";
+import { Field, Input, Select } from "../ui/field";
+import { blankConnection, CONNECTION_KINDS, ConnectionFields } from "./connection-fields";
 
-export function ConnectionDialog({ stored, onSaved, onClose }: EditorProps<StoredConnection>) {
+const KINDS = Object.entries(CONNECTION_KINDS).map(
+  ([kind, { label }]) => [kind, label] as [Connection["kind"], string],
+);
+
+const specOf = ({ name, revision, updatedAt, hasSecret, ...connection }: StoredConnection): Connection => connection;
+
+/** With a `kind`, a new connection can only be of that kind. */
+export function ConnectionDialog({
+  stored,
+  kind,
+  onSaved,
+  onClose,
+}: EditorProps<StoredConnection> & { kind?: Connection["kind"] }) {
   const [name, setName] = useState(stored?.name ?? "");
-  const [baseUrl, setBaseUrl] = useState(stored?.baseUrl ?? "");
-  const [auth, setAuth] = useState<Auth>(stored?.auth ?? { type: "none" });
+  const [connection, setConnection] = useState(stored ? specOf(stored) : blankConnection(kind ?? "http"));
   const save = useAction(
-    () => api.connections.save({ name: name.trim(), kind: "http", baseUrl, auth, revision: stored?.revision ?? 0 }),
+    () => api.connections.save({ ...connection, name: name.trim(), revision: stored?.revision ?? 0 }),
     {
       inPlace: true,
       onDone(saved) {
@@ -30,19 +41,22 @@ export function ConnectionDialog({ stored, onSaved, onClose }: EditorProps<Store
       onClose={onClose}
     >
       {!stored && (
-        <Field label="Name">
-          <Input required value={name} onChange={setName} />
-        </Field>
+        <div className="flex gap-3">
+          <Field label="Name" className="flex-1">
+            <Input required value={name} onChange={setName} />
+          </Field>
+          {!kind && (
+            <Field label="Kind" className="w-36">
+              <Select
+                value={connection.kind}
+                options={KINDS}
+                onChange={(chosen) => setConnection({ ...blankConnection(chosen), baseUrl: connection.baseUrl })}
+              />
+            </Field>
+          )}
+        </div>
       )}
-      <Field label="Address" hint="Tools add their paths to it, and can reach no other host.">
-        <Input type="url" required placeholder="https://api.example.com/v1" value={baseUrl} onChange={setBaseUrl} />
-      </Field>
-      <AuthFields
-        auth={auth}
-        baseUrl={baseUrl}
-        stored={stored?.auth?.type === auth.type ? stored : undefined}
-        onChange={setAuth}
-      />
+      <ConnectionFields value={connection} stored={stored} onChange={setConnection} />
     </FormDialog>
   );
 }

@@ -7,8 +7,10 @@ import { DefinitionList } from "../definitions/definition-list";
 import type { Column } from "../ui/table";
 import { AUTH_LABELS } from "./auth-fields";
 import { ConnectionDialog } from "./connection-dialog";
+import { CONNECTION_KINDS } from "./connection-fields";
 
 const COLUMNS: Column<StoredConnection>[] = [
+  { title: "Kind", className: "w-32 max-sm:hidden", cell: ({ kind }) => CONNECTION_KINDS[kind].label },
   { title: "Address", className: "text-muted", cell: ({ baseUrl }) => baseUrl },
   { title: "Authentication", className: "w-56 max-sm:hidden", cell: ({ auth }) => AUTH_LABELS[auth?.type ?? "none"] },
 ];

@@ -1,11 +1,17 @@
 import { useState } from "react";
+import type { Connection } from "@/lib/core/definitions/connection";
 import { useConnections } from "../data/lists";
 import { Picker } from "../ui/picker";
 import { ConnectionDialog } from "./connection-dialog";
 
-export function ConnectionPicker({ value, onChange }: { value: string | undefined; onChange(name: string): void }) {
+type Props = { kind?: Connection["kind"]; value: string | undefined; onChange(name: string): void };
+
+export function ConnectionPicker({ kind = "http", value, onChange }: Props) {
   const [adding, setAdding] = useState(false);
-  const options = useConnections().data?.map(({ name, baseUrl }) => ({ name, detail: baseUrl })) ?? [];
+  const options =
+    useConnections()
+      .data?.filter((one) => one.kind === kind)
+      .map(({ name, baseUrl }) => ({ name, detail: baseUrl })) ?? [];
   return (
     <>
       <Picker
@@ -15,7 +21,7 @@ export function ConnectionPicker({ value, onChange }: { value: string | undefine
         actions={[{ label: "New connection…", onSelect: () => setAdding(true) }]}
         onChange={onChange}
       />
-      {adding && <ConnectionDialog onSaved={onChange} onClose={() => setAdding(false)} />}
+      {adding && <ConnectionDialog kind={kind} onSaved={onChange} onClose={() => setAdding(false)} />}
     </>
   );
 }

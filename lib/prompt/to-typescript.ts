@@ -12,6 +12,9 @@ const OPTIONS: Partial<Options> = {
   $refOptions: { resolve: { file: false, http: false } },
 };
 
+/** The generator's comment on a tuple's length, alone or after a note. */
+const TUPLE_REMARK = /\/\*\*\n \* @minItems \d+\n \*\/\n|( \* ?\n)? \* @minItems \d+\n/g;
+
 const NOTE_MARKER = /\/\*\*\n \* (\d+)\n \*\/\n(.*)/g;
 
 /**
@@ -97,6 +100,7 @@ function impliedType(schema: JsonObject): string[] {
 /** Trailing `//` comments cost far fewer tokens than the generator's blocks. */
 function tidy(generated: string, notes: string[]): string {
   const body = generated
+    .replace(TUPLE_REMARK, "")
     .replace(/^export (interface T|type T =) /, "")
     .replaceAll("{\n\n}", "{}")
     .replace(/^([^\n:]+): \(([^()\n]*)\)$/gm, "$1: $2")

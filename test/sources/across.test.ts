@@ -113,3 +113,11 @@ test("past the threshold an agent searches for its tools, in Chinese too", async
   expect(resultsOf(await s.run())[0].content).toContain("type track_Slot = { day: string }");
   expect(s.backend.requests[0].json).toEqual({ slot: { day: "Mon" } });
 });
+
+test("a tuple renders without the generator's own comments", async () => {
+  const pair = { type: "array", prefixItems: [text, { type: "number" }] };
+  const inputSchema = inputs({ a: pair, b: { ...pair, description: "A pair" } });
+  const tool = { name: "t", description: "", inputSchema, action: { kind: "fixed", reply: "" } };
+  const { definition } = await reins.api("POST", "/previews/tool", { tool });
+  expect(definition).toBe("type t = {\na: [string, number]\nb: [string, number] // A pair\n}");
+});

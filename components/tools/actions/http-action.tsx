@@ -1,13 +1,21 @@
-import type { ActionOf } from "@/lib/core/definitions/actions";
+import { type ActionOf, FORM_TYPE, MULTIPART_TYPE } from "@/lib/core/definitions/actions";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import { Field, Input, Select, TextArea, useTypedText } from "../../ui/field";
 import { Disclosure } from "../../ui/layout";
 
 type Http = ActionOf<"http">;
 
-export const METHODS = (["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"] as const).map(
+export const METHODS = (["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const).map(
   (method): [Http["method"], string] => [method, method],
 );
+
+const BODY_TYPES: Record<string, string> = {
+  "": "JSON",
+  [FORM_TYPE]: "Form",
+  [MULTIPART_TYPE]: "Multipart form",
+  "text/plain": "Text",
+  none: "None",
+};
 
 function parseHeaders(text: string): Http["headers"] {
   const lines = text.split("\n").filter((line) => line.trim());
@@ -41,6 +49,15 @@ export function HttpAction({ action, onChange }: { action: Http; onChange(action
           />
         </Field>
       </div>
+      {(action.bodyType || ["POST", "PUT", "PATCH"].includes(action.method)) && (
+        <Field label="Body format" className="w-56">
+          <Select
+            value={action.bodyType}
+            options={{ ...(action.bodyType && { [action.bodyType]: action.bodyType }), ...BODY_TYPES }}
+            onChange={(type) => onChange({ ...action, bodyType: type || undefined })}
+          />
+        </Field>
+      )}
       <Disclosure label="Fixed headers" open={Boolean(action.headers)}>
         <Field label="Headers" hint="One on each line. Secrets belong in the connection.">
           <TextArea

@@ -13,7 +13,14 @@ const SOURCES = {
   context: "The caller's context",
   token: "The caller's token",
 };
-const PLACES = { path: "Path", query: "Query", header: "Header", body: "Body" };
+const PLACES = {
+  path: "Path",
+  query: "Query",
+  header: "Header",
+  cookie: "Cookie",
+  body: "Body",
+  "whole-body": "Whole body",
+};
 
 type Source = keyof typeof SOURCES;
 

@@ -5,18 +5,20 @@ import "monaco-editor/features/register.all";
 import "monaco-editor/languages/definitions/javascript/register";
 import { jsonDefaults } from "monaco-editor/languages/features/json/register";
 import { useTheme } from "next-themes";
-import { useId } from "react";
+import { useEffect, useId } from "react";
 import { flushSync } from "react-dom";
 import { Loading } from "../states";
+import { declare } from "./declarations";
 
 // Left to itself, the loader fetches Monaco from a CDN.
 loader.config({ monaco });
 
 self.MonacoEnvironment = {
-  getWorker: (_, language) =>
-    language === "json"
-      ? new Worker(new URL("./json.worker.ts", import.meta.url))
-      : new Worker(new URL("./editor.worker.ts", import.meta.url)),
+  getWorker(_, language) {
+    if (language === "json") return new Worker(new URL("./json.worker.ts", import.meta.url));
+    if (language === "javascript") return new Worker(new URL("./ts.worker.ts", import.meta.url));
+    return new Worker(new URL("./editor.worker.ts", import.meta.url));
+  },
 };
 
 jsonDefaults.setDiagnosticsOptions({
@@ -45,9 +47,19 @@ const KINDS = {
   javascript: { language: "javascript", ending: "js" },
 };
 
-export type CodeEditorProps = { label: string; kind: keyof typeof KINDS; value: string; onChange(text: string): void };
+export type CodeEditorProps = {
+  label: string;
+  kind: keyof typeof KINDS;
+  value: string;
+  /** TypeScript that says what the JavaScript may use. */
+  declarations?: string;
+  onChange(text: string): void;
+};
 
-export default function MonacoEditor({ label, kind, value, onChange }: CodeEditorProps) {
+export default function MonacoEditor({ label, kind, value, declarations, onChange }: CodeEditorProps) {
+  useEffect(() => {
+    if (declarations) declare(declarations);
+  }, [declarations]);
   const { language, ending } = KINDS[kind];
   return (
     <Editor
