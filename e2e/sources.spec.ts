@@ -119,9 +119,8 @@ test("code: the editor knows the input's type", async ({ page, scenario }) => {
   const editor = page.getByRole("region", { name: "Action" }).locator(".monaco-editor");
   await editor.locator(".view-lines").click();
   await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText("return input.word.length + input.wrong");
+  await page.keyboard.insertText("const size = input.word.length; return size; input.wrong");
   await expect(editor.locator(".squiggly-error")).toHaveCount(1);
-  for (const _ of " + input.wrong") await page.keyboard.press("Backspace");
   await button(page, "Save").click();
   await expect(page.getByText("Saved", { exact: true })).toBeVisible();
   expect(await calledByAgent(scenario, "loud", { word: "four" })).toBe("4");

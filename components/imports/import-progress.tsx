@@ -8,7 +8,7 @@ export function ImportProgress({ id }: { id: string }) {
     <span role="status" className="flex items-center gap-2 text-xs text-muted">
       <progress
         aria-label="Progress"
-        className="h-1.5 w-28 accent-accent"
+        className="w-28 accent-accent"
         max={total || 1}
         value={total ? done : undefined}
       />

@@ -14,14 +14,20 @@ async function outcomeOf(reins, inputSchema) {
   }
 }
 
-/** Makes each schema of the JSON Schema Test Suite the schema of an input. */
+/** Makes each schema of the JSON Schema Test Suite the schema of one input, and then of all of a tool's. */
 export const measure = (folder, withServer) =>
   withServer(async (reins) => {
     const counts = {};
     for (const file of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".json"))) {
       for (const { schema } of JSON.parse(readFileSync(join(folder, file), "utf8"))) {
-        const outcome = await outcomeOf(reins, { type: "object", properties: { value: schema } });
-        counts[outcome] = (counts[outcome] ?? 0) + 1;
+        const places = {
+          "one input": { type: "object", properties: { value: schema } },
+          ...(typeof schema === "object" && { "all inputs": schema }),
+        };
+        for (const [place, inputSchema] of Object.entries(places)) {
+          const outcome = `${place}, ${await outcomeOf(reins, inputSchema)}`;
+          counts[outcome] = (counts[outcome] ?? 0) + 1;
+        }
       }
     }
     console.log(counts);

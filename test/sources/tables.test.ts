@@ -40,6 +40,7 @@ test.each([
     "American",
     'Name, Zip, Price, Due\nMüller, 01234, "$1,234.50", 3/14/2027\n张伟, 99999, $7, 1/2/2027\nTotal,,1241.5,',
   ],
+  ["a report", `Person,,Order,\n${CLEAN.replace("Due\n", "Due\n,,EUR,\n")}`],
   ["XLSX", workbook(), { file: "a.xlsx" }],
 ])("a file saved as %s gives the same rows", async (_, content, options = {}) => {
   expect((await preview(content, options)).table.sample).toEqual(ROWS);

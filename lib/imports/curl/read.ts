@@ -56,7 +56,7 @@ function pathValues(segments: string[]): Value[] {
       .replace(/(?<!s)s$/, "");
     const isId = ID.test(text) && !/^(api)?$/.test(before);
     // Only the last segment and those that look like ids are likely to vary.
-    if (!placeholder && !isId && i < segments.length - 1) return [];
+    if (!placeholder && !isId && (i < segments.length - 1 || ID.test(before))) return [];
     const name = uniqueName(placeholder ?? (isId ? `${before}_id` : before || "path"), (other) =>
       names.includes(other),
     );

@@ -1,5 +1,6 @@
 import { split } from "shlex";
 import { Refusal } from "../../core/refusal";
+import { unfenced } from "../unfenced";
 
 /** Browsers on Windows copy a command for cmd.exe, in which ^ escapes the next character. */
 const fromCmd = (command: string) =>
@@ -18,9 +19,9 @@ const straightened = (command: string) =>
 
 /** The arguments of a pasted command. Nothing is run or expanded. */
 export function argumentsOf(pasted: string): string[] {
-  let command = pasted
+  let command = unfenced(pasted)
     .replace(/\r\n?/g, "\n")
-    .replace(/^\s*(#|```).*$/gm, "")
+    .replace(/^\s*#.*$/gm, "")
     .trim();
   if (command.includes('^"')) command = fromCmd(command);
   if (/(^|\s)[‘“]/.test(command.replace(/'[^']*'|"[^"]*"/g, ""))) command = straightened(command);

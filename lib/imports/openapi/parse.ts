@@ -2,6 +2,7 @@ import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import { isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
 import { messageOf, Refusal } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
+import { unfenced } from "../unfenced";
 import { checkExpansion, tooLarge } from "./limits";
 import { objectIn, textIn } from "./nodes";
 
@@ -24,7 +25,7 @@ function parseText(text: string): Json {
 
 export function parseDocument(text: string): JsonObject {
   if (Buffer.byteLength(text) > SOURCE_LIMITS.documentBytes) throw tooLarge();
-  const document = objectIn(parseText(text.replace(/^\ufeff/, "")));
+  const document = objectIn(parseText(unfenced(text).replace(/^\ufeff/, "")));
   checkExpansion(document);
   if (objectIn(document.info)._postman_id) throw refuse("This is a Postman collection. Convert it to OpenAPI first.");
   const version = textIn(document.openapi ?? document.swagger);

@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { unfenced } from "../unfenced";
 import { type Grid, MAX_ROWS_READ, refuse, rowsOf, tooManyRows } from "./grid";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
@@ -28,7 +29,7 @@ function delimiterOf(text: string): string {
 }
 
 export function readCsv(bytes: Uint8Array, encoding?: string): Grid {
-  const whole = decode(bytes, encoding).replace(/\r\n?/g, "\n");
+  const whole = unfenced(decode(bytes, encoding).replace(/\r\n?/g, "\n"));
   if (whole.includes("\0"))
     throw refuse('The file is not plain text. Choose its encoding, or save it as "CSV UTF-8" or XLSX.');
   const [hint = "", declared] = whole.match(/^"?sep=(.)"?\n/) ?? [];

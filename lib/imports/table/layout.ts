@@ -17,6 +17,9 @@ function headerIn(rows: Row[]): Row | undefined {
   return sample.find((row, i) => {
     const cells = filledIn(row);
     if (cells.length === width) return true;
+    // A line of group titles, such as "Address" over "Street" and "City", has the real names below it.
+    const [below, further] = [sample[i + 1], sample[i + 2]].map((other) => (other ? filledIn(other) : []));
+    if (below?.length === width && below.every(isLabel) && !further?.every(isLabel)) return false;
     const standsApart = sample[i + 1]?.number !== row.number + 1 || /^#|:$/.test(String(cells[0]));
     // A table that was saved with its index has no name for its first column.
     const lacksCorner = row.cells[0] === "" && cells.length === width - 1;
@@ -30,6 +33,16 @@ function isFooter(row: Row, above: Row | undefined, width: number): boolean {
   if (width > 1 && TOTAL.test(String(cells[0])) && !cells.slice(1).some(isLabel)) return true;
   return (
     width > 2 && cells.length === 1 && isLabel(cells[0] ?? "") && above !== undefined && row.number > above.number + 1
+  );
+}
+
+/** A line such as "kg, EUR" under the names: it has no digit, and stands only over numbers. */
+function isUnits(first: Row, others: Row[]): boolean {
+  const isOverNumbers = (column: number) =>
+    others.some(({ cells }) => /\d/.test(String(cells[column]))) &&
+    !others.some(({ cells }) => isLabel(cells[column] ?? ""));
+  return (
+    others.length > 0 && first.cells.every((cell, i) => cell === "" || (!/\d/.test(String(cell)) && isOverNumbers(i)))
   );
 }
 
@@ -49,6 +62,8 @@ export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
     .map((row) => `${quoted(row)} is above the column names and was left out.`);
   if (header && chosen === undefined && !filledIn(header).every(isLabel))
     notes.push(`${quoted(header)} was taken for the column names. If it is data, set the row of names to 0.`);
+  if (header && records[0] && isUnits(records[0], records.slice(1, SAMPLE_ROWS)))
+    notes.push(`${quoted(records.shift() as Row)} holds units and was left out.`);
   while (records.length > 1 && isFooter(records.at(-1) as Row, records.at(-2), header?.cells.length ?? 0))
     notes.push(`${quoted(records.pop() as Row)} is a total or a remark and was left out.`);
   if (records.length === 0) throw refuse("The file has column names, but no rows below them.");

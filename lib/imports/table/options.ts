@@ -12,7 +12,7 @@ export const uploadSchema = z.strictObject({
       `A file can be ${SOURCE_LIMITS.tableBytes / 2 ** 20} MB at most`,
     )
     .describe("The file, in base64."),
-  sheet: z.string().optional().describe("By default the first that is visible and not empty."),
+  sheet: z.string().optional().describe("By default the fullest visible one."),
   headerRow: z.int().nonnegative().optional().describe("The row with the column names, from 1; 0 if there is none."),
   dateOrder: z.enum(["day-first", "month-first"]).optional().describe("Needed if the file does not show it."),
   decimalMark: z.enum([".", ","]).optional().describe("Needed if the file does not show it."),

@@ -22,11 +22,18 @@ export function openWorkbook(bytes: Buffer): WorkBook {
 const dataOf = (sheet?: WorkSheet): (CellObject | undefined)[][] =>
   Array.from(sheet?.["!data"] ?? [], (row = []) => [...row]);
 
+/** The visible sheets that hold anything, fullest first, since a cover sheet often comes before the data. */
 export const sheetsOf = ({ SheetNames, Sheets, Workbook }: WorkBook): string[] =>
-  SheetNames.filter(
-    (name, i) =>
-      !Workbook?.Sheets?.[i]?.Hidden && dataOf(Sheets[name]).some((row) => row.some((cell) => cell?.v !== undefined)),
-  );
+  SheetNames.filter((_, i) => !Workbook?.Sheets?.[i]?.Hidden)
+    .map((name) => ({
+      name,
+      size: dataOf(Sheets[name])
+        .flat()
+        .filter((cell) => cell?.v !== undefined).length,
+    }))
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => b.size - a.size)
+    .map(({ name }) => name);
 
 function rawCellOf(cell: CellObject | undefined, in1904: boolean): RawCell {
   if (!cell || cell.t === "z" || cell.t === "e") return "";
