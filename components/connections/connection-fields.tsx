@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { PlugZap } from "lucide-react";
-import { type Connection, STDIO } from "@/lib/core/definitions/connection";
+import type { Connection } from "@/lib/core/definitions/connection";
+import { STDIO } from "@/lib/core/http-words";
 import { api, queries, type StoredConnection } from "../data/api";
 import { SecretField } from "../definitions/secret-field";
 import { Button } from "../ui/button";

@@ -8,7 +8,7 @@ import { useConnections } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Field, Input, Select, TextArea } from "../ui/field";
-import { METHODS } from "./actions/http-action";
+import { METHOD_OPTIONS } from "./actions/action-kinds";
 import { DESCRIPTION_EXAMPLE } from "./purpose-section";
 
 const base = ({ baseUrl }: StoredConnection) => baseUrl.replace(/\/+$/, "");
@@ -95,7 +95,7 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
       </Field>
       <div className="grid grid-cols-[6rem_1fr] gap-3">
         <Field label="Method">
-          <Select value={method} options={METHODS} onChange={setMethod} />
+          <Select value={method} options={METHOD_OPTIONS} onChange={setMethod} />
         </Field>
         <Field
           label="Address"

@@ -1,5 +1,8 @@
 import { Blocks, Bot, Braces, Database, Globe, type LucideIcon, MessageSquareText, Sheet, Wrench } from "lucide-react";
 import type { Action } from "@/lib/core/definitions/actions";
+import { METHODS } from "@/lib/core/http-words";
+
+export const METHOD_OPTIONS = METHODS.map((method): [typeof method, string] => [method, method]);
 
 type ActionKind = { label: string; icon: LucideIcon; blank: Action };
 

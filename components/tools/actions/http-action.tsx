@@ -1,13 +1,11 @@
-import { type ActionOf, FORM_TYPE, MULTIPART_TYPE } from "@/lib/core/definitions/actions";
+import type { ActionOf } from "@/lib/core/definitions/actions";
+import { FORM_TYPE, MULTIPART_TYPE } from "@/lib/core/http-words";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import { Field, Input, Select, TextArea, useTypedText } from "../../ui/field";
 import { Disclosure } from "../../ui/layout";
+import { METHOD_OPTIONS } from "./action-kinds";
 
 type Http = ActionOf<"http">;
-
-export const METHODS = (["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const).map(
-  (method): [Http["method"], string] => [method, method],
-);
 
 const BODY_TYPES: Record<string, string> = {
   "": "JSON",
@@ -37,7 +35,11 @@ export function HttpAction({ action, onChange }: { action: Http; onChange(action
           <ConnectionPicker value={action.connection} onChange={(connection) => onChange({ ...action, connection })} />
         </Field>
         <Field label="Method">
-          <Select value={action.method} options={METHODS} onChange={(method) => onChange({ ...action, method })} />
+          <Select
+            value={action.method}
+            options={METHOD_OPTIONS}
+            onChange={(method) => onChange({ ...action, method })}
+          />
         </Field>
         <Field label="Path" hint="Each {name} is filled from the input of that name.">
           <Input

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { METHODS } from "../http-words";
 import { headerName, name } from "./fields";
 
 export const STYLES = [
@@ -24,7 +25,7 @@ const placement = z.strictObject({
 const http = z.strictObject({
   kind: z.literal("http"),
   connection: name,
-  method: z.enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]),
+  method: z.enum(METHODS),
   path: z.string().max(4096).describe("Added to the connection's address. Each {x} is filled from the input x."),
   inputs: z
     .record(z.string(), placement)
@@ -82,8 +83,3 @@ export type Action = z.infer<typeof actionSchema>;
 export type ActionOf<Kind extends Action["kind"]> = Extract<Action, { kind: Kind }>;
 export type Placement = z.infer<typeof placement>;
 export type Column = z.infer<typeof columnSchema>;
-
-export const METHODS = http.shape.method.options;
-export const FORM_TYPE = "application/x-www-form-urlencoded";
-export const MULTIPART_TYPE = "multipart/form-data";
-export const isJsonType = (mediaType: string): boolean => /[/+]json\b/i.test(mediaType);

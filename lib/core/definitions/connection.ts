@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { STDIO } from "../http-words";
 import { headerName, httpUrl, secret } from "./fields";
 
 const apiKey = z.strictObject({
@@ -22,9 +23,6 @@ export const authSchema = z.discriminatedUnion("type", [
     sendAs: z.enum(["header", "body"]).optional().describe("Where the client's id and secret go. By default a header."),
   }),
 ]);
-
-/** An MCP server that the operator's config file starts has the address `stdio:` and its name there. */
-export const STDIO = "stdio:";
 
 const postgresUrl = z
   .url({

@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring";
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { FORM_TYPE, METHODS, MULTIPART_TYPE } from "../../core/definitions/actions";
+import { FORM_TYPE, METHODS, MULTIPART_TYPE } from "../../core/http-words";
 import { Refusal } from "../../core/refusal";
 import { argumentsOf } from "./words";
 

@@ -1,6 +1,7 @@
 import { unescape as decode } from "node:querystring";
-import { type ActionOf, FORM_TYPE, isJsonType } from "../../core/definitions/actions";
+import type { ActionOf } from "../../core/definitions/actions";
 import type { ApiKey, Connection } from "../../core/definitions/connection";
+import { FORM_TYPE, isJsonType } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { slugOf, uniqueName } from "../../core/unique-name";

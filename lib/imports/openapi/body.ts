@@ -1,4 +1,4 @@
-import { FORM_TYPE, isJsonType, MULTIPART_TYPE } from "../../core/definitions/actions";
+import { FORM_TYPE, isJsonType, MULTIPART_TYPE } from "../../core/http-words";
 import { isObject, type Json, type JsonObject } from "../../core/json";
 import { typeOf } from "../../core/schema-node";
 import { propertiesOf, requiredOf } from "../../core/tool-rules";

@@ -1,5 +1,5 @@
 import { upgradeFromTwoToThree } from "@scalar/openapi-parser";
-import { FORM_TYPE, MULTIPART_TYPE } from "../../core/definitions/actions";
+import { FORM_TYPE, MULTIPART_TYPE } from "../../core/http-words";
 import type { JsonObject } from "../../core/json";
 import { listIn, objectIn, textIn } from "./nodes";
 import type { Found } from "./operations";

@@ -1,4 +1,4 @@
-import { METHODS } from "../../core/definitions/actions";
+import { METHODS } from "../../core/http-words";
 import type { JsonObject } from "../../core/json";
 import { LIMITS } from "../../core/limits";
 import { withTags } from "../../core/tag-filter";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { FORM_TYPE, isJsonType, MULTIPART_TYPE, type Placement } from "../../core/definitions/actions";
+import type { Placement } from "../../core/definitions/actions";
+import { FORM_TYPE, isJsonType, MULTIPART_TYPE } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { joinPairs, pairsOf, percentEncoded } from "./styles";

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { FORM_TYPE } from "../../core/definitions/actions";
 import type { Auth } from "../../core/definitions/connection";
+import { FORM_TYPE } from "../../core/http-words";
 import { isObject, stringifyJson, tryParseJson } from "../../core/json";
 import { messageOf, Refusal } from "../../core/refusal";
 import { readBytes } from "../../net/read-body";

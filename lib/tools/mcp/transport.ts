@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
 import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { type Connection, STDIO } from "../../core/definitions/connection";
+import type { Connection } from "../../core/definitions/connection";
+import { STDIO } from "../../core/http-words";
 import { LIMITS } from "../../core/limits";
 import { Refusal } from "../../core/refusal";
 import type { Secret } from "../../net/scrub";
