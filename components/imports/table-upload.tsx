@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Inputs, Outputs } from "@/lib/api/client";
 import { SOURCE_LIMITS } from "@/lib/core/source-limits";
 import { api } from "../data/api";
+import { base64Of } from "../data/base64";
 import { Field, NumberInput, Select } from "../ui/field";
 import { Disclosure } from "../ui/layout";
 import { Loading, Notice } from "../ui/states";
@@ -27,22 +28,13 @@ const ENCODINGS = {
   "utf-16": "Unicode text (UTF-16)",
 };
 
-function base64Of(file: File): Promise<string> {
-  if (file.size > SOURCE_LIMITS.tableBytes)
-    throw new Error(`A file can be ${SOURCE_LIMITS.tableBytes / 2 ** 20} MB at most.`);
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error("The file could not be read. Choose it again."));
-    reader.readAsDataURL(file);
-  });
-}
-
 /** A file and how to read it. `ready` is set once it reads without a problem. */
 export function useTableUpload() {
   const [chosen, setChosen] = useState<{ file: File; options: Options }>();
   const preview = useMutation({
     async mutationFn({ file, options }: NonNullable<typeof chosen>) {
+      if (file.size > SOURCE_LIMITS.tableBytes)
+        throw new Error(`A file can be ${SOURCE_LIMITS.tableBytes / 2 ** 20} MB at most.`);
       const upload: Upload = { ...options, file: file.name, content: await base64Of(file) };
       return { upload, ...(await api.tables.preview(upload)) };
     },

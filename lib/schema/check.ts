@@ -3,7 +3,7 @@ import { type JsonObject, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { messageOf } from "../core/refusal";
-import { compileSchema, type Dialect, dialectOf, newAjv, rounded, startPatternBudget } from "./compile";
+import { compileSchema, type Dialect, dialectOf, newAjv, rounded } from "./compile";
 import { describeError } from "./validate";
 
 const checkers = new Map<Dialect, Ajv>();
@@ -17,7 +17,6 @@ export function problemWithSchema(schema: JsonObject): string | undefined {
   const checker = checkers.get(dialect) ?? newAjv(dialect, { allErrors: false });
   checkers.set(dialect, checker);
   const { $schema: _, ...rest } = rounded(schema);
-  startPatternBudget();
   const [error] = checker.validateSchema(rest) ? [] : (checker.errors ?? []);
   if (error) return describeError(error, "the schema");
 

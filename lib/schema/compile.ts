@@ -1,41 +1,11 @@
-import { createContext, Script } from "node:vm";
 import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
 
-const PATTERN_TIMEOUT_MS = 100;
-const PATTERN_BUDGET_MS = 1000;
-
-let patternsUntil = Number.POSITIVE_INFINITY;
-
-/** Starts one validation's time for patterns. Many strings that are each a little slow would add up. */
-export function startPatternBudget(): void {
-  patternsUntil = performance.now() + PATTERN_BUDGET_MS;
-}
-
-const matching = new Script("pattern.test(text)");
-const sandbox = createContext();
-
 /** The Unicode flag forbids escapes such as \- and \_, which real schemas are full of. */
 export const patternOf = (source: string): RegExp =>
   new RegExp(source, /\\[pP]\{|\\u\{|[\ud800-\udbff]/.test(source) ? "u" : "");
-
-/** A pattern can backtrack for hours, and only a script's timeout interrupts one. */
-function timedPattern(source: string) {
-  const pattern = patternOf(source);
-  return {
-    toString: () => String(pattern),
-    test(text: string): boolean {
-      try {
-        if (performance.now() > patternsUntil) throw new RangeError();
-        return matching.runInContext(Object.assign(sandbox, { pattern, text }), { timeout: PATTERN_TIMEOUT_MS });
-      } catch {
-        throw new Error(`the pattern ${pattern} took too long to check`);
-      }
-    },
-  };
-}
 
 const OPTIONS: Options = {
   strict: false,
@@ -44,7 +14,7 @@ const OPTIONS: Options = {
   ownProperties: true,
   multipleOfPrecision: 9,
   // Optimising the generated code takes longer than it could ever save.
-  code: { optimize: false, regExp: Object.assign(timedPattern, { code: "timedPattern" }) },
+  code: { optimize: false, regExp: Object.assign(patternOf, { code: "patternOf" }) },
 };
 
 export type Dialect = typeof Ajv | typeof Ajv2020;

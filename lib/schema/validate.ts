@@ -1,7 +1,8 @@
 import type { ErrorObject } from "ajv";
 import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
 import { messageOf } from "../core/refusal";
-import { compileSchema, rounded, startPatternBudget } from "./compile";
+import { compileSchema, rounded } from "./compile";
+import { withinTimeLimit } from "./time-limit";
 
 const MAX_PROBLEMS = 10;
 
@@ -31,8 +32,7 @@ export function describeError({ instancePath, keyword, params, message }: ErrorO
 export function problemWith(schema: JsonObject, value: Json, subject: string): string | undefined {
   try {
     const validate = compileSchema(schema);
-    startPatternBudget();
-    if (validate(rounded(value))) return undefined;
+    if (withinTimeLimit(schema, () => validate(rounded(value)))) return undefined;
     const problems = new Set(validate.errors?.map((error) => describeError(error, subject)));
     return [...problems].slice(0, MAX_PROBLEMS).join("; ");
   } catch (error) {
