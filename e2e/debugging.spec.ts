@@ -156,7 +156,7 @@ test("a suite compares both protocols side by side, with pass rates", async ({ p
   await button(page, "Compare").click();
   await button(page, "Run").click();
   await expect(page.getByRole("row", { name: /SP-1024/ })).toContainText("3 of 33 of 3");
-  await expect(page.getByLabel("Totals")).toContainText(/native.*command/);
+  await expect(page.getByLabel("Totals")).toContainText(/command.*native/);
 });
 
 test("a 500-step run renders only what is in view, and scrubs to any step", async ({ page, scenario }) => {

@@ -16,8 +16,7 @@ type Props = { agent: string; onRun(options: { variants: Variant[]; repeats?: nu
 
 export function VariantsDialog({ agent, onRun, onClose }: Props) {
   const agents = useAgents().data ?? [];
-  const other = agents.find(({ name }) => name === agent)?.protocol === "native" ? "command" : "native";
-  const [variants, setVariants] = useState<Variant[]>([{}, { protocol: other }]);
+  const [variants, setVariants] = useState<Variant[]>([{ protocol: "command" }, { protocol: "native" }]);
   const [repeats, setRepeats] = useState<number | undefined>(3);
   const versions = useQuery(queries.history.versions.queryOptions({ input: { name: agent } })).data?.items ?? [];
   const drafts: Option[] = [

@@ -124,3 +124,17 @@ test("`reins test` exits 0 or 1, and writes JUnit XML", async () => {
   );
   expect(() => reins.cli("test", "BookingAgent")).toThrow("has no tests");
 });
+
+test("a kept run expects a change's ids exactly, and its prose in any words", async () => {
+  const { name, run } = await scenario({
+    tools: { find: {}, note: { method: "POST", confirm: false } },
+    script: [
+      call("find", { query: "red running shoes" }),
+      call("note", { order: "SP-7", text: "They want them sooner" }),
+      answer("Done."),
+    ],
+  });
+  const kept = await reins.api("POST", `/runs/${(await run()).id}/tests`, {});
+  const { mocks } = await reins.api("GET", `/agents/${name}/tests/${kept.name}`);
+  expect(mocks.map(({ when }) => when)).toEqual([{ query: "red running shoes" }, { order: "SP-7" }]);
+});

@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createScenario } from "../../test/support/scenario.ts";
+import { answer, call } from "../../test/support/scripted-model.ts";
+import { loadSet } from "./bfcl.js";
+
+/** Checks the scoring, not a model: a scripted one makes mistakes that are known beforehand. */
+export async function measure(folder, withServer) {
+  for (const protocol of ["command", "native"]) {
+    await withServer(async (reins) => {
+      const { tools, questions } = await loadSet(reins, folder, "multiple");
+      const irrelevant = readFileSync(join(folder, "BFCL_v4_irrelevance.json"), "utf8").trim().split("\n");
+      const labelled = [
+        ...questions,
+        ...irrelevant.map((line) => ({ text: JSON.parse(line).question[0].at(-1).content, tool: null })),
+      ];
+      const names = [...tools.keys()];
+      const items = labelled.map(({ text, tool }, i) => ({ text: `${i}. ${text}`, expected: tool }));
+      // Every 7th question gets another tool, and every 11th gets none.
+      const picks = items.map(({ expected }, i) =>
+        i % 7 === 0 ? names[(names.indexOf(expected) + 1) % names.length] : i % 11 === 0 ? null : expected,
+      );
+
+      const { name, stop } = await createScenario(reins, {
+        agent: { protocol, tags: { any: ["bfcl"] } },
+        script({ json }) {
+          const pick = picks[Number.parseInt(json.messages[1].content, 10)];
+          return pick ? call(pick) : answer("No tool fits.");
+        },
+      });
+      await reins.api("PUT", `/agents/${name}/questions`, { items });
+      const { outcomes } = await reins.api("POST", `/agents/${name}/evaluations`, { kind: "choice", wait: true });
+      stop();
+
+      const planted = items.filter(({ expected }, i) => picks[i] !== expected).length;
+      const reported = outcomes.filter(({ problems }) => problems.length > 0).length;
+      const exact = outcomes.filter((outcome) => outcome.picked === picks[outcome.case]).length;
+      console.log(
+        `${protocol}: ${planted} mistakes planted, ${reported} reported; the pick is right for ${exact} of ${items.length} questions`,
+      );
+    });
+  }
+}
