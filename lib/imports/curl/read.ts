@@ -4,8 +4,8 @@ import type { ApiKey, Connection } from "../../core/definitions/connection";
 import { FORM_TYPE, isJsonType } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
-import { slugOf, uniqueName } from "../../core/unique-name";
-import { nameOfRequest } from "../http-names";
+import { uniqueName } from "../../core/unique-name";
+import { nameOfRequest, nounsOf } from "../http-names";
 import { nameInputs, type Slot } from "../inputs";
 import { connectionFor, isCredential } from "./credentials";
 import { type CurlRequest, parseCurl } from "./parse";
@@ -52,15 +52,12 @@ function pathValues(segments: string[]): Value[] {
     const text = decode(segment);
     if (text === "") return [];
     const placeholder = text.match(PLACEHOLDER)?.[1];
-    const before = slugOf(segments[i - 1] ?? "")
-      .replace(/ies$/, "y")
-      .replace(/(?<!s)s$/, "");
-    const isId = ID.test(text) && !/^(api)?$/.test(before);
-    // Only the last segment and those that look like ids are likely to vary.
-    if (!placeholder && !isId && (i < segments.length - 1 || ID.test(before))) return [];
-    const name = uniqueName(placeholder ?? (isId ? `${before}_id` : before || "path"), (other) =>
-      names.includes(other),
-    );
+    const before = (nounsOf(segments[i - 1] ?? "")[0] ?? "").replace(/ies$/, "y").replace(/(?<!s)s$/, "");
+    const isId = before !== "" && ID.test(text);
+    // Only ids are likely to vary, and a last segment that follows a noun or holds a digit.
+    if (!placeholder && !isId && (i < segments.length - 1 || (before === "" && !/\d/.test(text)) || ID.test(before)))
+      return [];
+    const name = uniqueName(placeholder ?? (isId ? `${before}_id` : before || "id"), (other) => names.includes(other));
     names.push(name);
     return {
       ...valueAt("path", name, text),
