@@ -1,6 +1,6 @@
 import type { Tool } from "../core/definitions/tool";
 import { type JsonObject, sameJson } from "../core/json";
-import { withTags } from "../core/tag-filter";
+import { withoutTags, withTags } from "../core/tag-filter";
 import { BUILT_IN } from "../core/tool-rules";
 import { uniqueName } from "../core/unique-name";
 import { identifierOf } from "../prompt/names";
@@ -82,8 +82,20 @@ export function planImport(
     }
     const stored = byOperation.get(operation);
     const { tool, ...outcome } = stored ? updated(stored, offer) : added(offer);
-    const source = { title: reading.title, operation, imported: offer.tool as unknown as JsonObject };
-    return [{ ...outcome, operation, tool: { ...through(tool, connection), tags: withTags(tool.tags, tags), source } }];
+    const addedBefore = stored?.spec.source?.tags ?? [];
+    const source = {
+      title: reading.title,
+      operation,
+      tags: withTags(addedBefore, tags),
+      imported: offer.tool as unknown as JsonObject,
+    };
+    return [
+      {
+        ...outcome,
+        operation,
+        tool: { ...through(tool, connection), tags: withTags(tool.tags, withoutTags(tags, addedBefore)), source },
+      },
+    ];
   });
   const removed = earlier.filter(
     ({ spec: { source } }) => source?.title === reading.title && !listed.has(source.operation),

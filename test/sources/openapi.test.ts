@@ -176,3 +176,12 @@ test.each([
 ])("%s is refused with its cause", async (document, cause) => {
   expect((await reins.request("POST", "/previews/openapi", { document })).body.error.message).toContain(cause);
 });
+
+test("a tag that was taken off a tool stays off, so importing again gives no agent the tool back", async () => {
+  const { name } = await scenario({});
+  const document = documentOf({ "/all": { delete: operation("wipe", { tags: ["Admin"] }) } });
+  await importing(name, document, { tags: ["support"] });
+  await reins.api("POST", "/taggings", { tools: ["wipe"], remove: ["support", "Admin"] });
+  await importing(name, document, { tags: ["support", "fresh"] });
+  expect((await reins.api("GET", "/tools/wipe")).tags).toEqual(["fresh"]);
+});

@@ -33,6 +33,7 @@ export const toolSchema = z.strictObject({
     .strictObject({
       title: z.string().describe("The API's, or empty for an MCP server."),
       operation: z.string(),
+      tags: tags.optional().describe("Those that imports added. One that was removed since is not added again."),
       imported: jsonObject.describe("The tool as it was imported, which tells later edits from the source's changes."),
     })
     .optional()
