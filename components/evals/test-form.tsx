@@ -92,7 +92,15 @@ export function TestForm({ agent, test, edit }: Props) {
             onChange={(at) => edit({ at: at ? String(at) : undefined })}
           />
         </Field>
-        <Notice tone="info" className="col-span-full">
+        <Notice
+          tone="info"
+          className="col-span-full"
+          actions={
+            <Button small onClick={() => edit({ after: undefined })}>
+              Start afresh
+            </Button>
+          }
+        >
           {test.after && "It continues an earlier conversation, which the model is shown first."}
         </Notice>
       </div>

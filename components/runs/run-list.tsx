@@ -59,7 +59,7 @@ function DeleteRuns({
     <FormDialog
       danger
       title={`Delete ${ticked.length > 0 ? count(ticked.length, "run") : all}?`}
-      text="This cannot be undone. Runs that have not ended are kept."
+      text="This cannot be undone. Runs that have not ended, or that a test continues, are kept."
       submit="Delete"
       action={remove}
       onSubmit={remove.mutate}

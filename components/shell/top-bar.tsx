@@ -25,7 +25,10 @@ export function TopBar() {
       <Link href="/" aria-label="Reins" className="flex shrink-0 items-center gap-2 font-semibold">
         <Logo /> <span className="me-2 max-sm:hidden">Reins</span>
       </Link>
-      <nav aria-label="Main" className="flex flex-1 gap-0.5 overflow-x-auto [scrollbar-width:none]">
+      <nav
+        aria-label="Main"
+        className="flex flex-1 gap-0.5 overflow-x-auto [scrollbar-width:none] max-sm:mask-r-from-85% max-sm:pe-8"
+      >
         {PLACES.map(({ label, href, section }) => (
           <Link
             key={href}

@@ -1,5 +1,6 @@
 import type { Effect } from "@/lib/core/definitions/tool";
 import { DEFAULTS } from "@/lib/core/limits";
+import { SOURCE_LIMITS } from "@/lib/core/source-limits";
 import { defaultEffect, questionOf } from "@/lib/core/tool-rules";
 import { Checkbox, Field, Input, NumberInput, Select } from "../ui/field";
 import { Section } from "../ui/layout";
@@ -36,7 +37,10 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
         </Field>
         <Field label="Timeout in seconds">
           <NumberInput
-            placeholder={String(DEFAULTS.toolTimeoutMs / 1000)}
+            placeholder={
+              { agent: "None", code: String(SOURCE_LIMITS.codeMs / 1000) }[form.action.kind as string] ??
+              String(DEFAULTS.toolTimeoutMs / 1000)
+            }
             value={form.timeoutMs && form.timeoutMs / 1000}
             onChange={(seconds) => edit({ timeoutMs: seconds && Math.round(seconds * 1000) })}
           />

@@ -52,7 +52,7 @@ export function ForkDialog({
   return (
     <FormDialog
       title={call ? `Fork with another result of ${call.command.name}` : `Fork from step ${keep + 1}`}
-      text={`${kept} This run stays as it is, and in the fork every change asks first.`}
+      text={`${kept} This run stays as it is, and in the fork every change asks first.${state.started.faults ? " Rehearsed tools stay rehearsed." : ""}`}
       submit={descriptions.changed ? "Save and fork" : "Fork"}
       action={fork}
       onSubmit={fork.mutate}

@@ -14,6 +14,7 @@ async function shoot(page, name) {
 test.use({ locale: "en-GB", timezoneId: "Europe/London" });
 
 test("building", async ({ page }) => {
+  await page.setViewportSize({ width: 1440, height: 940 });
   await page.goto("/agents/BookingAgent");
   await button(page, "Book an hour").click();
   await expect(button(page, "Approve")).toBeVisible();
@@ -44,11 +45,6 @@ test.describe(() => {
       await reins.run("SupportAgent", input);
     }
 
-    await page.goto("/agents/SupportAgent/choice");
-    await button(page, "Ask all").click();
-    await expect(page.getByRole("progressbar")).toHaveCount(0);
-    await expect(page.getByText("wrong of 15")).toBeVisible();
-
     await page.goto("/runs?agent=SupportAgent");
     await expect(page.getByRole("link", { name: "postage" })).toBeVisible();
     await shoot(page, "runs");
@@ -74,7 +70,13 @@ test.describe(() => {
 
     await page.getByRole("link", { name: "Tool choice" }).click();
     await button(page, "Ask all").click();
-    await expect(page.getByText(/wrong of 15, now/)).toBeVisible();
+    await button(page, "1 wrong: no tool in place of get_shipping_quote").click();
+    await expect(page.getByText("1 wrong of 15")).toBeVisible();
+    await page
+      .getByLabel("Description of get_shipping_quote")
+      .fill("Calculates a parcel's postage. Call when the user asks what shipping would cost.");
+    await button(page, "Save and run again").click();
+    await expect(page.getByText("1 wrong of 15, now 0")).toBeVisible();
     await shoot(page, "choice");
   });
 });

@@ -5,8 +5,7 @@ import type { NamedTool } from "../core/definitions/tool";
 import { Refusal } from "../core/refusal";
 import { BUILT_IN } from "../core/tool-rules";
 import { describable } from "../prompt/definitions";
-import { identifierOf } from "../prompt/names";
-import type { Catalog } from "../store/catalog";
+
 import { inThread } from "../threads/pool";
 
 const invalid = (message: string) => new Refusal("invalid_input", message);
@@ -23,17 +22,9 @@ export async function checkTool(tool: NamedTool): Promise<string> {
   return described.definition;
 }
 
-/** A model sees a tool under its TypeScript name, so no two tools may share one. */
-export function checkToolName(catalog: Catalog, name: string, formerName = name): void {
+export function checkToolName(name: string): void {
   if (Object.values<string>(BUILT_IN).includes(name))
     throw invalid(`${name} is a built-in command. Choose another name.`);
-  const identifier = identifierOf(name);
-  const twin = catalog.list("tool").find((tool) => tool.name !== formerName && identifierOf(tool.name) === identifier);
-  if (twin)
-    throw new Refusal(
-      "conflict",
-      `A model could not tell "${name}" from the tool "${twin.name}". Choose another name.`,
-    );
 }
 
 export async function checkAgent({ basePrompt = "", outputSchema }: Agent): Promise<void> {

@@ -23,7 +23,7 @@ export function saving<K extends Kind>(
       `"${name}" was ${stored ? "changed" : "renamed or deleted"} elsewhere since you opened it.`,
     );
   }
-  if (kind === "tool" && !stored) checkToolName(catalog, name);
+  if (kind === "tool") checkToolName(name);
   checkLinks(catalog, { kind, name, spec });
   return { write: [{ kind, name, spec }] };
 }
@@ -32,7 +32,7 @@ export function renaming(catalog: Catalog, kind: Kind, name: string, to: string)
   const entry = catalog.get(kind, name);
   if (to === name) return {};
   if (catalog.find(kind, to)) throw nameTaken(kind, to);
-  if (kind === "tool") checkToolName(catalog, to, name);
+  if (kind === "tool") checkToolName(to);
   const holders = holdersOf(catalog, entry).map(({ holder, link }): Write => ({ ...holder, spec: link.renamed(to) }));
   return { write: [{ ...entry, name: to, formerName: name }, ...holders] };
 }

@@ -2,6 +2,7 @@ import type { Agent } from "../core/definitions/agent";
 import type { NamedTool } from "../core/definitions/tool";
 import { LIMITS } from "../core/limits";
 import type { FrozenTool, Snapshot } from "../core/snapshot";
+import { withDistinctTypeNames } from "../prompt/names";
 import { needsSearch, systemPromptOf } from "../prompt/system-prompt";
 import type { Catalog } from "../store/catalog";
 import type { Snapshots } from "../store/snapshots";
@@ -30,13 +31,18 @@ export async function snapshotOf(
   const { catalog } = stores;
   const agent = { ...catalog.get("agent", name).spec, ...overrides };
   const { protocol, outputSchema, maxSteps, maxSeconds, maxTokens, maxCost } = agent;
-  const tools = toolsOf(catalog, agent);
+  const tools = withDistinctTypeNames(toolsOf(catalog, agent));
   return {
     agent: name,
     protocol,
     model: catalog.referenceTo("model", agent.model),
     fallbackModel: agent.fallbackModel ? catalog.referenceTo("model", agent.fallbackModel) : undefined,
-    tools: await Promise.all(tools.map((tool) => frozenTool(stores, tool, [...callers, name]))),
+    tools: await Promise.all(
+      tools.map(async (tool) => ({
+        id: catalog.find("tool", tool.name)?.id,
+        ...(await frozenTool(stores, tool, [...callers, name])),
+      })),
+    ),
     system: await systemPromptOf(name, agent, tools),
     searchesTools: needsSearch(agent, tools),
     outputSchema,

@@ -7,6 +7,8 @@ import type { JsonObject } from "./json";
 export type Reference = { id?: string; name: string };
 
 export type FrozenTool = NamedTool & {
+  /** By which it can be found after a rename. */
+  id?: string;
   connection?: Reference;
   /** For a tool that is an agent: that agent's snapshot, or why it cannot be called from here. */
   inner?: { snapshot: string } | { refusal: string };

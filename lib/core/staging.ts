@@ -57,11 +57,16 @@ export const isSearch = ({ command }: { command: Command }): boolean => command.
 /** The call by which a step picked a tool. Searching for one is not yet picking it. */
 export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !isSearch(call));
 
-/** A call that is made again gets the next mock that fits it, and once they run out, the last. */
+function mocksFitting(mocks: Mock[], { name, body }: Command): Mock[] {
+  const fitting = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));
+  const exact = fitting.filter(({ when }) => sameJson(when, body));
+  return exact.length > 0 ? exact : fitting;
+}
+
+/** Calls that fit the same mocks get them in turn, and once they run out, the last. */
 export function mockFor({ steps }: RunState, mocks: Mock[], { command }: Call): Mock | undefined {
-  const fitting = mocks.filter(({ tool, when = {} }) => tool === command.name && includes(command.body, when));
-  const exact = fitting.filter(({ when }) => sameJson(when, command.body));
-  const candidates = exact.length > 0 ? exact : fitting;
-  const earlier = steps.flatMap(({ calls }) => calls).filter((call) => call.result && sameJson(call.command, command));
-  return candidates[Math.min(earlier.length, candidates.length - 1)];
+  const candidates = mocksFitting(mocks, command);
+  const mocked = steps.flatMap(({ calls }) => calls).filter(({ supplied }) => supplied);
+  const turn = mocked.filter((call) => mocksFitting(mocks, call.command)[0] === candidates[0]).length;
+  return candidates[Math.min(turn, candidates.length - 1)];
 }

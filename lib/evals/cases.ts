@@ -18,16 +18,16 @@ export type Case = Evaluation["cases"][number] & {
 export const caseOfTest = ({ db, catalog }: Stores, name: string, test: Test): Case => ({
   name,
   async stage({ tools }) {
-    const { input, at, timeZone = "UTC", context, after, mocks, liveReads } = test;
-    if (after && !(await db.run.count({ where: { id: after } }))) {
-      throw new Refusal("not_found", "The test continues a conversation that has been deleted.");
+    const { input, at, timeZone = "UTC", context, after = [], mocks, liveReads } = test;
+    if (after.length > 0 && (await db.run.count({ where: { id: { in: after } } })) < after.length) {
+      throw new Refusal("not_found", "The test continues runs that are not on this server. Have it start afresh.");
     }
     const agentTools = tools.filter(({ inner }) => inner).map((tool) => tool.name);
     return {
       input,
       timeZone,
       context,
-      previous: after,
+      previous: after.at(-1),
       toldAt: at ? Date.parse(at) : undefined,
       test: { mocks, liveReads, agentTools },
     };

@@ -11,6 +11,16 @@ export async function testsOf(db: Database, agent: string): Promise<(Test & { na
   return rows.map(({ name, spec }) => ({ name, ...parseJson<Test>(spec) }));
 }
 
+/** The runs that tests continue, each with one test that does. */
+export async function runsNeededByTests(db: Database): Promise<Map<string, { agent: string; name: string }>> {
+  const rows = await db.test.findMany({ where: { spec: { contains: '"after":[' } } });
+  return new Map(
+    rows.flatMap(({ agent, name, spec }) =>
+      (parseJson<Test>(spec).after ?? []).map((id) => [id, { agent, name }] as const),
+    ),
+  );
+}
+
 export async function questionsOf(db: Database, agent: string): Promise<{ items: ChoiceQuestion[]; revision: number }> {
   const row = await db.questionSet.findUnique({ where: { agent } });
   return { items: parseJson(row?.questions ?? "[]"), revision: row?.revision ?? 0 };

@@ -2,6 +2,9 @@ import type { Test } from "../core/definitions/test";
 import type { JsonObject } from "../core/json";
 import type { Call, RunState } from "../core/run-state";
 import { isSearch } from "../core/staging";
+import { toolNamed } from "../prompt/tool-lookup";
+import { backgroundOf } from "../runner/background";
+import type { Stores } from "../runner/live-run";
 
 const PROSE = /\S\s+\S+\s+\S|\p{sc=Han}{8}/u;
 
@@ -13,16 +16,26 @@ const inputsToExpect = ({ command, effect }: Call): JsonObject =>
     ),
   );
 
-/** A test that expects a run's calls again, and answers them with the results that they got. */
-export function testFromRun({ started, steps }: RunState): Test {
+/** A test that expects a run's calls again, under the tools' present names, and answers them with the results that they got. */
+export async function testFromRun(stores: Stores, state: RunState): Promise<Test> {
+  const { started, steps } = state;
+  const { snapshot, earlier } = await backgroundOf(stores, state);
+  const namesById = new Map(stores.catalog.list("tool").map(({ id, name }) => [id, name]));
+  const presentName = (name: string) => namesById.get(toolNamed(snapshot, name)?.id ?? "") ?? name;
   const calls = steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !isSearch(call));
-  const asked = calls.map((call) => ({ tool: call.command.name, body: inputsToExpect(call), result: call.result }));
+  const asked = calls.map((call) => ({
+    tool: presentName(call.command.name),
+    body: inputsToExpect(call),
+    result: call.result,
+  }));
+  // Each run names the one before it.
+  const after = [...earlier, state].slice(1).flatMap((run) => run.started.previous ?? []);
   return {
     input: started.input,
     at: new Date(started.toldAt ?? started.at).toISOString(),
     timeZone: started.timeZone,
     context: started.context,
-    after: started.previous,
+    after: after.length > 0 ? after : undefined,
     mocks: asked.flatMap(({ tool, body, result }) => (result ? { tool, when: body, result } : [])),
     liveReads: false,
     expect: { calls: asked.map(({ tool, body }) => ({ tool, with: body })), inOrder: true },

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isOver, STATUSES } from "../core/run-state";
+import { runsNeededByTests } from "../evals/suite";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 
@@ -7,10 +8,13 @@ const AT_A_TIME = 500;
 const RETENTION = "retention-days";
 const HOUR_MS = 3_600_000;
 
-/** Deletes the runs that have ended among those selected. An inner run goes only with its parent, which may still need it. */
+/** Deletes those selected that have ended and that no test needs. An inner run goes only with its parent. */
 export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): Promise<number> {
   const where = { AND: [selected, { parent: null, status: { in: STATUSES.filter(isOver) } }] };
-  const ids = (await db.run.findMany({ where, select: { id: true } })).map(({ id }) => id);
+  const needed = await runsNeededByTests(db);
+  const ids = (await db.run.findMany({ where, select: { id: true } }))
+    .map(({ id }) => id)
+    .filter((id) => !needed.has(id));
   for (let at = 0; at < ids.length; at += AT_A_TIME) {
     await db.run.deleteMany({ where: { id: { in: ids.slice(at, at + AT_A_TIME) } } });
     // SQLite blocks while it works, so runs get their turn in between.

@@ -3,7 +3,7 @@ import { type JsonObject, sameJson } from "../core/json";
 import { withoutTags, withTags } from "../core/tag-filter";
 import { BUILT_IN } from "../core/tool-rules";
 import { uniqueName } from "../core/unique-name";
-import { identifierOf } from "../prompt/names";
+
 import type { Catalog, Entry } from "../store/catalog";
 import { type Change, merge } from "./merge";
 import type { Offer, Reading, Skipped } from "./offer";
@@ -58,14 +58,14 @@ export function planImport(
 ): Plan {
   const earlier = importedThrough(catalog, connection);
   const byOperation = new Map(earlier.map((entry) => [entry.spec.source?.operation, entry]));
-  const taken = new Set([...Object.values(BUILT_IN), ...catalog.list("tool").map(({ name }) => identifierOf(name))]);
+  const taken = new Set([...Object.values(BUILT_IN), ...catalog.list("tool").map(({ name }) => name)]);
   const baseUrl = catalog.find("connection", connection)?.spec.baseUrl ?? "";
   const listed = new Set([...reading.offers, ...reading.skipped].map(({ operation }) => operation));
   const isChosen = ({ operation }: { operation: string }) => operations?.includes(operation) ?? true;
 
   function added({ name: wanted, tool }: Offer): Omit<Planned, "operation"> {
-    const name = uniqueName(wanted, (other) => taken.has(identifierOf(other)));
-    taken.add(identifierOf(name));
+    const name = uniqueName(wanted, (other) => taken.has(other));
+    taken.add(name);
     return { name, revision: 0, status: "new", changes: [], tool, mixed: false };
   }
 

@@ -12,6 +12,7 @@ const rendered = new LRUCache<string, string>({
 
 export const describable = (tool: NamedTool): Describable => ({
   name: tool.name,
+  typeName: tool.typeName,
   description: tool.description,
   schema: openSchemaOf(tool),
 });

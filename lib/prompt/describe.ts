@@ -3,12 +3,12 @@ import { messageOf } from "../core/refusal";
 import { problemWithInputSchema } from "../schema/check";
 import { toTypeScript } from "./to-typescript";
 
-export type Describable = { name: string; description: string; schema: JsonObject };
+export type Describable = { name: string; typeName?: string; description: string; schema: JsonObject };
 
 /** A tool's whole entry in a prompt. */
-async function definitionOf({ name, description, schema }: Describable): Promise<string> {
+async function definitionOf({ name, typeName = name, description, schema }: Describable): Promise<string> {
   const lines = description.split(/[\n\r\u2028\u2029]+/).filter((line) => line.trim());
-  return [...lines.map((line) => `// ${line.trimEnd()}`), await toTypeScript(name, schema)].join("\n");
+  return [...lines.map((line) => `// ${line.trimEnd()}`), await toTypeScript(typeName, schema)].join("\n");
 }
 
 export const describeAll = (tools: Describable[]): Promise<string[]> => Promise.all(tools.map(definitionOf));

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { NamedTool } from "../core/definitions/tool";
 
 const RESERVED = new Set(
   `any as await bigint boolean break case catch class const continue debugger default delete do else enum export extends
@@ -20,4 +21,19 @@ export function wireNameOf(name: string): string {
   if (/^[A-Za-z_][\w-]{0,63}$/.test(name)) return name;
   const readable = name.replace(/[^\w-]+/g, "_").replace(/^[^A-Za-z]+/, "");
   return `${readable.slice(0, 55) || "tool"}_${fingerprint(name)}`;
+}
+
+export const typeNameOf = ({ name, typeName }: { name: string; typeName?: string }): string =>
+  typeName ?? identifierOf(name);
+
+/** `math.gcd` and `math_gcd` would be one type in a prompt, so the one that had to be respelt gets a fingerprint. */
+export function withDistinctTypeNames(tools: NamedTool[]): NamedTool[] {
+  const uses = new Map<string, number>();
+  for (const identifier of tools.map(typeNameOf)) uses.set(identifier, (uses.get(identifier) ?? 0) + 1);
+  return tools.map((tool) => {
+    const identifier = typeNameOf(tool);
+    return identifier === tool.name || uses.get(identifier) === 1
+      ? tool
+      : { ...tool, typeName: `${identifier}_${fingerprint(tool.name)}` };
+  });
 }

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { LIMITS } from "../core/limits";
 import type { FrozenTool, Snapshot } from "../core/snapshot";
-import { identifierOf, wireNameOf } from "./names";
+import { typeNameOf, wireNameOf } from "./names";
 
 const lookups = new WeakMap<Snapshot, Map<string, FrozenTool>>();
 
@@ -9,9 +9,8 @@ const lookups = new WeakMap<Snapshot, Map<string, FrozenTool>>();
 export function toolNamed(snapshot: Snapshot, name: string): FrozenTool | undefined {
   let lookup = lookups.get(snapshot);
   if (!lookup) {
-    const under = (nameOf: (name: string) => string) =>
-      snapshot.tools.map((tool) => [nameOf(tool.name), tool] as const);
-    lookup = new Map([...under(identifierOf), ...under(wireNameOf), ...under(String)]);
+    const under = (nameOf: (tool: FrozenTool) => string) => snapshot.tools.map((tool) => [nameOf(tool), tool] as const);
+    lookup = new Map([...under(typeNameOf), ...under(({ name }) => wireNameOf(name)), ...under(({ name }) => name)]);
     lookups.set(snapshot, lookup);
   }
   return lookup.get(name);
@@ -20,8 +19,8 @@ export function toolNamed(snapshot: Snapshot, name: string): FrozenTool | undefi
 export function nearestNames({ tools, protocol }: Snapshot, wanted: string): string[] {
   const target = wanted.slice(0, LIMITS.nameLength).toLowerCase();
   return tools
-    .map(({ name }) => ({ name, apart: distance(target, name.toLowerCase()) }))
+    .map((tool) => ({ tool, apart: distance(target, tool.name.toLowerCase()) }))
     .sort((a, b) => a.apart - b.apart)
     .slice(0, 5)
-    .map(({ name }) => (protocol === "native" ? wireNameOf(name) : identifierOf(name)));
+    .map(({ tool }) => (protocol === "native" ? wireNameOf(tool.name) : typeNameOf(tool)));
 }

@@ -3,6 +3,7 @@ import type { RequestedCall, RunEvent } from "../core/events";
 import { foldAll } from "../core/fold";
 import { type EditedResult, keptEvents } from "../core/fork";
 import { stringifyJson } from "../core/json";
+import { Refusal } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import { readReply } from "../prompt/read-reply";
 import { readRun } from "../store/run-rows";
@@ -46,6 +47,12 @@ export async function forkOf(
   const { events, agent } = await readRun(stores.db, id);
   const { started } = foldAll(events.slice(0, 1));
   const kept = keptEvents(events, keep, result);
+  if (
+    (result || input || model || draft) &&
+    kept.some((event) => event.type === "model-replied" && event.answer !== undefined)
+  ) {
+    throw new Refusal("invalid_input", `Step ${keep} is the answer, so nothing would be done again. Keep fewer steps.`);
+  }
   const base = draft ? await freeze(stores, agent) : started.snapshot;
   const snapshot = model ? await withModel(stores, base, model) : base;
   return {
@@ -56,6 +63,8 @@ export async function forkOf(
     previous: started.previous,
     context: started.context,
     tokens,
+    // Without them, the fault's absence would pass for a fix.
+    faults: started.faults,
     fork: { run: id, keep },
     asksBeforeChanges: true,
     kept: judgedBy(await stores.snapshots.load(snapshot), kept),

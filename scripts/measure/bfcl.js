@@ -29,14 +29,13 @@ export async function loadSet(reins, folder, set) {
       Object.keys(ground_truth[0])[0],
     ]),
   );
-  // Reins holds a.b and a_b to be one name.
-  const nameOf = (name) => name.replaceAll(".", "_");
+
   const tools = new Map();
   for (const { name, description, parameters } of cases.flatMap((one) => one.function)) {
-    if (tools.has(nameOf(name))) continue;
+    if (tools.has(name)) continue;
     const inputSchema = toJsonSchema(parameters);
-    tools.set(nameOf(name), { name: nameOf(name), description, parameters: inputSchema });
-    await reins.api("PUT", `/tools/${nameOf(name)}`, {
+    tools.set(name, { name, description, parameters: inputSchema });
+    await reins.api("PUT", `/tools/${name}`, {
       description,
       tags: ["bfcl"],
       inputSchema,
@@ -45,6 +44,6 @@ export async function loadSet(reins, folder, set) {
   }
   return {
     tools,
-    questions: cases.map(({ id, question }) => ({ text: question[0].at(-1).content, tool: nameOf(answers.get(id)) })),
+    questions: cases.map(({ id, question }) => ({ text: question[0].at(-1).content, tool: answers.get(id) })),
   };
 }

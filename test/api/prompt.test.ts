@@ -79,3 +79,16 @@ test.each(["command", "native"])(
     expect(await Promise.all(rebuilt)).toEqual(sent);
   },
 );
+
+test("two names that TypeScript would spell alike stay two tools", async () => {
+  const { run, backend } = await scenario({
+    agent: { protocol: "command" },
+    tools: { "math.gcd": {}, math_gcd: {} },
+    script({ json: { messages } }) {
+      const type = [...messages[0].content.matchAll(/^type (math\w+)/gm)][messages.length / 2 - 1];
+      return type ? call(type[1]) : answer("Done.");
+    },
+  });
+  await run();
+  expect(backend.requests.map(({ url }) => url).sort()).toEqual(["/math.gcd", "/math_gcd"]);
+});

@@ -138,3 +138,31 @@ test("a kept run expects a change's ids exactly, and its prose in any words", as
   const { mocks } = await reins.api("GET", `/agents/${name}/tests/${kept.name}`);
   expect(mocks.map(({ when }) => when)).toEqual([{ query: "red running shoes" }, { order: "SP-7" }]);
 });
+
+test("a kept run replays changes that differ only in prose in turn, after its tool was renamed", async () => {
+  let issued = 0;
+  let tool = "ticket";
+  const { name, run, model } = await scenario({
+    tools: { ticket: { method: "POST", confirm: false } },
+    backend: () => ({ id: `T${++issued}` }),
+    script: ({ json: { messages } }) =>
+      messages.length < 6 ? call(tool, { title: `Fault number ${messages.length} today` }) : answer("Done."),
+  });
+  const { id } = await run();
+  tool = "open_ticket";
+  await reins.api("POST", "/tools/ticket/rename", { to: tool });
+  await reins.api("POST", `/runs/${id}/tests`, {});
+  expect((await evaluate(name)).outcomes[0].problems).toEqual([]);
+  expect([model.lastMessage().content, issued]).toEqual(['{"id":"T2"}', 2]);
+});
+
+test("the runs that a test continues outlast deletion", async () => {
+  const { name, run, model } = await scenario({ script: () => answer("Noted.") });
+  const first = await run("One");
+  await run("Two", { conversation: first.conversation });
+  await reins.api("POST", `/runs/${(await run("Three", { conversation: first.conversation })).id}/tests`, {});
+  await expect(reins.api("DELETE", `/runs/${first.id}`)).rejects.toThrow(/The test .*Three/);
+  expect(await reins.api("POST", "/deletions", { runs: { agent: name } })).toEqual({ deleted: 1 });
+  expect((await evaluate(name)).outcomes[0].problems).toEqual([]);
+  expect(model.requests.at(-1).json.messages).toHaveLength(6);
+});

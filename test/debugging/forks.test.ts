@@ -148,3 +148,13 @@ describe("a rehearsal", () => {
     expect([backend.requests.length, model.requests.length]).toEqual([1, 0]);
   });
 });
+
+test("a fork of a rehearsal stays rehearsed, and one that could change nothing is refused", async () => {
+  const { run, backend } = await scenario({
+    tools: { look: {} },
+    script: [call("look"), answer("No."), call("look"), answer("No.")],
+  });
+  const origin = await run("Go.", { faults: { look: { kind: "empty" } } });
+  expect([(await fork(origin, { keep: 0 })).steps[0].calls[0].supplied, backend.requests]).toEqual(["rehearsal", []]);
+  await expect(fork(origin, { keep: 2, input: "Another" })).rejects.toThrow("is the answer");
+});

@@ -76,7 +76,7 @@ export const curl = {
         if (catalog.find("tool", name)) throw nameTaken("tool", name);
         if (catalog.find("connection", connection) !== stored)
           throw new Refusal("edited_elsewhere", `The connection "${connection}" was changed meanwhile. Try again.`);
-        checkToolName(catalog, name);
+        checkToolName(name);
         const created: Write[] = stored ? [] : [{ kind: "connection", name: connection, spec }];
         return { write: [...created, { kind: "tool", name, spec: tool }] };
       });

@@ -86,12 +86,13 @@ export const tests = {
   fromRun: operation("builder", "POST /runs/{id}/tests", "Keep a run as a test, with its results as mocks")
     .input(byId)
     .output(place)
-    .handler(async ({ input: { id }, context: { db, runner, catalog } }) => {
+    .handler(async ({ input: { id }, context }) => {
+      const { db, runner, catalog } = context;
       const { state } = await runner.read(id);
       if (!state.ended) throw new Refusal("conflict", "The run has not ended, so its results are not all recorded.");
       const agent = catalog.get("agent", (await readRun(db, id)).agent).name;
       const test = { agent, name: await freeName(db, agent, state.started.input) };
-      await db.test.create({ data: { ...test, revision: 1, spec: stringifyJson(testFromRun(state)) } });
+      await db.test.create({ data: { ...test, revision: 1, spec: stringifyJson(await testFromRun(context, state)) } });
       return test;
     }),
 };

@@ -27,7 +27,10 @@ export const testSchema = z.strictObject({
     .describe("The time that the model is told, so that “tomorrow” stays put."),
   timeZone: z.string().optional(),
   context: jsonObject.optional(),
-  after: z.string().optional().describe("The run whose conversation it continues."),
+  after: z
+    .array(z.string())
+    .optional()
+    .describe("The runs of the conversation that it continues, oldest first. They cannot be deleted meanwhile."),
   mocks: z
     .array(
       z.strictObject({

@@ -43,4 +43,8 @@ export const toolSchema = z.strictObject({
 export type Tool = z.infer<typeof toolSchema>;
 export type Effect = NonNullable<Tool["effect"]>;
 export type Binding = z.infer<typeof binding>;
-export type NamedTool = Tool & { name: string };
+export type NamedTool = Tool & {
+  name: string;
+  /** Its name in TypeScript, where the usual one would be another tool's too. */
+  typeName?: string;
+};
