@@ -27,6 +27,8 @@ test("the field list and Monaco edit one schema, and the list drops nothing that
   );
   await expect(page.getByText("Also in the JSON: pattern")).toBeVisible();
 
+  await page.getByLabel("Name of boss").fill("");
+  await page.keyboard.type("2nd_boss");
   await page.getByLabel("Name of code").fill("parcel");
   await page.getByLabel("parcel is required").check();
   await page.getByLabel("Description of parcel").pressSequentially("Its code");
@@ -44,7 +46,7 @@ test("the field list and Monaco edit one schema, and the list drops nothing that
     type: "object",
     properties: {
       parcel: { type: "string", pattern: "^P", description: "Its code" },
-      boss: untouched,
+      "2nd_boss": untouched,
       address: { type: "object", properties: { input1: { type: "string", enum: ["north", "south"] } } },
     },
     required: ["parcel"],
@@ -167,8 +169,8 @@ test("edits survive leaving the page, and two tabs' edits are merged or put to t
   await other.getByLabel("What it does").fill("Theirs.");
   await other.getByLabel("Message for an empty result").fill("Nobody.");
   await save(other, reins, "SearchUsers");
+  await page.reload();
 
-  await button(page, "Save").click();
   await expect(page.getByText("The description changed elsewhere")).toBeVisible();
   await button(page, "Keep mine").click();
   await expect

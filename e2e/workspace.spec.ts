@@ -117,3 +117,17 @@ test.describe("with OPENAI_API_KEY set", () => {
       .toMatchObject({ provider: "openai", hasSecret: true });
   });
 });
+
+test("a renamed agent keeps its waiting conversation, and its runs lead back to it", async ({ page }) => {
+  await page.goto("/agents/SupportAgent");
+  await button(page, "Refund $80 on order SP-1024").click();
+  await expect(button(page, "Approve")).toBeVisible();
+  await act(page, "SupportAgent", "Rename", "Helpdesk");
+  await expect(page).toHaveURL("/agents/Helpdesk");
+  await button(page, "Approve").click();
+  await expect(page.getByText("I refunded $80.00")).toBeVisible();
+  await page.getByRole("link", { name: "Replay" }).click();
+  await button(page, "More actions").click();
+  await page.getByRole("menuitem", { name: "Open the agent" }).click();
+  await expect(page).toHaveURL("/agents/Helpdesk");
+});

@@ -4,7 +4,7 @@ import type { Version } from "../data/use-draft";
 
 export type AgentEditProps = { form: Agent; edit(patch: Partial<Agent>): void };
 
-export const versionOf = ({ name, revision, updatedAt, ...form }: StoredAgent): Version<Agent> => ({
+export const versionOf = ({ id, name, revision, updatedAt, ...form }: StoredAgent): Version<Agent> => ({
   form,
   revision,
   updatedAt,

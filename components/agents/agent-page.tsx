@@ -33,7 +33,7 @@ function useAgentDraft(stored: StoredAgent) {
   const { name } = stored;
   const client = useQueryClient();
   const draft = useDraft({
-    key: `draft/agent/${name}`,
+    key: `draft/${stored.id}`,
     stored: useMemo(() => versionOf(stored), [stored]),
     fetch: () => api.agents.get({ name }).then(versionOf),
     put: (form, revision) =>
@@ -56,7 +56,7 @@ function AgentEditor({ stored, tools }: { stored: StoredAgent; tools: ToolSummar
   const draft = useAgentDraft(stored);
   const { form, edit } = draft;
   const gestures = useGestures(name, form, edit);
-  const conversation = useConversation(name);
+  const conversation = useConversation(stored);
   const [selected, setSelected] = useState<Card>();
   const [typing, setTyping] = useState<Typing>();
 

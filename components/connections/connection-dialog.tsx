@@ -11,7 +11,8 @@ const KINDS = Object.entries(CONNECTION_KINDS).map(
   ([kind, { label }]) => [kind, label] as [Connection["kind"], string],
 );
 
-const specOf = ({ name, revision, updatedAt, hasSecret, ...connection }: StoredConnection): Connection => connection;
+const specOf = ({ id, name, revision, updatedAt, hasSecret, ...connection }: StoredConnection): Connection =>
+  connection;
 
 /** With a `kind`, a new connection can only be of that kind. */
 export function ConnectionDialog({

@@ -1,14 +1,13 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { parseJson, sameJson, stringifyJson } from "@/lib/core/json";
 import { messageOf, Refusal } from "@/lib/core/refusal";
+import { keepDraft, keptDraft } from "./kept-drafts";
 import { merge } from "./merge";
 
 export type Version<Form> = { form: Form; revision: number; updatedAt: string };
 
 /** `base` is the stored version that the edits in `form` were made on. */
 type State<Form> = { base: Version<Form>; form: Form; clashes: (keyof Form)[] };
-
-export type Draft<Form> = ReturnType<typeof useDraft<Form & object>>;
 
 type Source<Form> = {
   /** Where unsaved edits are kept in the browser. */
@@ -28,7 +27,7 @@ function rebased<Form extends object>(state: State<Form>, latest: Version<Form>)
 export function useDraft<Form extends object>(source: Source<Form>) {
   const { key, stored } = source;
   const [state, setState] = useState<State<Form>>(() => {
-    const kept = localStorage.getItem(key);
+    const kept = keptDraft(key);
     return kept ? parseJson(kept) : { base: stored, form: stored.form, clashes: [] };
   });
   const [progress, setProgress] = useState<{ saving?: boolean; error?: string }>({});
@@ -42,8 +41,7 @@ export function useDraft<Form extends object>(source: Source<Form>) {
       if (next === now.current.state) return;
       now.current.state = next;
       setState(next);
-      if (sameJson(next.form, next.base.form)) localStorage.removeItem(key);
-      else localStorage.setItem(key, stringifyJson(next));
+      keepDraft(key, sameJson(next.form, next.base.form) ? undefined : stringifyJson(next));
     },
     [key],
   );

@@ -15,7 +15,7 @@ import { ModelIdField } from "./model-id-field";
 import { PriceFields, type Prices } from "./price-fields";
 import { TuningFields } from "./tuning-fields";
 
-const settingsOf = ({ name, revision, updatedAt, hasSecret, prices, ...model }: StoredModel): Model => model;
+const settingsOf = ({ id, name, revision, updatedAt, hasSecret, prices, ...model }: StoredModel): Model => model;
 
 /** A key that was typed for one provider must not be sent to the next. */
 const presetOf = (provider: ProviderId): Model => ({

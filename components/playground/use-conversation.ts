@@ -1,12 +1,12 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../data/api";
+import { api, type StoredAgent } from "../data/api";
 import { useRun } from "../data/use-run";
 
 /** The playground's conversation with an agent. It is remembered, so closing the browser loses nothing. */
-export function useConversation(agent: string) {
+export function useConversation({ id: agentId, name: agent }: StoredAgent) {
   const client = useQueryClient();
-  const storageKey = `conversation/${agent}`;
+  const storageKey = `conversation/${agentId}`;
   const [id, setId] = useState(() => localStorage.getItem(storageKey) ?? undefined);
   const { data: runIds = [], isLoading } = useQuery({
     queryKey: ["conversation", id],

@@ -192,6 +192,9 @@ export function RunCharts({ filter }: { filter: RunFilter }) {
   const stats = useQuery(
     queries.history.stats.queryOptions({ input: { ...query, periodMinutes }, placeholderData: keepPreviousData }),
   );
+  const tools = useQuery(
+    queries.history.toolStats.queryOptions({ input: query, enabled: stats.isSuccess && !stats.isFetching }),
+  );
   return (
     <Loaded query={stats}>
       {(data) =>
@@ -210,7 +213,7 @@ export function RunCharts({ filter }: { filter: RunFilter }) {
             </div>
             <div className="grid lg:grid-cols-2">
               <Breakdown by="agent" rows={data.agents} query={query} />
-              <Breakdown by="tool" rows={data.tools} query={query} />
+              <Loaded query={tools}>{({ items }) => <Breakdown by="tool" rows={items} query={query} />}</Loaded>
             </div>
           </div>
         )

@@ -83,13 +83,14 @@ function TypeDetails({ schema, name, onChange }: Props & { name: string }) {
 }
 
 function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
-  // Holds a name that cannot be used yet, because it is empty or taken.
-  const [unusable, setUnusable] = useState<string>();
+  // Holds a name that cannot be used yet. One of digits alone would move its row, and the cursor with it, to the top.
+  const [typed, setTyped] = useState<string>();
   const field = asSchema(propertiesOf(group)[name]);
   const setField = (changed: JsonObject) => onChange(withField(group, name, changed));
-  function rename(to: string) {
-    const usable = to !== "" && (to === name || !Object.hasOwn(propertiesOf(group), to));
-    setUnusable(usable ? undefined : to);
+  const isTaken = (other: string) => other !== name && Object.hasOwn(propertiesOf(group), other);
+  function rename(to: string, finished = false) {
+    const usable = to !== "" && !isTaken(to) && (finished || ![name, to].some((text) => /^\d+$/.test(text)));
+    setTyped(usable || finished ? undefined : to);
     if (usable) onChange(withFieldRenamed(group, name, to));
   }
   return (
@@ -97,11 +98,11 @@ function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
       <div className="flex flex-wrap items-center gap-1.5">
         <Input
           aria-label={`Name of ${name}`}
-          aria-invalid={unusable !== undefined}
+          aria-invalid={typed !== undefined && isTaken(typed)}
           className="w-24! flex-1 font-mono text-xs"
-          value={unusable ?? name}
+          value={typed ?? name}
           onChange={rename}
-          onBlur={() => setUnusable(undefined)}
+          onBlur={() => typed !== undefined && rename(typed, true)}
         />
         <TypeSelect label={`Type of ${name}`} schema={field} onChange={setField} />
         <Checkbox
@@ -114,7 +115,7 @@ function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
         </Checkbox>
         <IconButton small label={`Remove ${name}`} icon={X} onClick={() => onChange(withoutField(group, name))} />
       </div>
-      {unusable && <p className="text-xs text-failed">Another field has that name.</p>}
+      {typed && isTaken(typed) && <p className="text-xs text-failed">Another field has that name.</p>}
       <TextArea
         rows={1}
         aria-label={`Description of ${name}`}

@@ -8,7 +8,7 @@ export type ToolForm = Omit<Tool, "inputSchema"> & { schemaText: string };
 
 export type ToolEditProps = { form: ToolForm; edit(patch: Partial<ToolForm>): void };
 
-export const versionOf = ({ name, revision, updatedAt, inputSchema, ...tool }: StoredTool): Version<ToolForm> => ({
+export const versionOf = ({ id, name, revision, updatedAt, inputSchema, ...tool }: StoredTool): Version<ToolForm> => ({
   form: { ...tool, schemaText: schemaToText(inputSchema) },
   revision,
   updatedAt,

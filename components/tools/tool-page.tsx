@@ -43,7 +43,7 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
   const router = useRouter();
   const client = useQueryClient();
   const draft = useDraft({
-    key: `draft/tool/${name}`,
+    key: `draft/${stored.id}`,
     stored: useMemo(() => versionOf(stored), [stored]),
     fetch: () => api.tools.get({ name }).then(versionOf),
     put: (form, revision) => api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void refresh(client)),

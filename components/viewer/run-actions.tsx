@@ -14,6 +14,8 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
   const router = useRouter();
   const [deleting, setDeleting] = useState(false);
   const stop = useAction(() => api.runs.cancel({ id }));
+  // The agent may have been renamed since.
+  const openAgent = useAction(() => api.runs.get({ id }), { onDone: ({ agent }) => router.push(pathTo.agent(agent)) });
   const keep = useAction(() => api.tests.fromRun({ id }), {
     onDone: ({ agent, name }) => router.push(pathTo.tests(agent, name)),
   });
@@ -40,7 +42,7 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
       <Menu
         label="More actions"
         items={[
-          { label: "Open the agent", icon: Bot, onSelect: () => router.push(pathTo.agent(started.agent)) },
+          { label: "Open the agent", icon: Bot, onSelect: () => openAgent.mutate() },
           {
             label: "Export as JSON",
             icon: Download,

@@ -77,11 +77,11 @@ export const runSchema = z.object({
   createdAt: z.string(),
 });
 
-export function viewOf({ id, state }: RunAt): z.input<typeof runSchema> {
+export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
   const { started, ended, steps, failures, usage, cost } = state;
   return {
     id,
-    agent: started.agent,
+    agent,
     version: started.snapshot,
     kind: kindOf(started),
     fork: started.fork,

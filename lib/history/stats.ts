@@ -62,13 +62,15 @@ function figuresOfCalls(groups: CallSums[]) {
   };
 }
 
-/** Figures over time, and by agent and tool. Periods begin at `from`, rounded down to a quarter of an hour. */
+const busiestFirst = (a: { runs: number }, b: { runs: number }) => b.runs - a.runs;
+
+/** Figures over time, and by agent. Periods begin at `from`, rounded down to a quarter of an hour. */
 export async function statsOf(db: Database, filter: RunFilter & { from: string; to: string }, periodMinutes: number) {
   const where = whereOf(filter);
   const { tool } = filter;
-  const [bySlot, byTool, callsBySlot] = await Promise.all([
+  const [bySlot, callsBySlot] = await Promise.all([
     db.run.groupBy({ by: ["slot", "agent"], where, ...RUN_SUMS }),
-    db.toolUse.groupBy({ by: "tool", where: { run: where }, ...CALL_SUMS }),
+
     tool ? db.toolUse.groupBy({ by: "slot", where: { tool, run: where }, ...CALL_SUMS }) : undefined,
   ]);
 
@@ -87,15 +89,24 @@ export async function statsOf(db: Database, filter: RunFilter & { from: string; 
       ...between(from, to),
     };
   });
-  const busiestFirst = (a: { runs: number }, b: { runs: number }) => b.runs - a.runs;
+
   return {
     total: between(start, Infinity),
     periods,
     agents: [...new Set(bySlot.map(({ agent }) => agent))]
       .map((name) => ({ name, ...figuresOfRuns(bySlot.filter(({ agent }) => agent === name)) }))
       .sort(busiestFirst),
-    tools: byTool
-      .map((group) => ({ name: group.tool, runs: group._count, ...figuresOfCalls([group]) }))
-      .sort(busiestFirst),
   };
+}
+
+/** Apart from the rest, since it reads a row for every tool of every run, and the charts should not wait for that. */
+export async function toolStatsOf(db: Database, filter: RunFilter) {
+  const groups = await db.toolUse.groupBy({
+    by: "tool",
+    where: { tool: filter.tool, run: whereOf(filter) },
+    ...CALL_SUMS,
+  });
+  return groups
+    .map((group) => ({ name: group.tool, runs: group._count, ...figuresOfCalls([group]) }))
+    .sort(busiestFirst);
 }

@@ -24,7 +24,9 @@ export type NewRun = Pick<Started, "snapshot" | "input" | "timeZone" | "context"
   kept?: RunEvent[];
 };
 
-export type RunAt = { id: string; state: RunState };
+export type RunAt = { id: string; agent: string; state: RunState };
+
+const runAt = ({ log: { id, agent, state } }: LiveRun): RunAt => ({ id, agent: agent ?? state.started.agent, state });
 
 /** Sorts by time. */
 export const newRunId = () => Date.now().toString(36).padStart(9, "0") + randomBytes(8).toString("hex");
@@ -71,7 +73,7 @@ export class Runner implements InnerRuns {
   }
 
   read(id: string): Promise<RunAt> {
-    return this.#use(id, ({ log }) => ({ id, state: log.state }));
+    return this.#use(id, runAt);
   }
 
   /** Appends what a person answered to a waiting run. `eventOf` refuses an answer to something that is not being asked. */
@@ -173,7 +175,7 @@ export class Runner implements InnerRuns {
     // The journal has logged a failed write, and the sweep will take the run up again.
     if (wait) await run.driving;
     else run.driving.catch(() => {});
-    return { id: run.log.id, state: run.log.state };
+    return runAt(run);
   }
 
   async #driveToRest(run: LiveRun): Promise<void> {

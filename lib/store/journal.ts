@@ -17,6 +17,8 @@ export class RunLog {
   unsaved: RunEvent[] = [];
   /** What the run's row says; nothing before the row exists. */
   savedStatus?: Status;
+  /** The agent's name now, where the run was read from its row. */
+  agent?: string;
   /** Once a write fails, this copy is ahead of the disk for good, and the run must be opened again. */
   failure?: Refusal;
   flushed: Promise<void> = Promise.resolve();
@@ -65,9 +67,10 @@ export class Journal {
   }
 
   async open(id: string): Promise<RunLog> {
-    const { events, callerTokens } = await readRun(this.db, id);
+    const { events, agent, callerTokens } = await readRun(this.db, id);
     const log = new RunLog(this, id, foldAll(events), callerTokens);
     log.savedStatus = statusOf(log.state);
+    log.agent = agent;
     return log;
   }
 

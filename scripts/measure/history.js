@@ -66,6 +66,7 @@ export function measure(_, withServer) {
       "A status that no run has": "/runs?status=waiting",
       "A text that no run has": "/runs?text=nowhere",
       "Charts of all runs": `/stats?${range}`,
+      "The table by tool": `/stats/tools?${range}`,
       "Charts of one tool": `/stats?${range}&tool=stock`,
     };
     console.log(`${(await reins.api("GET", `/stats?${range}`)).total.runs} runs, median of ${ROUNDS} requests`);

@@ -92,10 +92,10 @@ test("figures add up by agent and tool, and an unknown price is not zero", async
     prices: { input: 1000, output: 10_000 },
   });
   for (const input of ["good", "bad", "hello"]) await run(input);
-  const { total, agents, tools, periods } = await stats();
+  const { total, agents, periods } = await stats();
   expect(total).toMatchObject({ runs: 4, errorRate: 0.25, tokens: 770, cost: expect.closeTo(1), unpriced: 1 });
   expect(agents).toEqual([{ name: agent, ...total, meanMs: expect.closeTo(total.meanMs), cost: expect.closeTo(1) }]);
-  expect(tools).toMatchObject([
+  expect((await reins.api("GET", `/stats/tools?${query({ agent })}`)).items).toMatchObject([
     { name: "good", runs: 2, errorRate: 0 },
     { name: "bad", runs: 1, errorRate: 1 },
   ]);

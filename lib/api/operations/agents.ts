@@ -33,7 +33,7 @@ export const agents = {
   save: operation("builder", "PUT /agents/{name}", "Create or replace an agent")
     .input(agentSchema.extend(stampOnSave))
     .output(storedAgent)
-    .handler(async ({ input: { name, revision, updatedAt, ...agent }, context: { catalog } }) => {
+    .handler(async ({ input: { id, name, revision, updatedAt, ...agent }, context: { catalog } }) => {
       await checkAgent(agent);
       await catalog.edit(() => saving(catalog, "agent", name, agent, revision));
       return show(catalog.get("agent", name));

@@ -29,7 +29,7 @@ export const connections = {
   save: operation("admin", "PUT /connections/{name}", "Create or replace a connection")
     .input(connectionSchema.safeExtend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
     .output(storedConnection)
-    .handler(async ({ input: { name, revision, updatedAt, hasSecret, ...connection }, context: { catalog } }) => {
+    .handler(async ({ input: { id, name, revision, updatedAt, hasSecret, ...connection }, context: { catalog } }) => {
       await catalog.edit(() =>
         saving(
           catalog,

@@ -11,9 +11,15 @@ import { operation } from "../operation";
 export const byName = z.object({ name });
 
 /** What a stored definition has beside its spec. */
-export const stamp = { name, revision: z.int(), updatedAt: z.string() };
+export const stamp = {
+  id: z.string().describe("Stays the same through renames."),
+  name,
+  revision: z.int(),
+  updatedAt: z.string(),
+};
 
-export const stampOf = ({ name, revision, updatedAt }: Entry) => ({
+export const stampOf = ({ id, name, revision, updatedAt }: Entry) => ({
+  id,
   name,
   revision,
   updatedAt: updatedAt.toISOString(),
@@ -21,6 +27,7 @@ export const stampOf = ({ name, revision, updatedAt }: Entry) => ({
 
 /** The same on a PUT, which takes back what a GET gave. */
 export const stampOnSave = {
+  id: z.string().optional().describe("Ignored."),
   name,
   revision: z.int().nonnegative().optional().describe("Replace only this revision. With 0, only create."),
   updatedAt: z.string().optional().describe("Ignored."),

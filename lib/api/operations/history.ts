@@ -6,7 +6,7 @@ import { runsAsCsv } from "../../history/csv";
 import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
 import { runFilter, whereOf } from "../../history/filter";
 import { listRuns, versionsOf } from "../../history/list";
-import { statsOf } from "../../history/stats";
+import { statsOf, toolStatsOf } from "../../history/stats";
 import { Download } from "../../http/download";
 import { readRun } from "../../store/run-rows";
 import { operation } from "../operation";
@@ -66,11 +66,7 @@ export const history = {
     .output(z.object({ items: z.array(z.object({ version: z.string(), firstRunAt: z.string(), runs: z.int() })) }))
     .handler(async ({ input, context }) => ({ items: await versionsOf(context.db, input.name) })),
 
-  stats: operation(
-    "builder",
-    "GET /stats",
-    "Runs, error rate, latency, tokens and cost: over time, by agent and by tool",
-  )
+  stats: operation("builder", "GET /stats", "Runs, error rate, latency, tokens and cost: over time, and by agent")
     .input(
       period.refine(
         ({ from, to, periodMinutes }) => Date.parse(to) - Date.parse(from) <= MAX_PERIODS * periodMinutes * 60_000,
@@ -78,6 +74,10 @@ export const history = {
       ),
     )
     .handler(({ input, context }) => statsOf(context.db, input, input.periodMinutes)),
+
+  toolStats: operation("builder", "GET /stats/tools", "Runs, calls, error rate and latency by tool")
+    .input(runFilter)
+    .handler(async ({ input, context }) => ({ items: await toolStatsOf(context.db, input) })),
 
   exportList: operation("builder", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
     .input(runFilter)

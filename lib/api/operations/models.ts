@@ -39,7 +39,7 @@ export const models = {
   save: operation("admin", "PUT /models/{name}", "Create or replace a model")
     .input(modelSchema.extend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
     .output(storedModel)
-    .handler(async ({ input: { name, revision, updatedAt, hasSecret, ...model }, context: { catalog } }) => {
+    .handler(async ({ input: { id, name, revision, updatedAt, hasSecret, ...model }, context: { catalog } }) => {
       await catalog.edit(() =>
         saving(catalog, "model", name, modelKeepingSecret(model, catalog.find("model", name)?.spec), revision),
       );

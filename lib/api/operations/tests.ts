@@ -7,7 +7,7 @@ import { uniqueName } from "../../core/unique-name";
 import { testsOf } from "../../evals/suite";
 import { testFromRun } from "../../evals/test-from-run";
 import type { Database } from "../../store/database";
-import { readRun } from "../../store/run-rows";
+
 import { inThread } from "../../threads/pool";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
@@ -18,7 +18,7 @@ const NAME_LENGTH = 80;
 
 const place = z.object({ agent: name, name });
 
-const storedTest = testSchema.extend(stamp);
+const storedTest = testSchema.extend(stamp).omit({ id: true });
 
 async function stored(db: Database, { agent, name }: z.infer<typeof place>) {
   const row = await db.test.findUnique({ where: { agent_name: { agent, name } } });
@@ -52,7 +52,7 @@ export const tests = {
   save: operation("builder", "PUT /agents/{agent}/tests/{name}", "Create or replace a test")
     .input(testSchema.extend({ ...stampOnSave, agent: name, timeZone: timeZone.unwrap().optional() }))
     .output(storedTest)
-    .handler(async ({ input: { agent, name, revision, updatedAt, ...test }, context: { db, catalog } }) => {
+    .handler(async ({ input: { id, agent, name, revision, updatedAt, ...test }, context: { db, catalog } }) => {
       catalog.get("agent", agent);
       const { rubric, outputSchema } = test.expect;
       if (rubric) catalog.get("model", rubric.model);
@@ -88,9 +88,9 @@ export const tests = {
     .output(place)
     .handler(async ({ input: { id }, context }) => {
       const { db, runner, catalog } = context;
-      const { state } = await runner.read(id);
+      const { agent, state } = await runner.read(id);
       if (!state.ended) throw new Refusal("conflict", "The run has not ended, so its results are not all recorded.");
-      const agent = catalog.get("agent", (await readRun(db, id)).agent).name;
+      catalog.get("agent", agent);
       const test = { agent, name: await freeName(db, agent, state.started.input) };
       await db.test.create({ data: { ...test, revision: 1, spec: stringifyJson(await testFromRun(context, state)) } });
       return test;

@@ -55,7 +55,7 @@ export const tools = {
   save: operation("builder", "PUT /tools/{name}", "Create or replace a tool")
     .input(toolSchema.extend(stampOnSave))
     .output(storedTool)
-    .handler(async ({ input: { name, revision, updatedAt, ...tool }, context: { catalog } }) => {
+    .handler(async ({ input: { id, name, revision, updatedAt, ...tool }, context: { catalog } }) => {
       await checkTool({ name, ...tool });
       await catalog.edit(() => saving(catalog, "tool", name, tool, revision));
       return show(catalog.get("tool", name));
