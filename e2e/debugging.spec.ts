@@ -93,6 +93,7 @@ test("a tool's failure is rehearsed, and its result then edited in a fork", asyn
   await page.getByLabel("What get_order_status does").selectOption("Fails with a status");
   await page.getByLabel("Status of get_order_status").fill("503");
   await page.getByRole("dialog").getByRole("button", { name: "Rehearse" }).click();
+  await page.reload();
   await sendMessage(page, "Where is order SP-1024?");
   await expect(page.getByText("That did not work. HTTP 503")).toBeVisible();
 

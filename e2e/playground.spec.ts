@@ -1,6 +1,6 @@
 import { never } from "../test/support/loopback";
 import { inputs } from "../test/support/scenario";
-import { answer, call, raw } from "../test/support/scripted-model";
+import { answer, call, calls, raw } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
 test.describe("on a phone", () => {
@@ -155,4 +155,31 @@ test("Arabic runs right to left, and a model's markup stays text and loads nothi
   await expect(turn.getByRole("button", { name: /حالة_الطلب ١٠٢٤/ })).toBeVisible();
   await expect(turn).toContainText("订单已发货");
   await expect(turn.locator("img")).toHaveCount(0);
+});
+
+test("an edit outlasts a look elsewhere, and neither Enter nor a second click approves anything more", async ({
+  page,
+  scenario,
+}) => {
+  const { run, backend } = await scenario({
+    script: [calls(call("pay", { amount: 500 }), call("pay", { amount: 9999 }))],
+    tools: { pay: { method: "POST", inputSchema: inputs({ amount: { type: "number" } }) } },
+  });
+  await page.clock.install();
+  await page.goto(`/runs/${(await run()).id}`);
+  const approve = page.getByRole("button", { name: "Approve" }).first();
+  await expect(approve).toBeEnabled();
+  await page.getByLabel("amount").first().fill("50");
+  await page.keyboard.press("Enter");
+  await page.getByRole("tab", { name: "Request" }).click();
+  await page.getByRole("tab", { name: "Step" }).click();
+  await expect(approve).toBeEnabled();
+  expect(backend.requests).toEqual([]);
+
+  // With the page's clock held, the next form stays as it is at the moment that it slides under the pointer.
+  await page.clock.pauseAt(Date.now() + 600_000);
+  await approve.click();
+  await expect.poll(() => page.clock.runFor(30).then(() => page.getByRole("form").count())).toBe(1);
+  await expect(approve).toBeDisabled();
+  await expect.poll(() => backend.requests.map(({ json }) => json)).toEqual([{ amount: 50 }]);
 });

@@ -177,3 +177,36 @@ test("edits survive leaving the page, and two tabs' edits are merged or put to t
     .poll(() => reins.api("GET", "/tools/SearchUsers"))
     .toMatchObject({ description: "Mine.", emptyMessage: "Nobody." });
 });
+
+test("a renamed input keeps its place, a group survives a change of type, and Ctrl+S takes a tag being typed", async ({
+  page,
+  reins,
+  scenario,
+}) => {
+  const address = { type: "object", properties: { city: { type: "string" } } };
+  await scenario({
+    tools: {
+      move: {
+        method: "POST",
+        path: "/sites/{id}",
+        tags: [],
+        inputSchema: { properties: { id: {}, tenant: {}, address } },
+        action: { inputs: { tenant: { in: "header", name: "X-Tenant" } } },
+      },
+    },
+  });
+  await page.goto("/tools/move");
+  await page.getByLabel("Name of tenant").fill("tenant_id");
+  await page.getByLabel("Name of id").fill("site");
+  await page.getByLabel("Type of address").selectOption("List");
+  await page.getByLabel("Type of address").selectOption("Group");
+  await page.getByLabel("Tags").pressSequentially("Sites");
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect
+    .poll(() => reins.api("GET", "/tools/move"))
+    .toMatchObject({
+      tags: ["Sites"],
+      inputSchema: { properties: { address } },
+      action: { path: "/sites/{site}", inputs: { tenant_id: { in: "header", name: "X-Tenant" } } },
+    });
+});

@@ -46,7 +46,13 @@ function useAgentDraft(stored: StoredAgent) {
     return () => clearTimeout(timer);
   }, [form, dirty, save]);
   // Leaving the page does not wait for the timer.
-  useEffect(() => () => void save(), [save]);
+  useEffect(() => {
+    document.addEventListener("visibilitychange", save);
+    return () => {
+      document.removeEventListener("visibilitychange", save);
+      void save();
+    };
+  }, [save]);
   return draft;
 }
 

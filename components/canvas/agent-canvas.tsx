@@ -58,7 +58,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
     if (item.kind === "model") return swapModel(item.name);
     if (item.kind === "tag") return addTag(agent.tags, item.name);
     const [tool] = toolOf(item.name) as [ToolSummary];
-    return onto?.kind === "tag" ? tagTool(tool, onto.name) : addTool(name, agent.tags, tool);
+    return onto?.kind === "tag" ? tagTool(tool, onto.name) : addTool(name, agent.tags, tool, tools);
   }
 
   function onDrop(event: DragEvent) {
@@ -106,7 +106,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
 
   async function adopt(created: string) {
     const [tool] = (await api.tools.list({ search: created, limit: 1 })).items;
-    if (tool) perform(() => addTool(name, agent.tags, tool));
+    if (tool) perform(() => addTool(name, agent.tags, tool, tools));
   }
 
   return (

@@ -1,6 +1,8 @@
 // What each gesture on the canvas means. The canvas stores nothing of its own: it edits the filter and tools' tags.
+
 import type { Agent, TagFilter } from "@/lib/core/definitions/agent";
 import { hasTag, judge, matches, withoutTags, withTags } from "@/lib/core/tag-filter";
+import { uniqueName } from "@/lib/core/unique-name";
 import type { ToolSummary } from "../data/api";
 import { listed } from "../ui/format";
 import { MODES, type Mode } from "./agent-graph";
@@ -23,6 +25,15 @@ function filterWith(filter: TagFilter, tag: string, mode: Mode): TagFilter {
   return { ...rest, [mode]: withTags(rest[mode], [tag]) };
 }
 
+/** Makes in `filter` the additions and removals that lead from `from` to `to`. */
+export const filterChanged = (filter: TagFilter, from: TagFilter, to: TagFilter): TagFilter =>
+  Object.fromEntries(
+    MODES.filter((mode) => filter[mode] || to[mode]).map((mode) => {
+      const [was = [], becomes = []] = [from[mode], to[mode]];
+      return [mode, withTags(withoutTags(filter[mode], withoutTags(was, becomes)), withoutTags(becomes, was))];
+    }),
+  );
+
 export const addTag = (filter: TagFilter, tag: string, mode: Mode = "any"): Gesture => ({
   label: `Put ${tag} in the filter`,
   agent: { tags: filterWith(filter, tag, mode) },
@@ -36,7 +47,7 @@ export const tagTool = (tool: ToolSummary, tag: string): Gesture => ({
 });
 
 /** Brings in one tool and none of its siblings, through a tag named after the agent. */
-export function addTool(agent: string, filter: TagFilter, tool: ToolSummary): Gesture {
+export function addTool(agent: string, filter: TagFilter, tool: ToolSummary, all: ToolSummary[]): Gesture {
   if (matches(filter, tool.tags)) throw new Error(`${agent} already has ${tool.name}.`);
   const barring = tool.tags.filter((tag) => hasTag(filter.none, tag));
   if (barring.length > 0)
@@ -44,12 +55,14 @@ export function addTool(agent: string, filter: TagFilter, tool: ToolSummary): Ge
       `The filter excludes ${tool.name} for its tag ${listed(barring)}. Remove that from the filter, or from the tool.`,
     );
 
+  const wouldBringOthers = (tag: string) => !hasTag(filter.any, tag) && all.some((other) => hasTag(other.tags, tag));
+  const own = uniqueName(agent, wouldBringOthers);
   const required = withTags(tool.tags, filter.all ?? []);
-  const needsOwnTag = !matches(filter, required);
-  const tags = needsOwnTag ? withTags(required, [agent]) : required;
+  const widened = matches(filter, required) ? undefined : filterWith(filter, own, "any");
+  const tags = widened ? withTags(required, [own]) : required;
   return {
-    label: `Added ${tool.name}, by the tag ${listed(judge(needsOwnTag ? filterWith(filter, agent, "any") : filter, tags).tags)}`,
-    agent: needsOwnTag ? { tags: filterWith(filter, agent, "any") } : undefined,
+    label: `Added ${tool.name}, by the tag ${listed(judge(widened ?? filter, tags).tags)}`,
+    agent: widened && { tags: widened },
     retag: [{ tool, tags }],
   };
 }

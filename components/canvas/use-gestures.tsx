@@ -9,7 +9,7 @@ import { useAgents } from "../data/lists";
 import { refresh } from "../data/refresh";
 import { FormDialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
-import { effectsOnAgents, type Gesture } from "./gestures";
+import { effectsOnAgents, filterChanged, type Gesture } from "./gestures";
 
 type Editable = Pick<Agent, "tags" | "model" | "layout">;
 type Done = { gesture: Gesture; inverse: Gesture };
@@ -22,15 +22,17 @@ function inverseOf({ label, agent: patch, retag }: Gesture, agent: Editable): Ge
   };
 }
 
+const report = (error: unknown) => void toast.error(messageOf(error));
+
 /** Carries out gestures, with undo and redo. One that would change another agent's tools asks first. */
 export function useGestures(name: string, agent: Editable, edit: (patch: Partial<Editable>) => void) {
   const client = useQueryClient();
   const others = useAgents().data?.filter((other) => other.name !== name) ?? [];
   const [{ past, future }, setHistory] = useState({ past: [] as Done[], future: [] as Done[] });
-  const [asking, setAsking] = useState<{ gesture: Gesture; effects: string[] }>();
+  const [asking, setAsking] = useState<{ effects: string[]; proceed(): void }>();
 
-  async function apply({ label, quiet, agent: patch, retag = [] }: Gesture): Promise<void> {
-    // As additions and removals, so that tags which someone else has changed meanwhile stay as they are.
+  /** Tags are added and removed rather than replaced, so that what someone else has changed meanwhile stays. */
+  async function apply({ gesture: { label, quiet, agent: patch, retag = [] }, inverse }: Done): Promise<void> {
     for (const { tool, tags } of retag) {
       await api.tools.retag({
         tools: [tool.name],
@@ -38,18 +40,21 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
         remove: withoutTags(tool.tags, tags),
       });
     }
-    if (patch) edit(patch);
+    if (patch)
+      edit(patch.tags ? { ...patch, tags: filterChanged(agent.tags, inverse.agent?.tags ?? {}, patch.tags) } : patch);
     if (!quiet) toast(label, { id: "gesture" });
     if (retag.length > 0) await refresh(client);
   }
 
-  const report = (error: unknown) => void toast.error(messageOf(error));
-
-  function commit(gesture: Gesture) {
-    setAsking(undefined);
-    const done = { gesture, inverse: inverseOf(gesture, agent) };
-    setHistory((history) => ({ past: [...history.past, done], future: [] }));
-    apply(gesture).catch(report);
+  function take(step: Done, history: { past: Done[]; future: Done[] }) {
+    function proceed() {
+      setAsking(undefined);
+      setHistory(history);
+      apply(step).catch(report);
+    }
+    const effects = effectsOnAgents(others, step.gesture.retag ?? []);
+    if (effects.length > 0) setAsking({ effects, proceed });
+    else proceed();
   }
 
   const [last, undone] = [past.at(-1), future.at(-1)];
@@ -58,31 +63,23 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
     perform(plan: () => Gesture) {
       try {
         const gesture = plan();
-        const effects = effectsOnAgents(others, gesture.retag ?? []);
-        if (effects.length > 0) setAsking({ gesture, effects });
-        else commit(gesture);
+        const done = { gesture, inverse: inverseOf(gesture, agent) };
+        take(done, { past: [...past, done], future: [] });
       } catch (error) {
         report(error);
       }
     },
     undo:
       last &&
-      (() => {
-        setHistory({ past: past.slice(0, -1), future: [...future, last] });
-        apply(last.inverse).catch(report);
-      }),
-    redo:
-      undone &&
-      (() => {
-        setHistory({ past: [...past, undone], future: future.slice(0, -1) });
-        apply(undone.gesture).catch(report);
-      }),
+      (() =>
+        take({ gesture: last.inverse, inverse: last.gesture }, { past: past.slice(0, -1), future: [...future, last] })),
+    redo: undone && (() => take(undone, { past: [...past, undone], future: future.slice(0, -1) })),
     dialog: asking && (
       <FormDialog
         title="This affects other agents"
         text="A tool's tags are shared by every agent."
         submit="Change it anyway"
-        onSubmit={() => commit(asking.gesture)}
+        onSubmit={asking.proceed}
         onClose={() => setAsking(undefined)}
       >
         <Notice tone="waiting">{asking.effects.join("\n")}</Notice>

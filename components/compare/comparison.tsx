@@ -97,7 +97,7 @@ function Aligned({ a, b }: { a: Side; b: Side }) {
               {[a, b].map(({ side, state }) => (
                 <span key={side} className="flex items-center gap-2 px-4 py-1 first:border-e">
                   <span className="w-5 shrink-0 text-xs text-muted">{pair[side] || ""}</span>
-                  <span className="min-w-0 flex-1">
+                  <span className="min-w-0 flex-1 overflow-hidden">
                     {pair[side] !== undefined && <PositionSentence state={state} position={pair[side]} />}
                   </span>
                   {side === "b" && (

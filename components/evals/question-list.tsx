@@ -145,7 +145,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
           />
         </div>
         <form
-          className="flex gap-2"
+          className="flex gap-2 max-sm:flex-wrap"
           onSubmit={(event) => {
             event.preventDefault();
             add.mutate(async () => ({ items: [{ text: text.trim(), expected: expected || null }] }));

@@ -6,7 +6,7 @@ import { Button } from "../ui/button";
 import { browserTimeZone } from "../ui/format";
 import { Empty, Notice } from "../ui/states";
 import { Composer } from "./composer";
-import { type Rehearsal, RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
+import { RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
 import { EarlierTurn, Turn } from "./turn";
 import type { Conversation } from "./use-conversation";
 
@@ -20,10 +20,10 @@ type Props = {
 };
 
 export function Playground({ agent, tools, suggestions = [], conversation, prepare }: Props) {
-  const { runIds, latest } = conversation;
+  const { runIds, latest, rehearsal, rehearse } = conversation;
   const lastId = runIds.at(-1);
   const [text, setText] = useState("");
-  const [rehearsal, setRehearsal] = useState<Rehearsal>({});
+
   const [staging, setStaging] = useState(false);
   const rehearsed = rehearsalInWords(rehearsal);
   const send = useMutation({
@@ -40,6 +40,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
       );
       setText((typed) => (typed === input ? "" : typed));
     },
+    onError: conversation.catchUp,
   });
   const stop = useMutation({ mutationFn: (id: string) => api.runs.cancel({ id }) });
   const active = lastId && latest.state && !latest.state.ended ? lastId : undefined;
@@ -86,7 +87,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         <Notice
           tone="waiting"
           actions={
-            <Button small onClick={() => setRehearsal({})}>
+            <Button small onClick={() => rehearse({})}>
               End
             </Button>
           }
@@ -103,12 +104,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         />
       </div>
       {staging && (
-        <RehearsalDialog
-          tools={tools}
-          rehearsal={rehearsal}
-          onChange={setRehearsal}
-          onClose={() => setStaging(false)}
-        />
+        <RehearsalDialog tools={tools} rehearsal={rehearsal} onChange={rehearse} onClose={() => setStaging(false)} />
       )}
     </section>
   );

@@ -110,7 +110,7 @@ export function RehearsalDialog({ tools, rehearsal, onChange, onClose }: Props) 
   return (
     <FormDialog
       title="Rehearse"
-      text="See how the agent copes before it has to. A rehearsed tool is not called; the others are."
+      text="See how the agent copes before it has to. A rehearsed tool is not called; the others are. It starts a new chat."
       submit="Rehearse"
       onSubmit={apply}
       onClose={onClose}

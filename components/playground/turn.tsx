@@ -2,6 +2,7 @@ import { CircleSlash, History, LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import { memo, useState } from "react";
 import { type Step, statusOf, workedMs } from "@/lib/core/run-state";
+import { kindOf } from "@/lib/core/staging";
 import { pathTo } from "../data/paths";
 import { useRun, type WatchedRun } from "../data/use-run";
 import { Confirmations } from "../steps/confirmation";
@@ -75,6 +76,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
         <Link href={pathTo.run(id)} className="flex items-center gap-1 font-medium hover:text-ink">
           <History /> Replay
         </Link>
+        {kindOf(started) === "rehearsal" && "· Rehearsed "}
         {ended &&
           `· ${count(steps.length, "step")} · ${duration(workedMs(state))} · ${count(usage.input + usage.output, "token")}`}
       </p>

@@ -70,7 +70,11 @@ function DeleteRuns({
 
 export function RunList() {
   const { filter, view, change } = useRunFilter();
-  const [ticked, setTicked] = useState<string[]>([]);
+  // Ticks belong to the filter that they were made under, so that nothing out of sight is deleted.
+  const scope = JSON.stringify(filter);
+  const [ticks, setTicks] = useState({ scope, ids: [] as string[] });
+  const ticked = ticks.scope === scope ? ticks.ids : [];
+  const setTicked = (ids: string[]) => setTicks({ scope, ids });
   const [deleting, setDeleting] = useState(false);
   const query = filter as Record<string, string>;
   const [first, second] = ticked.toSorted();

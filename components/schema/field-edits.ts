@@ -39,8 +39,9 @@ export const hiddenKeywords = (schema: JsonObject): string[] =>
 const without = (object: JsonObject, keys: string[]): JsonObject =>
   Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 
-export function withType(schema: JsonObject, type: FieldType): JsonObject {
-  const typed = FIELD_TYPES[type].schema;
+/** `earlier` is what the field was when it last had this type. */
+export function withType(schema: JsonObject, type: FieldType, earlier?: JsonObject): JsonObject {
+  const typed = earlier ? without(earlier, ["description", ...hiddenKeywords(earlier)]) : FIELD_TYPES[type].schema;
   return { ...typed, ...without(schema, [...keywordsOfType(schema), ...Object.keys(typed)]) };
 }
 

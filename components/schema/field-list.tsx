@@ -1,5 +1,5 @@
 import { Plus, X } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { JsonObject } from "@/lib/core/json";
 import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
 import { Button, IconButton } from "../ui/button";
@@ -30,16 +30,22 @@ const TYPE_OPTIONS = Object.entries(FIELD_TYPES).map(([type, { label }]): [Field
 
 function TypeSelect({ schema, label, onChange }: Props & { label: string }) {
   const type = fieldTypeOf(schema);
+  // Passing through another type must not cost a group its fields, or a choice its choices.
+  const left = useRef<Partial<Record<FieldType, JsonObject>>>({});
+  function choose(chosen: FieldType) {
+    if (type) left.current[type] = schema;
+    onChange(withType(schema, chosen, left.current[chosen]));
+  }
   if (!type && hiddenKeywords(schema).length > 0)
     return <span className="w-32 shrink-0 px-2 text-muted">Set in JSON</span>;
   const options: [FieldType | "", string][] = type ? TYPE_OPTIONS : [["", "Anything"], ...TYPE_OPTIONS];
   return (
-    <Select
+    <Select<FieldType | "">
       aria-label={label}
       className="w-32! shrink-0"
       value={type}
       options={options}
-      onChange={(chosen) => chosen && onChange(withType(schema, chosen))}
+      onChange={(chosen) => chosen && choose(chosen)}
     />
   );
 }

@@ -1,12 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Decision, Question } from "@/lib/core/events";
 import { type JsonObject, sameJson } from "@/lib/core/json";
 import { awaitsReply, pendingOf, type RunState } from "@/lib/core/run-state";
 import { api } from "../data/api";
 import { pathTo } from "../data/paths";
+import { useStored } from "../data/use-stored";
 import { SchemaForm } from "../schema/schema-form";
 import { Button } from "../ui/button";
 import { Input } from "../ui/field";
@@ -14,14 +15,36 @@ import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 import { BeTheModel } from "./be-the-model";
 
-function Confirmation({ runId, question }: { runId: string; question: Question & { callId: string } }) {
+type Pending = Question & { callId: string };
+
+/** A form that has just appeared or moved may be under a pointer that was meant for another, as in a double click. */
+const SETTLE_MS = 600;
+
+// One call can be asked about more than once.
+const keyOf = ({ callId, reason, inner }: Pending) => `${callId}/${reason}/${inner?.seq}`;
+
+function useIsSettled(layout: string): boolean {
+  const [settled, setSettled] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(setSettled, SETTLE_MS, layout);
+    return () => clearTimeout(timer);
+  }, [layout]);
+  return settled === layout;
+}
+
+function Confirmation({ runId, question, settled }: { runId: string; question: Pending; settled: boolean }) {
   const { callId, command, inputSchema, reason, text } = question;
-  const [body, setBody] = useState(command.body as JsonObject);
-  const [note, setNote] = useState("");
+  // Edits that were lost while looking at another step would let the unedited call be approved.
+  const [edits, setEdits] = useStored<{ body?: JsonObject; note?: string }>(
+    "tab",
+    `decision/${runId}/${keyOf(question)}`,
+  );
+  const { body = command.body as JsonObject, note = "" } = edits ?? {};
   const decide = useMutation({
     mutationFn: (decision: Decision["decision"]) =>
       api.runs.decide({ id: runId, callId, decision, body, note: note.trim() || undefined }),
   });
+  const locked = !settled || decide.isPending;
   const unknown = reason === "outcome-unknown";
   const title = unknown ? `Did ${command.name} go through?` : text;
   return (
@@ -32,6 +55,8 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
         event.preventDefault();
         decide.mutate("approve");
       }}
+      // Only the button approves, and never Enter in a field.
+      onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()}
     >
       <div className="sticky top-0 z-1 flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
         <Hand className="mt-0.5" />
@@ -47,14 +72,14 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
             <ValueView value={command.body} />
           </>
         ) : (
-          <SchemaForm schema={inputSchema} value={body} onChange={setBody} />
+          <SchemaForm schema={inputSchema} value={body} onChange={(changed) => setEdits({ body: changed, note })} />
         )}
         <Notice>{decide.error?.message}</Notice>
         <div className="flex flex-wrap gap-2 border-t pt-3">
-          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={decide.isPending}>
+          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={locked}>
             {unknown ? "Send again" : sameJson(body, command.body) ? "Approve" : "Approve with edits"}
           </Button>
-          <Button disabled={decide.isPending} onClick={() => decide.mutate("deny")}>
+          <Button disabled={locked} onClick={() => decide.mutate("deny")}>
             {unknown ? "Do not send again" : "Deny"}
           </Button>
           <Input
@@ -62,9 +87,7 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
             placeholder="Note to the agent"
             className="w-32! flex-1"
             value={note}
-            onChange={setNote}
-            // Enter must not approve while someone is writing why they deny.
-            onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+            onChange={(changed) => setEdits({ body, note: changed })}
           />
         </div>
       </div>
@@ -74,8 +97,9 @@ function Confirmation({ runId, question }: { runId: string; question: Question &
 
 /** A form for each thing that the run is waiting on a person for. */
 export function Confirmations({ runId, state }: { runId: string; state: RunState }) {
-  if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
   const pending = pendingOf(state);
+  const settled = useIsSettled(pending.map(keyOf).join());
+  if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
   const { parent } = state.started;
   if (parent && pending.length > 0) {
     return (
@@ -89,10 +113,6 @@ export function Confirmations({ runId, state }: { runId: string; state: RunState
     );
   }
   return pending.map((question) => (
-    <Confirmation
-      key={`${question.callId}/${question.reason}/${question.inner?.seq}`}
-      runId={runId}
-      question={question}
-    />
+    <Confirmation key={keyOf(question)} settled={settled} runId={runId} question={question} />
   ));
 }

@@ -1,4 +1,5 @@
 import type { Exchange } from "@/lib/core/events";
+import { METHODS } from "@/lib/core/http-words";
 import { CopyButton } from "../ui/button";
 import { Code } from "../ui/code";
 import { JsonView } from "../ui/json-view";
@@ -19,9 +20,11 @@ export function ExchangeView({ exchange: { request, response } }: { exchange: Ex
         <Part
           label="request"
           aside={
-            <span className="ms-auto">
-              <CopyButton label="Copy as cURL" text={asCurl(request)} />
-            </span>
+            METHODS.some((method) => method === request.method) && (
+              <span className="ms-auto">
+                <CopyButton label="Copy as cURL" text={asCurl(request)} />
+              </span>
+            )
           }
         >
           <Code

@@ -1,30 +1,19 @@
 import { useState } from "react";
 import type { ActionOf } from "@/lib/core/definitions/actions";
-import type { Auth } from "@/lib/core/definitions/connection";
+import type { ApiKey, Auth } from "@/lib/core/definitions/connection";
 import { pathInputsOf } from "@/lib/core/tool-rules";
+import { uniqueName } from "@/lib/core/unique-name";
 import { AuthFields } from "../connections/auth-fields";
-import { api, type StoredConnection, type StoredTool } from "../data/api";
+import { api, type StoredTool } from "../data/api";
 import { useConnections } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Field, Input, Select, TextArea } from "../ui/field";
+import { listed } from "../ui/format";
+import { Notice } from "../ui/states";
 import { METHOD_OPTIONS } from "./actions/action-kinds";
 import { DESCRIPTION_EXAMPLE } from "./purpose-section";
-
-const base = ({ baseUrl }: StoredConnection) => baseUrl.replace(/\/+$/, "");
-
-/** Splits an address into the connection that covers it, or the origin for a new one, and the rest. */
-function splitAddress(address: string, connections: StoredConnection[]) {
-  const covering = connections.filter(
-    (connection) =>
-      connection.kind === "http" &&
-      address.startsWith(base(connection)) &&
-      /^([/?]|$)/.test(address.slice(base(connection).length)),
-  );
-  const [connection] = covering.sort((a, b) => base(b).length - base(a).length);
-  const baseUrl = connection ? base(connection) : address.match(/^https?:\/\/[^/?#{}]+(?=[/?]|$)/i)?.[0];
-  return baseUrl ? { connection: connection?.name, baseUrl, path: address.slice(baseUrl.length) } : undefined;
-}
+import { splitAddress } from "./split-address";
 
 type Props = { tags?: string[]; onCreated(tool: StoredTool): void; onClose(): void };
 
@@ -38,12 +27,15 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
   const connections = useConnections();
   const target = splitAddress(address.trim(), connections.data ?? []);
 
-  async function connect(baseUrl: string): Promise<string> {
+  async function connect({ baseUrl, keys }: { baseUrl: string; keys: ApiKey[] }): Promise<string> {
+    const isTaken = (other: string) => connections.data?.some((connection) => connection.name === other) ?? false;
+    const moreKeys = keys.length > 0 ? keys : undefined;
     const saved = await api.connections.save({
-      name: baseUrl.replace(/^.*\/\//, ""),
+      name: uniqueName(baseUrl.replace(/^.*\/\//, ""), isTaken),
       kind: "http",
       baseUrl,
       auth,
+      moreKeys,
       revision: 0,
     });
     // If the tool is then refused, the next attempt finds this connection.
@@ -69,7 +61,7 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
         action: target
           ? {
               kind: "http",
-              connection: target.connection ?? (await connect(target.baseUrl)),
+              connection: target.connection ?? (await connect(target)),
               method,
               path: target.path,
             }
@@ -113,7 +105,13 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
           />
         </Field>
       </div>
-      {target && !target.connection && <AuthFields auth={auth} baseUrl={target.baseUrl} onChange={setAuth} />}
+      <Notice tone="info">
+        {target?.keys[0] &&
+          `${listed(target.keys.map((key) => key.name))} will be moved into a new connection, and encrypted.`}
+      </Notice>
+      {target && !target.connection && target.keys.length === 0 && (
+        <AuthFields auth={auth} baseUrl={target.baseUrl} onChange={setAuth} />
+      )}
     </FormDialog>
   );
 }

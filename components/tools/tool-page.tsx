@@ -20,6 +20,7 @@ import { Code } from "../ui/code";
 import { PageHeader, Section } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";
 import { ActionSection } from "./actions/action-section";
+import { withSchemaText } from "./following-inputs";
 import { PurposeSection } from "./purpose-section";
 import { ResultSection } from "./result-section";
 import { SafetySection } from "./safety-section";
@@ -31,6 +32,10 @@ function useSaveShortcut(save: () => void) {
     function onKeyDown(event: KeyboardEvent) {
       if (event.key !== "s" || !(event.metaKey || event.ctrlKey)) return;
       event.preventDefault();
+      // A tag that is being typed is added when its field loses focus.
+      const focused = event.target as HTMLElement;
+      focused.blur();
+      focused.focus();
       save();
     }
     addEventListener("keydown", onKeyDown);
@@ -98,7 +103,11 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
             text="What the model fills in. Edit either side."
             aside={<FromExample onChange={(schemaText) => edit({ schemaText })} />}
           >
-            <SchemaEditor label="Input schema" text={form.schemaText} onChange={(schemaText) => edit({ schemaText })} />
+            <SchemaEditor
+              label="Input schema"
+              text={form.schemaText}
+              onChange={(schemaText) => edit(withSchemaText(form, schemaText))}
+            />
           </Section>
           <ActionSection form={form} edit={edit} />
           <SafetySection name={name} form={form} edit={edit} />

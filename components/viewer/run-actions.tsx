@@ -31,7 +31,7 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
         Fork from here
       </Button>
       {ended ? (
-        <Button icon={FlaskConical} busy={keep.isPending} onClick={() => keep.mutate()}>
+        <Button icon={FlaskConical} busy={keep.isPending || keep.isSuccess} onClick={() => keep.mutate()}>
           Keep as a test
         </Button>
       ) : (

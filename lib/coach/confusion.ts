@@ -1,5 +1,6 @@
 import type { NamedTool } from "../core/definitions/tool";
-import { termsOf } from "../prompt/words";
+import { termsOf } from "../prompt/terms";
+
 import type { Finding } from "./finding";
 
 /** The share of words in common from which two tools read alike. */

@@ -1,7 +1,7 @@
 import type { NamedTool } from "../core/definitions/tool";
 import { isObject } from "../core/json";
 import { effectOf, openSchemaOf, PATH_PLACEHOLDER, propertiesOf, requiredOf } from "../core/tool-rules";
-import { wordsOf } from "../prompt/words";
+import { wordsOf } from "../core/words";
 import type { Finding } from "./finding";
 import { isEnglish, isVague, meaningfulTerms, saysWhen } from "./wording";
 

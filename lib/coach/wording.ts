@@ -1,4 +1,5 @@
-import { termsOf, wordsOf } from "../prompt/words";
+import { wordsOf } from "../core/words";
+import { termsOf } from "../prompt/terms";
 
 const VAGUE_WORDS = new Set(
   `action api call check copy create data delete do endpoint execute fetch find func function get handle handler helper info

@@ -88,8 +88,10 @@ function obstacleTo(state: RunState, call: Call): Next | undefined {
   if (rejection) return refuse(call, rejection);
   const standIn = standInFor(state, call);
   if (standIn) return standIn;
-  const forksAsk = state.started.asksBeforeChanges && call.effect !== "read";
-  const question = call.question ?? (forksAsk && `This is a fork. Really run ${call.command.name} with these inputs?`);
+  const forked = state.started.asksBeforeChanges && call.effect !== "read";
+  const question = forked
+    ? `${call.question ?? `Run ${call.command.name}?`} This is a fork, and its origin may have done so already.`
+    : call.question;
   if (phase === "requested" && question) return { do: "ask-person", call, reason: "confirm", text: question };
   if (phase === "started" && call.effect === "change") {
     return { do: "ask-person", call, reason: "outcome-unknown", text: "Reins stopped while this call was under way." };

@@ -14,7 +14,10 @@ export type Outgoing = {
   once?: boolean;
 };
 
-export type Incoming = Dispatcher.ResponseData;
+export type Incoming = Dispatcher.ResponseData & {
+  /** A 303 came on the way, so the request was carried out, whatever became of the page that it pointed at. */
+  accepted?: boolean;
+};
 
 const MAX_REDIRECTS = 5;
 
@@ -46,6 +49,7 @@ const unpooled = new Agent({ connect, pipelining: 0 });
 export async function send(first: Outgoing): Promise<Incoming> {
   let request = first;
   let response = await dispatch(request);
+  let accepted = response.statusCode === 303;
   for (let hops = 0; hops < MAX_REDIRECTS; hops++) {
     const onward = redirected(request, response);
     if (!onward) break;
@@ -54,8 +58,9 @@ export async function send(first: Outgoing): Promise<Incoming> {
     response = await dispatch(request).catch((cause: Error) => {
       throw new Error(`A redirect could not be followed. ${cause.message}`, { cause });
     });
+    accepted ||= response.statusCode === 303;
   }
-  return response;
+  return Object.assign(response, { accepted });
 }
 
 function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0, once }: Outgoing): Promise<Incoming> {

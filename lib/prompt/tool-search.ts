@@ -3,7 +3,7 @@ import type { NamedTool } from "../core/definitions/tool";
 import { isObject } from "../core/json";
 import { BUILT_IN, openSchemaOf, propertiesOf } from "../core/tool-rules";
 import type { Describable } from "./describe";
-import { termsOf } from "./words";
+import { termsOf } from "./terms";
 
 export const SEARCH_TOOL: Describable = {
   name: BUILT_IN.searchTools,

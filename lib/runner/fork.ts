@@ -5,6 +5,7 @@ import { type EditedResult, keptEvents } from "../core/fork";
 import { stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
+import { effectOf } from "../core/tool-rules";
 import { readReply } from "../prompt/read-reply";
 import { readRun } from "../store/run-rows";
 import type { Stores } from "./live-run";
@@ -22,6 +23,17 @@ export type ForkRequest = Pick<NewRun, "tokens"> & {
 export async function withModel({ catalog, snapshots }: Stores, hash: string, model: string): Promise<string> {
   const { id, name } = catalog.get("model", model);
   return snapshots.save({ ...(await snapshots.load(hash)), model: { id, name }, fallbackModel: undefined });
+}
+
+/** A tool that has since turned out to change something must ask in a fork, though its origin took it for a read. */
+async function withPresentEffects({ catalog, snapshots }: Stores, hash: string): Promise<string> {
+  const effects = new Map(catalog.list("tool").map(({ id, spec }) => [id, effectOf(spec)]));
+  const snapshot = await snapshots.load(hash);
+  const tools = snapshot.tools.map((tool) => {
+    const effect = effects.get(tool.id ?? "") ?? "read";
+    return effectOf(tool) === "read" && effect !== "read" ? { ...tool, effect } : tool;
+  });
+  return snapshots.save({ ...snapshot, tools });
 }
 
 /** A call that has yet to run is judged again, since its tool may now be gone, or change something. */
@@ -53,7 +65,7 @@ export async function forkOf(
   ) {
     throw new Refusal("invalid_input", `Step ${keep} is the answer, so nothing would be done again. Keep fewer steps.`);
   }
-  const base = draft ? await freeze(stores, agent) : started.snapshot;
+  const base = draft ? await freeze(stores, agent) : await withPresentEffects(stores, started.snapshot);
   const snapshot = model ? await withModel(stores, base, model) : base;
   return {
     snapshot,

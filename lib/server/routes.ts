@@ -20,6 +20,14 @@ const SECURITY_HEADERS = new Map([
   ["cross-origin-resource-policy", "same-origin"],
 ]);
 
+function isWellEncoded(path: string): boolean {
+  try {
+    return Boolean(decodeURIComponent(path));
+  } catch {
+    return false;
+  }
+}
+
 /** Decides what answers a request. Every route that needs no credentials is listed here, or in pages.ts. */
 export function createRoutes(
   services: Services,
@@ -55,6 +63,8 @@ export function createRoutes(
     response.setHeaders(SECURITY_HEADERS);
     try {
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
+      if (!isWellEncoded(url.pathname))
+        throw new Refusal("invalid_input", "The address has a % that encodes no character.");
       await handlerFor(request.method, url.pathname)(request, response, url);
     } catch (error) {
       sendError(response, error);

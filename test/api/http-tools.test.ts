@@ -77,3 +77,12 @@ test("a trim decides what the model sees, and a failing one shows it nothing", a
   expect((await staff.try("nobody")).content).toBe("Nobody earns that.");
   expect(await staff.try("broken")).toMatchObject({ isError: true, content: expect.not.stringContaining("salary") });
 });
+
+test("a change that was accepted with a 303 is a success, even if the page that follows is not", async () => {
+  const shop = await scenario({
+    tools: { order: { method: "POST" } },
+    backend: ({ method }, response) =>
+      void response.writeHead(method === "POST" ? 303 : 404, method === "POST" ? { location: "/gone" } : {}).end(),
+  });
+  expect(await shop.try("order")).toMatchObject({ isError: false, content: expect.stringMatching(/succeeded.*404/) });
+});

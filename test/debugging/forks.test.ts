@@ -158,3 +158,14 @@ test("a fork of a rehearsal stays rehearsed, and one that could change nothing i
   expect([(await fork(origin, { keep: 0 })).steps[0].calls[0].supplied, backend.requests]).toEqual(["rehearsal", []]);
   await expect(fork(origin, { keep: 2, input: "Another" })).rejects.toThrow("is the answer");
 });
+
+test("a fork asks, as a fork, before a tool that has since turned out to change something", async () => {
+  const { run, backend } = await scenario({
+    tools: { send: {} },
+    script: [call("send"), answer("Sent."), call("send")],
+  });
+  const origin = await run();
+  await reins.api("PUT", "/tools/send", { ...(await reins.api("GET", "/tools/send")), effect: "change" });
+  expect((await fork(origin, { keep: 0 })).pending[0].text).toContain("its origin may have done so already");
+  expect(backend.requests).toHaveLength(1);
+});

@@ -1,20 +1,8 @@
 import type { ApiKey, Auth, Connection } from "../../core/definitions/connection";
-import { wordsOf } from "../../prompt/words";
 import { splitAt } from "./parse";
-
-const CREDENTIAL =
-  /(^| )(token|secret|password|passwd|pwd|apikey|appid|authorization|auth|authentication|cookie|signature|sig|jwt|session|sessionid|credentials?|(api|access|app|application|subscription|private|secret|auth|license|master|functions|rapidapi|consumer) key)$|^(x )?key$/;
-const NOT_SECRET = /\b(page|next|continuation|sync|idempotency|max)\b/;
 
 /** What documentation writes where the real key goes. */
 const PLACEHOLDER = /(^| )(\$\{?[A-Z_][A-Z\d_]*\}?|<[^<>]+>|\{\{?[\w -]+\}\}?|YOUR[_-][\w-]+)$/;
-
-export function isCredential(place: string, name: string): boolean {
-  const words = wordsOf(name).join(" ");
-  // In a body, a bare "key" or "session" is more often data.
-  if (place === "body" && /^(key|session|signature)$/.test(words)) return false;
-  return !NOT_SECRET.test(words) && (CREDENTIAL.test(words) || (place === "header" && /\bkey$/.test(words)));
-}
 
 const real = (secret: string) => (PLACEHOLDER.test(secret) ? undefined : secret);
 

@@ -1,4 +1,5 @@
 import { unescape as decode } from "node:querystring";
+import { isCredential } from "../../core/credential-names";
 import type { ActionOf } from "../../core/definitions/actions";
 import type { ApiKey, Connection } from "../../core/definitions/connection";
 import { FORM_TYPE, isJsonType } from "../../core/http-words";
@@ -7,7 +8,7 @@ import { Refusal } from "../../core/refusal";
 import { uniqueName } from "../../core/unique-name";
 import { nameOfRequest, nounsOf } from "../http-names";
 import { nameInputs, type Slot } from "../inputs";
-import { connectionFor, isCredential } from "./credentials";
+import { connectionFor } from "./credentials";
 import { type CurlRequest, parseCurl } from "./parse";
 
 /** A value in the command. One without `value` is a placeholder or a secret, and so cannot stay as it is. */

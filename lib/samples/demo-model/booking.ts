@@ -40,7 +40,8 @@ export function booking(turn: Turn): Move {
   if (failure) return apology(failure);
 
   const name = (message.match(/\bwith (?!an? |the )(\p{L}+(?: \p{Lu}\p{L}+)?)/u) ??
-    message.match(/(\p{L}+)['’]s (?:schedule|calendar|day)/iu))?.[1];
+    message.match(/(\p{L}+)['’]s (?:schedule|calendar|day)/iu) ??
+    message.match(/\bis (\p{L}+) (?:free|busy)/iu))?.[1];
   if (!name)
     return { reasoning: "No colleague is named.", question: 'Who is it with? Try "Book an hour with Lynne tomorrow".' };
   const people = resultOf(turn, "SearchUsers");

@@ -24,7 +24,7 @@ const PACE = { characters: 24, ms: 12 };
 const RULES = [
   {
     needs: ["SearchUsers", "GetUserSchedule", "ListMeetingRooms", "CreateCalendarEvent"],
-    about: /book|meet|schedule|calendar/i,
+    about: /book|meet|schedule|calendar|\b(free|busy)\b/i,
     move: booking,
   },
   {

@@ -19,7 +19,7 @@ export function support(turn: Turn): Move {
   const order_no = message.match(/\b[A-Z]{2}-\d+/i)?.[0].toUpperCase();
   if (order_no) {
     return using("get_order_status", { order_no }, `I will look up ${order_no}.`, (order) => {
-      if (!/refund/i.test(message))
+      if (!/(?<!(not|n't|no) )refund/i.test(message))
         return `Order ${order_no} is **${order.status}**: ${[order.items].flat().join(", ")}, ${dollars(order.total)} in all.`;
       const amount = Number(message.replace(/[A-Z]{2}-\d+/i, "").match(/\d+(\.\d+)?/)?.[0] ?? order.total);
       const reasoning = `The order's total is ${dollars(order.total)}, so I will ask to refund ${dollars(amount)}.`;

@@ -9,8 +9,8 @@ import { requestFor } from "./request";
 
 const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
 
-/** A gateway says this when the server behind it did not answer, which may still have done the work. */
-const GATEWAY_GAVE_UP = [502, 504];
+/** A gateway gave up on a server that may still have done the work. And a 302 follows a success as often as a refusal. */
+const INCONCLUSIVE = [302, 502, 504];
 
 export const performHttp: Performer<"http"> = async (action, input, context) => {
   const { effect, signal, exchange } = context;
@@ -39,7 +39,9 @@ export const performHttp: Performer<"http"> = async (action, input, context) => 
   const { location } = response.headers;
   const redirect = location ? ` It redirects to ${location}, which Reins does not follow.` : "";
   const text = `HTTP ${status} ${STATUS_CODES[status] ?? ""}.${redirect}\n${body.text}`.trim();
-  if (effect === "change" && GATEWAY_GAVE_UP.includes(status)) throw new Error(text);
+  if (effect !== "read" && response.accepted)
+    return { text: `The call succeeded. The page that it led to could not be read: ${text}` };
+  if (effect === "change" && INCONCLUSIVE.includes(status)) throw new Error(text);
   return { isError: true, text };
 };
 

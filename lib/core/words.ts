@@ -1,24 +1,10 @@
-import { stemmer } from "stemmer";
-
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
-
-const FILLER = new Set(
-  "a an and are as at be by can do does for from how i if in is it its me my of on or please that the this to what when which with you".split(
-    " ",
-  ),
-);
 
 /** Scripts without spaces are compared by overlapping pairs of characters, which needs no dictionary. */
 function pairsOf(run: string): string {
   const characters = [...run];
-  return ` ${
-    characters.length === 1
-      ? run
-      : characters
-          .slice(1)
-          .map((second, i) => characters[i] + second)
-          .join(" ")
-  } `;
+  const pairs = characters.slice(1).map((second, i) => characters[i] + second);
+  return ` ${pairs.join(" ") || run} `;
 }
 
 /** The lower-case words of prose or of an identifier: `getUserID` and `get_user_id` give the same three. */
@@ -29,9 +15,3 @@ export const wordsOf = (text: string): string[] =>
     .replace(UNSPACED, pairsOf)
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-
-/** Words that carry meaning, reduced so that their forms match. */
-export const termsOf = (text: string): string[] =>
-  wordsOf(text)
-    .filter((word) => !FILLER.has(word))
-    .map((word) => stemmer(word));
