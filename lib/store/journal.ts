@@ -5,6 +5,7 @@ import { stringifyJson } from "../core/json";
 import type { Refusal } from "../core/refusal";
 import { type RunState, type Status, statusOf } from "../core/run-state";
 import type { Database } from "./database";
+import { insertRows } from "./insert-rows";
 import { identityOf, progressOf, readRun, toolUsesOf } from "./run-rows";
 import { storageFailure } from "./storage-failure";
 
@@ -125,20 +126,19 @@ export class Journal {
     // A run's row is brought up to date only when its status changes.
     const summarised = writes.filter(({ log, status }) => log.savedStatus !== status).map(({ log }) => log);
     const changed = summarised.filter((log) => log.savedStatus);
-    const { run, eventBatch, toolUse } = this.db;
+    const { run, toolUse } = this.db;
     try {
       const rows = summarised
         .filter((log) => !log.savedStatus)
         .map(({ id, callerTokens, state }) => ({ id, callerTokens, ...identityOf(state), ...progressOf(state) }));
+      const batches = writes.map(({ log, seq, events }) => ({ runId: log.id, seq, events: stringifyJson(events) }));
       const uses = summarised.flatMap(({ id, state }) => toolUsesOf(id, state));
       await this.db.$transaction([
-        ...(rows.length > 0 ? [run.createMany({ data: rows })] : []),
-        eventBatch.createMany({
-          data: writes.map(({ log, seq, events }) => ({ runId: log.id, seq, events: stringifyJson(events) })),
-        }),
+        ...insertRows(this.db, "Run", rows),
+        ...insertRows(this.db, "EventBatch", batches),
         ...changed.map(({ id, state }) => run.updateMany({ where: { id }, data: progressOf(state) })),
         ...(changed.length > 0 ? [toolUse.deleteMany({ where: { runId: { in: changed.map(({ id }) => id) } } })] : []),
-        ...(uses.length > 0 ? [toolUse.createMany({ data: uses })] : []),
+        ...insertRows(this.db, "ToolUse", uses),
       ]);
     } catch (error) {
       const failure = storageFailure(error);

@@ -104,7 +104,7 @@ test("imported tools send requests that an independent validator accepts and rea
   );
   expect((await tryTool(reins, "saveShelf", { id: 7, created: "x" })).content).toContain("created is not an input");
   expect((await reins.api("GET", "/tools/findShelf")).tags).toEqual(["Shelves", "all"]);
-  const { name, revision, updatedAt, ...tool } = await reins.api("GET", "/tools/saveShelf");
+  const { id, name, revision, updatedAt, ...tool } = await reins.api("GET", "/tools/saveShelf");
   const { definition } = await reins.api("POST", "/previews/tool", { tool: { name, ...tool } });
   expect(definition).toContain("type saveShelf_Box = { shelf?: saveShelf_Shelf }");
   expect(definition).toContain("type saveShelf_Address = { street?: string }");

@@ -1,0 +1,33 @@
+import type { Prisma } from "../generated/prisma/client";
+import type { Database } from "./database";
+
+/** Well under every database's limit on the values in one statement. */
+const MAX_VALUES = 10_000;
+
+type Rows = {
+  Run: Prisma.RunCreateManyInput;
+  EventBatch: Prisma.EventBatchCreateManyInput;
+  ToolUse: Prisma.ToolUseCreateManyInput;
+};
+
+/**
+ * The statements that `createMany` would make. Prisma compiles that query anew for every call, which on the journal's
+ * path costs more than the write. Every row must have the first one's keys.
+ */
+export function insertRows<Table extends keyof Rows>(
+  db: Database,
+  table: Table,
+  rows: Rows[Table][],
+): Prisma.PrismaPromise<number>[] {
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Rows[Table] & string)[];
+  const head = `INSERT INTO "${table}" (${columns.map((column) => `"${column}"`)}) VALUES `;
+  const tuple = `(${columns.map(() => "?")})`;
+  const perStatement = Math.floor(MAX_VALUES / columns.length);
+  const statements = [];
+  for (let at = 0; at < rows.length; at += perStatement) {
+    const some = rows.slice(at, at + perStatement);
+    const values = some.flatMap((row) => columns.map((column) => row[column] ?? null));
+    statements.push(db.$executeRawUnsafe(head + some.map(() => tuple).join(), ...values));
+  }
+  return statements;
+}
