@@ -137,11 +137,11 @@ test("a tag of 500 tools is folded, and unfolds in parts", async ({ page, reins 
   for (let i = 1; i < 499; i++) await reins.api("POST", "/tools/archive_0/duplicate", { to: `archive_${i}` });
   await page.reload();
   await expect(node(page, "tag:teams")).toContainText("500 tools");
-  await expect(page.locator(".react-flow__node")).toHaveCount(15);
+  await expect(page.locator(".react-flow__node")).toHaveCount(11);
   await node(page, "more:teams").click();
-  await expect(node(page, "more:teams")).toContainText("469 more");
+  await expect(node(page, "more:teams")).toContainText("473 more");
   await button(page, "Fold large tags").click();
-  await expect(node(page, "more:teams")).toContainText("493 more");
+  await expect(node(page, "more:teams")).toContainText("497 more");
 });
 
 test("a failed tool stays marked after the run", async ({ page }) => {

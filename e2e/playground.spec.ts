@@ -183,3 +183,20 @@ test("an edit outlasts a look elsewhere, and neither Enter nor a second click ap
   await expect(approve).toBeDisabled();
   await expect.poll(() => backend.requests.map(({ json }) => json)).toEqual([{ amount: 50 }]);
 });
+
+test("the playground stands in for the caller of a tool with a bound input", async ({ page, scenario }) => {
+  const { name, backend } = await scenario({
+    script: [call("orders"), answer("None.")],
+    tools: {
+      orders: {
+        inputSchema: inputs({ customer: { type: "string" } }),
+        bindings: { customer: { context: "customer_id" } },
+      },
+    },
+  });
+  await page.goto(`/agents/${name}`);
+  await page.getByLabel("customer_id").fill("c7");
+  await sendMessage(page, "My orders?");
+  await expect(page.getByText("None.", { exact: true })).toBeVisible();
+  expect(backend.requests[0].url).toBe("/orders?customer=c7");
+});

@@ -102,7 +102,7 @@ function AgentEditor({ stored, tools }: { stored: StoredAgent; tools: ToolSummar
   const playground = (
     <Playground
       agent={name}
-      tools={tools.filter((tool) => matches(form.tags, tool.tags)).map((tool) => tool.name)}
+      tools={tools.filter((tool) => matches(form.tags, tool.tags))}
       suggestions={form.suggestions}
       conversation={conversation}
       prepare={draft.save}

@@ -56,7 +56,9 @@ export function FilterSection({ form, filter, tools, gestures, onTyping }: Inspe
             </li>
           ))}
         </ul>
-        {matched.length > LISTED && <p className="text-xs text-muted">and {matched.length - LISTED} more</p>}
+        {matched.length > LISTED && (
+          <p className="text-xs text-muted">and {(matched.length - LISTED).toLocaleString("en")} more</p>
+        )}
       </div>
     </Section>
   );

@@ -6,7 +6,7 @@ import { api, type ToolSummary } from "../data/api";
 import type { Activity } from "../steps/call-status";
 import { NewToolDialog } from "../tools/new-tool-dialog";
 import { Button, IconButton } from "../ui/button";
-import { agentGraph, UNFOLDED } from "./agent-graph";
+import { agentGraph, FOLDED } from "./agent-graph";
 import { Canvas } from "./canvas";
 import { addTag, addTool, type Gesture, remove, swapModel, tagTool } from "./gestures";
 import type { Card, CardNode } from "./graph";
@@ -100,7 +100,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
   }
 
   function activate(card: Card) {
-    if (card.kind === "more") setShown({ ...shown, [card.name]: (shown[card.name] ?? UNFOLDED) + UNFOLD_BY });
+    if (card.kind === "more") setShown({ ...shown, [card.name]: (shown[card.name] ?? FOLDED) + UNFOLD_BY });
     else onSelect(card);
   }
 

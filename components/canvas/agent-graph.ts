@@ -8,7 +8,10 @@ import { count, listed } from "../ui/format";
 import { type CardNode, edgeOf, type Graph, idOf, nodeOf } from "./graph";
 
 /** A tag with more tools than this is folded. */
-export const UNFOLDED = 8;
+const UNFOLDED = 8;
+
+/** How many tools a folded tag shows. */
+export const FOLDED = 3;
 
 export const MODES = ["any", "all", "none"] as const;
 export type Mode = (typeof MODES)[number];
@@ -58,10 +61,8 @@ export function agentGraph({ name, model, filter, tools, activity, shown }: Subj
   }));
   const toolNodes = new Map<string, CardNode>();
   for (const { tag, members } of groups) {
-    const limit = shown[tagKey(tag)] ?? UNFOLDED;
-    const visible = members.filter(
-      ({ tool }, i) => i < (members.length > limit ? limit - 1 : limit) || activity.has(tool.name),
-    );
+    const limit = members.length > UNFOLDED ? (shown[tagKey(tag)] ?? FOLDED) : UNFOLDED;
+    const visible = members.filter(({ tool }, i) => i < limit || activity.has(tool.name));
     for (const { tool, verdict } of visible) {
       const card = {
         name: tool.name,

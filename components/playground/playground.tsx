@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { Drama, MessageSquare, SquarePen } from "lucide-react";
 import { useState } from "react";
-import { api } from "../data/api";
+import { api, type ToolSummary } from "../data/api";
+import { CallerFields, type CallerValues } from "../tools/caller-fields";
 import { Button } from "../ui/button";
 import { browserTimeZone } from "../ui/format";
+import { Disclosure } from "../ui/layout";
 import { Empty, Notice } from "../ui/states";
 import { Composer } from "./composer";
 import { RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
@@ -12,7 +14,7 @@ import type { Conversation } from "./use-conversation";
 
 type Props = {
   agent: string;
-  tools: string[];
+  tools: ToolSummary[];
   suggestions?: string[];
   conversation: Conversation;
   /** Stores pending edits, so that a message always goes to the agent on screen. */
@@ -25,6 +27,8 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
   const [text, setText] = useState("");
 
   const [staging, setStaging] = useState(false);
+  const [caller, setCaller] = useState<CallerValues>({});
+  const bindings = tools.flatMap(({ fromCaller = [] }) => fromCaller);
   const rehearsed = rehearsalInWords(rehearsal);
   const send = useMutation({
     async mutationFn(input: string) {
@@ -35,6 +39,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
           input,
           conversation: conversation.id,
           timeZone: browserTimeZone(),
+          ...caller,
           ...rehearsal,
         }),
       );
@@ -94,6 +99,11 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         >
           {rehearsed && `Rehearsing: ${rehearsed}.`}
         </Notice>
+        {bindings.length > 0 && (
+          <Disclosure open label="Values that the caller supplies">
+            <CallerFields bindings={bindings} values={caller} onChange={setCaller} />
+          </Disclosure>
+        )}
         <Notice>{(send.error ?? stop.error)?.message}</Notice>
         <Composer
           text={text}
@@ -104,7 +114,12 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         />
       </div>
       {staging && (
-        <RehearsalDialog tools={tools} rehearsal={rehearsal} onChange={rehearse} onClose={() => setStaging(false)} />
+        <RehearsalDialog
+          tools={tools.map(({ name }) => name)}
+          rehearsal={rehearsal}
+          onChange={rehearse}
+          onClose={() => setStaging(false)}
+        />
       )}
     </section>
   );

@@ -13,8 +13,11 @@ type Row = { place: string; fields: [name: string, value: Json][] };
 const refuse = (message: string) => new Refusal("invalid_input", message);
 
 function rowsOfLines(content: string): Row[] {
-  const lines = new TextDecoder().decode(Buffer.from(content, "base64")).split(/\r\n?|\n/);
-  return lines.flatMap((line, i) => {
+  const text = new TextDecoder().decode(Buffer.from(content, "base64"));
+  const list = tryParseJson(text);
+  if (Array.isArray(list))
+    return list.map((record, i) => ({ place: `Question ${i + 1}`, fields: Object.entries(record ?? {}) }));
+  return text.split(/\r\n?|\n/).flatMap((line, i) => {
     if (!line.trim()) return [];
     const record = tryParseJson(line);
     if (!isObject(record))

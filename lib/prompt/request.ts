@@ -63,14 +63,20 @@ export function requestOf(situation: Situation, dropped: Asked["dropped"] = { ru
   };
 }
 
-const sizeOfMessages = (messages: Message[]) =>
-  estimateTokens(
-    stringifyJson(
-      messages.map((message) =>
-        message.role === "assistant" ? { ...message, origin: message.origin?.replay } : message,
-      ),
-    ),
-  );
+// Each step measures the whole history, whose messages stay the same objects from step to step.
+const sizes = new WeakMap<Message, number>();
+
+function sizeOfMessage(message: Message): number {
+  const size =
+    sizes.get(message) ??
+    estimateTokens(
+      stringifyJson(message.role === "assistant" ? { ...message, origin: message.origin?.replay } : message),
+    );
+  sizes.set(message, size);
+  return size;
+}
+
+const sizeOfMessages = (messages: Message[]) => messages.reduce((sum, message) => sum + sizeOfMessage(message), 0);
 
 export const sizeOf = ({ system, tools, messages }: ModelRequest): number =>
   estimateTokens(system + stringifyJson(tools)) + sizeOfMessages(messages);

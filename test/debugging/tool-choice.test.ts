@@ -46,6 +46,7 @@ test("searching for a tool is not yet a decision", async () => {
 });
 
 test.each([
+  ["q.json", '[\n{"question":"Where, roughly?","expected":"get_order_status"},\n{"question":"Hi","expected":"none"}]'],
   ["q.csv", 'question,expected\n"Where, roughly?",get_order_status\nHi,none\n'],
   ["q.csv", "\ufeffOur questions\r\n\r\nExpected tool;Question\r\nGET_ORDER_STATUS;Where, roughly?\r\n;Hi\r\n"],
   [

@@ -3,7 +3,7 @@ import { checkTool } from "../../catalog/checks";
 import { retagging, saving } from "../../catalog/edits";
 import { allTools } from "../../catalog/references";
 import { jsonObject, name, tags } from "../../core/definitions/fields";
-import { type NamedTool, toolSchema } from "../../core/definitions/tool";
+import { type Binding, type NamedTool, toolSchema } from "../../core/definitions/tool";
 import { hasTag } from "../../core/tag-filter";
 import { effectOf, questionOf } from "../../core/tool-rules";
 import { searchTools } from "../../prompt/tool-search";
@@ -24,6 +24,10 @@ const toolSummary = z.object({
   tags: z.array(z.string()),
   kind: z.string().describe("The kind of its action."),
   effect: toolSchema.shape.effect.unwrap(),
+  fromCaller: z
+    .array(z.custom<Binding>().meta({ type: "object" }))
+    .optional()
+    .describe("What a run's caller must supply to it."),
   asks: z.boolean().describe("Whether a person confirms it first."),
 });
 
@@ -33,6 +37,7 @@ const summaryOf = (tool: NamedTool) => ({
   tags: tool.tags,
   kind: tool.action.kind,
   effect: effectOf(tool),
+  fromCaller: tool.bindings && Object.values(tool.bindings).filter((binding) => !("value" in binding)),
   asks: questionOf(tool) !== undefined,
 });
 
