@@ -2,9 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
 import Link from "next/link";
 import { useEffect, useState } from "react";
-import type { Decision, Question } from "@/lib/core/events";
+import type { Decision } from "@/lib/core/events";
 import { type JsonObject, sameJson } from "@/lib/core/json";
-import { awaitsReply, pendingOf, type RunState } from "@/lib/core/run-state";
+import { awaitsReply, type Pending, pendingOf, type RunState } from "@/lib/core/run-state";
 import { api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useStored } from "../data/use-stored";
@@ -15,13 +15,8 @@ import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 import { BeTheModel } from "./be-the-model";
 
-type Pending = Question & { callId: string };
-
 /** A form that has just appeared or moved may be under a pointer that was meant for another, as in a double click. */
 const SETTLE_MS = 600;
-
-// One call can be asked about more than once.
-const keyOf = ({ callId, reason, inner }: Pending) => `${callId}/${reason}/${inner?.seq}`;
 
 function useIsSettled(layout: string): boolean {
   const [settled, setSettled] = useState<string>();
@@ -33,16 +28,13 @@ function useIsSettled(layout: string): boolean {
 }
 
 function Confirmation({ runId, question, settled }: { runId: string; question: Pending; settled: boolean }) {
-  const { callId, command, inputSchema, reason, text } = question;
+  const { callId, seq, command, inputSchema, reason, text } = question;
   // Edits that were lost while looking at another step would let the unedited call be approved.
-  const [edits, setEdits] = useStored<{ body?: JsonObject; note?: string }>(
-    "tab",
-    `decision/${runId}/${keyOf(question)}`,
-  );
+  const [edits, setEdits] = useStored<{ body?: JsonObject; note?: string }>("tab", `decision/${runId}/${seq}`);
   const { body = command.body as JsonObject, note = "" } = edits ?? {};
   const decide = useMutation({
     mutationFn: (decision: Decision["decision"]) =>
-      api.runs.decide({ id: runId, callId, decision, body, note: note.trim() || undefined }),
+      api.runs.decide({ id: runId, callId, seq, decision, body, note: note.trim() || undefined }),
   });
   const locked = !settled || decide.isPending;
   const unknown = reason === "outcome-unknown";
@@ -98,7 +90,7 @@ function Confirmation({ runId, question, settled }: { runId: string; question: P
 /** A form for each thing that the run is waiting on a person for. */
 export function Confirmations({ runId, state }: { runId: string; state: RunState }) {
   const pending = pendingOf(state);
-  const settled = useIsSettled(pending.map(keyOf).join());
+  const settled = useIsSettled(pending.map(({ seq }) => seq).join());
   if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
   const { parent } = state.started;
   if (parent && pending.length > 0) {
@@ -113,6 +105,6 @@ export function Confirmations({ runId, state }: { runId: string; state: RunState
     );
   }
   return pending.map((question) => (
-    <Confirmation key={keyOf(question)} settled={settled} runId={runId} question={question} />
+    <Confirmation key={question.seq} settled={settled} runId={runId} question={question} />
   ));
 }

@@ -59,6 +59,7 @@ export const runSchema = z.object({
   pending: z.array(
     z.object({
       callId: z.string(),
+      seq: z.int().describe("Tells this question from a later one about the same call."),
       reason: z.enum(["confirm", "outcome-unknown"]),
       text: z.string(),
       command,

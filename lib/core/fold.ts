@@ -44,7 +44,7 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
     case "confirmation-asked":
       return changeCall(state, event.callId, () => ({
         phase: "asking",
-        asked: event.question,
+        asked: { ...event.question, seq: state.seq },
         decided: undefined,
         exchange: event.exchange,
       }));

@@ -20,7 +20,7 @@ export type Call = RequestedCall &
   Partial<Omit<CallFinished, "type" | "callId">> & {
     phase: "requested" | "asking" | "decided" | "started" | "finished";
     /** The latest question about it, and the answer to that question. */
-    asked?: Question;
+    asked?: Question & { seq: number };
     decided?: Decision;
     /** The input that a person put in place of the model's. */
     edited?: JsonObject;
@@ -52,7 +52,10 @@ export type RunState = {
 export const openCalls = (state: RunState): Call[] =>
   state.steps.at(-1)?.calls.filter((call) => call.phase !== "finished") ?? [];
 
-export const pendingOf = (state: RunState): (Question & { callId: string })[] =>
+/** One call can be asked about more than once, and `seq`, the question's place in the log, tells the times apart. */
+export type Pending = Question & { callId: string; seq: number };
+
+export const pendingOf = (state: RunState): Pending[] =>
   state.stopping
     ? []
     : openCalls(state).flatMap(({ id, phase, asked }) =>

@@ -5,7 +5,11 @@ import { pendingOf, type RunState } from "../core/run-state";
 import { problemWithInput } from "../schema/validate";
 
 /** The event for a person's decision, or a refusal that leaves the question open. */
-export function decisionEvent(state: RunState, callId: string, { body, ...decision }: Decision): NewEvent {
+export function decisionEvent(
+  state: RunState,
+  callId: string,
+  { body, seq, ...decision }: Decision & { seq?: number },
+): NewEvent {
   const { parent } = state.started;
   if (parent) throw new Refusal("conflict", `Another agent started this run. Decide on that agent's run, ${parent}.`);
   const question = pendingOf(state).find((pending) => pending.callId === callId);
@@ -14,6 +18,13 @@ export function decisionEvent(state: RunState, callId: string, { body, ...decisi
       "conflict",
       `The call "${callId}" is not waiting for a decision. Someone may have decided already.`,
     );
+
+  if (seq !== undefined && seq !== question.seq) {
+    throw new Refusal(
+      "conflict",
+      "That question was answered already, and the call has raised another. Look at it first.",
+    );
+  }
 
   const event = { type: "decided", callId, ...decision } as const;
   if (decision.decision === "deny" || !body || sameJson(body, question.command.body)) return event;

@@ -23,7 +23,7 @@ export function replyOfInner(id: string, state: RunState): ActionReply & { quest
     };
   const [pending] = pendingOf(state);
   if (!pending) throw new Error(`${state.started.agent} was interrupted.`);
-  const { callId, ...question } = pending;
+  const { callId, seq: _, ...question } = pending;
   return {
     text: `${state.started.agent} is waiting for a person, at /runs/${id}.`,
     question: { ...question, inner: { run: id, callId, seq: state.seq } },

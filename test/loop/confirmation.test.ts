@@ -105,3 +105,16 @@ test("a read beside two gated calls runs at once, and each gated call gets its o
   expect(resultsOf(run).map(({ isError }) => isError)).toEqual([true, false, false]);
   expect(stage.backend.requests.map(({ body }) => body)).toEqual(["", '{"amount":2}']);
 });
+
+test("a second approval of the first question does not send again a call whose outcome is now unknown", async () => {
+  const { run, backend } = await scenario({
+    tools: { pay: { method: "POST" } },
+    backend: (_, response) => void response.destroy(),
+    script: [call("pay")],
+  });
+  const waiting = await run();
+  const [{ seq }] = waiting.pending;
+  expect((await reins.decide(waiting, "approve", { seq })).pending[0].reason).toBe("outcome-unknown");
+  await expect(reins.decide(waiting, "approve", { seq })).rejects.toThrow("answered already");
+  expect(backend.requests).toHaveLength(1);
+});

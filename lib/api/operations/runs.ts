@@ -85,6 +85,10 @@ export const runs = {
       z.strictObject({
         id: z.string(),
         callId: z.string(),
+        seq: z
+          .int()
+          .optional()
+          .describe("The pending question's. With it, a late or repeated decision cannot answer a later question."),
         decision: z.enum(["approve", "deny"]),
         body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
         note: z.string().max(10_000).optional().describe("Told to the model."),
