@@ -36,7 +36,7 @@ test.each([
   ],
   ["a number of a million digits", "/runs", `{"a":${"9".repeat(1e6)}}`, 400, /over 1000 digits/],
   ["an unknown field", "/runs", { agent: "a", input: "b", wiat: true }, 400, /wiat/],
-  ["a broken escape in the path", "/tools/%E0%A4/try", { body: {} }, 404, /no tool/],
+  ["a broken escape in the path", "/tools/%E0%A4/try", { body: {} }, 400, /encodes no character/],
 ])("%s is refused with its cause", async (_, path, body, status, cause) => {
   expect(await reins.request("POST", path, body)).toMatchObject({
     status,
