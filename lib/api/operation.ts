@@ -1,5 +1,6 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
 import type { Access } from "../auth/access";
+import { LIMITS } from "../core/limits";
 import type { Principal, Role } from "../core/roles";
 import type { Evaluator } from "../evals/evaluator";
 import type { Stores } from "../runner/live-run";
@@ -21,6 +22,8 @@ export type Context = Services & {
 };
 
 export type Meta = { role: Role; maxBytes?: number };
+
+export const TAKES_A_FILE: Meta = { role: "builder", maxBytes: LIMITS.importBytes };
 
 /** Declares a route. There is no way to declare one without the least role that may call it. */
 export function operation(role: Role, route: `${HTTPMethod} ${HTTPPath}`, summary: string) {

@@ -2,13 +2,11 @@ import { problemWithAction } from "../core/action-problems";
 import { PLACEHOLDER, PLACEHOLDERS } from "../core/base-prompt";
 import type { Agent } from "../core/definitions/agent";
 import type { NamedTool } from "../core/definitions/tool";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import { BUILT_IN } from "../core/tool-rules";
 import { describable } from "../prompt/definitions";
 
 import { inThread } from "../threads/pool";
-
-const invalid = (message: string) => new Refusal("invalid_input", message);
 
 /** Refuses a tool that could not be rendered or called, and otherwise returns its entry in a prompt. */
 export async function checkTool(tool: NamedTool): Promise<string> {

@@ -2,6 +2,8 @@
 
 export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 
+export const usuallyHasBody = (method: string): boolean => ["POST", "PUT", "PATCH"].includes(method);
+
 export const FORM_TYPE = "application/x-www-form-urlencoded";
 export const MULTIPART_TYPE = "multipart/form-data";
 export const isJsonType = (mediaType: string): boolean => /[/+]json\b/i.test(mediaType);

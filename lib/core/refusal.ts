@@ -30,5 +30,7 @@ export class Refusal extends Error {
   }
 }
 
+export const invalid = (message: string): Refusal => new Refusal("invalid_input", message);
+
 export const messageOf = (error: unknown): string =>
   typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);

@@ -87,6 +87,9 @@ export const isOver = (status: Status): boolean => ["succeeded", "failed", "canc
 export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
 
+/** The answer, or else why there is none. */
+export const outcomeOf = ({ ended }: RunState): string | undefined => ended?.output ?? ended?.error?.message;
+
 /** Time spent on models and tools. Waiting for a person, or for a restart, is not part of it. */
 export function workedMs(state: RunState): number {
   const total = (attempts: { ms: number }[]) => attempts.reduce((sum, { ms }) => sum + ms, 0);

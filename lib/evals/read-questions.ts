@@ -1,6 +1,6 @@
 import { type ChoiceQuestion, MAX_QUESTIONS } from "../core/definitions/test";
 import { isObject, type Json, tryParseJson } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import type { Table } from "../core/table";
 import type { Upload } from "../imports/table/options";
 import { inThread } from "../threads/pool";
@@ -9,8 +9,6 @@ const QUESTION = /^(questions?|text|input|message)$/i;
 const EXPECTED = /^(expected([ _]?tool)?|tool)$/i;
 
 type Row = { place: string; fields: [name: string, value: Json][] };
-
-const refuse = (message: string) => new Refusal("invalid_input", message);
 
 function rowsOfLines(content: string): Row[] {
   const text = new TextDecoder().decode(Buffer.from(content, "base64"));
@@ -21,14 +19,14 @@ function rowsOfLines(content: string): Row[] {
     if (!line.trim()) return [];
     const record = tryParseJson(line);
     if (!isObject(record))
-      throw refuse(`Line ${i + 1} is not a JSON object. JSON Lines has one on each line, in UTF-8.`);
+      throw invalid(`Line ${i + 1} is not a JSON object. JSON Lines has one on each line, in UTF-8.`);
     return { place: `Line ${i + 1}`, fields: Object.entries(record) };
   });
 }
 
 async function rowsOfTable(upload: Upload): Promise<Row[]> {
   const read = await inThread("readTable", upload);
-  if ("problem" in read) throw refuse(read.problem);
+  if ("problem" in read) throw invalid(read.problem);
   const { columns, rows }: Table = JSON.parse(read.table.json);
   return rows.map((cells, i) => ({
     place: `Question ${i + 1}`,
@@ -42,24 +40,24 @@ export async function readQuestions(
   tools: string[],
 ): Promise<ChoiceQuestion[]> {
   const rows = /\.(jsonl?|ndjson)$/i.test(upload.file) ? rowsOfLines(upload.content) : await rowsOfTable(upload);
-  if (rows.length === 0) throw refuse("The file is empty.");
+  if (rows.length === 0) throw invalid("The file is empty.");
   if (rows.length > MAX_QUESTIONS)
     throw new Refusal("too_large", `The file has ${rows.length} questions, and the limit is ${MAX_QUESTIONS}.`);
   return rows.map(({ place, fields }) => {
     const [text, label] = [QUESTION, EXPECTED].map((pattern) => fields.find(([name]) => pattern.test(name))?.[1]);
     if (text === undefined || label === undefined) {
-      throw refuse(
+      throw invalid(
         `${place} needs the fields "question" and "expected", but has ${fields.map(([name]) => `"${name}"`).join(", ")}.`,
       );
     }
-    if (typeof text !== "string" || !text.trim()) throw refuse(`${place} has no text as its question.`);
+    if (typeof text !== "string" || !text.trim()) throw invalid(`${place} has no text as its question.`);
     const wanted = String(label ?? "")
       .trim()
       .normalize();
     const expected =
       tools.find((tool) => tool === wanted) ?? tools.find((tool) => tool.toLowerCase() === wanted.toLowerCase());
     if (!expected && !/^(none|no tool|)$/i.test(wanted))
-      throw refuse(`${place} expects "${wanted}", which is not a tool of this agent. For no tool, write "none".`);
+      throw invalid(`${place} expects "${wanted}", which is not a tool of this agent. For no tool, write "none".`);
     return { text: text.trim(), expected: expected ?? null };
   });
 }

@@ -1,4 +1,5 @@
 import { foldAll } from "../core/fold";
+import { outcomeOf } from "../core/run-state";
 import type { Database } from "../store/database";
 import { PREVIEW_LENGTH, readRun } from "../store/run-rows";
 import type { RunFilter } from "./filter";
@@ -33,8 +34,8 @@ export async function* runsAsCsv(db: Database, filter: RunFilter): AsyncGenerato
     const page = await listRuns(db, filter, { limit: 1000, cursor });
     for (const row of page.items) {
       if (row.input.length < PREVIEW_LENGTH && (row.outcome ?? "").length < PREVIEW_LENGTH) continue;
-      const { started, ended } = foldAll((await readRun(db, row.id)).events);
-      Object.assign(row, { input: started.input, outcome: ended?.output ?? ended?.error?.message });
+      const state = foldAll((await readRun(db, row.id)).events);
+      Object.assign(row, { input: state.started.input, outcome: outcomeOf(state) });
     }
     const rows = page.items.map((row) => COLUMNS.map((column) => row[column] ?? (column === "cost" ? "unknown" : "")));
     if (rows.length > 0) yield `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;

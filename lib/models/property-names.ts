@@ -2,6 +2,7 @@ import { isObject, type Json, type JsonObject, stringifyJson, tryParseJson } fro
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { propertiesOf, requiredOf } from "../core/tool-rules";
+import { uniqueName } from "../core/unique-name";
 import { mapSchema, withRemark } from "./map-schema";
 
 /** From a property's own name to the one that is sent, and back. */
@@ -19,8 +20,7 @@ export function withPlainNames(schema: JsonObject): { schema: JsonObject; names:
   const names: Names = { sent: new Map(), original: new Map() };
   for (const name of [...taken].filter((name) => !PLAIN.test(name))) {
     const stem = (name.match(/[A-Za-z0-9]+/g) ?? ["input"]).join("_").slice(0, 56);
-    let plain = stem;
-    for (let n = 2; taken.has(plain); n++) plain = `${stem}_${n}`;
+    const plain = uniqueName(stem, (other) => taken.has(other));
     taken.add(plain);
     names.sent.set(name, plain);
     names.original.set(plain, name);

@@ -1,7 +1,7 @@
 import type { RunEvent } from "../core/events";
 import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
-import { hasError, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
+import { hasError, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
 import { kindOf } from "../core/staging";
 import type { Database } from "./database";
 
@@ -45,7 +45,7 @@ export function identityOf(state: RunState) {
 export function progressOf(state: RunState) {
   const { started, ended } = state;
   const steps = ownSteps(state);
-  const outcome = ended?.output ?? ended?.error?.message;
+  const outcome = outcomeOf(state);
   const troubled = steps.filter(hasError);
   const calls = steps
     .flatMap((step) => step.calls)

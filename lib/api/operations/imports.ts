@@ -2,7 +2,6 @@ import { z } from "zod";
 import { ofKind } from "../../catalog/references";
 import type { Connection } from "../../core/definitions/connection";
 import { json, name, tags } from "../../core/definitions/fields";
-import { LIMITS } from "../../core/limits";
 import { Refusal } from "../../core/refusal";
 import { questionOf } from "../../core/tool-rules";
 import { applyImport } from "../../imports/apply";
@@ -13,10 +12,9 @@ import { planImport } from "../../imports/plan";
 import { progressOf, withProgress } from "../../imports/progress";
 import type { Catalog } from "../../store/catalog";
 import { inThread } from "../../threads/pool";
-import { operation } from "../operation";
+import { operation, TAKES_A_FILE } from "../operation";
 import { curl } from "./curl";
 
-const LARGE = { role: "builder", maxBytes: LIMITS.importBytes } as const;
 const SUMMARY_LENGTH = 2000;
 
 const changes = z.array(
@@ -93,7 +91,7 @@ export const imports = {
   ...curl,
 
   previewOpenApi: operation("builder", "POST /previews/openapi", "List what importing an OpenAPI document would do")
-    .meta(LARGE)
+    .meta(TAKES_A_FILE)
     .input(
       z.strictObject({ ...openApiSource, connection: name.optional().describe("To compare with an earlier import.") }),
     )
@@ -117,7 +115,7 @@ export const imports = {
     }),
 
   openApi: operation("builder", "POST /imports/openapi", "Create or update tools from an OpenAPI document")
-    .meta(LARGE)
+    .meta(TAKES_A_FILE)
     .input(z.strictObject({ ...choices, ...openApiSource }))
     .output(outcome)
     .handler(async ({ input, context: { catalog } }) => {

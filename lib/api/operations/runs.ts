@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { freeze } from "../../catalog/freeze";
-import { jsonObject, name } from "../../core/definitions/fields";
-import { LIMITS } from "../../core/limits";
+import { jsonObject, message, name } from "../../core/definitions/fields";
 import { describable } from "../../prompt/definitions";
 import { playedEvent } from "../../runner/by-hand";
 import { decisionEvent } from "../../runner/decide";
@@ -18,8 +17,6 @@ const wait = z.boolean().default(false).describe("Answer only once the run has e
 
 const conversation = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, "Expected 1 to 200 characters on one line");
 
-const input = z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty");
-
 const fault = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("timeout") }),
   z.strictObject({ kind: z.literal("status"), status: z.int().min(400).max(599), body: z.string().optional() }),
@@ -32,7 +29,7 @@ export const runs = {
     .input(
       z.strictObject({
         agent: name,
-        input,
+        input: message,
         conversation: conversation.optional().describe("Continues that conversation, or begins one under this id."),
         timeZone,
         ...caller,
@@ -142,7 +139,7 @@ export const runs = {
         id: z.string(),
         keep: z.int().nonnegative().describe("How many steps to keep. Their calls are not made again."),
         result: result.extend({ callId: z.string() }).optional().describe("Replaces the result of one kept call."),
-        input: input.optional().describe("Another message."),
+        input: message.optional().describe("Another message."),
         model: name.optional().describe("Another model."),
         draft: z.boolean().optional().describe("Go on with the agent as it is now, not as it was."),
         tokens: caller.tokens,

@@ -1,14 +1,11 @@
 import { z } from "zod";
 import { type ActionOf, columnSchema } from "../../core/definitions/actions";
 import { jsonObject } from "../../core/definitions/fields";
-import { LIMITS } from "../../core/limits";
 import { Refusal } from "../../core/refusal";
 import { tableSchemaOf } from "../../core/table";
 import { type Upload, uploadSchema } from "../../imports/table/options";
 import { inThread } from "../../threads/pool";
-import { operation } from "../operation";
-
-const LARGE = { role: "builder", maxBytes: LIMITS.importBytes } as const;
+import { operation, TAKES_A_FILE } from "../operation";
 
 const read = (upload: Upload) => inThread("readTable", upload, { timeoutMs: 60_000 });
 
@@ -22,13 +19,13 @@ const preview = z.object({
 
 export const tables = {
   preview: operation("builder", "POST /previews/table", "Show how a CSV or XLSX file would be read")
-    .meta(LARGE)
+    .meta(TAKES_A_FILE)
     .input(uploadSchema)
     .output(z.object({ sheets: z.array(z.string()), table: preview.optional(), problem: z.string().optional() }))
     .handler(({ input }) => read(input)),
 
   save: operation("builder", "POST /tables", "Store a file's rows, and get the action and inputs of a tool for them")
-    .meta(LARGE)
+    .meta(TAKES_A_FILE)
     .input(uploadSchema)
     .output(z.object({ action: z.custom<ActionOf<"table">>().meta({ type: "object" }), inputSchema: jsonObject }))
     .handler(async ({ input, context: { catalog } }) => {

@@ -13,6 +13,8 @@ export const name = z
 
 export const tags = z.array(z.string().trim().min(1).max(LIMITS.nameLength).normalize()).max(1000);
 
+export const message = z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty");
+
 // These arrive parsed from JSON, so there is nothing to walk and copy.
 export const json = z.custom<Json>((value) => value !== undefined, "A value is needed");
 export const jsonObject = z.custom<JsonObject>(isObject, "Expected a JSON object").meta({ type: "object" });

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { LIMITS } from "../limits";
-import { jsonObject, name } from "./fields";
+import { jsonObject, message, name } from "./fields";
 
 const text = z.string().min(1);
 
@@ -20,7 +19,7 @@ const expectations = z.strictObject({
 });
 
 export const testSchema = z.strictObject({
-  input: z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty"),
+  input: message,
   at: z.iso
     .datetime({ offset: true })
     .optional()

@@ -1,7 +1,7 @@
 import { unescape as decode } from "node:querystring";
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { FORM_TYPE, METHODS, MULTIPART_TYPE } from "../../core/http-words";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { argumentsOf } from "./words";
 
 export type CurlRequest = {
@@ -32,8 +32,6 @@ const OPTIONS: ParseArgsConfig["options"] = {
 const UNSUPPORTED = ["upload-file", "config", "cert", "aws-sigv4", "digest", "ntlm", "negotiate"];
 const HEADER_OF_OPTION: Record<string, string> = { cookie: "Cookie", "user-agent": "User-Agent", referer: "Referer" };
 
-const refuse = (message: string) => new Refusal("invalid_input", message);
-
 export function splitAt(text: string, separator: string): [string, string] {
   const at = text.indexOf(separator);
   return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + 1)];
@@ -49,15 +47,15 @@ const urlEncoded = (text: string) =>
 
 function urlIn(addresses: string[]): URL {
   const [address, another] = addresses;
-  if (!address) throw refuse("The command has no address.");
-  if (another) throw refuse("The command has more than one address, or a value with spaces that lacks its quotes.");
+  if (!address) throw invalid("The command has no address.");
+  if (another) throw invalid("The command has more than one address, or a value with spaces that lacks its quotes.");
   const full = address.includes("://")
     ? address
     : `${/^(localhost|[\d.]+)(:|\/|$)/.test(address) ? "http" : "https"}://${address}`;
   if (/^\w+:\/\/[^/@]*[${<][^/@]*(\/|$)/.test(full))
-    throw refuse("The address starts with a placeholder. Put the real host in its place.");
+    throw invalid("The address starts with a placeholder. Put the real host in its place.");
   if (!/^https?:/i.test(full) || !URL.canParse(full))
-    throw refuse("The command's address is not an http or https one.");
+    throw invalid("The command's address is not an http or https one.");
   return new URL(full);
 }
 
@@ -75,9 +73,9 @@ export function parseCurl(command: string): CurlRequest {
   const valuesOf = (...names: string[]) => options.filter(({ name }) => names.includes(name)).map(({ value }) => value);
   const has = (name: string) => valuesOf(name).length > 0;
   const unsupported = UNSUPPORTED.find(has);
-  if (unsupported) throw refuse(`The command uses --${unsupported}, which a tool cannot do.`);
+  if (unsupported) throw invalid(`The command uses --${unsupported}, which a tool cannot do.`);
   const filed = options.find(({ name, value }) => readsFile(name, value));
-  if (filed) throw refuse(`The command reads a file, in ${filed.value}. Put the file's text in its place.`);
+  if (filed) throw invalid(`The command reads a file, in ${filed.value}. Put the file's text in its place.`);
 
   const url = urlIn([...valuesOf("url"), ...positionals]);
   const headers = options.flatMap(({ name, value }): CurlRequest["headers"] => {
@@ -106,7 +104,7 @@ export function parseCurl(command: string): CurlRequest {
         : undefined;
   const verb = valuesOf("request").at(-1)?.toUpperCase() ?? (has("head") ? "HEAD" : body ? "POST" : "GET");
   const method = METHODS.find((known) => known === verb);
-  if (!method) throw refuse(`The method ${verb} is not supported.`);
+  if (!method) throw invalid(`The method ${verb} is not supported.`);
   const login =
     valuesOf("user").at(-1) ?? (url.username ? [url.username, url.password].map(decode).join(":") : undefined);
   return { method, url, headers, login, body };

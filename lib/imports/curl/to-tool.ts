@@ -1,4 +1,5 @@
 import type { Tool } from "../../core/definitions/tool";
+import { usuallyHasBody } from "../../core/http-words";
 import { asText } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { inputSchemaOf, withPlacements } from "../inputs";
@@ -42,8 +43,7 @@ export function toolFromCurl(
     );
 
   const inputs = new Map([...filled.map(([input, value]) => [input, withExample(value)] as const), ...fixed]);
-  const saysType =
-    bodyType !== "application/json" && (bodyType !== "none" || ["POST", "PUT", "PATCH"].includes(method));
+  const saysType = bodyType !== "application/json" && (bodyType !== "none" || usuallyHasBody(method));
   const path = address.slice(base.length);
   return {
     inputSchema: inputSchemaOf(inputs),

@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import { isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
-import { messageOf, Refusal } from "../../core/refusal";
+import { invalid, messageOf } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
 import { unfenced } from "../unfenced";
 import { checkExpansion, tooLarge } from "./limits";
@@ -8,18 +8,16 @@ import { objectIn, textIn } from "./nodes";
 
 const YAML = { schema: CORE_SCHEMA.withTags(mergeTag), json: true, maxDepth: 500 };
 
-const refuse = (message: string) => new Refusal("invalid_input", message);
-
 function parseText(text: string): Json {
-  if (text.trim() === "") throw refuse("The document is empty.");
+  if (text.trim() === "") throw invalid("The document is empty.");
   if (/^\s*</.test(text))
-    throw refuse(
+    throw invalid(
       "This is a web page or XML. Use the JSON or YAML file behind it, often at /openapi.json or /swagger.json.",
     );
   try {
     return tryParseJson(text) ?? (load(text, YAML) as Json);
   } catch (error) {
-    throw refuse(`The document is not valid JSON or YAML: ${messageOf(error).split("\n")[0]}.`);
+    throw invalid(`The document is not valid JSON or YAML: ${messageOf(error).split("\n")[0]}.`);
   }
 }
 
@@ -27,11 +25,12 @@ export function parseDocument(text: string): JsonObject {
   if (Buffer.byteLength(text) > SOURCE_LIMITS.documentBytes) throw tooLarge();
   const document = objectIn(parseText(unfenced(text).replace(/^\ufeff/, "")));
   checkExpansion(document);
-  if (objectIn(document.info)._postman_id) throw refuse("This is a Postman collection. Convert it to OpenAPI first.");
+  if (objectIn(document.info)._postman_id) throw invalid("This is a Postman collection. Convert it to OpenAPI first.");
   const version = textIn(document.openapi ?? document.swagger);
-  if (!version) throw refuse('This is not an OpenAPI document: it has no "openapi" or "swagger" field at the top.');
-  if (!/^[23](\.|$)/.test(version)) throw refuse(`OpenAPI ${version} is not supported. Versions 2.0, 3.0 and 3.1 are.`);
+  if (!version) throw invalid('This is not an OpenAPI document: it has no "openapi" or "swagger" field at the top.');
+  if (!/^[23](\.|$)/.test(version))
+    throw invalid(`OpenAPI ${version} is not supported. Versions 2.0, 3.0 and 3.1 are.`);
   if (!isObject(document.paths) || Object.keys(document.paths).length === 0)
-    throw refuse('The document has no operations: its "paths" is missing or empty.');
+    throw invalid('The document has no operations: its "paths" is missing or empty.');
   return document;
 }

@@ -1,4 +1,4 @@
-import { METHODS } from "../../core/http-words";
+import { METHODS, usuallyHasBody } from "../../core/http-words";
 import type { JsonObject } from "../../core/json";
 import { LIMITS } from "../../core/limits";
 import { withTags } from "../../core/tag-filter";
@@ -38,7 +38,7 @@ export function toolFor(
   const { bodyType, slots } = bodySlots(resolved(document, operation.requestBody), schemas);
   const inputs = nameInputs([...parameters, ...slots]);
 
-  const sendsBody = slots.length > 0 || ["POST", "PUT", "PATCH"].includes(method);
+  const sendsBody = slots.length > 0 || usuallyHasBody(method);
   const saysType = sendsBody && bodyType !== "application/json";
   const tags = listIn(operation.tags)
     .map((tag) => textIn(tag).trim().slice(0, LIMITS.nameLength).normalize())

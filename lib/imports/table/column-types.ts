@@ -1,7 +1,8 @@
 import type { Column } from "../../core/definitions/actions";
+import { invalid } from "../../core/refusal";
 import type { Cell } from "../../core/table";
 import { type DateOrder, dateIn } from "./dates";
-import { type RawCell, refuse } from "./grid";
+import type { RawCell } from "./grid";
 import type { Layout, RawColumn } from "./layout";
 import { type DecimalMark, numberIn, unitOf } from "./numbers";
 import type { Upload } from "./options";
@@ -44,7 +45,7 @@ function readColumns<Way>({ columns, rowNumbers }: Layout, { ways, read, chosen,
     if (differing < 0) return first ?? second;
     if (way !== undefined) return way === ways[0] ? first : second;
     const { name, cells } = columns[i] as RawColumn;
-    throw refuse(
+    throw invalid(
       `In row ${rowNumbers[differing]}, ${name} is "${cells[differing]}", which could be ${first?.[differing]} or ${second?.[differing]}. ${question}`,
     );
   });

@@ -1,6 +1,7 @@
 import Papa from "papaparse";
+import { invalid } from "../../core/refusal";
 import { unfenced } from "../unfenced";
-import { type Grid, MAX_ROWS_READ, refuse, rowsOf, tooManyRows } from "./grid";
+import { type Grid, MAX_ROWS_READ, rowsOf, tooManyRows } from "./grid";
 
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 200;
@@ -11,7 +12,7 @@ function decode(bytes: Uint8Array, encoding = "utf-8"): string {
     // As a stream, because Node otherwise reads Windows-1252 as Latin-1, which has no euro sign.
     return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
-    throw refuse(
+    throw invalid(
       `The file is not ${encoding.toUpperCase()} text. Choose its encoding, or save it as "CSV UTF-8" or XLSX.`,
     );
   }
@@ -31,7 +32,7 @@ function delimiterOf(text: string): string {
 export function readCsv(bytes: Uint8Array, encoding?: string): Grid {
   const whole = unfenced(decode(bytes, encoding).replace(/\r\n?/g, "\n"));
   if (whole.includes("\0"))
-    throw refuse('The file is not plain text. Choose its encoding, or save it as "CSV UTF-8" or XLSX.');
+    throw invalid('The file is not plain text. Choose its encoding, or save it as "CSV UTF-8" or XLSX.');
   const [hint = "", declared] = whole.match(/^"?sep=(.)"?\n/) ?? [];
   const text = whole.slice(hint.length);
   const delimiter = declared ?? delimiterOf(text);
@@ -45,7 +46,7 @@ export function readCsv(bytes: Uint8Array, encoding?: string): Grid {
     { delimiter, newline: "\n", preview: MAX_ROWS_READ },
   );
   const broken = errors.find(({ type }) => type === "Quotes");
-  if (broken) throw refuse(`Row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed properly.`);
+  if (broken) throw invalid(`Row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed properly.`);
   const rows = rowsOf(data.map((cells) => cells.map((cell) => cell.replace(/^="(.*)"$/, "$1"))));
   if (meta.truncated && data.length >= MAX_ROWS_READ && /[^\s,;|]/.test(text.slice(meta.cursor))) throw tooManyRows();
   return { rows, delimiter };

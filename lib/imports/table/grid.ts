@@ -12,8 +12,6 @@ export type Grid = { rows: Row[]; delimiter?: string };
 /** Room for titles and blank rows, so that reading can stop early in a file that is far too long. */
 export const MAX_ROWS_READ = 2 * SOURCE_LIMITS.tableRows + 1000;
 
-export const refuse = (message: string): Refusal => new Refusal("invalid_input", message);
-
 export const tooManyRows = (): Refusal =>
   new Refusal(
     "too_large",

@@ -1,6 +1,7 @@
+import { invalid } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
 import { uniqueName } from "../../core/unique-name";
-import { filledIn, type Grid, type RawCell, type Row, refuse, tooManyRows } from "./grid";
+import { filledIn, type Grid, type RawCell, type Row, tooManyRows } from "./grid";
 
 const SAMPLE_ROWS = 50;
 const TOTAL = /^(grand total|totals?|sum|summe|gesamt|итого|合计|总计|合計):?$/i;
@@ -50,9 +51,9 @@ const quoted = (row: Row) => `Row ${row.number}, "${filledIn(row).join(" ").slic
 
 /** Finds the table in a grid: its header, its records and its columns. */
 export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
-  if (rows.length === 0) throw refuse("The file is empty.");
+  if (rows.length === 0) throw invalid("The file is empty.");
   const header = chosen === undefined ? headerIn(rows) : rows.find(({ number }) => number === chosen);
-  if (chosen && !header) throw refuse(`Row ${chosen} is empty, so it cannot hold the column names.`);
+  if (chosen && !header) throw invalid(`Row ${chosen} is empty, so it cannot hold the column names.`);
   const headerRow = header?.number ?? 0;
   const heading = header && filledIn(header).join("\n");
   const records = rows.filter((row) => row.number > headerRow && filledIn(row).join("\n") !== heading);
@@ -66,12 +67,12 @@ export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
     notes.push(`${quoted(records.shift() as Row)} holds units and was left out.`);
   while (records.length > 1 && isFooter(records.at(-1) as Row, records.at(-2), header?.cells.length ?? 0))
     notes.push(`${quoted(records.pop() as Row)} is a total or a remark and was left out.`);
-  if (records.length === 0) throw refuse("The file has column names, but no rows below them.");
+  if (records.length === 0) throw invalid("The file has column names, but no rows below them.");
   if (records.length > SOURCE_LIMITS.tableRows) throw tooManyRows();
 
   const overlong = delimiter && header && records.find(({ cells }) => cells.slice(header.cells.length).some(Boolean));
   if (overlong)
-    throw refuse(
+    throw invalid(
       `Row ${overlong.number} has more values than row ${headerRow} has column names. A value that holds "${delimiter}" needs quotes around it.`,
     );
 
@@ -79,7 +80,7 @@ export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
   for (const { cells } of [...(header ? [header] : []), ...records])
     for (const [i, cell] of cells.entries()) if (cell !== "") used.add(i);
   if (used.size > SOURCE_LIMITS.tableColumns)
-    throw refuse(`The table has more than ${SOURCE_LIMITS.tableColumns} columns.`);
+    throw invalid(`The table has more than ${SOURCE_LIMITS.tableColumns} columns.`);
   const columns: RawColumn[] = [];
   for (const i of [...used].sort((a, b) => a - b)) {
     const label = String(header?.cells[i] ?? "").replace(/\s+/g, " ") || `Column ${columns.length + 1}`;

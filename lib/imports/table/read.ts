@@ -1,9 +1,9 @@
 import type { Column } from "../../core/definitions/actions";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
 import type { Cell, Table } from "../../core/table";
 import { typedColumns } from "./column-types";
 import { readCsv } from "./csv";
-import { type Grid, refuse } from "./grid";
+import type { Grid } from "./grid";
 import { layoutOf } from "./layout";
 import type { Upload } from "./options";
 
@@ -41,8 +41,8 @@ export async function readTable(
     const book = openWorkbook(bytes);
     sheets = sheetsOf(book);
     const sheet = upload.sheet ?? sheets[0];
-    if (!sheet) throw refuse("The workbook is empty.");
-    if (!sheets.includes(sheet)) throw refuse(`The workbook has no sheet "${sheet}". It has: ${sheets.join(", ")}.`);
+    if (!sheet) throw invalid("The workbook is empty.");
+    if (!sheets.includes(sheet)) throw invalid(`The workbook has no sheet "${sheet}". It has: ${sheets.join(", ")}.`);
     return { sheets, table: tableIn(readSheet(book, sheet), upload) };
   } catch (error) {
     if (error instanceof Refusal) return { sheets, problem: error.message };

@@ -1,6 +1,6 @@
 import { type CellObject, read, SSF, utils, type WorkBook, type WorkSheet } from "@e965/xlsx";
-import { messageOf } from "../../core/refusal";
-import { type Grid, MAX_ROWS_READ, type RawCell, refuse, rowsOf, tooManyRows } from "./grid";
+import { invalid, messageOf } from "../../core/refusal";
+import { type Grid, MAX_ROWS_READ, type RawCell, rowsOf, tooManyRows } from "./grid";
 
 /** How a zip archive (XLSX, ODS) and an OLE file (XLS, or any with a password) begin. The library reads anything else as text. */
 const SIGNATURES = ["504b", "d0cf"];
@@ -9,13 +9,13 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 
 export function openWorkbook(bytes: Buffer): WorkBook {
   if (!SIGNATURES.includes(bytes.toString("hex", 0, 2)))
-    throw refuse("The file is not a workbook, though it is named like one. If it is text, rename it to end in .csv.");
+    throw invalid("The file is not a workbook, though it is named like one. If it is text, rename it to end in .csv.");
   try {
     return read(bytes, { dense: true, cellNF: true, cellHTML: false, sheetStubs: true, sheetRows: MAX_ROWS_READ });
   } catch (error) {
     if (/password|encrypt/i.test(messageOf(error)))
-      throw refuse("The workbook has a password. Save a copy without one.");
-    throw refuse(`The workbook is damaged: ${messageOf(error)}.`);
+      throw invalid("The workbook has a password. Save a copy without one.");
+    throw invalid(`The workbook is damaged: ${messageOf(error)}.`);
   }
 }
 
@@ -60,7 +60,7 @@ export function readSheet(book: WorkBook, name: string): Grid {
   const lines = dataOf(sheet).map((row, r) =>
     row.map((cell, c) => {
       if (cell?.f && (cell.t === "z" || cell.v === undefined))
-        throw refuse(
+        throw invalid(
           `Cell ${utils.encode_cell({ r, c })} has a formula with no result. Open the file in a spreadsheet program and save it again.`,
         );
       return rawCellOf(cell, in1904);

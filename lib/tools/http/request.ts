@@ -1,20 +1,19 @@
 import type { ActionOf } from "../../core/definitions/actions";
+import { usuallyHasBody } from "../../core/http-words";
 import { asText, type JsonObject } from "../../core/json";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { PATH_PLACEHOLDER, placementOf } from "../../core/tool-rules";
 import { bodyOf, type Field } from "./body";
 import { joinPairs, pairsOf, percentEncoded, textOf } from "./styles";
 
 export type HttpRequest = { method: string; url: URL; headers: Record<string, string>; body?: string };
 
-const refuse = (message: string) => new Refusal("invalid_input", message);
-
 function fillPath(template: string, fields: Field[]): string {
   const fill = (text: string) =>
     text.replace(PATH_PLACEHOLDER, (_, name: string) => {
       const field = fields.findLast((other) => other.name === name);
       const filled = field && textOf(name, field.value, field, percentEncoded);
-      if (!filled) throw refuse(`${name} is part of the address, so it cannot be empty.`);
+      if (!filled) throw invalid(`${name} is part of the address, so it cannot be empty.`);
       return filled;
     });
   return template
@@ -22,7 +21,7 @@ function fillPath(template: string, fields: Field[]): string {
     .map((segment) => {
       const filled = fill(segment);
       // Encoding does not help here: URLs treat %2E%2E as "one level up" too.
-      if (/^(\.|%2e){1,2}(\?|$)/i.test(filled)) throw refuse(`${segment} cannot be "." or "..".`);
+      if (/^(\.|%2e){1,2}(\?|$)/i.test(filled)) throw invalid(`${segment} cannot be "." or "..".`);
       return filled;
     })
     .join("/");
@@ -31,7 +30,7 @@ function fillPath(template: string, fields: Field[]): string {
 function headerValue(field: Field): string {
   const text = textOf(field.name, field.value, field, asText);
   if (/[^\t\x20-\x7e\xa0-\xff]/.test(text))
-    throw refuse(`${field.name} is sent as a header, which takes only one line of Latin text.`);
+    throw invalid(`${field.name} is sent as a header, which takes only one line of Latin text.`);
   return text;
 }
 
@@ -71,7 +70,7 @@ export function requestFor(
   url.search = [url.search.slice(1), joinPairs(pairsAt("query"))].filter(Boolean).join("&");
 
   const inBody = fields.filter((field) => field.in === "body" || field.in === "whole-body");
-  const expectsBody = action.bodyType !== "none" && ["POST", "PUT", "PATCH"].includes(action.method);
+  const expectsBody = action.bodyType !== "none" && usuallyHasBody(action.method);
   const type = action.bodyType?.includes("/") ? action.bodyType : "application/json";
   const body = expectsBody || inBody.some((field) => !keys.includes(field)) ? bodyOf(type, inBody) : undefined;
 
