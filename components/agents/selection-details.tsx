@@ -59,7 +59,7 @@ function TagDetails({ tag, form, gestures }: InspectorProps & { tag: string }) {
         />
       </Field>
       <div className="flex gap-2">
-        <Link href={`/tools?${new URLSearchParams({ tag })}`} className={buttonClass("plain", true)}>
+        <Link href={pathTo.tag(tag)} className={buttonClass("plain", true)}>
           List its tools
         </Link>
         <Button small onClick={() => gestures.perform(() => remove(form.tags, { tags: [tag], tools: [], edges: [] }))}>

@@ -1,6 +1,7 @@
 export const pathTo = {
   agent: (name: string) => `/agents/${encodeURIComponent(name)}`,
   tool: (name: string) => `/tools/${encodeURIComponent(name)}`,
+  tag: (tag: string) => `/tools?${new URLSearchParams({ tag })}`,
   run: (id: string, step?: number) => `/runs/${encodeURIComponent(id)}${step === undefined ? "" : `?step=${step}`}`,
   tests: (agent: string, test?: string) =>
     `/agents/${encodeURIComponent(agent)}/tests${test ? `?${new URLSearchParams({ test })}` : ""}`,

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Kind } from "@/lib/core/definitions/kinds";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
-import { FormDialog } from "../ui/dialog";
+import { DeleteDialog, FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/field";
 import { listed } from "../ui/format";
 import { Menu } from "../ui/menu";
@@ -53,7 +53,7 @@ function NameDialog({
   );
 }
 
-function DeleteDialog({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
+function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
   const users = useQuery(queries[`${kind}s`].users.queryOptions({ input: { name }, gcTime: 0 })).data?.items;
   const remove = useAction(() => api[`${kind}s`].remove({ name }).then(() => onMoved?.(undefined)), {
     inPlace: true,
@@ -63,21 +63,18 @@ function DeleteDialog({ kind, name, onMoved, onClose }: Props & { onClose(): voi
   // Agents find tools by tag, so they can do without one. Everything else is held by name.
   const blocked = kind !== "tool" && Boolean(names);
   return (
-    <FormDialog
-      danger
+    <DeleteDialog
       title={`Delete ${name}?`}
       text={`${kind === "agent" ? "Its tests and questions go with it. " : ""}This cannot be undone. Past runs keep their traces.`}
-      submit="Delete"
       disabled={!users || blocked}
       action={remove}
-      onSubmit={remove.mutate}
       onClose={onClose}
     >
       <Notice tone="waiting">
         {names &&
           (blocked ? `It is used by ${names}. Change or delete those first.` : `It will be taken away from ${names}.`)}
       </Notice>
-    </FormDialog>
+    </DeleteDialog>
   );
 }
 
@@ -95,7 +92,7 @@ export function DefinitionMenu(props: Props) {
         ]}
       />
       {open === "delete" ? (
-        <DeleteDialog {...props} onClose={close} />
+        <DeleteDefinition {...props} onClose={close} />
       ) : (
         open && <NameDialog {...props} verb={open} onClose={close} />
       )}

@@ -4,6 +4,7 @@ import { OutputSchemaDialog } from "../agents/output-schema-dialog";
 import { useRealModels } from "../data/lists";
 import { ModelPicker } from "../models/model-picker";
 import { DateTimeControl } from "../schema/value-controls";
+import { ResultFields } from "../steps/result-fields";
 import { Button } from "../ui/button";
 import { Checkbox, Field, NumberInput, TextArea } from "../ui/field";
 import { Section } from "../ui/layout";
@@ -142,19 +143,7 @@ export function TestForm({ agent, test, edit }: Props) {
           {(mock, set) => (
             <>
               <InputPattern tool={mock.tool} value={mock.when} onChange={(when) => set({ ...mock, when })} />
-              <Field label="What the model is handed">
-                <TextArea
-                  className="font-mono text-xs"
-                  value={mock.result.content}
-                  onChange={(content) => set({ ...mock, result: { ...mock.result, content } })}
-                />
-              </Field>
-              <Checkbox
-                value={mock.result.isError}
-                onChange={(isError) => set({ ...mock, result: { ...mock.result, isError } })}
-              >
-                As an error
-              </Checkbox>
+              <ResultFields value={mock.result} onChange={(result) => set({ ...mock, result })} />
             </>
           )}
         </CallPatterns>

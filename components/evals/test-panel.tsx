@@ -11,7 +11,7 @@ import { useAction } from "../data/use-action";
 import { useDraft } from "../data/use-draft";
 import { DraftNotices } from "../definitions/draft-notices";
 import { Button, IconButton } from "../ui/button";
-import { FormDialog } from "../ui/dialog";
+import { DeleteDialog } from "../ui/dialog";
 import { Section } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";
 import { TestForm } from "./test-form";
@@ -101,17 +101,7 @@ function Editor({ stored, agent, name, onRun, onClose, ...result }: Props & { st
         <LastResult {...result} />
         <TestForm agent={agent} test={draft.form} edit={draft.edit} />
       </div>
-      {deleting && (
-        <FormDialog
-          danger
-          title={`Delete ${name}?`}
-          text="This cannot be undone."
-          submit="Delete"
-          action={remove}
-          onSubmit={remove.mutate}
-          onClose={() => setDeleting(false)}
-        />
-      )}
+      {deleting && <DeleteDialog title={`Delete ${name}?`} action={remove} onClose={() => setDeleting(false)} />}
     </>
   );
 }

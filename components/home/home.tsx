@@ -23,8 +23,7 @@ import { ROW_LINK } from "../ui/table";
 import { Tag } from "../ui/tags";
 import { mapGraph } from "./map-graph";
 
-const pathOf = ({ kind, name }: Card) =>
-  kind === "agent" || kind === "tool" ? pathTo[kind](name) : `/tools?${new URLSearchParams({ tag: name })}`;
+const pathOf = ({ kind, name }: Card) => (kind === "agent" || kind === "tool" ? pathTo[kind](name) : pathTo.tag(name));
 
 function AgentRow({ agent, tools }: { agent: StoredAgent; tools: ToolSummary[] }) {
   const { name, role, tags } = agent;

@@ -6,7 +6,7 @@ import { api, queries } from "../data/api";
 import { useConnections } from "../data/lists";
 import { useDebounced } from "../data/use-debounced";
 import { FormDialog } from "../ui/dialog";
-import { Checkbox, Field, Select, TextArea } from "../ui/field";
+import { Checkbox, CodeArea, Field, Select } from "../ui/field";
 import { Notice } from "../ui/states";
 import { type Purpose, PurposeFields } from "./purpose-fields";
 import { useCreateTool } from "./use-create-tool";
@@ -67,15 +67,7 @@ export function CurlDialog({ onClose }: DialogProps) {
       onClose={onClose}
     >
       <Field label="Command">
-        <TextArea
-          rows={3}
-          dir="ltr"
-          spellCheck={false}
-          className="font-mono text-xs"
-          placeholder={EXAMPLE}
-          value={command}
-          onChange={setCommand}
-        />
+        <CodeArea rows={3} placeholder={EXAMPLE} value={command} onChange={setCommand} />
       </Field>
       <Notice>{error?.message}</Notice>
       {read && (

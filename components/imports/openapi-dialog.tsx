@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../data/api";
 import { FormDialog } from "../ui/dialog";
-import { Field, Input, TextArea } from "../ui/field";
+import { CodeArea, Field, Input } from "../ui/field";
 import { FileInput } from "./file-input";
 import { ImportProgress } from "./import-progress";
 import { OpenApiChoices } from "./openapi-choices";
@@ -44,14 +44,7 @@ export function OpenApiDialog({ onClose }: DialogProps) {
         <FileInput accept=".json,.yaml,.yml,.txt" onChange={read.mutate} />
       </Field>
       <Field label="Or its text">
-        <TextArea
-          rows={3}
-          dir="ltr"
-          spellCheck={false}
-          className="font-mono text-xs"
-          value={pasted}
-          onChange={setPasted}
-        />
+        <CodeArea rows={3} value={pasted} onChange={setPasted} />
       </Field>
     </FormDialog>
   );

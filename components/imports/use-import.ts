@@ -1,6 +1,7 @@
 import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import type { Outputs } from "@/lib/api/client";
+import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 
 export type DialogProps = { onClose(): void };
@@ -21,7 +22,7 @@ export function useImport(
       for (const { operation, reason } of skipped)
         toast.warning(operation, { description: reason, duration: Infinity, closeButton: true });
       onClose();
-      if (tag) router.push(`/tools?${new URLSearchParams({ tag })}`);
+      if (tag) router.push(pathTo.tag(tag));
     },
   });
 }

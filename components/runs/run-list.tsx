@@ -10,7 +10,7 @@ import { API_URL, api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { buttonClass } from "../ui/button";
-import { FormDialog } from "../ui/dialog";
+import { DeleteDialog } from "../ui/dialog";
 import { count } from "../ui/format";
 import { PageHeader } from "../ui/layout";
 import { Menu } from "../ui/menu";
@@ -56,13 +56,10 @@ function DeleteRuns({
   );
   const all = Object.keys(filter).length > 0 ? "every run that matches the filter" : "every run";
   return (
-    <FormDialog
-      danger
+    <DeleteDialog
       title={`Delete ${ticked.length > 0 ? count(ticked.length, "run") : all}?`}
       text="This cannot be undone. Runs that have not ended, or that a test continues, are kept."
-      submit="Delete"
       action={remove}
-      onSubmit={remove.mutate}
       onClose={() => onClose()}
     />
   );

@@ -79,3 +79,12 @@ export function FormDialog({
     </Dialog>
   );
 }
+
+type DeleteDialogProps = DialogProps & {
+  disabled?: boolean;
+  action: FormDialogProps["action"] & { mutate(): void };
+};
+
+export const DeleteDialog = ({ text = "This cannot be undone.", ...props }: DeleteDialogProps) => (
+  <FormDialog danger text={text} submit="Delete" onSubmit={props.action.mutate} {...props} />
+);

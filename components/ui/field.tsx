@@ -74,6 +74,10 @@ export function TextArea({ value = "", onChange, className, rows = 2, ...props }
   );
 }
 
+export const CodeArea = (props: Control<"textarea", string>) => (
+  <TextArea dir="ltr" spellCheck={false} className="font-mono text-xs" {...props} />
+);
+
 /**
  * The text of a control whose value is parsed from it. What was typed stays on screen, such as "1." on the way to
  * "1.5", for as long as it still stands for the value.

@@ -7,6 +7,7 @@ import { useTools } from "../data/lists";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { ModelPicker } from "../models/model-picker";
+import { ResultFields } from "../steps/result-fields";
 import { useDescriptionEdits } from "../tools/description-edits";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox, Field, TextArea } from "../ui/field";
@@ -58,21 +59,7 @@ export function ForkDialog({
       onSubmit={fork.mutate}
       onClose={onClose}
     >
-      {call && (
-        <>
-          <Field label="What the model is handed">
-            <TextArea
-              rows={5}
-              className="font-mono text-xs"
-              value={result.content}
-              onChange={(content) => setResult({ ...result, content })}
-            />
-          </Field>
-          <Checkbox value={result.isError} onChange={(isError) => setResult({ ...result, isError })}>
-            As an error
-          </Checkbox>
-        </>
-      )}
+      {call && <ResultFields rows={5} value={result} onChange={setResult} />}
       <Checkbox value={draft} onChange={setDraft}>
         Use the agent's current draft
       </Checkbox>

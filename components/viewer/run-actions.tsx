@@ -7,7 +7,7 @@ import { API_URL, api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { Button, buttonClass } from "../ui/button";
-import { FormDialog } from "../ui/dialog";
+import { DeleteDialog } from "../ui/dialog";
 import { Menu } from "../ui/menu";
 
 export function RunActions({ id, state: { started, ended }, onFork }: { id: string; state: RunState; onFork(): void }) {
@@ -51,17 +51,7 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
           { label: "Delete", icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
         ]}
       />
-      {deleting && (
-        <FormDialog
-          danger
-          title="Delete this run?"
-          text="This cannot be undone."
-          submit="Delete"
-          action={remove}
-          onSubmit={remove.mutate}
-          onClose={() => setDeleting(false)}
-        />
-      )}
+      {deleting && <DeleteDialog title="Delete this run?" action={remove} onClose={() => setDeleting(false)} />}
     </>
   );
 }

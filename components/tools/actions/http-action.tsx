@@ -1,5 +1,5 @@
 import type { ActionOf } from "@/lib/core/definitions/actions";
-import { FORM_TYPE, MULTIPART_TYPE } from "@/lib/core/http-words";
+import { FORM_TYPE, MULTIPART_TYPE, usuallyHasBody } from "@/lib/core/http-words";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import { Field, Input, Select, TextArea, useTypedText } from "../../ui/field";
 import { Disclosure } from "../../ui/layout";
@@ -51,7 +51,7 @@ export function HttpAction({ action, onChange }: { action: Http; onChange(action
           />
         </Field>
       </div>
-      {(action.bodyType || ["POST", "PUT", "PATCH"].includes(action.method)) && (
+      {(action.bodyType || usuallyHasBody(action.method)) && (
         <Field label="Body format" className="w-56">
           <Select
             value={action.bodyType}

@@ -6,7 +6,7 @@ import { numberParameters } from "@/lib/core/sql-statement";
 import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import { readSchemaText, schemaToText } from "../../schema/schema-text";
-import { Checkbox, Field, NumberInput, TextArea } from "../../ui/field";
+import { Checkbox, CodeArea, Field, NumberInput } from "../../ui/field";
 import type { ToolEditProps } from "../tool-form";
 
 const UNTOUCHED = { type: "string" };
@@ -51,11 +51,8 @@ export function SqlAction({ action, form, edit }: ToolEditProps & { action: Acti
         label="Statement"
         hint="Each :name becomes an input. Its value is bound, so it can never change the statement."
       >
-        <TextArea
+        <CodeArea
           rows={4}
-          dir="ltr"
-          spellCheck={false}
-          className="font-mono text-xs"
           placeholder="select id, total from orders where email = :email"
           value={action.statement}
           onChange={write}
