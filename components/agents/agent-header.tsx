@@ -7,6 +7,10 @@ const VIEWS = {
   Build: pathTo.agent,
   Tests: pathTo.tests,
   "Tool choice": pathTo.choice,
+  Versions: pathTo.versions,
+  Chat: pathTo.chatSettings,
+  Endpoints: pathTo.endpoints,
+  Triggers: pathTo.triggers,
   Runs: (agent: string) => pathTo.runs({ agent }),
 };
 

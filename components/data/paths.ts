@@ -6,6 +6,12 @@ export const pathTo = {
   tests: (agent: string, test?: string) =>
     `/agents/${encodeURIComponent(agent)}/tests${test ? `?${new URLSearchParams({ test })}` : ""}`,
   choice: (agent: string) => `/agents/${encodeURIComponent(agent)}/choice`,
+  versions: (agent: string, version?: number) =>
+    `/agents/${encodeURIComponent(agent)}/versions${version ? `?version=${version}` : ""}`,
+  chatSettings: (agent: string) => `/agents/${encodeURIComponent(agent)}/chat`,
+  endpoints: (agent: string) => `/agents/${encodeURIComponent(agent)}/endpoints`,
+  triggers: (agent: string) => `/agents/${encodeURIComponent(agent)}/triggers`,
+  chat: (agent: string) => `/chat/${encodeURIComponent(agent)}`,
   comparison: (a: string, b: string) => `/compare?${new URLSearchParams({ a, b })}`,
   runs: (filter: Record<string, string>) => `/runs?${new URLSearchParams(filter)}`,
 };

@@ -3,7 +3,7 @@ import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { queries } from "../data/api";
 import { useAgents, useModels } from "../data/lists";
-import { versionLabel } from "../runs/run-filters";
+import { snapshotLabel } from "../runs/run-filters";
 import { Button, IconButton } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { Field, NumberInput, Select } from "../ui/field";
@@ -18,10 +18,10 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
   const agents = useAgents().data ?? [];
   const [variants, setVariants] = useState<Variant[]>([{ protocol: "command" }, { protocol: "native" }]);
   const [repeats, setRepeats] = useState<number | undefined>(3);
-  const versions = useQuery(queries.history.versions.queryOptions({ input: { name: agent } })).data?.items ?? [];
+  const snapshots = useQuery(queries.history.snapshots.queryOptions({ input: { name: agent } })).data?.items ?? [];
   const drafts: Option[] = [
     ["", "The current draft"],
-    ...versions.map((each): Option => [`version/${each.version}`, `As it was: ${versionLabel(each)}`]),
+    ...snapshots.map((each): Option => [`snapshot/${each.snapshot}`, `As it was: ${snapshotLabel(each)}`]),
     ...agents.filter(({ name }) => name !== agent).map(({ name }): Option => [`agent/${name}`, `The agent ${name}`]),
   ];
   const models: Option[] = [["", "Its own model"], ...(useModels().data ?? []).map(({ name }): Option => [name, name])];
@@ -44,7 +44,7 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
           const [field, value] = option.split("/");
           set({
             model: variant.model,
-            ...(field !== "version" && { protocol: variant.protocol }),
+            ...(field !== "snapshot" && { protocol: variant.protocol }),
             ...(field && { [field]: value }),
           });
         }
@@ -52,7 +52,7 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
           <div key={i} className="grid grid-cols-[1fr_1fr_10rem_auto] gap-2 max-sm:grid-cols-2">
             <Select
               aria-label={`Draft ${i + 1}`}
-              value={variant.version ? `version/${variant.version}` : variant.agent && `agent/${variant.agent}`}
+              value={variant.snapshot ? `snapshot/${variant.snapshot}` : variant.agent && `agent/${variant.agent}`}
               options={drafts}
               onChange={setDraft}
             />
@@ -64,7 +64,7 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
             />
             <Select<"" | "command" | "native">
               aria-label={`Protocol ${i + 1}`}
-              disabled={Boolean(variant.version)}
+              disabled={Boolean(variant.snapshot)}
               value={variant.protocol}
               options={{ "": "Its own protocol", command: "Command", native: "Native" }}
               onChange={(protocol) => set({ ...variant, protocol: protocol || undefined })}

@@ -24,8 +24,8 @@ const ERRORS = {
 
 const KINDS = { "": "All but tests", run: "Real runs", fork: "Forks", rehearsal: "Rehearsals", test: "Tests" };
 
-export const versionLabel = ({ version, firstRunAt }: { version: string; firstRunAt: string }) =>
-  `${version.slice(0, 6)}, ${moment(firstRunAt)}`;
+export const snapshotLabel = ({ version, firstRunAt }: { version: number | null; firstRunAt: string }) =>
+  version ? `Version ${version}` : `Draft of ${moment(firstRunAt)}`;
 
 /** A value from a link may not be among the options, and must still show. */
 const withValue = (options: [string, string][], value = ""): [string, string][] =>
@@ -57,8 +57,8 @@ export function RunFilters({ filter, change }: FilterProps) {
   const toolList = useId();
   const agents = useAgents().data?.map(({ name }): [string, string] => [name, name]) ?? [];
   const tools = useTools().data ?? [];
-  const versions =
-    useQuery(queries.history.versions.queryOptions({ input: { name: agent ?? "" }, enabled: Boolean(agent) })).data
+  const snapshots =
+    useQuery(queries.history.snapshots.queryOptions({ input: { name: agent ?? "" }, enabled: Boolean(agent) })).data
       ?.items ?? [];
   const setTime = (key: "from" | "to") => (picked: unknown) =>
     change({ [key]: picked ? new Date(String(picked)).toISOString() : "" });
@@ -71,18 +71,18 @@ export function RunFilters({ filter, change }: FilterProps) {
         <Select
           value={agent}
           options={withValue([["", "All"], ...agents], agent)}
-          onChange={(name) => change({ agent: name, version: "" })}
+          onChange={(name) => change({ agent: name, snapshot: "" })}
         />
       </Field>
-      {(agent || filter.version) && (
+      {(agent || filter.snapshot) && (
         <Field label="Version" className="w-24">
           <Select
-            value={filter.version}
+            value={filter.snapshot}
             options={withValue(
-              [["", "All"], ...versions.map((each): [string, string] => [each.version, versionLabel(each)])],
-              filter.version,
+              [["", "All"], ...snapshots.map((each): [string, string] => [each.snapshot, snapshotLabel(each)])],
+              filter.snapshot,
             )}
-            onChange={(version) => change({ version })}
+            onChange={(snapshot) => change({ snapshot })}
           />
         </Field>
       )}

@@ -5,7 +5,20 @@ export type RunFilter = Omit<Inputs["history"]["list"], "limit" | "cursor">;
 
 export type FilterChanges = Partial<Record<keyof RunFilter | "view", string>>;
 
-const KEYS = ["agent", "version", "status", "kind", "tool", "error", "from", "to", "text", "conversation"] as const;
+const KEYS = [
+  "agent",
+  "snapshot",
+  "version",
+  "via",
+  "status",
+  "kind",
+  "tool",
+  "error",
+  "from",
+  "to",
+  "text",
+  "conversation",
+] as const;
 
 export const NO_FILTER: FilterChanges = Object.fromEntries(KEYS.map((key) => [key, ""]));
 

@@ -14,6 +14,8 @@ import { Loaded } from "../ui/states";
 import { Tag } from "../ui/tags";
 
 const ROLES: Record<Role, string> = {
+  chat: "Chat",
+  operator: "Operator",
   builder: "Builder: tools, agents and runs",
   admin: "Admin: also models, connections and keys",
 };

@@ -2,10 +2,12 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
+import { WebhookSection } from "../approvals/webhook-section";
 import { api, queries } from "../data/api";
 import { useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { signOut } from "../shell/session";
+import { TransferSection } from "../transfer/transfer-section";
 import { Button } from "../ui/button";
 import { PageHeader, Section } from "../ui/layout";
 import { Loaded } from "../ui/states";
@@ -44,6 +46,8 @@ export function Settings() {
             <div className="mx-auto max-w-2xl py-2">
               <Password email={email} />
               <ApiKeys />
+              <WebhookSection />
+              <TransferSection />
               <Retention />
               <Samples />
             </div>

@@ -5,6 +5,7 @@ import { SunMoon } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useTheme } from "next-themes";
+import { WaitingCount } from "../approvals/waiting-count";
 import { IconButton } from "../ui/button";
 import { Logo } from "./logo";
 
@@ -12,6 +13,8 @@ const PLACES = [
   { label: "Agents", href: "/", section: /^\/($|agents)/ },
   { label: "Tools", href: "/tools", section: /^\/(tools|import)/ },
   { label: "Runs", href: "/runs", section: /^\/(runs|compare)/ },
+  { label: "Approvals", href: "/approvals", section: /^\/approvals/ },
+  { label: "Chat", href: "/chat", section: /^\/chat/ },
   { label: "Models", href: "/models", section: /^\/models/ },
   { label: "Connections", href: "/connections", section: /^\/connections/ },
   { label: "Settings", href: "/settings", section: /^\/settings/ },
@@ -40,6 +43,7 @@ export function TopBar() {
             )}
           >
             {label}
+            {href === "/approvals" && <WaitingCount />}
           </Link>
         ))}
       </nav>

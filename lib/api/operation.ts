@@ -1,11 +1,13 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
 import type { Access } from "../auth/access";
 import { LIMITS } from "../core/limits";
-import type { Principal, Role } from "../core/roles";
+import type { Principal, Rank } from "../core/roles";
 import type { Evaluator } from "../evals/evaluator";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
 import type { Samples } from "../samples/samples";
+import { recordAction } from "../store/audit";
+import { withinReach } from "./reach";
 
 export type Services = Stores & {
   runner: Runner;
@@ -17,19 +19,43 @@ export type Services = Stores & {
 
 export type Context = Services & {
   principal: Principal;
+  /** The client's IP address. */
+  address(): string;
+  header(name: string): string | undefined;
   /** Returns a signal that fires when the client goes away. */
   disconnected(): AbortSignal;
 };
 
-export type Meta = { role: Role; maxBytes?: number };
+export type Meta = {
+  role: Rank;
+  maxBytes?: number;
+  /** What its input names. Without this, a principal that is limited to one agent is refused. */
+  about?: "agent" | "run" | "no agent";
+  /** False if it stores nothing, only starts a run, or writes its own entry in the audit log. */
+  audited?: boolean;
+};
 
-export const TAKES_A_FILE: Meta = { role: "builder", maxBytes: LIMITS.importBytes };
+// oRPC types a later `meta` as a whole one, though it merges them.
+const also = (meta: Omit<Meta, "role">) => meta as Meta;
+
+export const TAKES_A_FILE = also({ maxBytes: LIMITS.importBytes });
+export const OF_AN_AGENT = also({ about: "agent" });
+export const OF_A_RUN = also({ about: "run" });
+export const OF_NO_AGENT = also({ about: "no agent" });
+export const UNAUDITED = also({ audited: false });
 
 /** Declares a route. There is no way to declare one without the least role that may call it. */
-export function operation(role: Role, route: `${HTTPMethod} ${HTTPPath}`, summary: string) {
+export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summary: string) {
   const [method, path] = route.split(" ") as [HTTPMethod, HTTPPath];
   return os
     .$context<Context>()
-    .$meta<Meta>({ role })
-    .route({ method, path, summary, tags: path.split("/").slice(1, 2) });
+    .$meta<Meta>({ role, audited: method !== "GET" && !path.startsWith("/previews/") })
+    .route({ method, path, summary, tags: path.split("/").slice(1, 2), description: `Needs the ${role} role.` })
+    .use(async ({ context, procedure, path: action, next }, input) => {
+      const { about, audited } = procedure["~orpc"].meta;
+      if (context.principal.agentId) await withinReach(context, about, input as Record<string, unknown>);
+      const result = await next();
+      if (audited) await recordAction(context.db, context.principal, action.join("."), input, result.output);
+      return result;
+    });
 }

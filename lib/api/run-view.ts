@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { json, jsonObject } from "../core/definitions/fields";
+import { VIAS } from "../core/events";
 import { pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
 import { kindOf, RUN_KINDS } from "../core/staging";
 import type { RunAt } from "../runner/runner";
@@ -45,7 +46,9 @@ const step = z.object({
 export const runSchema = z.object({
   id: z.string(),
   agent: z.string(),
-  version: z.string().describe("Names the agent, its prompt and its tools exactly as this run had them."),
+  version: z.int().optional().describe("The published version that produced it. Left out for the draft."),
+  snapshot: z.string().describe("Names the agent, its prompt and its tools exactly as this run had them."),
+  via: z.enum(VIAS).optional(),
   kind: z.enum(RUN_KINDS),
   fork: z
     .object({ run: z.string(), keep: z.int() })
@@ -83,7 +86,9 @@ export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
   return {
     id,
     agent,
-    version: started.snapshot,
+    version: started.version,
+    snapshot: started.snapshot,
+    via: started.via,
     kind: kindOf(started),
     fork: started.fork,
     conversation: started.conversation,

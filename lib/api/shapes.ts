@@ -31,3 +31,15 @@ export const timeZone = z
   .describe("The user's. By default the server's.");
 
 export const byId = z.object({ id: z.string() });
+
+export const versionName = z.union(
+  [
+    z.enum(["published", "draft"]),
+    z.coerce
+      .number<number>()
+      .int()
+      .positive()
+      .max(2 ** 31 - 1),
+  ],
+  'Expected a number, "published" or "draft"',
+);

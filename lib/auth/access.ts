@@ -1,11 +1,13 @@
 import type { IncomingMessage } from "node:http";
+import proxyAddress from "proxy-addr";
 import { Refusal } from "../core/refusal";
-import type { Principal } from "../core/roles";
+import { allows, type Principal, type Rank } from "../core/roles";
 import type { Database } from "../store/database";
 import type { Vault } from "../store/vault";
 import type { ApiKeys } from "./api-keys";
 import { isOwnOrigin } from "./origins";
 import type { Sessions } from "./sessions";
+import { visitorOf } from "./visitors";
 
 /** Tells who is behind a request. */
 export class Access {
@@ -15,7 +17,8 @@ export class Access {
     readonly keys: ApiKeys,
     private readonly db: Database,
     private readonly vault: Vault,
-    private readonly publicUrl: string,
+    readonly publicUrl: string,
+    private readonly proxies: string[],
   ) {}
 
   /** Loaded on first use: a server that only API keys call never needs it. */
@@ -26,10 +29,24 @@ export class Access {
     return this.#sessions;
   }
 
+  /** X-Forwarded-For is believed only as far as the listed proxies wrote it. */
+  addressOf(request: IncomingMessage): string {
+    return proxyAddress(request, this.proxies);
+  }
+
+  /** The request's principal, if it has at least that rank. */
+  async admit(request: IncomingMessage, needed: Rank): Promise<Principal> {
+    const principal = await this.principalOf(request);
+    if (!principal)
+      throw new Refusal("unauthorized", "Sign in, or send a valid API key as `Authorization: Bearer KEY`.");
+    if (!allows(principal.role, needed)) throw new Refusal("forbidden", `This needs the ${needed} role.`);
+    return principal;
+  }
+
   async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
     const { authorization, cookie, origin, host } = request.headers;
     const key = authorization?.match(/^Bearer +(.+)$/i)?.[1];
-    if (key) return this.keys.principalOf(key);
+    if (key) return this.keys.principalOf(key) ?? visitorOf(this.db, key);
     if (!cookie) return undefined;
     // Same-site cookies are still sent by pages on other ports and subdomains.
     if (request.method !== "GET" && request.method !== "HEAD" && !isOwnOrigin(origin, host, this.publicUrl)) {

@@ -1,15 +1,23 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
+import type { ApiKey } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 import type { Vault } from "../store/vault";
 
-const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
+export const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
 
 /** For commands on the server's own machine. Whoever can derive it can read the encryption key, and so everything. */
 export const localKey = (vault: Vault): string => vault.derive("local-key");
 
-const PUBLIC_COLUMNS = { id: true, name: true, role: true, hint: true, createdAt: true } as const;
+const PUBLIC_COLUMNS = { id: true, name: true, role: true, agentId: true, hint: true, createdAt: true } as const;
+
+const principalFrom = ({ id, name, role, agentId }: ApiKey): Principal => ({
+  id: `key:${id}`,
+  name,
+  role: role as Role,
+  agentId: agentId ?? undefined,
+});
 
 /** Only hashes are stored. They are also held in memory, so that checking a key costs no query. */
 export class ApiKeys {
@@ -19,11 +27,9 @@ export class ApiKeys {
   ) {}
 
   static async load(db: Database, vault: Vault, adminKey?: string): Promise<ApiKeys> {
-    const principals = new Map(
-      (await db.apiKey.findMany()).map(({ hash, name, role }) => [hash, { name, role: role as Role }]),
-    );
-    principals.set(hashOf(localKey(vault)), { name: "The command line", role: "admin" });
-    if (adminKey) principals.set(hashOf(adminKey), { name: "REINS_ADMIN_KEY", role: "admin" });
+    const principals = new Map((await db.apiKey.findMany()).map((row) => [row.hash, principalFrom(row)]));
+    principals.set(hashOf(localKey(vault)), { id: "key:local", name: "The command line", role: "admin" });
+    if (adminKey) principals.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", role: "admin" });
     return new ApiKeys(db, principals);
   }
 
@@ -35,11 +41,11 @@ export class ApiKeys {
     return this.db.apiKey.findMany({ select: PUBLIC_COLUMNS, orderBy: { createdAt: "desc" } });
   }
 
-  async create(name: string, role: Role) {
+  async create(name: string, role: Role, agentId?: string) {
     const key = `reins_${randomBytes(24).toString("base64url")}`;
-    const data = { id: randomUUID(), name, role, hash: hashOf(key), hint: key.slice(-4) };
+    const data = { id: randomUUID(), name, role, agentId, hash: hashOf(key), hint: key.slice(-4) };
     const row = await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS });
-    this.principals.set(data.hash, { name, role });
+    this.principals.set(data.hash, principalFrom({ ...row, hash: data.hash }));
     return { ...row, key };
   }
 

@@ -13,7 +13,7 @@ import { isValidToken } from "./sign-in-link";
 
 const OWNER = { id: "owner", name: "Owner", email: "owner@reins.local", role: "admin" };
 
-/** Set from the socket, since a client can write what it likes in X-Forwarded-For. */
+/** Set by Reins, since a client can write what it likes in X-Forwarded-For. */
 const ADDRESS_HEADER = "x-reins-address";
 
 const signInByLink = (db: Database, vault: Vault) =>
@@ -56,8 +56,13 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
   });
 
   return {
-    async handle(request: IncomingMessage, body: string | undefined, response: ServerResponse): Promise<void> {
-      const headers = fromNodeHeaders({ ...request.headers, [ADDRESS_HEADER]: request.socket.remoteAddress });
+    async handle(
+      request: IncomingMessage,
+      address: string,
+      body: string | undefined,
+      response: ServerResponse,
+    ): Promise<void> {
+      const headers = fromNodeHeaders({ ...request.headers, [ADDRESS_HEADER]: address });
       const answer = await auth.handler(
         new Request(new URL(request.url ?? "", publicUrl), { method: request.method, headers, body }),
       );
@@ -70,7 +75,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
 
     async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
       const user = (await auth.api.getSession({ headers: fromNodeHeaders(request.headers) }))?.user;
-      return user && { name: user.name, role: user.role as Role, userId: user.id };
+      return user && { id: `user:${user.id}`, name: user.name, role: user.role as Role, userId: user.id };
     },
 
     async setPassword(userId: string, email: string, password: string): Promise<void> {

@@ -30,7 +30,7 @@ export async function snapshotOf(
 ): Promise<Snapshot> {
   const { catalog } = stores;
   const agent = { ...catalog.get("agent", name).spec, ...overrides };
-  const { protocol, outputSchema, maxSteps, maxSeconds, maxTokens, maxCost } = agent;
+  const { protocol, outputSchema, maxSteps, maxSeconds, maxTokens, maxCost, approvalMinutes } = agent;
   const tools = withDistinctTypeNames(toolsOf(catalog, agent));
   return {
     agent: name,
@@ -46,7 +46,7 @@ export async function snapshotOf(
     system: await systemPromptOf(name, agent, tools),
     searchesTools: needsSearch(agent, tools),
     outputSchema,
-    limits: { maxSteps, maxSeconds, maxTokens, maxCost },
+    limits: { maxSteps, maxSeconds, maxTokens, maxCost, approvalMinutes },
   };
 }
 

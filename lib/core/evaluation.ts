@@ -22,7 +22,7 @@ export type Evaluation = {
   kind: (typeof EVALUATION_KINDS)[number];
   status: "running" | "finished" | "stopped";
   createdAt: string;
-  variants: { label: string; version: string }[];
+  variants: { label: string; snapshot: string }[];
   cases: { name: string; expected?: string | null }[];
   total: number;
   outcomes: Outcome[];

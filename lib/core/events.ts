@@ -67,17 +67,32 @@ export type Exchange = {
 
 export type Ending = { status: "succeeded" | "failed" | "cancelled"; output?: string; error?: Failure };
 
-export type RunLimits = Pick<Agent, "maxSteps" | "maxSeconds" | "maxTokens" | "maxCost">;
+export type RunLimits = Pick<Agent, "maxSteps" | "maxSeconds" | "maxTokens" | "maxCost" | "approvalMinutes">;
+
+/** The ways in which a run can be started. */
+export const VIAS = ["playground", "api", "chat", "openai", "mcp", "webhook", "schedule"] as const;
+export type Via = (typeof VIAS)[number];
+
+/** A person, key, visitor or trigger. The id begins with which of them it is, as in `user:…`. */
+export type Actor = { id: string; name: string };
 
 export type Started = {
   type: "started";
   agent: string;
   snapshot: string;
+  /** The published version that the snapshot is. */
+  version?: number;
+  via?: Via;
+  by?: Actor;
   input: string;
   timeZone: string;
   conversation: string;
   /** The run before this one in the conversation. */
   previous?: string;
+  /** Its place in the conversation, counted from 0. */
+  turn?: number;
+  /** Earlier turns that the caller supplied, and of which Reins has no runs. */
+  history?: { role: "user" | "assistant"; text: string }[];
   /** The run whose call started this one. */
   parent?: string;
   /** Values that the caller supplied for bound inputs. */

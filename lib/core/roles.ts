@@ -1,9 +1,30 @@
-/** From least to most. Builders work on tools, agents and runs; admins also on models, connections and keys. */
-export const ROLES = ["builder", "admin"] as const;
+import type { Actor } from "./events";
+
+/** What a person or a key can be given, from least to most. Each may do all that those before it may. */
+export const ROLES = ["chat", "operator", "builder", "admin"] as const;
 
 export type Role = (typeof ROLES)[number];
 
-export const allows = (role: Role, needed: Role): boolean => ROLES.indexOf(role) >= ROLES.indexOf(needed);
+export const ROLE_DUTIES: Record<Role, string> = {
+  chat: "talks to published agents, and sees only their answers",
+  operator: "also approves calls and reads traces",
+  builder: "also edits, tests and publishes tools and agents",
+  admin: "also manages models, connections, keys and people",
+};
 
-/** Who is making a request: a signed-in person, or an API key. */
-export type Principal = { name: string; role: Role; userId?: string };
+/** Below every role is the visitor, who came by a public chat link. */
+const RANKS = ["visitor", ...ROLES] as const;
+
+export type Rank = (typeof RANKS)[number];
+
+export const allows = (rank: Rank, needed: Rank): boolean => RANKS.indexOf(rank) >= RANKS.indexOf(needed);
+
+/** Who is making a request. */
+export type Principal = Actor & {
+  role: Rank;
+  userId?: string;
+  /** The one agent that a key or a visitor is limited to. */
+  agentId?: string;
+};
+
+export const actorOf = ({ id, name }: Actor): Actor => ({ id, name });

@@ -4,7 +4,9 @@ import { parseJson, stringifyJson } from "../core/json";
 import { messageOf, Refusal } from "../core/refusal";
 import { workedMs } from "../core/run-state";
 import type { Stores } from "../runner/live-run";
-import { newRunId, type Runner } from "../runner/runner";
+import type { Runner } from "../runner/runner";
+import { newId } from "../store/ids";
+import { logger } from "../telemetry/log";
 import type { Case } from "./cases";
 
 const MAX_RUNS = 50_000;
@@ -33,7 +35,7 @@ export class Evaluator {
       );
     if (total > MAX_RUNS) throw new Refusal("too_large", `That is ${total} runs, and the limit is ${MAX_RUNS}.`);
     const evaluation: Evaluation = {
-      id: newRunId(),
+      id: newId(),
       ...plan,
       status: "running",
       createdAt: new Date().toISOString(),
@@ -51,15 +53,15 @@ export class Evaluator {
     progress.done = pLimit(concurrency)
       .map(places, async (place) => {
         if (progress.stopped) return;
-        const { version } = plan.variants[place.variant] as Plan["variants"][number];
-        evaluation.outcomes.push({ ...place, ...(await this.#attempt(cases[place.case] as Case, version)) });
+        const { snapshot } = plan.variants[place.variant] as Plan["variants"][number];
+        evaluation.outcomes.push({ ...place, ...(await this.#attempt(cases[place.case] as Case, snapshot)) });
       })
       .then(async () => {
         const status = evaluation.outcomes.length === total ? "finished" : "stopped";
         await this.#store({ ...evaluation, status });
         evaluation.status = status;
       })
-      .catch(console.error)
+      .catch((error) => logger.error(error, "An evaluation could not be stored"))
       .finally(() => this.#running.delete(evaluation.id));
     this.#running.set(evaluation.id, progress);
     if (wait) await progress.done;

@@ -10,7 +10,7 @@ import type { Stores } from "../runner/live-run";
 export const variantSchema = z
   .strictObject({
     agent: name.optional().describe("Another agent's draft, such as an edited copy."),
-    version: z.string().optional().describe("An earlier version of this agent, as named by a run."),
+    snapshot: z.string().optional().describe("An earlier snapshot of this agent, as named by a run."),
     model: name.optional(),
     protocol: agentSchema.shape.protocol.unwrap().optional(),
   })
@@ -23,19 +23,19 @@ export async function resolveVariant(
   own: string,
   variant: Variant,
 ): Promise<Evaluation["variants"][number]> {
-  const { agent, version, model, protocol } = variant;
-  if (version && (agent || protocol))
-    throw new Refusal("invalid_input", "An earlier version has its prompt fixed, so only its model can differ.");
-  if (version && !(await stores.db.snapshot.count({ where: { hash: version } })))
-    throw new Refusal("not_found", `There is no version ${version}.`);
+  const { agent, snapshot, model, protocol } = variant;
+  if (snapshot && (agent || protocol))
+    throw new Refusal("invalid_input", "An earlier snapshot has its prompt fixed, so only its model can differ.");
+  if (snapshot && !(await stores.db.snapshot.count({ where: { hash: snapshot } })))
+    throw new Refusal("not_found", `There is no snapshot ${snapshot}.`);
   const base =
-    version ?? (await stores.snapshots.save(await snapshotOf(stores, agent ?? own, [], protocol && { protocol })));
+    snapshot ?? (await stores.snapshots.save(await snapshotOf(stores, agent ?? own, [], protocol && { protocol })));
   const hash = model ? await withModel(stores, base, model) : base;
-  const snapshot = await stores.snapshots.load(hash);
+  const frozen = await stores.snapshots.load(hash);
   const label = [
-    version ? `Version ${version.slice(0, 6)}` : (agent ?? "Draft"),
-    snapshot.model.name,
-    snapshot.protocol,
+    snapshot ? `Version ${snapshot.slice(0, 6)}` : (agent ?? "Draft"),
+    frozen.model.name,
+    frozen.protocol,
   ].join(" · ");
-  return { label, version: hash };
+  return { label, snapshot: hash };
 }

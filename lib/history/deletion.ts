@@ -30,17 +30,10 @@ export async function retentionDays(db: Database): Promise<number | null> {
 export async function setRetentionDays(db: Database, days: number | null): Promise<void> {
   const value = JSON.stringify(days);
   await db.setting.upsert({ where: { key: RETENTION }, create: { key: RETENTION, value }, update: { value } });
-  await deleteExpired(db);
+  await deleteExpiredRuns(db);
 }
 
-async function deleteExpired(db: Database): Promise<void> {
+export async function deleteExpiredRuns(db: Database): Promise<void> {
   const days = await retentionDays(db);
   if (days !== null) await deleteRuns(db, { createdAt: { lt: new Date(Date.now() - days * 24 * HOUR_MS) } });
-}
-
-/** Applies the retention now and every hour, for as long as the process lives. */
-export function keepRetention(db: Database): void {
-  const sweep = () => deleteExpired(db).catch(console.error);
-  void sweep();
-  setInterval(sweep, HOUR_MS).unref();
 }

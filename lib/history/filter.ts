@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { name } from "../core/definitions/fields";
+import { VIAS } from "../core/events";
 import { STATUSES } from "../core/run-state";
 import { RUN_KINDS } from "../core/staging";
 import type { Prisma } from "../generated/prisma/client";
@@ -9,10 +10,18 @@ const moment = z.iso.datetime({ offset: true, error: "Expected a time such as 20
 
 export const runFilter = z.object({
   agent: name.optional(),
-  version: z
+  snapshot: z
     .string()
     .optional()
-    .describe("A run's `version`: the agent, its prompt and its tools exactly as they then were."),
+    .describe("A run's `snapshot`: the agent, its prompt and its tools exactly as they then were."),
+  version: z.coerce
+    .number<string>()
+    .int()
+    .positive()
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe("Runs of this published version."),
+  via: z.enum(VIAS).optional(),
   status: z.enum(STATUSES).optional(),
   kind: z.enum(RUN_KINDS).optional().describe("Left out: all but the runs of tests."),
   tool: z.string().optional().describe("Runs that called it."),
@@ -35,7 +44,9 @@ export type RunFilter = z.infer<typeof runFilter>;
 /** The list, the charts, the export and deletion all select runs through this, so their counts agree. */
 export function whereOf({
   agent,
+  snapshot,
   version,
+  via,
   status,
   kind,
   tool,
@@ -50,7 +61,9 @@ export function whereOf({
     .filter(Boolean);
   return {
     agent,
+    snapshot,
     version,
+    via,
     status,
     conversation,
     kind: kind ?? { not: "test" },

@@ -1,3 +1,4 @@
+import type { Via } from "../core/events";
 import type { Status } from "../core/run-state";
 import type { RunKind } from "../core/staging";
 import type { Database } from "../store/database";
@@ -7,7 +8,7 @@ import { type RunFilter, whereOf } from "./filter";
 export async function listRuns(db: Database, filter: RunFilter, { limit, cursor }: { limit: number; cursor?: string }) {
   const rows = await db.run.findMany({
     where: { ...whereOf(filter), id: { lt: cursor } },
-    omit: { text: true, callerTokens: true, slot: true },
+    omit: { text: true, callerTokens: true, slot: true, turn: true, startedBy: true },
     orderBy: { id: "desc" },
     take: limit + 1,
   });
@@ -15,23 +16,26 @@ export async function listRuns(db: Database, filter: RunFilter, { limit, cursor 
     ...row,
     status: row.status as Status,
     kind: row.kind as RunKind,
+    via: row.via as Via | null,
     createdAt: row.createdAt.toISOString(),
   }));
   return { items, next: rows.length > limit ? items.at(-1)?.id : undefined };
 }
 
-/** The versions of an agent that have runs, newest first. */
-export async function versionsOf(db: Database, agent: string) {
+/** The snapshots of an agent that have runs, newest first. */
+export async function snapshotsOf(db: Database, agent: string) {
   const groups = await db.run.groupBy({
-    by: "version",
+    by: ["snapshot"],
     where: { agent },
     _min: { createdAt: true },
+    _max: { version: true },
     _count: true,
     orderBy: { _min: { createdAt: "desc" } },
     take: 100,
   });
-  return groups.map(({ version, _min, _count }) => ({
-    version,
+  return groups.map(({ snapshot, _min, _max, _count }) => ({
+    snapshot,
+    version: _max.version,
     firstRunAt: _min.createdAt?.toISOString() ?? "",
     runs: _count,
   }));

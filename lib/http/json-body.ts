@@ -5,6 +5,7 @@ import { LIMITS } from "../core/limits";
 import { messageOf, Refusal } from "../core/refusal";
 import { readBytes } from "../net/read-body";
 import { isDiskFull, storageFailure } from "../store/storage-failure";
+import { logger } from "../telemetry/log";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
   const declared = Number(request.headers["content-length"] ?? 0);
@@ -42,7 +43,7 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200):
 
 export function sendError(response: ServerResponse, thrown: unknown): void {
   const error = !(thrown instanceof Refusal) && isDiskFull(thrown) ? storageFailure(thrown) : thrown;
-  if (!(error instanceof Refusal)) console.error(error);
+  if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();
   const { code, message, status } =
     error instanceof Refusal

@@ -1,5 +1,6 @@
 import { next } from "../core/next";
 import { messageOf, Refusal } from "../core/refusal";
+import { logger } from "../telemetry/log";
 import { askModel } from "./ask-model";
 import { type Background, backgroundOf } from "./background";
 import type { InnerRuns } from "./inner-run";
@@ -33,7 +34,7 @@ export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Pro
       }
     } catch (error) {
       if (log.failure || log.state.stopping) throw error;
-      if (!(error instanceof Refusal)) console.error(error);
+      if (!(error instanceof Refusal)) logger.error({ err: error, run: log.id }, "A run met an unexpected error");
       const code = error instanceof Refusal ? error.code : "internal_error";
       log.append({ type: "stop-requested", error: { code, message: messageOf(error) } });
     }

@@ -1,11 +1,11 @@
-import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { NewEvent, RunEvent, Started } from "../core/events";
 import { stringifyJson } from "../core/json";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
 import { isOver, openCalls, type RunState, type Status } from "../core/run-state";
-import type { Staging } from "../core/staging";
+import { newId } from "../store/ids";
+import { logger } from "../telemetry/log";
 import { drive, isAtRest } from "./drive";
 import { handDownDecision, type InnerCall, type InnerRuns } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
@@ -17,7 +17,14 @@ const STOP_GRACE_MS = 2000;
 /** At shutdown, runs get the first of these to finish, and changes still under way then get the second. */
 const DRAIN_MS = { runs: 5000, changes: 20_000 };
 
-export type NewRun = Pick<Started, "snapshot" | "input" | "timeZone" | "context" | "previous" | keyof Staging> & {
+export type NewRun = Omit<
+  Started,
+  "type" | "agent" | "conversation" | "turn" | "parent" | "limits" | "hasFallback" | "queued"
+> & {
+  /** If a run has this id already, that one is returned and nothing is started. */
+  id?: string;
+  /** The agent's name now, which a snapshot from before a rename does not have. */
+  agent?: string;
   conversation?: string;
   tokens?: Record<string, string>;
   /** For a fork, the events that it begins with. */
@@ -27,9 +34,6 @@ export type NewRun = Pick<Started, "snapshot" | "input" | "timeZone" | "context"
 export type RunAt = { id: string; agent: string; state: RunState };
 
 const runAt = ({ log: { id, agent, state } }: LiveRun): RunAt => ({ id, agent: agent ?? state.started.agent, state });
-
-/** Sorts by time. */
-export const newRunId = () => Date.now().toString(36).padStart(9, "0") + randomBytes(8).toString("hex");
 
 /** Starts, continues and stops runs in this process. With `wait`, a method resolves once the run has ended or waits. */
 export class Runner implements InnerRuns {
@@ -43,15 +47,17 @@ export class Runner implements InnerRuns {
 
   constructor(private readonly stores: Stores) {}
 
-  async start({ tokens, conversation, kept = [], ...request }: NewRun, wait: boolean): Promise<RunAt> {
+  async start({ id: given, tokens, conversation, kept = [], ...request }: NewRun, wait: boolean): Promise<RunAt> {
+    if (given && (await this.stores.db.run.count({ where: { id: given } })))
+      return wait ? this.rest(given) : this.read(given);
     if (this.#draining) throw shuttingDown();
     if (this.#slots.waiting >= LIMITS.queuedRuns) {
       throw new Refusal("too_many_requests", `${LIMITS.queuedRuns} runs are already queued. Try again later.`);
     }
-    const id = newRunId();
+    const id = given ?? newId();
     const sealed = tokens ? this.stores.vault.seal(stringifyJson(tokens)) : null;
-    const begin = async (previous = request.previous) => {
-      const started = { ...request, conversation: conversation ?? id, previous, queued: this.#slots.full || undefined };
+    const begin = async (place?: { previous: string; turn: number }) => {
+      const started = { ...request, conversation: conversation ?? id, ...place, queued: this.#slots.full || undefined };
       return this.#open.use(
         id,
         () => this.#create(id, started, sealed),
@@ -66,7 +72,7 @@ export class Runner implements InnerRuns {
     if (this.#claimed.has(conversation)) throw conversationBusy();
     this.#claimed.add(conversation);
     try {
-      return await begin(await this.#lastRunOf(conversation, request.snapshot));
+      return await begin(await this.#lastRunOf(conversation, request));
     } finally {
       this.#claimed.delete(conversation);
     }
@@ -74,6 +80,11 @@ export class Runner implements InnerRuns {
 
   read(id: string): Promise<RunAt> {
     return this.#use(id, runAt);
+  }
+
+  /** Resolves once the run has ended or waits for a person. */
+  rest(id: string): Promise<RunAt> {
+    return this.#use(id, (run) => this.#proceed(run, true));
   }
 
   /** Appends what a person answered to a waiting run. `eventOf` refuses an answer to something that is not being asked. */
@@ -129,11 +140,16 @@ export class Runner implements InnerRuns {
       });
       for (const { id } of unfinished) {
         if (!this.#open.has(id) && !this.#draining)
-          this.#use(id, (run) => this.#proceed(run, false)).catch(console.error);
+          this.#use(id, (run) => this.#proceed(run, false)).catch((err) =>
+            logger.error({ err, run: id }, "A run could not be taken up"),
+          );
       }
     };
     await sweep();
-    this.#sweeper = setInterval(() => sweep().catch(console.error), SWEEP_EVERY_MS);
+    this.#sweeper = setInterval(
+      () => sweep().catch((error) => logger.error(error, "The sweep failed")),
+      SWEEP_EVERY_MS,
+    );
   }
 
   /** Brings every run to a point from which the next start can go on. */
@@ -161,13 +177,13 @@ export class Runner implements InnerRuns {
     );
   }
 
-  async #lastRunOf(conversation: string, snapshot: string): Promise<string | undefined> {
-    const last = await this.stores.db.run.findFirst({ where: { conversation }, orderBy: { id: "desc" } });
+  async #lastRunOf(conversation: string, { agent, snapshot }: NewRun) {
+    const last = await this.stores.db.run.findFirst({ where: { conversation }, orderBy: { turn: "desc" } });
     if (last && !isOver(last.status as Status)) throw conversationBusy();
-    if (last && last.agent !== (await this.stores.snapshots.load(snapshot)).agent) {
+    if (last && last.agent !== (agent ?? (await this.stores.snapshots.load(snapshot)).agent)) {
       throw new Refusal("conflict", `That conversation is with another agent, ${last.agent}.`);
     }
-    return last?.id;
+    return last ? { previous: last.id, turn: last.turn + 1 } : undefined;
   }
 
   async #proceed(run: LiveRun, wait: boolean): Promise<RunAt> {

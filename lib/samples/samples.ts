@@ -1,5 +1,6 @@
+import { removingBelongings } from "../catalog/belongings";
 import { holdersOf } from "../catalog/references";
-import { removingSuite, savingQuestions } from "../evals/suite";
+import { savingQuestions } from "../evals/suite";
 import type { Handler } from "../http/serve-router";
 import type { Stores } from "../runner/live-run";
 import type { Entry, Write } from "../store/catalog";
@@ -79,8 +80,8 @@ export class Samples {
       for (const entry of this.#present()) {
         if (holdersOf(catalog, entry).every(({ holder }) => remove.includes(holder))) remove.push(entry);
       }
-      const suites = remove.filter(({ kind }) => kind === "agent").flatMap(({ name }) => removingSuite(db, name));
-      return { remove, along: [db.sampleRecord.deleteMany(), ...suites] };
+      const belongings = remove.flatMap((entry) => removingBelongings(db, entry));
+      return { remove, along: [db.sampleRecord.deleteMany(), ...belongings] };
     });
   }
 

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import type { Access } from "../auth/access";
+import type { Services } from "../api/operation";
 import type { Handler } from "../http/serve-router";
 import { PACKAGE_ROOT } from "../store/package-root";
 
-const PUBLIC_PATHS = /^\/(sign-in$|icon\.svg$|_next\/static\/)/;
+const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
 const contentPolicy = (nonce: string) =>
   [
@@ -27,7 +27,7 @@ async function loadNext() {
 }
 
 /** Hands pages to Next, which is loaded for the first of them so that the API is ready sooner. */
-export function pagesHandler(access: Access): Handler {
+export function pagesHandler({ access }: Services): Handler {
   let render: ReturnType<typeof loadNext> | undefined;
   return async (request, response, { pathname, search }) => {
     render ??= loadNext();

@@ -6,6 +6,7 @@ import { Refusal } from "../core/refusal";
 import { readText, sendError, sendJson } from "../http/json-body";
 import type { Handler } from "../http/serve-router";
 import { SAMPLES_PREFIX } from "../samples/definitions";
+import type { Telemetry } from "../telemetry/telemetry";
 import { pagesHandler } from "./pages";
 
 const SIGN_IN_BYTES = 2 ** 20;
@@ -28,31 +29,56 @@ function isWellEncoded(path: string): boolean {
   }
 }
 
+/** A server that nobody calls in this way never loads the code for it. */
+function onFirstUse(load: () => Promise<Handler>): Handler {
+  let handler: Promise<Handler> | undefined;
+  return async (...request) => {
+    handler ??= load();
+    return (await handler)(...request);
+  };
+}
+
 /** Decides what answers a request. Every route that needs no credentials is listed here, or in pages.ts. */
 export function createRoutes(
   services: Services,
+  telemetry: Telemetry,
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const signIn: Handler = async (request, response) => {
     const body = request.method === "POST" ? await readText(request, SIGN_IN_BYTES) : undefined;
-    await (await services.access.sessions()).handle(request, body, response);
+    await (await services.access.sessions()).handle(request, services.access.addressOf(request), body, response);
   };
   const publicRoutes: Record<string, Handler> = {
     "GET /api/health": async (_, response) => sendJson(response, { status: "ok" }),
     "GET /api/auth/link": signIn,
     "POST /api/auth/sign-in/email": signIn,
     "POST /api/auth/sign-out": signIn,
+    "POST /api/auth/invitation": signIn,
+    "POST /api/auth/join": signIn,
     async [`GET ${API_PREFIX}/openapi.json`](_, response) {
       const { openApiOf } = await import("../http/openapi");
       sendJson(response, await openApiOf(router, "Reins", API_PREFIX));
     },
   };
   const api = apiHandler(services);
-  const pages = pagesHandler(services.access);
+  const pages = pagesHandler(services);
+  const openAi = onFirstUse(async () => (await import("../endpoints/openai")).openAiHandler(services));
+  const mcp = onFirstUse(async () => (await import("../endpoints/mcp")).mcpHandler(services));
+  // Open to all, since each webhook has a secret of its own.
+  const webhooks = onFirstUse(async () => (await import("../endpoints/webhooks")).webhookHandler(services));
+  const metrics: Handler = async (request, response) => {
+    if ((await services.access.admit(request, "operator")).agentId)
+      throw new Refusal("forbidden", "This key is limited to one agent, and cannot do that.");
+    await telemetry.sendMetrics(response);
+  };
 
   function handlerFor(method: string | undefined, path: string): Handler {
     const open = publicRoutes[`${method} ${path}`];
     if (open) return open;
     if (path.startsWith(`${API_PREFIX}/`)) return api;
+    if (path.startsWith("/v1/")) return openAi;
+    if (path === "/mcp") return mcp;
+    if (path.startsWith("/hooks/")) return webhooks;
+    if (path === "/metrics") return metrics;
     if (path.startsWith(`${SAMPLES_PREFIX}/`)) return services.samples.handle;
     if (path.startsWith("/api/") || (method !== "GET" && method !== "HEAD"))
       throw new Refusal("not_found", `There is no ${method} ${path}.`);
@@ -60,6 +86,7 @@ export function createRoutes(
   }
 
   return async (request, response) => {
+    telemetry.observe(request, response);
     response.setHeaders(SECURITY_HEADERS);
     try {
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);

@@ -4,7 +4,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Access } from "../auth/access";
 import { ApiKeys } from "../auth/api-keys";
 import { Evaluator } from "../evals/evaluator";
-import { keepRetention } from "../history/deletion";
 import { Runner } from "../runner/runner";
 import { Samples } from "../samples/samples";
 import { Catalog } from "../store/catalog";
@@ -13,7 +12,9 @@ import { openDatabase } from "../store/database";
 import { Journal } from "../store/journal";
 import { Snapshots } from "../store/snapshots";
 import { checkKey, Vault } from "../store/vault";
+import { startTelemetry } from "../telemetry/telemetry";
 import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
+import { startChores } from "./chores";
 import { listen } from "./listen";
 import { createRoutes } from "./routes";
 import type { Settings } from "./settings";
@@ -35,6 +36,7 @@ export async function startServer(settings: Settings) {
   };
   takeStdioServersFrom(settings.mcpConfig);
   const keys = await ApiKeys.load(db, vault, settings.adminKey);
+  const telemetry = await startTelemetry(stores);
   const runner = new Runner(stores);
   const evaluator = new Evaluator(stores, runner);
 
@@ -44,15 +46,18 @@ export async function startServer(settings: Settings) {
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     await runner.recover();
-    keepRetention(db);
-    return createRoutes({
-      ...stores,
-      runner,
-      evaluator,
-      samples,
-      openAiKey,
-      access: new Access(keys, db, vault, address.publicUrl),
-    });
+    startChores({ ...stores, runner, publicUrl: address.publicUrl });
+    return createRoutes(
+      {
+        ...stores,
+        runner,
+        evaluator,
+        samples,
+        openAiKey,
+        access: new Access(keys, db, vault, address.publicUrl, settings.proxies),
+      },
+      telemetry,
+    );
   })();
   server.on("request", async (request, response) => (await ready)(request, response));
   writeFileSync(files.address, JSON.stringify(address));
@@ -61,6 +66,7 @@ export async function startServer(settings: Settings) {
   async function stop(): Promise<void> {
     // The server stays open while runs drain, since the samples are served by it.
     await Promise.all([evaluator.stopAll(), runner.drain()]);
+    await telemetry.stop();
     await nextTurn();
     server.close().closeAllConnections();
     await db.$disconnect();

@@ -1,8 +1,17 @@
 import { resolve } from "node:path";
 import envPaths from "env-paths";
+import proxyAddress from "proxy-addr";
 import { z } from "zod";
 import { httpUrl } from "../core/definitions/fields";
 import { Refusal } from "../core/refusal";
+
+function areAddresses(proxies: string[]): boolean {
+  try {
+    return Boolean(proxyAddress.compile(proxies));
+  } catch {
+    return false;
+  }
+}
 
 const environment = z.object({
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
@@ -10,6 +19,11 @@ const environment = z.object({
   REINS_URL: httpUrl
     .refine((url) => new URL(url).pathname === "/", "Reins needs a host of its own, with no path")
     .optional(),
+  REINS_PROXIES: z
+    .string()
+    .transform((list) => list.split(",").map((proxy) => proxy.trim()))
+    .refine(areAddresses, "expected addresses or ranges such as 10.0.0.0/8, or loopback, with commas between them")
+    .default([]),
   REINS_DATA: z.string().default(envPaths("reins", { suffix: "" }).data),
   REINS_ADMIN_KEY: z.string().optional(),
   REINS_SECRET: z.string().min(16, "use at least 16 characters").optional(),
@@ -34,6 +48,7 @@ export function readSettings() {
     port: env.PORT,
     host: env.REINS_HOST,
     publicUrl: env.REINS_URL && new URL(env.REINS_URL).origin,
+    proxies: env.REINS_PROXIES,
     dataFolder: resolve(env.REINS_DATA),
     adminKey: env.REINS_ADMIN_KEY,
     secret: env.REINS_SECRET,

@@ -98,9 +98,9 @@ export class Catalog {
   }
 
   /** Applies an edit whole or not at all. No other edit comes between `plan` and the commit, so its checks hold. */
-  edit(plan: () => Edit): Promise<void> {
+  edit(plan: () => Edit | Promise<Edit>): Promise<void> {
     return this.#oneAtATime(async () => {
-      const { write = [], remove = [], along = [] } = plan();
+      const { write = [], remove = [], along = [] } = await plan();
       const replaced = write.map(({ kind, name, formerName }) => this.find(kind, formerName ?? name));
       const written = write.map(({ kind, name, spec }, i): Entry => {
         const { id = randomUUID(), revision = 0 } = replaced[i] ?? {};

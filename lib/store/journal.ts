@@ -4,6 +4,7 @@ import { fold, foldAll, initialState } from "../core/fold";
 import { stringifyJson } from "../core/json";
 import type { Refusal } from "../core/refusal";
 import { type RunState, type Status, statusOf } from "../core/run-state";
+import { logger } from "../telemetry/log";
 import type { Database } from "./database";
 import { insertRows } from "./insert-rows";
 import { identityOf, progressOf, readRun, toolUsesOf } from "./run-rows";
@@ -52,6 +53,8 @@ type Batch = { logs: Set<RunLog>; flushed: Promise<void>; hurry(): void };
 export class Journal {
   /** Emits under a run's id. Events are announced only once they are on disk. */
   readonly updates = new EventEmitter<Record<string, [RunUpdate]>>().setMaxListeners(0);
+  /** Emits for each commit of a run, only in the process that made it. `state` is the state after `events`. */
+  readonly commits = new EventEmitter<{ commit: [{ id: string; events: RunEvent[]; state: RunState }] }>();
   /** What each model has written so far of its present reply, for whoever starts watching late. */
   readonly partialReplies = new Map<string, Required<Delta>>();
   #filling?: Batch;
@@ -121,7 +124,7 @@ export class Journal {
   async #write(logs: RunLog[]): Promise<void> {
     const writes = logs.map((log) => {
       const events = log.unsaved.splice(0);
-      return { log, events, seq: log.state.seq - events.length, status: statusOf(log.state) };
+      return { log, events, state: log.state, seq: log.state.seq - events.length, status: statusOf(log.state) };
     });
     // A run's row is brought up to date only when its status changes.
     const summarised = writes.filter(({ log, status }) => log.savedStatus !== status).map(({ log }) => log);
@@ -142,13 +145,14 @@ export class Journal {
       ]);
     } catch (error) {
       const failure = storageFailure(error);
-      console.error(failure.message);
+      logger.error(failure.message);
       this.#failedLately = true;
       for (const log of logs) log.failure = failure;
       return;
     }
-    for (const { log, events, seq, status } of writes) {
+    for (const { log, events, state, seq, status } of writes) {
       log.savedStatus = status;
+      this.commits.emit("commit", { id: log.id, events, state });
       for (const [i, event] of events.entries()) this.updates.emit(log.id, { seq: seq + i, event });
     }
   }

@@ -32,7 +32,11 @@ export function identityOf(state: RunState) {
   const { started } = state;
   return {
     agent: started.agent,
-    version: started.snapshot,
+    snapshot: started.snapshot,
+    version: started.version,
+    via: started.via,
+    startedBy: started.by?.id,
+    turn: started.turn ?? 0,
     kind: kindOf(started),
     conversation: started.conversation,
     parent: started.parent,

@@ -28,7 +28,7 @@ const desk = (setUp = {}) =>
     ...setUp,
   });
 
-test("runs are found by agent, version, status, tool, error, time and text", async () => {
+test("runs are found by agent, snapshot, status, tool, error, time and text", async () => {
   const { name: agent, run } = await desk();
   const first = await run("good 100% sure");
   await run("bad day");
@@ -36,7 +36,7 @@ test("runs are found by agent, version, status, tool, error, time and text", asy
   const last = await run("good 订单_7");
 
   const cases = [
-    [{ version: first.version }, ["good 100% sure", "bad day"]],
+    [{ snapshot: first.snapshot }, ["good 100% sure", "bad day"]],
     [{ status: "failed" }, ["good 订单_7"]],
     [{ tool: "good" }, ["good 100% sure", "good 订单_7"]],
     [{ error: "any" }, ["bad day", "good 订单_7"]],
@@ -51,8 +51,8 @@ test("runs are found by agent, version, status, tool, error, time and text", asy
   ];
   for (const [filter, inputs] of cases)
     expect(await found({ agent, ...filter }), JSON.stringify(filter)).toEqual(inputs);
-  expect((await reins.api("GET", `/agents/${agent}/run-versions`)).items).toMatchObject([
-    { version: last.version, runs: 1 },
+  expect((await reins.api("GET", `/agents/${agent}/snapshots`)).items).toMatchObject([
+    { snapshot: last.snapshot, runs: 1 },
     { runs: 2 },
   ]);
 });

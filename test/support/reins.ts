@@ -60,6 +60,9 @@ export async function startReins({ dataFolder = undefined, node = process.execPa
     request,
     api,
     output: () => output,
+    /** A new API key. */
+    keyOf: async (role, more = {}) => (await api("POST", "/keys", { name: role, role, ...more })).key,
+    publish: (agent) => api("POST", `/agents/${encodeURIComponent(agent)}/versions`, {}),
     cli: (...args) =>
       execFileSync(process.execPath, [BIN, ...args], { env: settings, encoding: "utf8", stdio: "pipe" }).trim(),
     run: (agent, input = "Go.", more = {}) => api("POST", "/runs", { agent, input, wait: true, ...more }),

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { removingBelongings } from "../../catalog/belongings";
 import { duplicating, removing, renaming } from "../../catalog/edits";
 import { usersOf } from "../../catalog/references";
 import { name } from "../../core/definitions/fields";
 import type { Kind } from "../../core/definitions/kinds";
 import type { Role } from "../../core/roles";
-import { followingRename, removingSuite } from "../../evals/suite";
+import { followingRename } from "../../evals/suite";
 import type { Entry } from "../../store/catalog";
 import { operation } from "../operation";
 
@@ -40,7 +41,7 @@ export const commonOperations = (kind: Kind, role: Role) => ({
     .handler(({ input: { name }, context: { catalog, db } }) =>
       catalog.edit(() => ({
         ...removing(catalog, kind, name),
-        along: kind === "agent" ? removingSuite(db, name) : [],
+        along: removingBelongings(db, catalog.get(kind, name)),
       })),
     ),
 

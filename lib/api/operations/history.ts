@@ -1,15 +1,16 @@
 import { z } from "zod";
+import { VIAS } from "../../core/events";
 import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { runsNeededByTests } from "../../evals/suite";
 import { runsAsCsv } from "../../history/csv";
 import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
 import { runFilter, whereOf } from "../../history/filter";
-import { listRuns, versionsOf } from "../../history/list";
+import { listRuns, snapshotsOf } from "../../history/list";
 import { statsOf, toolStatsOf } from "../../history/stats";
 import { Download } from "../../http/download";
 import { readRun } from "../../store/run-rows";
-import { operation } from "../operation";
+import { OF_AN_AGENT, operation } from "../operation";
 import { pageSchema, paging } from "../paging";
 import { runSchema, viewOf } from "../run-view";
 import { byId } from "../shapes";
@@ -21,7 +22,7 @@ const runSummary = z.object({
   ...runSchema.pick({
     id: true,
     agent: true,
-    version: true,
+    snapshot: true,
     kind: true,
     conversation: true,
     status: true,
@@ -29,6 +30,8 @@ const runSummary = z.object({
     createdAt: true,
   }).shape,
 
+  version: z.int().nullable().describe("Null for a run of the draft."),
+  via: z.enum(VIAS).nullable(),
   input: z.string().describe("Its beginning."),
   outcome: z.string().nullable().describe("The beginning of the output or error."),
   error: z
@@ -52,21 +55,28 @@ const retention = z.strictObject({
 
 /** Finding, charting, exporting and deleting recorded runs. */
 export const history = {
-  list: operation("builder", "GET /runs", "List runs, newest first")
+  list: operation("operator", "GET /runs", "List runs, newest first")
+    .meta(OF_AN_AGENT)
     .input(runFilter.extend(paging))
     .output(pageSchema(runSummary))
     .handler(({ input, context }) => listRuns(context.db, input, input)),
 
-  versions: operation(
-    "builder",
-    "GET /agents/{name}/run-versions",
-    "The latest 100 versions of an agent that have runs",
+  snapshots: operation(
+    "operator",
+    "GET /agents/{name}/snapshots",
+    "The latest 100 snapshots of an agent that have runs",
   )
     .input(byName)
-    .output(z.object({ items: z.array(z.object({ version: z.string(), firstRunAt: z.string(), runs: z.int() })) }))
-    .handler(async ({ input, context }) => ({ items: await versionsOf(context.db, input.name) })),
+    .output(
+      z.object({
+        items: z.array(
+          z.object({ snapshot: z.string(), version: z.int().nullable(), firstRunAt: z.string(), runs: z.int() }),
+        ),
+      }),
+    )
+    .handler(async ({ input, context }) => ({ items: await snapshotsOf(context.db, input.name) })),
 
-  stats: operation("builder", "GET /stats", "Runs, error rate, latency, tokens and cost: over time, and by agent")
+  stats: operation("operator", "GET /stats", "Runs, error rate, latency, tokens and cost: over time, and by agent")
     .input(
       period.refine(
         ({ from, to, periodMinutes }) => Date.parse(to) - Date.parse(from) <= MAX_PERIODS * periodMinutes * 60_000,
@@ -75,16 +85,16 @@ export const history = {
     )
     .handler(({ input, context }) => statsOf(context.db, input, input.periodMinutes)),
 
-  toolStats: operation("builder", "GET /stats/tools", "Runs, calls, error rate and latency by tool")
+  toolStats: operation("operator", "GET /stats/tools", "Runs, calls, error rate and latency by tool")
     .input(runFilter)
     .handler(async ({ input, context }) => ({ items: await toolStatsOf(context.db, input) })),
 
-  exportList: operation("builder", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
+  exportList: operation("operator", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
     .input(runFilter)
     .handler(({ input, context }) => new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, input))),
 
   exportRun: operation(
-    "builder",
+    "operator",
     "GET /runs/{id}/export",
     "Download a run with its events and its agent's snapshot, as JSON",
   )

@@ -7,7 +7,7 @@ import { draftQuestions } from "../../evals/draft-questions";
 import { readQuestions } from "../../evals/read-questions";
 import { questionsOf, savingQuestions } from "../../evals/suite";
 import { uploadSchema } from "../../imports/table/options";
-import { operation } from "../operation";
+import { operation, UNAUDITED } from "../operation";
 import { stampOnSave } from "./definitions";
 
 const ofAgent = z.object({ agent: name });
@@ -37,6 +37,7 @@ export const questions = {
     "POST /agents/{agent}/question-files",
     "Read questions from a CSV, XLSX or JSON Lines file, without storing them",
   )
+    .meta(UNAUDITED)
     .input(ofAgent.extend(uploadSchema.pick({ file: true, content: true }).shape))
     .output(z.object({ items }))
     .handler(async ({ input, context: { catalog } }) => {
@@ -49,6 +50,7 @@ export const questions = {
     "POST /agents/{agent}/question-drafts",
     "Have a model write questions, without storing them",
   )
+    .meta(UNAUDITED)
     .input(ofAgent.extend({ model: name }))
     .output(z.object({ items }))
     .handler(async ({ input, context: { catalog } }) => {

@@ -1,17 +1,19 @@
 import { z } from "zod";
-import { freeze } from "../../catalog/freeze";
+import { decide } from "../../approvals/decide";
 import { jsonObject, message, name } from "../../core/definitions/fields";
+import { Refusal } from "../../core/refusal";
+import { actorOf, allows } from "../../core/roles";
 import { describable } from "../../prompt/definitions";
+import { runnable } from "../../publishing/versions";
 import { playedEvent } from "../../runner/by-hand";
-import { decisionEvent } from "../../runner/decide";
 import { forkOf } from "../../runner/fork";
 import { checkFaults } from "../../runner/rehearsal";
 import { sentRequest } from "../../runner/sent-request";
 import { watch } from "../../runner/watch";
-import { operation } from "../operation";
-
+import { runIdFor } from "../../store/receipts";
+import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { runSchema, viewOf } from "../run-view";
-import { byId, caller, result, timeZone } from "../shapes";
+import { byId, caller, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 
@@ -25,11 +27,22 @@ const fault = z.discriminatedUnion("kind", [
 ]);
 
 export const runs = {
-  start: operation("builder", "POST /runs", "Run an agent")
+  start: operation("operator", "POST /runs", "Run an agent")
+    .meta(OF_AN_AGENT)
+    .meta(UNAUDITED)
     .input(
       z.strictObject({
         agent: name,
         input: message,
+        version: versionName
+          .optional()
+          .describe('A number, "published" or "draft". Left out: the draft for builders, and else the published one.'),
+        idempotencyKey: z
+          .string()
+          .min(1)
+          .max(1000)
+          .optional()
+          .describe("Sent again within 7 days, it returns the same run. Also read from the Idempotency-Key header."),
         conversation: conversation.optional().describe("Continues that conversation, or begins one under this id."),
         timeZone,
         ...caller,
@@ -42,22 +55,33 @@ export const runs = {
       }),
     )
     .output(runSchema)
-    .handler(async ({ input: { agent, wait, ...request }, context }) => {
-      const snapshot = await freeze(context, agent);
-      if (request.faults) checkFaults(request.faults, await context.snapshots.load(snapshot));
-      return viewOf(await context.runner.start({ ...request, snapshot }, wait));
+    .handler(async ({ input: { wait, idempotencyKey, ...given }, context }) => {
+      const { principal, db, runner, snapshots } = context;
+      const builds = allows(principal.role, "builder");
+      const { agent, version = builds ? "draft" : "published", ...request } = given;
+      const made = await runnable(context, principal, agent, version);
+      if ((request.faults || request.byHand) && !builds)
+        throw new Refusal("forbidden", "Rehearsing needs the builder role.");
+      if (request.faults) checkFaults(request.faults, await snapshots.load(made.snapshot));
+      const key = idempotencyKey ?? context.header("idempotency-key");
+      // A token may have been renewed between the attempts.
+      const id = key ? await runIdFor(db, principal, key, { ...given, tokens: undefined }) : undefined;
+      const via = principal.userId ? "playground" : "api";
+      return viewOf(await runner.start({ ...request, ...made, id, via, by: actorOf(principal) }, wait));
     }),
 
-  get: operation("builder", "GET /runs/{id}", "Read a run")
+  get: operation("operator", "GET /runs/{id}", "Read a run")
+    .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
     .handler(async ({ input, context }) => viewOf(await context.runner.read(input.id))),
 
   events: operation(
-    "builder",
+    "operator",
     "GET /runs/{id}/events",
     "Stream a run's log and tokens as server-sent events; resumes from Last-Event-ID",
   )
+    .meta(OF_A_RUN)
     .input(
       byId.extend({
         from: z.coerce.number<number>().int().nonnegative().default(0).describe("The first `seq` wanted."),
@@ -68,7 +92,7 @@ export const runs = {
     ),
 
   request: operation(
-    "builder",
+    "operator",
     "GET /runs/{id}/steps/{step}/request",
     "The request that the model was sent at a step, counted from 0",
   )
@@ -77,7 +101,9 @@ export const runs = {
       sentRequest(context, (await context.runner.read(input.id)).state, input.step),
     ),
 
-  decide: operation("builder", "POST /runs/{id}/decisions", "Approve, edit and approve, or deny a waiting call")
+  decide: operation("operator", "POST /runs/{id}/decisions", "Approve, edit and approve, or deny a waiting call")
+    .meta(OF_A_RUN)
+    .meta(UNAUDITED)
     .input(
       z.strictObject({
         id: z.string(),
@@ -93,13 +119,11 @@ export const runs = {
       }),
     )
     .output(runSchema)
-    .handler(async ({ input: { id, callId, wait, ...decision }, context: { runner, principal } }) =>
-      viewOf(
-        await runner.answer(id, (state) => decisionEvent(state, callId, { ...decision, by: principal.name }), wait),
-      ),
+    .handler(async ({ input: { wait, ...verdict }, context }) =>
+      viewOf(await decide(context, context.principal, verdict, wait)),
     ),
 
-  brief: operation("builder", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
+  brief: operation("operator", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
     .input(byId)
     .output(
       z.object({
@@ -113,6 +137,7 @@ export const runs = {
     }),
 
   reply: operation("builder", "POST /runs/{id}/replies", "Write the next step of a run that is played by hand")
+    .meta(UNAUDITED)
     .input(
       z.strictObject({
         id: z.string(),
@@ -134,6 +159,7 @@ export const runs = {
     }),
 
   fork: operation("builder", "POST /runs/{id}/forks", "Start a new run from the first steps of this one")
+    .meta(UNAUDITED)
     .input(
       z.strictObject({
         id: z.string(),
@@ -148,10 +174,13 @@ export const runs = {
     )
     .output(runSchema)
     .handler(async ({ input: { id, wait, ...request }, context }) =>
-      viewOf(await context.runner.start(await forkOf(context, id, request), wait)),
+      viewOf(
+        await context.runner.start({ ...(await forkOf(context, id, request)), by: actorOf(context.principal) }, wait),
+      ),
     ),
 
-  cancel: operation("builder", "POST /runs/{id}/cancel", "Stop a run")
+  cancel: operation("operator", "POST /runs/{id}/cancel", "Stop a run")
+    .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
     .handler(async ({ input, context }) => viewOf(await context.runner.cancel(input.id))),

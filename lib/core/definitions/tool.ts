@@ -21,6 +21,10 @@ export const toolSchema = z.strictObject({
     .union([z.string().min(1), z.literal(false)])
     .optional()
     .describe("The question to ask a person first. Left out: ask unless it reads."),
+  confirmedBy: z
+    .enum(["staff", "visitor"])
+    .optional()
+    .describe("Whether the person in the chat may answer its question too. Left out: staff alone."),
   timeoutMs: z.int().min(1).max(3_600_000).optional(),
   trim: z.string().min(1).max(20_000).optional().describe("A JSONata expression applied to the response."),
   emptyMessage: z.string().min(1).optional().describe("What the model is told when the response is empty."),

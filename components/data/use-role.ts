@@ -1,0 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
+import { allows, type Role } from "@/lib/core/roles";
+import { queries } from "./api";
+
+export const useMe = () => useQuery(queries.account.get.queryOptions({ staleTime: 60_000 }));
+
+/** Whether to offer what needs that role. The API is what enforces it. */
+export function useCan(needed: Role): boolean {
+  const role = useMe().data?.role;
+  return role !== undefined && allows(role, needed);
+}

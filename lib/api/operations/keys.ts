@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { name } from "../../core/definitions/fields";
+import { invalid } from "../../core/refusal";
+import { allows, ROLES } from "../../core/roles";
+import type { Catalog } from "../../store/catalog";
+import { operation } from "../operation";
+import { pageOf, pageSchema, paging } from "../paging";
+
+const key = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: z.string(),
+  agent: z.string().nullable().describe("The one agent that it is limited to."),
+  hint: z.string().describe("Its last characters."),
+  createdAt: z.string(),
+});
+
+const show = <Row extends { createdAt: Date; agentId: string | null }>(catalog: Catalog, row: Row) => ({
+  ...row,
+  agent: row.agentId && (catalog.list("agent").find(({ id }) => id === row.agentId)?.name ?? "(deleted)"),
+  createdAt: row.createdAt.toISOString(),
+});
+
+export const keys = {
+  list: operation("admin", "GET /keys", "List API keys")
+    .input(z.object(paging))
+    .output(pageSchema(key))
+    .handler(async ({ input, context }) =>
+      pageOf(await context.access.keys.list(), input, (row) => show(context.catalog, row)),
+    ),
+
+  create: operation("admin", "POST /keys", "Create an API key, which is shown only this once")
+    .input(
+      z.strictObject({
+        name,
+        role: z.enum(ROLES).default("builder"),
+        agent: name.optional().describe("Limits a chat or operator key to this agent."),
+      }),
+    )
+    .output(key.extend({ key: z.string() }))
+    .handler(async ({ input: { name, role, agent }, context: { access, catalog } }) => {
+      if (agent && allows(role, "builder")) throw invalid("Only a chat or operator key can be limited to one agent.");
+      return show(catalog, await access.keys.create(name, role, agent && catalog.get("agent", agent).id));
+    }),
+
+  revoke: operation("admin", "DELETE /keys/{id}", "Revoke an API key")
+    .input(z.object({ id: z.string() }))
+    .handler(({ input, context }) => context.access.keys.revoke(input.id)),
+};

@@ -1,0 +1,22 @@
+import { Refusal } from "../core/refusal";
+import { agentFor } from "../publishing/versions";
+import type { Context, Meta } from "./operation";
+
+/** Holds a request to the one agent that its principal is limited to. An `agent` that is left out is filled in. */
+export async function withinReach(
+  { catalog, db, principal }: Context,
+  about: Meta["about"],
+  input: Record<string, unknown>,
+): Promise<void> {
+  if (about === "no agent") return;
+  if (!about) throw new Refusal("forbidden", "This key is limited to one agent, and cannot do that.");
+  const own = catalog.list("agent").find(({ id }) => id === principal.agentId);
+  if (!own) throw new Refusal("forbidden", "The agent that this key is limited to has been deleted.");
+  if (about === "agent") {
+    input.agent = agentFor(catalog, principal, String(input.agent ?? own.name).normalize()).name;
+    return;
+  }
+  const id = String(input.id);
+  if (!(await db.run.count({ where: { id, agent: own.name } })))
+    throw new Refusal("not_found", `There is no run with the id "${id}".`);
+}

@@ -1,0 +1,16 @@
+import { removingSuite } from "../evals/suite";
+import type { Prisma } from "../generated/prisma/client";
+import type { Entry } from "../store/catalog";
+import type { Database } from "../store/database";
+
+/** The statements that delete what a definition alone gives a meaning to. An agent's runs stay. */
+export function removingBelongings(db: Database, { kind, id: agentId, name }: Entry): Prisma.PrismaPromise<unknown>[] {
+  if (kind !== "agent") return [];
+  const where = { agentId };
+  return [
+    ...removingSuite(db, name),
+    db.version.deleteMany({ where }),
+    db.chatLink.deleteMany({ where }),
+    db.trigger.deleteMany({ where }),
+  ];
+}

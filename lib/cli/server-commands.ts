@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+
+/** The commands that work on the data itself, and so need the server's settings. */
+export function addServerCommands(program: Command): void {
+  program
+    .command("serve")
+    .description("start the web app, the API and the runner")
+    .option("--no-open", "do not open the sign-in link in a browser")
+    .action(async (options) => (await import("./serve")).serve(options));
+
+  program
+    .command("link")
+    .description("print a link that signs the owner in to the running server")
+    .action(async () => (await import("./link")).link());
+
+  program
+    .command("backup")
+    .description("write all data to one file, while the server runs or not")
+    .argument("[file]", "by default reins-backup-TIME.tar.gz in the current folder")
+    .option("--no-key", "leave out the encryption key, which a restore then needs from you")
+    .action(async (file, options) => (await import("./backup")).backup(file, options));
+
+  program
+    .command("restore")
+    .description("replace the data of a stopped server with a backup's")
+    .argument("<file>")
+    .action(async (file) => (await import("./restore")).restore(file));
+}

@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import type { Actor } from "../core/events";
+import { stringifyJson } from "../core/json";
+import { Refusal } from "../core/refusal";
+import type { Database } from "./database";
+import { newId } from "./ids";
+
+const KEPT_MS = 7 * 24 * 3_600_000;
+
+export const digestOf = (value: unknown): string =>
+  createHash("sha256").update(stringifyJson(value)).digest("base64url");
+
+/** The id for the run of a request. It is the same whenever the same actor sends the same key. */
+export async function runIdFor(db: Database, by: Actor, idempotencyKey: string, request: unknown): Promise<string> {
+  const [key, fingerprint] = [digestOf([by.id, idempotencyKey]), digestOf(request)];
+  const receipt = await db.receipt.upsert({
+    where: { key },
+    create: { key, fingerprint, runId: newId() },
+    update: { key },
+  });
+  if (receipt.fingerprint !== fingerprint)
+    throw new Refusal("conflict", "That idempotency key was used for a different request. Use a new key.");
+  return receipt.runId;
+}
+
+export const forgetOldReceipts = (db: Database) =>
+  db.receipt.deleteMany({ where: { createdAt: { lt: new Date(Date.now() - KEPT_MS) } } });
