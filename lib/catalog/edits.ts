@@ -47,11 +47,7 @@ export function removing(catalog: Catalog, kind: Kind, name: string): Edit {
   const entry = catalog.get(kind, name);
   const holders = holdersOf(catalog, entry).map(({ holder }) => `the ${holder.kind} "${holder.name}"`);
   if (holders.length === 0) return { remove: [entry] };
-  const more = holders.length > 10 ? ` and ${holders.length - 10} more` : "";
-  throw new Refusal(
-    "in_use",
-    `"${name}" is used by ${holders.slice(0, 10).join(", ")}${more}. Change or delete those first.`,
-  );
+  throw new Refusal("in_use", `"${name}" is used by ${firstOf(holders)}. Change or delete those first.`);
 }
 
 export function retagging(catalog: Catalog, names: string[], add: string[], remove: string[]): Edit {
@@ -63,6 +59,9 @@ export function retagging(catalog: Catalog, names: string[], add: string[], remo
     })),
   };
 }
+
+export const firstOf = (all: string[], most = 10): string =>
+  all.slice(0, most).join(", ") + (all.length > most ? ` and ${all.length - most} more` : "");
 
 export const nameTaken = (kind: Kind, name: string) =>
   new Refusal("conflict", `There is already ${kind === "agent" ? "an" : "a"} ${kind} named "${name}".`);

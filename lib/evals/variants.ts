@@ -10,13 +10,18 @@ import type { Stores } from "../runner/live-run";
 export const variantSchema = z
   .strictObject({
     agent: name.optional().describe("Another agent's draft, such as an edited copy."),
-    snapshot: z.string().optional().describe("An earlier snapshot of this agent, as named by a run."),
+    snapshot: z.string().optional().describe("This agent as it was: the `snapshot` of a run or of a version."),
     model: name.optional(),
     protocol: agentSchema.shape.protocol.unwrap().optional(),
   })
   .describe("How it differs from the agent's draft.");
 
 export type Variant = z.infer<typeof variantSchema>;
+
+async function nameOfSnapshot({ db }: Stores, snapshot: string): Promise<string> {
+  const { number } = (await db.version.aggregate({ where: { snapshot }, _max: { number: true } }))._max;
+  return number ? `Version ${number}` : "Earlier draft";
+}
 
 export async function resolveVariant(
   stores: Stores,
@@ -32,10 +37,7 @@ export async function resolveVariant(
     snapshot ?? (await stores.snapshots.save(await snapshotOf(stores, agent ?? own, [], protocol && { protocol })));
   const hash = model ? await withModel(stores, base, model) : base;
   const frozen = await stores.snapshots.load(hash);
-  const label = [
-    snapshot ? `Version ${snapshot.slice(0, 6)}` : (agent ?? "Draft"),
-    frozen.model.name,
-    frozen.protocol,
-  ].join(" · ");
+  const subject = snapshot ? await nameOfSnapshot(stores, snapshot) : (agent ?? "Draft");
+  const label = [subject, frozen.model.name, frozen.protocol].join(" · ");
   return { label, snapshot: hash };
 }

@@ -1,6 +1,7 @@
-import { freeze } from "../catalog/freeze";
+import { createHash } from "node:crypto";
+import { freeze, snapshotOf } from "../catalog/freeze";
 import type { Agent } from "../core/definitions/agent";
-import { parseJson, stringifyJson } from "../core/json";
+import { parseJson, sameJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import { allows, type Principal } from "../core/roles";
 import type { Source, VersionName } from "../core/version";
@@ -26,6 +27,15 @@ export const findVersion = (db: Database, agentId: string, number?: number) =>
     orderBy: { number: "desc" },
   });
 
+export async function getVersion(db: Database, { id, name }: Entry, wanted: number | "published") {
+  const version = await findVersion(db, id, wanted === "published" ? undefined : wanted);
+  if (version) return version;
+  throw new Refusal(
+    "not_found",
+    wanted === "published" ? `${name} is not published.` : `${name} has no version ${wanted}.`,
+  );
+}
+
 export async function sourceOfVersion(db: Database, agentId: string, number: number): Promise<Source> {
   const { source } = await db.version.findUniqueOrThrow({ where: { agentId_number: { agentId, number } } });
   return parseJson(source);
@@ -39,17 +49,12 @@ export async function runnable(
   wanted: VersionName,
 ): Promise<{ agent: string; snapshot: string; version?: number }> {
   const builds = allows(caller.role, "builder");
-  const { id } = agentFor(stores.catalog, caller, name);
+  const agent = agentFor(stores.catalog, caller, name);
   if (wanted === "draft") {
     if (!builds) throw new Refusal("forbidden", "Running the draft needs the builder role. Leave out `version`.");
     return { agent: name, snapshot: await freeze(stores, name) };
   }
-  const version = await findVersion(stores.db, id, wanted === "published" ? undefined : wanted);
-  if (!version)
-    throw new Refusal(
-      "not_found",
-      wanted === "published" ? `${name} is not published.` : `${name} has no version ${wanted}.`,
-    );
+  const version = await getVersion(stores.db, agent, wanted);
   if (version.withdrawn && !builds) throw new Refusal("forbidden", `Version ${wanted} of ${name} was withdrawn.`);
   return { agent: name, snapshot: version.snapshot, version: version.number };
 }
@@ -76,19 +81,45 @@ export async function publishedAgents({ db, catalog }: Stores, caller: Caller, n
   });
 }
 
-/** Freezes the draft as the next version, which callers get from now on. */
-export async function publish(stores: Stores, name: string, by: string, note?: string): Promise<number> {
-  const { db, catalog } = stores;
-  const agentId = catalog.get("agent", name).id;
-  const source = stringifyJson(sourceOf(catalog, name));
+/** The draft as it would be published. Its `digest` changes with anything that a version would hold. */
+export async function draftOf(stores: Stores, name: string) {
+  const source = sourceOf(stores.catalog, name);
   const snapshot = await freeze(stores, name);
+  const digest = createHash("sha256").update(snapshot).update(stringifyJson(source)).digest("base64url");
+  return { source, snapshot, digest };
+}
+
+/** Whether the draft differs from a version. It is asked after every edit, so it stores no snapshot. */
+export async function hasChanged(
+  stores: Stores,
+  name: string,
+  { agentId, number, snapshot }: { agentId: string; number: number; snapshot: string },
+): Promise<boolean> {
+  if (!sameJson(await sourceOfVersion(stores.db, agentId, number), sourceOf(stores.catalog, name))) return true;
+  return !sameJson(await stores.snapshots.load(snapshot), await snapshotOf(stores, name));
+}
+
+/**
+ * Freezes the draft as the next version, which callers get from now on. A draft that is already published keeps its
+ * number. With the digest that someone has `seen`, any other draft is refused.
+ */
+export async function publish(stores: Stores, name: string, by: string, note?: string, seen?: string): Promise<number> {
+  const { db, catalog } = stores;
   let number = 0;
-  // As an edit, so that neither another publishing nor a deletion comes in between.
+  // As an edit, so that neither another edit, a publishing nor a deletion comes in between.
   await catalog.edit(async () => {
-    if (stringifyJson(sourceOf(catalog, name)) !== source)
-      throw new Refusal("edited_elsewhere", `${name} was changed while it was being published. Try again.`);
+    const agentId = catalog.get("agent", name).id;
+    const { source, snapshot, digest } = await draftOf(stores, name);
+    if (seen !== undefined && seen !== digest)
+      throw new Refusal("edited_elsewhere", `${name} was changed since you saw its diff. Look again, then publish.`);
+    const current = await findVersion(db, agentId);
+    if (current && !(await hasChanged(stores, name, current))) {
+      number = current.number;
+      return {};
+    }
     number = ((await db.version.aggregate({ where: { agentId }, _max: { number: true } }))._max.number ?? 0) + 1;
-    return { along: [db.version.createMany({ data: { agentId, number, snapshot, source, by, note } })] };
+    const data = { agentId, number, snapshot, source: stringifyJson(source), by, note };
+    return { along: [db.version.createMany({ data })] };
   });
   return number;
 }

@@ -6,10 +6,17 @@ import { name } from "../../core/definitions/fields";
 import type { Kind } from "../../core/definitions/kinds";
 import type { Role } from "../../core/roles";
 import { followingRename } from "../../evals/suite";
+import { checkNoVersionNeeds } from "../../publishing/needs";
 import type { Entry } from "../../store/catalog";
 import { operation } from "../operation";
 
 export const byName = z.object({ name });
+
+export const note = z
+  .string()
+  .trim()
+  .max(2000)
+  .regex(/^(?:[^\p{Cc}\p{Cs}]|[\t\r\n])*$/u, "A note cannot hold control characters");
 
 /** What a stored definition has beside its spec. */
 export const stamp = {
@@ -38,11 +45,13 @@ export const stampOnSave = {
 export const commonOperations = (kind: Kind, role: Role) => ({
   remove: operation(role, `DELETE /${kind}s/{name}`, `Delete the ${kind}, unless something needs it`)
     .input(byName)
-    .handler(({ input: { name }, context: { catalog, db } }) =>
-      catalog.edit(() => ({
-        ...removing(catalog, kind, name),
-        along: removingBelongings(db, catalog.get(kind, name)),
-      })),
+    .handler(({ input: { name }, context }) =>
+      context.catalog.edit(async () => {
+        const entry = context.catalog.get(kind, name);
+        const edit = removing(context.catalog, kind, name);
+        await checkNoVersionNeeds(context, entry);
+        return { ...edit, along: removingBelongings(context.db, entry) };
+      }),
     ),
 
   rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)

@@ -4,7 +4,7 @@ import { EVALUATION_KINDS, type Evaluation } from "../../core/evaluation";
 import { caseOfQuestion, caseOfTest } from "../../evals/cases";
 import { questionsOf, testsOf } from "../../evals/suite";
 import { resolveVariant, variantSchema } from "../../evals/variants";
-import { operation } from "../operation";
+import { operation, UNAUDITED } from "../operation";
 import { byId } from "../shapes";
 
 const LISTED = 20;
@@ -19,6 +19,7 @@ const evaluation = z.custom<Evaluation>().meta({
 
 export const evaluations = {
   start: operation("builder", "POST /agents/{agent}/evaluations", "Run an agent's tests or questions")
+    .meta(UNAUDITED)
     .input(
       z.strictObject({
         agent: name,
@@ -70,6 +71,7 @@ export const evaluations = {
     .handler(({ input, context }) => context.evaluator.get(input.id)),
 
   stop: operation("builder", "POST /evaluations/{id}/cancel", "Stop an evaluation once its runs under way have ended")
+    .meta(UNAUDITED)
     .input(byId)
     .output(evaluation)
     .handler(({ input, context }) => context.evaluator.stop(input.id)),

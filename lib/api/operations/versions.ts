@@ -1,13 +1,130 @@
 import { z } from "zod";
-import { publish } from "../../publishing/versions";
-import { operation } from "../operation";
-import { byName } from "./definitions";
+import { json } from "../../core/definitions/fields";
+import type { Source } from "../../core/version";
+import type { Version } from "../../generated/prisma/client";
+import { compare } from "../../publishing/comparison";
+import { findVersion, getVersion, hasChanged, publish, sourceOfVersion } from "../../publishing/versions";
+import { rollBack, unpublish, withdraw } from "../../publishing/withdrawal";
+import { recordAction } from "../../store/audit";
+import { operation, UNAUDITED } from "../operation";
+import { pageOf, pageSchema, paging } from "../paging";
+import { versionName } from "../shapes";
+import { byName, note } from "./definitions";
+
+const byNumber = byName.extend({ version: versionName.options[1] });
+
+const summary = z.object({
+  version: z.int(),
+  snapshot: z.string(),
+  withdrawn: z.boolean().describe("If so, only builders can run it."),
+  by: z.string(),
+  note: z.string().nullable(),
+  createdAt: z.string(),
+});
+
+const show = (row: Omit<Version, "source">) => ({
+  ...row,
+  version: row.number,
+  createdAt: row.createdAt.toISOString(),
+});
+
+const source = z
+  .custom<Source>()
+  .meta({ type: "object", description: "{ agent, tools, agents }, as they were written." });
+
+const side = z.object({
+  version: z.int().nullable().describe("Null for the draft."),
+  snapshot: z.string(),
+  digest: z.string().optional().describe("The draft's. Publishing takes it."),
+});
+
+const change = z.object({
+  kind: z.enum(["agent", "tool"]),
+  name: z.string(),
+  change: z.enum(["added", "changed", "removed"]),
+  fields: z.array(z.object({ field: z.string(), before: json.optional(), after: json.optional() })),
+});
+
+const testResult = z
+  .object({ passed: z.int(), total: z.int(), run: z.string().optional(), at: z.string() })
+  .optional()
+  .describe("Left out unless the test, as it is now, has run on exactly this side.");
 
 export const versions = {
-  publish: operation("builder", "POST /agents/{name}/versions", "Publish the draft")
-    .input(byName.extend({ note: z.string().max(2000).optional() }))
+  list: operation("builder", "GET /agents/{name}/versions", "List an agent's versions, newest first")
+    .input(byName.extend(paging))
+    .output(
+      pageSchema(summary).extend({
+        published: z.int().nullable().describe("The version that callers get."),
+        changed: z.boolean().describe("Whether publishing the draft would make a new version."),
+      }),
+    )
+    .handler(async ({ input, context }) => {
+      const rows = await context.db.version.findMany({
+        where: { agentId: context.catalog.get("agent", input.name).id },
+        omit: { source: true },
+        orderBy: { number: "desc" },
+      });
+      const current = rows.find(({ withdrawn }) => !withdrawn);
+      return {
+        ...pageOf(rows, input, show),
+        published: current?.number ?? null,
+        changed: !current || (await hasChanged(context, input.name, current)),
+      };
+    }),
+
+  get: operation("builder", "GET /agents/{name}/versions/{version}", "Read a version, with its agent and tools")
+    .input(byNumber)
+    .output(summary.extend({ source }))
+    .handler(async ({ input, context: { db, catalog } }) => {
+      const row = await getVersion(db, catalog.get("agent", input.name), input.version);
+      return { ...show(row), source: await sourceOfVersion(db, row.agentId, row.number) };
+    }),
+
+  diff: operation("builder", "GET /agents/{name}/diff", "Compare the draft or a version with an earlier one")
+    .input(
+      byName.extend({
+        to: versionName.default("draft"),
+        from: versionName.optional().describe("Left out: for the draft the published version, else the one before."),
+      }),
+    )
+    .output(
+      z.object({
+        from: side.optional().describe("Left out if there is nothing earlier."),
+        to: side,
+        changes: z.array(change),
+        tests: z.array(z.object({ name: z.string(), before: testResult, after: testResult })),
+      }),
+    )
+    .handler(({ input, context }) => compare(context, input.name, input)),
+
+  publish: operation("builder", "POST /agents/{name}/versions", "Publish the draft, unless it is already published")
+    .meta(UNAUDITED)
+    .input(
+      z.strictObject({
+        ...byName.shape,
+        note: note.optional(),
+        digest: z.string().optional().describe("From a diff. With it, a draft that has changed since is refused."),
+      }),
+    )
     .output(z.object({ version: z.int() }))
-    .handler(async ({ input: { name, note }, context }) => ({
-      version: await publish(context, name, context.principal.name, note),
-    })),
+    .handler(async ({ input: { name, note, digest }, context }) => {
+      const { db, catalog, principal } = context;
+      const before = await findVersion(db, catalog.get("agent", name).id);
+      const version = await publish(context, name, principal.name, note || undefined, digest);
+      if (version !== before?.number) await recordAction(db, principal, "versions.publish", { name, version, note });
+      return { version };
+    }),
+
+  rollBack: operation("builder", "POST /agents/{name}/rollback", "Publish a version again, and withdraw later ones")
+    .input(byNumber)
+    .handler(({ input, context }) => rollBack(context, input.name, input.version)),
+
+  withdraw: operation("builder", "DELETE /agents/{name}/versions/{version}", "Withdraw an earlier version")
+    .input(byNumber)
+    .handler(({ input, context }) => withdraw(context, input.name, input.version)),
+
+  unpublish: operation("builder", "DELETE /agents/{name}/versions", "Withdraw every version")
+    .input(byName)
+    .handler(({ input, context }) => unpublish(context, input.name)),
 };

@@ -1,0 +1,40 @@
+import { isObject, type Json, sameJson } from "../core/json";
+import type { Change, FieldChange, Source } from "../core/version";
+
+/** These are compared part by part. Any other object, such as a schema, is read as a whole. */
+const GROUPS = ["action", "tags"];
+
+const keysOf = (...maps: Map<string, unknown>[]) => [...new Set(maps.flatMap((map) => [...map.keys()]))];
+
+function fieldsOf(definition: object = {}): Map<string, Json> {
+  return new Map(
+    Object.entries(definition).flatMap(([field, value]): [string, Json][] =>
+      GROUPS.includes(field) && isObject(value)
+        ? Object.entries(value).map(([part, inner]) => [`${field}.${part}`, inner])
+        : [[field, value]],
+    ),
+  );
+}
+
+function changedFields(before?: object, after?: object): FieldChange[] {
+  const [was, is] = [fieldsOf(before), fieldsOf(after)];
+  return keysOf(is, was)
+    .filter((field) => !sameJson(was.get(field), is.get(field)))
+    .map((field) => ({ field, before: was.get(field), after: is.get(field) }));
+}
+
+function changesAmong(kind: Change["kind"], before: object = {}, after: object = {}): Change[] {
+  const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  return keysOf(is, was).flatMap((name) => {
+    const fields = changedFields(was.get(name), is.get(name));
+    const change = !was.has(name) ? "added" : is.has(name) ? "changed" : "removed";
+    return fields.length > 0 ? { kind, name, change, fields } : [];
+  });
+}
+
+/** What differs: the agent first, then its tools, then the agents that it calls. With no `before`, all is new. */
+export const changesBetween = (name: string, before: Source | undefined, after: Source): Change[] => [
+  ...changesAmong("agent", before && { [name]: before.agent }, { [name]: after.agent }),
+  ...changesAmong("tool", before?.tools, after.tools),
+  ...changesAmong("agent", before?.agents, after.agents),
+];
