@@ -20,3 +20,9 @@ export async function withinReach(
   if (!(await db.run.count({ where: { id, agent: own.name } })))
     throw new Refusal("not_found", `There is no run with the id "${id}".`);
 }
+
+/** The runner refuses another agent's conversation too, but names that agent. */
+export async function conversationWithinReach({ db, principal }: Context, agent: string, conversation?: string) {
+  if (principal.agentId && conversation && (await db.run.count({ where: { conversation, agent: { not: agent } } })))
+    throw new Refusal("conflict", "That conversation is with another agent.");
+}

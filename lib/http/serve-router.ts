@@ -59,8 +59,12 @@ function queryOf({ searchParams }: URL): Record<string, string | string[] | unde
 function explainInvalidInput(error: unknown): never {
   if (!(error instanceof ORPCError && error.code === "BAD_REQUEST" && error.cause instanceof ValidationError))
     throw error;
-  const problems = error.cause.issues
+  throw refusalOfIssues(error.cause.issues);
+}
+
+export function refusalOfIssues(issues: ValidationError["issues"]): Refusal {
+  const problems = issues
     .slice(0, 10)
     .map(({ path = [], message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  throw new Refusal("invalid_input", `${problems.join(". ")}.`);
+  return new Refusal("invalid_input", `${problems.join(". ")}.`);
 }

@@ -9,7 +9,7 @@ import { wireNameOf } from "./names";
 import { estimateTokens } from "./tokens";
 import { toolNamed } from "./tool-lookup";
 import { SEARCH_TOOL } from "./tool-search";
-import { type Opening, openingText, runMessages, stepMessages } from "./transcript";
+import { type Opening, openingText, runMessages, stepMessages, suppliedExchanges } from "./transcript";
 
 /** Everything that a request is made from. The runner and the viewer build it the same way, so none is ever stored. */
 export type Situation = { snapshot: Snapshot; earlier: RunState[]; run: { started: Opening; steps: Step[] } };
@@ -46,8 +46,14 @@ function withResultsCut(step: Step, length: number): Step {
   return { ...step, calls };
 }
 
+/** What was said before this run, oldest first, in the parts that are kept or dropped whole. */
+const earlierExchanges = ({ snapshot: { protocol }, earlier, run }: Situation): Message[][] => [
+  ...earlier.flatMap((state) => [...suppliedExchanges(state.started, protocol), runMessages(state, protocol)]),
+  ...suppliedExchanges(run.started, protocol),
+];
+
 export function requestOf(situation: Situation, dropped: Asked["dropped"] = { runs: 0, steps: 0 }): ModelRequest {
-  const { snapshot, earlier, run } = situation;
+  const { snapshot, run } = situation;
   const { runs, steps, resultLength } = dropped;
   const kept = run.steps.slice(steps).map((step) => (resultLength ? withResultsCut(step, resultLength) : step));
   const note =
@@ -56,7 +62,7 @@ export function requestOf(situation: Situation, dropped: Asked["dropped"] = { ru
     system: snapshot.system,
     tools: offeredTools(situation),
     messages: [
-      ...earlier.slice(runs).flatMap((state) => runMessages(state, snapshot.protocol)),
+      ...earlierExchanges(situation).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },
       ...kept.flatMap((step) => stepMessages(step, snapshot.protocol)),
     ],
@@ -83,11 +89,9 @@ export const sizeOf = ({ system, tools, messages }: ModelRequest): number =>
 
 /** How much to leave out, oldest first, to fit a window. The user's message and the latest step always stay. */
 export function droppedToFit(situation: Situation, window: number): Asked["dropped"] {
-  const { snapshot, earlier, run } = situation;
-  const droppable = [
-    ...earlier.map((state) => runMessages(state, snapshot.protocol)),
-    ...run.steps.slice(0, -1).map((step) => stepMessages(step, snapshot.protocol)),
-  ];
+  const { snapshot, run } = situation;
+  const earlier = earlierExchanges(situation);
+  const droppable = [...earlier, ...run.steps.slice(0, -1).map((step) => stepMessages(step, snapshot.protocol))];
   let excess = sizeOf(requestOf(situation)) - window;
   let count = 0;
   for (const messages of droppable) {

@@ -87,7 +87,7 @@ export function stepMessages(step: Step, protocol: Protocol): Message[] {
   return messages;
 }
 
-export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone"> & {
+export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone" | "history"> & {
   /** The time that the model is told, where that is not when the run started. */
   toldAt?: number;
 };
@@ -102,11 +102,27 @@ export function openingText(started: Opening): string {
   return text;
 }
 
+/** An answer that no step holds, as the model would have written it. */
+const answered = (answer: string, protocol: Protocol): Message => ({
+  role: "assistant",
+  text: protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer,
+  calls: [],
+});
+
+/** The history that a caller supplied, as exchanges that each begin with the user, as some providers demand. */
+export function suppliedExchanges({ history = [] }: Opening, protocol: Protocol): Message[][] {
+  const exchanges = history[0]?.role === "assistant" ? [[user("[The conversation begins.]")]] : [];
+  for (const { role, text } of history) {
+    if (role === "user") exchanges.push([user(text)]);
+    else exchanges.at(-1)?.push(answered(text, protocol));
+  }
+  return exchanges;
+}
+
 /** An earlier run of the conversation. One that ended with no answer still needs a turn between two user messages. */
 export function runMessages({ started, steps, ended }: RunState, protocol: Protocol): Message[] {
   const messages = [user(openingText(started)), ...steps.flatMap((step) => stepMessages(step, protocol))];
   if (messages.at(-1)?.role === "assistant") return messages;
   const answer = ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
-  const text = protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer;
-  return [...messages, { role: "assistant", text, calls: [] }];
+  return [...messages, answered(answer, protocol)];
 }

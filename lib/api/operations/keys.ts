@@ -1,22 +1,26 @@
 import { z } from "zod";
 import { name } from "../../core/definitions/fields";
-import { invalid } from "../../core/refusal";
-import { allows, ROLES } from "../../core/roles";
+import { invalid, Refusal } from "../../core/refusal";
+import { allows, ROLES, type Role } from "../../core/roles";
 import type { Catalog } from "../../store/catalog";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
+import { byId } from "../shapes";
 
 const key = z.object({
   id: z.string(),
   name: z.string(),
-  role: z.string(),
+  role: z.enum(ROLES),
   agent: z.string().nullable().describe("The one agent that it is limited to."),
   hint: z.string().describe("Its last characters."),
   createdAt: z.string(),
 });
 
-const show = <Row extends { createdAt: Date; agentId: string | null }>(catalog: Catalog, row: Row) => ({
+const newKey = key.extend({ key: z.string().describe("The secret, which is shown only this once.") });
+
+const show = <Row extends { role: string; createdAt: Date; agentId: string | null }>(catalog: Catalog, row: Row) => ({
   ...row,
+  role: row.role as Role,
   agent: row.agentId && (catalog.list("agent").find(({ id }) => id === row.agentId)?.name ?? "(deleted)"),
   createdAt: row.createdAt.toISOString(),
 });
@@ -37,13 +41,23 @@ export const keys = {
         agent: name.optional().describe("Limits a chat or operator key to this agent."),
       }),
     )
-    .output(key.extend({ key: z.string() }))
+    .output(newKey)
     .handler(async ({ input: { name, role, agent }, context: { access, catalog } }) => {
       if (agent && allows(role, "builder")) throw invalid("Only a chat or operator key can be limited to one agent.");
       return show(catalog, await access.keys.create(name, role, agent && catalog.get("agent", agent).id));
     }),
 
+  replace: operation("admin", "POST /keys/{id}/replace", "Revoke an API key, and create one like it")
+    .input(byId)
+    .output(newKey)
+    .handler(async ({ input: { id }, context: { access, catalog } }) => {
+      const old = (await access.keys.list()).find((key) => key.id === id);
+      if (!old) throw new Refusal("not_found", "There is no such key.");
+      await access.keys.revoke(id);
+      return show(catalog, await access.keys.create(old.name, old.role as Role, old.agentId ?? undefined));
+    }),
+
   revoke: operation("admin", "DELETE /keys/{id}", "Revoke an API key")
-    .input(z.object({ id: z.string() }))
+    .input(byId)
     .handler(({ input, context }) => context.access.keys.revoke(input.id)),
 };

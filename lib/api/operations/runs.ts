@@ -12,12 +12,13 @@ import { sentRequest } from "../../runner/sent-request";
 import { watch } from "../../runner/watch";
 import { runIdFor } from "../../store/receipts";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
+import { conversationWithinReach } from "../reach";
 import { runSchema, viewOf } from "../run-view";
 import { byId, caller, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 
-const conversation = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, "Expected 1 to 200 characters on one line");
+export const conversationId = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, "Expected 1 to 200 characters on one line");
 
 const fault = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("timeout") }),
@@ -43,7 +44,7 @@ export const runs = {
           .max(1000)
           .optional()
           .describe("Sent again within 7 days, it returns the same run. Also read from the Idempotency-Key header."),
-        conversation: conversation.optional().describe("Continues that conversation, or begins one under this id."),
+        conversation: conversationId.optional().describe("Continues that conversation, or begins one under this id."),
         timeZone,
         ...caller,
         faults: z
@@ -63,6 +64,7 @@ export const runs = {
       if ((request.faults || request.byHand) && !builds)
         throw new Refusal("forbidden", "Rehearsing needs the builder role.");
       if (request.faults) checkFaults(request.faults, await snapshots.load(made.snapshot));
+      await conversationWithinReach(context, agent, request.conversation);
       const key = idempotencyKey ?? context.header("idempotency-key");
       // A token may have been renewed between the attempts.
       const id = key ? await runIdFor(db, principal, key, { ...given, tokens: undefined }) : undefined;
@@ -96,6 +98,7 @@ export const runs = {
     "GET /runs/{id}/steps/{step}/request",
     "The request that the model was sent at a step, counted from 0",
   )
+    .meta(OF_A_RUN)
     .input(byId.extend({ step: z.coerce.number<number>().int().nonnegative() }))
     .handler(async ({ input, context }) =>
       sentRequest(context, (await context.runner.read(input.id)).state, input.step),
@@ -124,6 +127,7 @@ export const runs = {
     ),
 
   brief: operation("operator", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
+    .meta(OF_A_RUN)
     .input(byId)
     .output(
       z.object({

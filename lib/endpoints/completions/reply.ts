@@ -1,0 +1,93 @@
+import type { ServerResponse } from "node:http";
+import type { Context } from "../../api/operation";
+import { statusOf } from "../../core/run-state";
+import { sendEvents } from "../../http/event-stream";
+import { sendJson } from "../../http/json-body";
+import type { RunAt } from "../../runner/runner";
+import { newId } from "../../store/ids";
+import { answerPieces } from "./answer-pieces";
+import { forgetAttempt } from "./attempts";
+import { openAiError, RunFailure } from "./errors";
+import { remember } from "./memory";
+import type { CompletionRequest, Prompt } from "./request";
+import { awaitedBy, LOST_RUN, replyText, runFor } from "./turn";
+
+const BROKE_OFF = "\n\n[The text above broke off, and does not count.]\n\n";
+
+function usageOf(run?: RunAt) {
+  const { input = 0, output = 0, cached = 0 } = run?.state.usage ?? {};
+  return {
+    prompt_tokens: input,
+    completion_tokens: output,
+    total_tokens: input + output,
+    prompt_tokens_details: { cached_tokens: cached },
+  };
+}
+
+const headOf = ({ agent }: Prompt, run?: RunAt) => ({
+  id: `chatcmpl-${run?.id ?? newId()}`,
+  created: Math.floor(Date.now() / 1000),
+  model: agent,
+});
+
+/** Lets a program tell a run that waits from an answer without reading the text. */
+const standingOf = (run?: RunAt) => run && { run: run.id, status: statusOf(run.state) };
+
+/** Waits for the run, and gives what is left to send of the reply that began with `sent`. */
+async function conclude(context: Context, prompt: Prompt, started: RunAt | undefined, sent = "") {
+  if (!started) return { rest: LOST_RUN };
+  const run = await context.runner.rest(started.id);
+  const text = replyText(context, run);
+  const { ended } = run.state;
+  if (ended && ended.status !== "succeeded" && !awaitedBy(prompt)) throw new RunFailure(`${text} (Run ${run.id})`);
+  const rest = text.startsWith(sent) ? text.slice(sent.length) : BROKE_OFF + text;
+  if (ended) await remember(context, prompt, sent + rest, run);
+  return { rest, run };
+}
+
+async function* chunksOf(context: Context, { prompt, streamsUsage }: CompletionRequest, started?: RunAt) {
+  const head = { ...headOf(prompt, started), object: "chat.completion.chunk", usage: streamsUsage ? null : undefined };
+  const chunk = (delta: object, finish_reason: "stop" | null = null) => ({
+    ...head,
+    choices: [{ index: 0, delta, logprobs: null, finish_reason }],
+  });
+  yield chunk({ role: "assistant", content: "" });
+  try {
+    let sent = "";
+    for await (const content of started ? answerPieces(context, started) : []) {
+      sent += content;
+      yield chunk({ content });
+    }
+    const { rest, run } = await conclude(context, prompt, started, sent);
+    if (rest) yield chunk({ content: rest });
+    yield { ...chunk({}, "stop"), reins: standingOf(run) };
+    if (streamsUsage) yield { ...head, choices: [], usage: usageOf(run) };
+  } catch (error) {
+    yield openAiError(error).body;
+  }
+  yield "[DONE]";
+}
+
+async function completionOf(context: Context, prompt: Prompt, started?: RunAt) {
+  const { rest: content, run } = await conclude(context, prompt, started);
+  const message = { role: "assistant", content, refusal: null };
+  return {
+    ...headOf(prompt, run),
+    object: "chat.completion",
+    choices: [{ index: 0, message, logprobs: null, finish_reason: "stop" }],
+    usage: usageOf(run),
+    reins: standingOf(run),
+  };
+}
+
+export async function sendCompletion(context: Context, request: CompletionRequest, response: ServerResponse) {
+  const { prompt } = request;
+  const run = await runFor(context, request);
+  if (run) response.setHeader("x-request-id", run.id);
+  try {
+    if (request.streams) await sendEvents(response, chunksOf(context, request, run));
+    else await completionOf(context, prompt, run).then((completion) => sendJson(response, completion));
+  } finally {
+    if (run && (response.writableFinished || !response.destroyed)) await forgetAttempt(context, prompt, run.id);
+  }
+}

@@ -1,0 +1,41 @@
+import type { Context } from "../api/operation";
+import { Refusal } from "../core/refusal";
+import { allows, type Principal } from "../core/roles";
+import { statusOf } from "../core/run-state";
+import type { RunAt } from "../runner/runner";
+import { logger } from "../telemetry/log";
+
+/** All that an outside caller is told of a run: its answer, or why there is none. */
+export function outcomeText({ role }: Principal, { state }: RunAt): string {
+  const { output = "", error } = state.ended ?? {};
+  switch (statusOf(state)) {
+    case "succeeded":
+      return output;
+    case "failed":
+      // The cause may quote a tool's result or a provider's reply, so it is for those who may read the trace.
+      return `The agent could not finish.${error && allows(role, "operator") ? ` ${error.message}` : ""}`;
+    case "cancelled":
+      return "The agent was stopped before it finished.";
+    case "waiting":
+      return "This is waiting for a person to approve it, and is not done yet.";
+    default:
+      return "The agent is still working on this.";
+  }
+}
+
+export const isOwnRun = async ({ db, principal }: Context, id: string): Promise<boolean> =>
+  (await db.run.count({ where: { id, startedBy: principal.id } })) > 0;
+
+export const lastRunOf = ({ db }: Context, conversation: string) =>
+  db.run.findFirst({
+    where: { conversation },
+    orderBy: { turn: "desc" },
+    select: { id: true, status: true },
+  });
+
+/** What a caller may be told of something that was thrown. A fault of the server is only logged. */
+export function refusalToTell(thrown: unknown): Refusal {
+  if (thrown instanceof Refusal && (thrown.status < 500 || thrown.code === "unavailable")) return thrown;
+  logger.error(thrown, "An endpoint met an unexpected error");
+  return new Refusal("internal_error", "Something went wrong in Reins. The server's log has the details.");
+}
