@@ -1,5 +1,6 @@
 import { createORPCClient } from "@orpc/client";
 import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/server";
+import { createParser } from "eventsource-parser";
 import { parseJson, stringifyJson, tryParseJson } from "../core/json";
 import { Refusal, type RefusalCode } from "../core/refusal";
 import routes from "../generated/routes.json";
@@ -8,7 +9,26 @@ import type { Router } from "./router";
 export type Inputs = InferRouterInputs<Router>;
 export type Outputs = InferRouterOutputs<Router>;
 
-/** A typed client of the public REST API. It rejects with the server's Refusal. */
+const noAnswer = () => Promise.reject(new Refusal("unavailable", "Reins did not answer. Is the server running?"));
+
+async function* eventsOf(body: NonNullable<Response["body"]>): AsyncGenerator<unknown> {
+  const arrived: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => arrived.push(data) });
+  // Safari cannot iterate over a stream.
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  try {
+    for (;;) {
+      const { done, value } = await reader.read().catch(noAnswer);
+      if (done) return;
+      parser.feed(value);
+      for (const data of arrived.splice(0)) yield parseJson(data);
+    }
+  } finally {
+    await reader.cancel().catch(() => {});
+  }
+}
+
+/** A typed client of the public REST API. It rejects with the server's Refusal. An event stream is an async iterator. */
 export function createClient(baseUrl: string, key?: string): RouterClient<Router> {
   return createORPCClient({
     async call(name, input, { signal }) {
@@ -30,8 +50,9 @@ export function createClient(baseUrl: string, key?: string): RouterClient<Router
           ...(!inQuery && { "content-type": "application/json" }),
         },
         body: inQuery ? undefined : stringifyJson(rest),
-      }).catch(() => Promise.reject(new Refusal("unavailable", "Reins did not answer. Is the server running?")));
+      }).catch(noAnswer);
 
+      if (response.body && response.headers.get("content-type") === "text/event-stream") return eventsOf(response.body);
       const text = await response.text();
       if (response.ok) return parseJson(text);
       const { error } = (tryParseJson(text) ?? {}) as { error?: { code: RefusalCode; message: string } };
