@@ -8,6 +8,7 @@ import { browserTimeZone } from "../ui/format";
 import { Disclosure } from "../ui/layout";
 import { Empty, Notice } from "../ui/states";
 import { Composer } from "./composer";
+import { Suggestions } from "./message";
 import { RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
 import { EarlierTurn, Turn } from "./turn";
 import type { Conversation } from "./use-conversation";
@@ -73,17 +74,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         ) : (
           !conversation.isLoading && (
             <Empty icon={MessageSquare} title={`Try ${agent}`} text="Its calls are real, and each step shows up here.">
-              {suggestions.map((suggestion) => (
-                <Button
-                  key={suggestion}
-                  dir="auto"
-                  disabled={send.isPending}
-                  className="w-full justify-start py-1.5 text-start font-normal"
-                  onClick={() => send.mutate(suggestion)}
-                >
-                  {suggestion}
-                </Button>
-              ))}
+              <Suggestions suggestions={suggestions} disabled={send.isPending} onPick={send.mutate} />
             </Empty>
           )
         )}

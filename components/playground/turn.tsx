@@ -1,4 +1,4 @@
-import { CircleSlash, History, LoaderCircle } from "lucide-react";
+import { History, LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import { memo, useState } from "react";
 import { type Step, statusOf, workedMs } from "@/lib/core/run-state";
@@ -11,6 +11,7 @@ import { StepSentences } from "../steps/step-sentence";
 import { count, duration } from "../ui/format";
 import { Markdown } from "../ui/markdown";
 import { Notice } from "../ui/states";
+import { Stopped, UserMessage } from "./message";
 import { readPartialReply } from "./partial-reply";
 
 const StepRow = memo(function StepRow({ step }: { step: Step }) {
@@ -53,12 +54,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
     !ended && statusOf(state) !== "waiting" && (steps.at(-1)?.calls.every(({ result }) => result) ?? true);
   return (
     <article aria-label={started.input.slice(0, 100)} className="flex flex-col gap-2.5">
-      <p
-        dir="auto"
-        className="ms-auto max-w-[88%] rounded-xl rounded-br-sm bg-accent-soft px-3 py-2 whitespace-pre-wrap wrap-anywhere"
-      >
-        {started.input}
-      </p>
+      <UserMessage>{started.input}</UserMessage>
       <ol aria-label="Steps" className="-mx-2 empty:hidden">
         {[...steps.entries()].map(([i, step]) => step.answer === undefined && <StepRow key={i} step={step} />)}
       </ol>
@@ -67,11 +63,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
       {asksModel && <Writing writing={writing} />}
       {ended?.output && <Markdown>{ended.output}</Markdown>}
       <Notice>{ended?.error?.message}</Notice>
-      {ended?.status === "cancelled" && (
-        <p className="flex items-center gap-2 text-muted">
-          <CircleSlash /> Stopped.
-        </p>
-      )}
+      {ended?.status === "cancelled" && <Stopped />}
       <p className="flex items-center gap-1.5 text-xs text-muted">
         <Link href={pathTo.run(id)} className="flex items-center gap-1 font-medium hover:text-ink">
           <History /> Replay

@@ -1,89 +1,23 @@
-import { useMutation } from "@tanstack/react-query";
-import { Hand } from "lucide-react";
 import Link from "next/link";
-import { useEffect, useState } from "react";
-import type { Decision } from "@/lib/core/events";
-import { type JsonObject, sameJson } from "@/lib/core/json";
 import { awaitsReply, type Pending, pendingOf, type RunState } from "@/lib/core/run-state";
 import { api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useStored } from "../data/use-stored";
-import { SchemaForm } from "../schema/schema-form";
-import { Button } from "../ui/button";
-import { Input } from "../ui/field";
-import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 import { BeTheModel } from "./be-the-model";
-
-/** A form that has just appeared or moved may be under a pointer that was meant for another, as in a double click. */
-const SETTLE_MS = 600;
-
-function useIsSettled(layout: string): boolean {
-  const [settled, setSettled] = useState<string>();
-  useEffect(() => {
-    const timer = setTimeout(setSettled, SETTLE_MS, layout);
-    return () => clearTimeout(timer);
-  }, [layout]);
-  return settled === layout;
-}
+import { ConfirmationForm, type Edits, useIsSettled } from "./confirmation-form";
 
 function Confirmation({ runId, question, settled }: { runId: string; question: Pending; settled: boolean }) {
-  const { callId, seq, command, inputSchema, reason, text } = question;
   // Edits that were lost while looking at another step would let the unedited call be approved.
-  const [edits, setEdits] = useStored<{ body?: JsonObject; note?: string }>("tab", `decision/${runId}/${seq}`);
-  const { body = command.body as JsonObject, note = "" } = edits ?? {};
-  const decide = useMutation({
-    mutationFn: (decision: Decision["decision"]) =>
-      api.runs.decide({ id: runId, callId, seq, decision, body, note: note.trim() || undefined }),
-  });
-  const locked = !settled || decide.isPending;
-  const unknown = reason === "outcome-unknown";
-  const title = unknown ? `Did ${command.name} go through?` : text;
+  const [edits, setEdits] = useStored<Edits>("tab", `decision/${runId}/${question.seq}`);
   return (
-    <form
-      aria-label={title}
-      className="rounded-lg border border-waiting/40"
-      onSubmit={(event) => {
-        event.preventDefault();
-        decide.mutate("approve");
-      }}
-      // Only the button approves, and never Enter in a field.
-      onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()}
-    >
-      <div className="sticky top-0 z-1 flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
-        <Hand className="mt-0.5" />
-        <p dir="auto" className="flex-1 font-semibold">
-          {title}
-        </p>
-        <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>
-      </div>
-      <div className="flex flex-col gap-3 p-3">
-        {unknown ? (
-          <>
-            <p>{text} It may or may not have taken effect. Check in that system before you send it again.</p>
-            <ValueView value={command.body} />
-          </>
-        ) : (
-          <SchemaForm schema={inputSchema} value={body} onChange={(changed) => setEdits({ body: changed, note })} />
-        )}
-        <Notice>{decide.error?.message}</Notice>
-        <div className="flex flex-wrap gap-2 border-t pt-3">
-          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={locked}>
-            {unknown ? "Send again" : sameJson(body, command.body) ? "Approve" : "Approve with edits"}
-          </Button>
-          <Button disabled={locked} onClick={() => decide.mutate("deny")}>
-            {unknown ? "Do not send again" : "Deny"}
-          </Button>
-          <Input
-            aria-label="Note to the agent"
-            placeholder="Note to the agent"
-            className="w-32! flex-1"
-            value={note}
-            onChange={(changed) => setEdits({ body, note: changed })}
-          />
-        </div>
-      </div>
-    </form>
+    <ConfirmationForm
+      question={question}
+      settled={settled}
+      edits={edits}
+      onEdit={setEdits}
+      onDecide={(verdict) => api.runs.decide({ id: runId, ...verdict })}
+    />
   );
 }
 
