@@ -18,6 +18,8 @@ const IF_NO_ANSWER: Record<Effect, string> = {
   change: "If no answer comes, a person decides whether to send it again.",
 };
 
+const CONFIRMERS = { staff: "Staff", visitor: "The visitor, or staff" };
+
 export function SafetySection({ name, form, edit }: ToolEditProps & { name: string }) {
   const usual = defaultEffect(form.action);
   const effect = form.effect ?? usual;
@@ -27,7 +29,7 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
   const asks = questionOf(tool) !== undefined;
   return (
     <Section title="Safety">
-      <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_10rem]">
+      <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_12rem]">
         <Field label="Effect" hint={IF_NO_ANSWER[effect]}>
           <Select
             value={effect}
@@ -53,13 +55,22 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
         Ask a person before it runs
       </Checkbox>
       {asks && (
-        <Field label="Confirmation question" className="max-w-2xl">
-          <Input
-            placeholder={defaultQuestion}
-            value={form.confirm === defaultQuestion ? "" : form.confirm || ""}
-            onChange={(question) => edit({ confirm: question || whenUnset })}
-          />
-        </Field>
+        <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_12rem]">
+          <Field label="Confirmation question">
+            <Input
+              placeholder={defaultQuestion}
+              value={form.confirm === defaultQuestion ? "" : form.confirm || ""}
+              onChange={(question) => edit({ confirm: question || whenUnset })}
+            />
+          </Field>
+          <Field label="Who confirms in a chat" hint={form.confirmedBy === "visitor" && "They can change every input."}>
+            <Select
+              value={form.confirmedBy ?? "staff"}
+              options={CONFIRMERS}
+              onChange={(chosen) => edit({ confirmedBy: chosen === "staff" ? undefined : chosen })}
+            />
+          </Field>
+        </div>
       )}
     </Section>
   );

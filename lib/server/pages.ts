@@ -1,11 +1,45 @@
 import { randomBytes } from "node:crypto";
+import type { ServerResponse } from "node:http";
 import type { Services } from "../api/operation";
+import { linkWithToken } from "../chat/links";
+import { allows, type Rank, type Role } from "../core/roles";
 import type { Handler } from "../http/serve-router";
 import { PACKAGE_ROOT } from "../store/package-root";
 
 const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
-const contentPolicy = (nonce: string) =>
+const PUBLIC_CHAT = /^\/c\/([^/]+)\/?$/;
+
+/** The least role that has a use for each section. The rest are for builders. It is the API that guards the data. */
+const SECTIONS = new Map<string | undefined, Role>([
+  ["chat", "chat"],
+  ["settings", "chat"],
+  ["approvals", "operator"],
+  ["runs", "operator"],
+  ["compare", "operator"],
+  ["reference", "operator"],
+  ["audit", "admin"],
+  ["people", "admin"],
+]);
+
+const HOMES: Record<Role, string> = { chat: "/chat", operator: "/approvals", builder: "/", admin: "/" };
+
+/** Where to send someone who cannot use a page. */
+function detourFor(rank: Rank | undefined, { pathname, search }: URL): string | undefined {
+  if (!rank || rank === "visitor")
+    return pathname === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(pathname + search)}`;
+  return allows(rank, SECTIONS.get(pathname.split("/")[1]) ?? "builder") ? undefined : HOMES[rank];
+}
+
+/** Leaves it to the content policy alone to say which sites may frame the page. */
+function allowFraming(response: ServerResponse): void {
+  response.removeHeader("x-frame-options");
+  // A site that is cross-origin isolated asks these of its frames.
+  response.setHeader("cross-origin-resource-policy", "cross-origin");
+  response.setHeader("cross-origin-embedder-policy", "require-corp");
+}
+
+const contentPolicy = (nonce: string, framers: string[]) =>
   [
     "default-src 'self'",
     `script-src 'self' 'nonce-${nonce}'`,
@@ -15,7 +49,7 @@ const contentPolicy = (nonce: string) =>
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
-    "frame-ancestors 'none'",
+    `frame-ancestors ${framers.join(" ") || "'none'"}`,
   ].join("; ");
 
 async function loadNext() {
@@ -27,16 +61,19 @@ async function loadNext() {
 }
 
 /** Hands pages to Next, which is loaded for the first of them so that the API is ready sooner. */
-export function pagesHandler({ access }: Services): Handler {
+export function pagesHandler({ access, db }: Services): Handler {
   let render: ReturnType<typeof loadNext> | undefined;
-  return async (request, response, { pathname, search }) => {
+  return async (request, response, url) => {
     render ??= loadNext();
-    if (!PUBLIC_PATHS.test(pathname) && !(await access.principalOf(request))) {
-      const back = pathname === "/" ? "" : `?next=${encodeURIComponent(pathname + search)}`;
-      return void response.writeHead(303, { location: `/sign-in${back}` }).end();
+    const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
+    if (!token && !PUBLIC_PATHS.test(url.pathname)) {
+      const location = detourFor((await access.principalOf(request))?.role, url);
+      if (location) return void response.writeHead(303, { location }).end();
     }
+    const framers = token ? ((await linkWithToken(db, token))?.origins ?? []) : [];
+    if (framers.length > 0) allowFraming(response);
     const nonce = randomBytes(16).toString("base64");
-    const policy = contentPolicy(nonce);
+    const policy = contentPolicy(nonce, framers);
     // Next reads the nonce for its own scripts from the request's policy.
     Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
     response.setHeader("content-security-policy", policy);

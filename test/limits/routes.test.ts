@@ -35,10 +35,25 @@ test("every route of the API and of the samples needs sign-in", async () => {
   }
 });
 
-test("every page but the sign-in page leads there", async () => {
-  expect(PAGES).toEqual(expect.arrayContaining(["/", "/runs/x", "/sign-in"]));
-  for (const path of PAGES.filter((path) => path !== "/sign-in"))
-    expect((await visit(path)).headers.get("location"), path).toMatch(/^\/sign-in/);
+const OPEN_PAGES = ["/sign-in", "/join", "/c/x"];
+
+test("every page leads to the sign-in page, but for those that are open to all", async () => {
+  expect(PAGES).toEqual(expect.arrayContaining(["/", "/runs/x", "/sign-in", "/c/x"]));
+  for (const path of PAGES) {
+    const location = (await visit(path)).headers.get("location");
+    if (OPEN_PAGES.includes(path)) expect(location, path).toBeNull();
+    else expect(location, path).toMatch(/^\/sign-in/);
+  }
+});
+
+test.each([
+  ["chat", "/chat", /^\/(chat|settings)/],
+  ["operator", "/approvals", /^\/(chat|settings|approvals|runs|compare|reference)/],
+  ["builder", "/", /^\/(?!audit|people)/],
+])("the %s role is sent to %s from the pages that it cannot use", async (role, home, usable) => {
+  const headers = { authorization: `Bearer ${await reins.keyOf(role)}` };
+  for (const path of PAGES.filter((path) => !OPEN_PAGES.includes(path)))
+    expect((await visit(path, { headers })).headers.get("location"), path).toBe(usable.test(path) ? null : home);
 });
 
 test("signing up and the rest of the sign-in library's routes do not exist", async () => {
@@ -46,7 +61,7 @@ test("signing up and the rest of the sign-in library's routes do not exist", asy
     expect((await visit(`/api/auth/${path}`, { method: "POST" })).status).toBe(404);
 });
 
-test.each(["/sign-in", "/runs", "/api/health", "/api/v1/runs", "/api/auth/link", "/api/none"])(
+test.each(["/sign-in", "/c/x", "/runs", "/api/health", "/api/v1/runs", "/api/auth/link", "/api/none"])(
   "%s has security headers",
   async (path) => {
     const headers = Object.fromEntries((await visit(path)).headers);
@@ -55,8 +70,9 @@ test.each(["/sign-in", "/runs", "/api/health", "/api/v1/runs", "/api/auth/link",
       "x-frame-options": "DENY",
       "referrer-policy": "same-origin",
     });
-    const policy =
-      path === "/sign-in" ? /^default-src 'self'; script-src 'self' 'nonce-[^']+';/ : /^default-src 'none'/;
+    const policy = OPEN_PAGES.includes(path)
+      ? /^default-src 'self'; script-src 'self' 'nonce-[^']+';/
+      : /^default-src 'none'/;
     expect(headers["content-security-policy"]).toMatch(policy);
   },
 );

@@ -1,1 +1,171 @@
-export const chat = {};
+import { z } from "zod";
+import { decide } from "../../approvals/decide";
+import { withinAllowance } from "../../chat/allowance";
+import { follow } from "../../chat/follow";
+import { turnOf } from "../../chat/turn";
+import type { ChatTurn } from "../../core/chat";
+import { jsonObject, message, name } from "../../core/definitions/fields";
+import { stringifyJson } from "../../core/json";
+import { Refusal } from "../../core/refusal";
+import { actorOf } from "../../core/roles";
+import { STATUSES } from "../../core/run-state";
+import { publishedAgents, runnable } from "../../publishing/versions";
+import type { RunAt } from "../../runner/runner";
+import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../operation";
+import { pageOf, pageSchema, paging } from "../paging";
+import { runSchema } from "../run-view";
+import { timeZone } from "../shapes";
+
+const id = z.string().regex(/^\w{1,100}$/, "Not an id that Reins gave out");
+const ofAgent = z.strictObject({ agent: name });
+const ofAgentById = ofAgent.extend({ id });
+const wait = z.boolean().default(false).describe("Answer only once the turn has ended or waits for a person.");
+
+const turn = z.object({
+  id: z.string().describe("Its run's."),
+  conversation: z.string(),
+  input: z.string(),
+  status: z.enum(STATUSES),
+  activities: z.array(z.string()).describe("The tools that are at work, in plain words."),
+  questions: runSchema.shape.pending.describe("Those that the caller may answer."),
+  waitsForStaff: z.boolean(),
+  answer: z.string().optional(),
+  problem: z.string().optional().describe("Set if it failed. The cause is only in the run's trace."),
+}) satisfies z.ZodType<ChatTurn>;
+
+/** Whatever their role, callers have only the runs here that they started here. */
+const own = ({ principal }: Context, agent: string) => ({ agent, startedBy: principal.id, via: "chat" });
+
+async function ownRun(context: Context, { agent, id }: z.infer<typeof ofAgentById>): Promise<RunAt> {
+  if (await context.db.run.count({ where: { ...own(context, agent), id } })) return context.runner.read(id);
+  throw new Refusal("not_found", "There is no such turn.");
+}
+
+async function runsOf(context: Context, agent: string, conversation: string): Promise<{ id: string }[]> {
+  const where = { ...own(context, agent), conversation };
+  const runs = await context.db.run.findMany({ where, select: { id: true }, orderBy: { turn: "asc" } });
+  if (runs.length > 0) return runs;
+  throw new Refusal("not_found", "There is no such conversation.");
+}
+
+const replyWith = async (context: Context, run: RunAt, wait: boolean) =>
+  turnOf(context, wait ? await context.runner.rest(run.id) : run);
+
+export const chat = {
+  agents: operation("visitor", "GET /chat", "List the published agents that the caller can chat with")
+    .meta(OF_NO_AGENT)
+    .input(z.object({ ...paging, name: name.optional().describe("Only this one.") }))
+    .output(
+      pageSchema(z.object({ name: z.string(), description: z.string().optional(), suggestions: z.array(z.string()) })),
+    )
+    .handler(async ({ input, context }) =>
+      pageOf(await publishedAgents(context, context.principal, input.name), input, ({ name, spec }) => ({
+        name,
+        description: spec.description,
+        suggestions: spec.suggestions ?? [],
+      })),
+    ),
+
+  conversations: operation(
+    "visitor",
+    "GET /chat/{agent}/conversations",
+    "List the caller's conversations, newest first",
+  )
+    .meta(OF_AN_AGENT)
+    .input(ofAgent.extend({ ...paging, cursor: id.optional().describe("The `next` of the page before.") }))
+    .output(pageSchema(z.object({ id: z.string(), title: z.string(), createdAt: z.string() })))
+    .handler(async ({ input: { agent, limit, cursor }, context }) => {
+      const openings = await context.db.run.findMany({
+        where: { ...own(context, agent), turn: 0, id: { lte: cursor } },
+        select: { id: true, conversation: true, input: true, createdAt: true },
+        orderBy: { id: "desc" },
+        take: limit + 1,
+      });
+      const items = openings
+        .slice(0, limit)
+        .map((run) => ({ id: run.conversation, title: run.input, createdAt: run.createdAt.toISOString() }));
+      return { items, next: openings[limit]?.id };
+    }),
+
+  conversation: operation("visitor", "GET /chat/{agent}/conversations/{id}", "Read one of the caller's conversations")
+    .meta(OF_AN_AGENT)
+    .input(ofAgentById)
+    .output(z.object({ turns: z.array(turn) }))
+    .handler(async ({ input, context }) => {
+      const turns = [];
+      for (const { id } of await runsOf(context, input.agent, input.id))
+        turns.push(await turnOf(context, await context.runner.read(id)));
+      return { turns };
+    }),
+
+  send: operation("visitor", "POST /chat/{agent}/turns", "Send a message to the published version")
+    .meta(OF_AN_AGENT)
+    .meta(UNAUDITED)
+    .input(
+      ofAgent.extend({
+        input: message,
+        conversation: id.optional().describe("Continues that conversation, which must be the caller's."),
+        timeZone,
+        wait,
+      }),
+    )
+    .output(turn)
+    .handler(async ({ input: { agent, wait, ...request }, context }) => {
+      const { principal, runner } = context;
+      const made = await runnable(context, principal, agent, "published");
+      if (request.conversation) await runsOf(context, agent, request.conversation);
+      const run = await withinAllowance(context, { kind: "message", agent, length: request.input.length }, () =>
+        runner.start({ ...request, ...made, via: "chat", by: actorOf(principal) }, false),
+      );
+      return replyWith(context, run, wait);
+    }),
+
+  follow: operation(
+    "visitor",
+    "GET /chat/{agent}/turns/{id}/events",
+    "Stream a turn as server-sent events: `{ turn }` at each change, and `{ writing: { from, text } }` for its answer",
+  )
+    .meta(OF_AN_AGENT)
+    .input(ofAgentById)
+    .handler(async ({ input, context }) => {
+      const disconnected = context.disconnected();
+      return follow(context, await ownRun(context, input), disconnected);
+    }),
+
+  decide: operation("visitor", "POST /chat/{agent}/turns/{id}/decisions", "Answer one of a turn's `questions`")
+    .meta(OF_AN_AGENT)
+    .meta(UNAUDITED)
+    .input(
+      ofAgentById.extend({
+        callId: z.string(),
+        seq: z.int().describe("The question's."),
+        decision: z.enum(["approve", "deny"]),
+        body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
+        note: z.string().max(10_000).optional().describe("Told to the model."),
+        wait,
+      }),
+    )
+    .output(turn)
+    .handler(async ({ input: { agent, wait, ...verdict }, context }) => {
+      const { id, callId, seq, body, note = "" } = verdict;
+      const { questions } = await turnOf(context, await ownRun(context, { agent, id }));
+      // With `seq`, the decision cannot land on a later question, which may be for staff.
+      const question = questions.find((each) => each.callId === callId && each.seq === seq);
+      if (!question) throw new Refusal("conflict", "That question is not yours to answer, or was answered already.");
+      const added = body ? stringifyJson(body).length - stringifyJson(question.command.body).length : 0;
+      const length = note.length + Math.max(0, added);
+      const run = await withinAllowance(context, { kind: "decision", agent, length }, () =>
+        decide(context, actorOf(context.principal), verdict, false),
+      );
+      return replyWith(context, run, wait);
+    }),
+
+  stop: operation("visitor", "POST /chat/{agent}/turns/{id}/cancel", "Stop a turn")
+    .meta(OF_AN_AGENT)
+    .meta(UNAUDITED)
+    .input(ofAgentById)
+    .output(turn)
+    .handler(async ({ input, context }) =>
+      turnOf(context, await context.runner.cancel((await ownRun(context, input)).id)),
+    ),
+};

@@ -1,0 +1,6 @@
+import { LinkPage } from "@/components/chat/link-page";
+import { namedPage } from "@/components/shell/named-page";
+
+export { generateMetadata } from "@/components/shell/named-page";
+
+export default namedPage(LinkPage);

@@ -1,0 +1,6 @@
+import { AgentChat } from "@/components/chat/agent-chat";
+import { namedPage } from "@/components/shell/named-page";
+
+export { generateMetadata } from "@/components/shell/named-page";
+
+export default namedPage(AgentChat);

@@ -1,0 +1,7 @@
+import { ChatList } from "@/components/chat/chat-list";
+
+export const metadata = { title: "Chat" };
+
+export default function Page() {
+  return <ChatList />;
+}

@@ -1,0 +1,43 @@
+import clsx from "clsx";
+import type { Outputs } from "@/lib/api/client";
+import { count, dollars } from "../ui/format";
+import { Section } from "../ui/layout";
+import { Notice } from "../ui/states";
+
+const whole = (amount: number) => amount.toLocaleString("en");
+
+export function SpentToday({ today, settings }: Outputs["chatLinks"]["get"]) {
+  const measures = [
+    { label: "Messages", used: today.messages, limit: settings.messagesPerDay, show: whole },
+    { label: "Tokens", used: today.tokens, limit: settings.tokensPerDay, show: whole },
+    { label: "Cost", used: today.dollars, limit: settings.dollarsPerDay, show: dollars },
+  ];
+  return (
+    <Section title="Today" text="What visitors have used since midnight UTC.">
+      <dl className="grid gap-3 sm:grid-cols-3">
+        {measures.map(({ label, used, limit, show }) => (
+          <div key={label}>
+            <dt className="text-xs font-medium">{label}</dt>
+            <dd>
+              <span className="text-base font-semibold">{show(used)}</span>{" "}
+              <span className="text-muted">of {show(limit)}</span>
+              <div className="mt-1 h-1 overflow-hidden rounded-full bg-hover">
+                <div
+                  className={clsx("h-full", used >= limit ? "bg-waiting" : "bg-accent")}
+                  style={{ width: `${(100 * used) / limit}%` }}
+                />
+              </div>
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <Notice tone="waiting">
+        {measures.some(({ used, limit }) => used >= limit) && "A limit is reached, so visitors cannot send messages."}
+      </Notice>
+      <Notice tone="info">
+        {today.unpriced > 0 &&
+          `The cost leaves out ${count(today.unpriced, "run")} with no price. An admin can add prices under Models.`}
+      </Notice>
+    </Section>
+  );
+}

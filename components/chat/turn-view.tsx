@@ -1,0 +1,56 @@
+import { Hourglass, LoaderCircle } from "lucide-react";
+import { type ComponentProps, memo, type ReactNode, useState } from "react";
+import type { ChatTurn } from "@/lib/core/chat";
+import { Stopped, UserMessage } from "../playground/message";
+import { ConfirmationForm, type Edits, useIsSettled } from "../steps/confirmation-form";
+import { Markdown } from "../ui/markdown";
+import { Notice } from "../ui/states";
+import type { ChatApi } from "./use-chat";
+
+function Question(props: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit">) {
+  const [edits, setEdits] = useState<Edits>();
+  return <ConfirmationForm {...props} edits={edits} onEdit={setEdits} />;
+}
+
+function Progress({ status, activities }: ChatTurn) {
+  if (status !== "queued" && status !== "running") return null;
+  return (
+    <p role="status" className="flex items-center gap-2 text-muted">
+      <LoaderCircle className="animate-spin" />
+      <bdi className="truncate first-letter:uppercase">{activities.join(", ") || "Working"}…</bdi>
+    </p>
+  );
+}
+
+type Props = { api: ChatApi; agent: string; turn: ChatTurn; writing: string; forStaff?: ReactNode };
+
+export const TurnView = memo(function TurnView({ api, agent, turn, writing, forStaff }: Props) {
+  const { id, input, status, questions } = turn;
+  const settled = useIsSettled(questions.map(({ seq }) => seq).join());
+  const answer = turn.answer ?? (status === "running" ? writing : "");
+  return (
+    <article aria-label={input.slice(0, 100)} className="flex flex-col gap-3">
+      <UserMessage>{input}</UserMessage>
+      {questions.map((question) => (
+        <Question
+          key={question.seq}
+          question={question}
+          settled={settled}
+          onDecide={(verdict) => api.decide({ agent, id, ...verdict })}
+        />
+      ))}
+      {turn.waitsForStaff && (
+        <div role="status" className="flex gap-2 rounded-lg bg-waiting-soft px-3 py-2">
+          <Hourglass className="mt-1 text-waiting" />
+          <p>
+            <span className="font-medium text-waiting">Waiting for staff to confirm.</span> The answer will appear here
+            once they have decided. {forStaff}
+          </p>
+        </div>
+      )}
+      {answer ? <Markdown>{answer}</Markdown> : <Progress {...turn} />}
+      <Notice>{turn.problem}</Notice>
+      {status === "cancelled" && <Stopped />}
+    </article>
+  );
+});

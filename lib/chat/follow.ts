@@ -1,0 +1,39 @@
+import type { ChatUpdate } from "../core/chat";
+import { fold } from "../core/fold";
+import { sameJson } from "../core/json";
+import type { RunAt } from "../runner/runner";
+import { watch } from "../runner/watch";
+import { answerSoFar, STREAMED_LENGTH } from "./answer-so-far";
+import { type ChatServices, turnOf } from "./turn";
+
+/** A turn as it is now, and then each change to it until it ends. */
+export async function* follow(
+  services: ChatServices,
+  { id, state }: RunAt,
+  signal: AbortSignal,
+): AsyncGenerator<ChatUpdate> {
+  let turn = await turnOf(services, { id, state });
+  yield { turn };
+  if (state.ended) return;
+
+  // In the native protocol, text is known to be the answer only once no call has followed it.
+  const streams = (await services.snapshots.load(state.started.snapshot)).protocol === "command";
+  let reply = { place: "", text: "" };
+  let shown = "";
+  for await (const update of await watch(services, id, state.seq, signal)) {
+    if ("event" in update) {
+      state = fold(state, update.event);
+      const changed = await turnOf(services, { id, state });
+      if (!sameJson(changed, turn)) yield { turn: changed };
+      turn = changed;
+    } else if (streams) {
+      const { step, attempt, text = "" } = update.delta;
+      const place = `${step}/${attempt}`;
+      reply = { place, text: (reply.place === place ? reply.text : "") + text };
+      const answer = reply.text.length > STREAMED_LENGTH ? shown : answerSoFar(reply.text);
+      const from = answer.startsWith(shown) ? shown.length : 0;
+      if (answer !== shown) yield { writing: { from, text: answer.slice(from) } };
+      shown = answer;
+    }
+  }
+}
