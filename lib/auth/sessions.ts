@@ -1,33 +1,33 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { prismaAdapter } from "better-auth/adapters/prisma";
-import { createAuthEndpoint } from "better-auth/api";
-import { setSessionCookie } from "better-auth/cookies";
 import { betterAuth } from "better-auth/minimal";
 import { fromNodeHeaders } from "better-auth/node";
 import { LIMITS } from "../core/limits";
+import { Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
+import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
 import type { Vault } from "../store/vault";
+import { checkEmailIsFree, settingPassword } from "./credentials";
+import { FROM_LINK, linkEndpoints } from "./link-endpoints";
 import { isOwnOrigin } from "./origins";
-import { isValidToken } from "./sign-in-link";
-
-const OWNER = { id: "owner", name: "Owner", email: "owner@reins.local", role: "admin" };
+import { actorOfUser } from "./people";
 
 /** Set by Reins, since a client can write what it likes in X-Forwarded-For. */
 const ADDRESS_HEADER = "x-reins-address";
 
-const signInByLink = (db: Database, vault: Vault) =>
-  createAuthEndpoint("/link", { method: "GET" }, async (context) => {
-    if (!isValidToken(vault, String(context.query?.token))) throw context.redirect("/sign-in?expired=1");
-    const user = await db.user.upsert({ where: { id: OWNER.id }, create: OWNER, update: {} });
-    const session = await context.context.internalAdapter.createSession(user.id);
-    await setSessionCookie(context, { session, user });
-    throw context.redirect("/");
-  });
+const ATTEMPTS = { window: 60, max: LIMITS.signInsPerMinute };
+
+type NewPassword = { email: string; password: string; currentPassword?: string };
 
 export type Sessions = ReturnType<typeof createSessions>;
 
 export function createSessions(db: Database, vault: Vault, publicUrl: string) {
+  async function attempt(key: string, { window, max }: { window: number; max: number }) {
+    const allowed = (await countUp(db, `sign-in/${key}`, window * 1000)) <= max;
+    return { allowed, retryAfter: allowed ? null : window };
+  }
+
   const auth = betterAuth({
     baseURL: publicUrl,
     secret: vault.derive("sessions"),
@@ -36,14 +36,15 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
     user: { additionalFields: { role: { type: "string", input: false } } },
     // A session is extended only where its cookie can be too, so it simply lasts a month.
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
-    plugins: [{ id: "sign-in-link", endpoints: { link: signInByLink(db, vault) } }],
+    plugins: [{ id: "links", endpoints: linkEndpoints(db, vault) }],
     trustedOrigins(request) {
       const origin = request?.headers.get("origin");
       return origin && isOwnOrigin(origin, request?.headers.get("host"), publicUrl) ? [origin] : [];
     },
     rateLimit: {
       enabled: true,
-      customRules: { "/sign-in/email": { window: 60, max: LIMITS.signInsPerMinute }, "/link": false },
+      customStorage: { consume: attempt },
+      customRules: { "/sign-in/email": ATTEMPTS, "/join": ATTEMPTS, "/link": false, "/sign-out": false },
     },
     advanced: {
       // Cookies ignore ports, so two installations on one host need different names.
@@ -54,6 +55,14 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
     telemetry: { enabled: false },
     logger: { disabled: true },
   });
+
+  /** `guard` is the hash of the password that must be given to change it. A sign-in link is proof enough. */
+  async function sessionOf(cookie = "") {
+    const found = await auth.api.getSession({ headers: new Headers({ cookie }) });
+    if (!found) throw new Refusal("unauthorized", "The session has ended. Sign in again.");
+    const hash = (await db.account.findUnique({ where: { id: found.user.id } }))?.password;
+    return { ...found, hash, guard: found.session.token.startsWith(FROM_LINK) ? undefined : hash };
+  }
 
   return {
     async handle(
@@ -75,20 +84,27 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
 
     async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
       const user = (await auth.api.getSession({ headers: fromNodeHeaders(request.headers) }))?.user;
-      return user && { id: `user:${user.id}`, name: user.name, role: user.role as Role, userId: user.id };
+      return user && { ...actorOfUser(user), role: user.role as Role, userId: user.id };
     },
 
-    async setPassword(userId: string, email: string, password: string): Promise<void> {
-      const account = {
-        userId,
-        accountId: userId,
-        providerId: "credential",
-        password: await (await auth.$context).password.hash(password),
-      };
-      await db.$transaction([
-        db.user.update({ where: { id: userId }, data: { email: email.toLowerCase() } }),
-        db.account.upsert({ where: { id: userId }, create: { id: userId, ...account }, update: account }),
-      ]);
+    async signInOf(cookie: string | undefined) {
+      const { user, hash, guard } = await sessionOf(cookie);
+      return { email: hash ? user.email : undefined, asksForPassword: Boolean(guard) };
+    },
+
+    async setPassword(cookie: string | undefined, { email, password, currentPassword }: NewPassword): Promise<void> {
+      const { user, session, guard } = await sessionOf(cookie);
+      const passwords = (await auth.$context).password;
+      if (guard) {
+        if (!currentPassword) throw new Refusal("invalid_input", "Give your present password too.");
+        if (!(await attempt(user.id, ATTEMPTS)).allowed)
+          throw new Refusal("too_many_requests", "Too many attempts. Wait a minute.");
+        if (!(await passwords.verify({ hash: guard, password: currentPassword })))
+          throw new Refusal("invalid_input", "That is not your present password.");
+      }
+      const statements = settingPassword(db, user.id, await passwords.hash(password), session.id);
+      await checkEmailIsFree(db, email, user.id);
+      await db.$transaction([db.user.update({ where: { id: user.id }, data: { email } }), ...statements]);
     },
   };
 }

@@ -1,18 +1,35 @@
 import type { Actor } from "../core/events";
-import { isObject, stringifyJson } from "../core/json";
+import { isObject, type Json, stringifyJson } from "../core/json";
+import { ROLES } from "../core/roles";
 import type { Database } from "./database";
 import { newId } from "./ids";
 
-const TARGETS = ["agent", "name", "id", "connection"];
+const TEXT_LENGTH = 200;
+const LIST_LENGTH = 20;
 
-/** Only these fields are kept, since the rest of a request may hold a secret. */
-const DETAILS = [...TARGETS, "to", "role", "version", "revision", "days", "deleted", "decision", "tool", "edited"];
+const TARGETS = ["agent", "name", "connection", "id"];
 
-/** Notes who did what. `sources` are the request and its answer, of which the first to have a field supplies it. */
+/** Only these fields are kept, since the rest of a request may hold a secret or a customer's data. */
+const DETAILS = [
+  ...TARGETS,
+  ...["to", "revision", "version", "note", "kind", "tools", "add", "remove"],
+  ...["role", "email", "days", "deleted", "decision", "tool", "edited"],
+];
+
+function brief(field: string, value: Json | undefined): Json | undefined {
+  // An agent has a `role` too, which is its prompt.
+  if (field === "role") return ROLES.find((role) => role === value);
+  if (typeof value === "string") return value.slice(0, TEXT_LENGTH).replaceAll("\0", " ").toWellFormed();
+  if (!Array.isArray(value)) return isObject(value) ? undefined : (value ?? undefined);
+  const names = value.slice(0, LIST_LENGTH).flatMap((item) => brief(field, item) ?? []);
+  return value.length > LIST_LENGTH ? [...names, `${value.length - LIST_LENGTH} more`] : names;
+}
+
+/** Notes who did what. `sources` are the request and its answer, of which the last to have a field supplies it. */
 export async function recordAction(db: Database, by: Actor, action: string, ...sources: unknown[]): Promise<void> {
-  const fields = Object.assign({}, ...sources.filter(isObject).reverse());
-  const details = Object.fromEntries(DETAILS.map((field) => [field, fields[field]]));
-  const target = TARGETS.map((field) => fields[field]).find((value) => typeof value === "string");
+  const latestFirst = sources.filter(isObject).reverse();
+  const kept = (field: string) =>
+    latestFirst.map((source) => brief(field, source[field])).find((value) => value !== undefined);
   await db.auditEntry.createMany({
     data: {
       id: newId(),
@@ -20,8 +37,8 @@ export async function recordAction(db: Database, by: Actor, action: string, ...s
       actor: by.name,
       actorId: by.id,
       action,
-      target,
-      details: stringifyJson(details),
+      target: TARGETS.map(kept).find((value) => typeof value === "string"),
+      details: stringifyJson(Object.fromEntries(DETAILS.map((field) => [field, kept(field)]))),
     },
   });
 }

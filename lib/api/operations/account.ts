@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { email, password } from "../../auth/credentials";
 import { Refusal } from "../../core/refusal";
 import { ROLES, type Role } from "../../core/roles";
 import { OF_NO_AGENT, operation } from "../operation";
@@ -10,19 +11,27 @@ export const account = {
       z.object({
         name: z.string(),
         role: z.enum(ROLES),
+        userId: z.string().optional().describe("Left out for a key."),
         email: z.string().optional().describe("Set once there is a password."),
+        asksForPassword: z.boolean().optional().describe("Whether changing the password needs the present one."),
       }),
     )
-    .handler(async ({ context: { principal, db } }) => {
-      const user =
-        principal.userId && (await db.user.findFirst({ where: { id: principal.userId, accounts: { some: {} } } }));
-      return { ...principal, role: principal.role as Role, email: user ? user.email : undefined };
-    }),
+    .handler(async ({ context: { principal, access, header } }) => ({
+      ...principal,
+      role: principal.role as Role,
+      ...(principal.userId && (await (await access.sessions()).signInOf(header("cookie")))),
+    })),
 
   setPassword: operation("chat", "PUT /me/password", "Set the email address and password to sign in with")
-    .input(z.strictObject({ email: z.email(), password: z.string().min(10, "Use at least 10 characters").max(128) }))
-    .handler(async ({ input, context: { principal, access } }) => {
-      if (!principal.userId) throw new Refusal("forbidden", "An API key has no password. Sign in first.");
-      await (await access.sessions()).setPassword(principal.userId, input.email, input.password);
+    .input(
+      z.strictObject({
+        email,
+        password,
+        currentPassword: z.string().max(128).optional().describe("Needed unless the session came from a sign-in link."),
+      }),
+    )
+    .handler(async ({ input, context: { principal, access, header } }) => {
+      if (!principal.userId) throw new Refusal("invalid_input", "An API key has no password. Sign in first.");
+      await (await access.sessions()).setPassword(header("cookie"), input);
     }),
 };

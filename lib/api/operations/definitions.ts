@@ -44,7 +44,7 @@ export const stampOnSave = {
 /** The operations that are the same for models, connections, tools and agents. */
 export const commonOperations = (kind: Kind, role: Role) => ({
   remove: operation(role, `DELETE /${kind}s/{name}`, `Delete the ${kind}, unless something needs it`)
-    .input(byName)
+    .input(byName.strict())
     .handler(({ input: { name }, context }) =>
       context.catalog.edit(async () => {
         const entry = context.catalog.get(kind, name);
@@ -55,14 +55,14 @@ export const commonOperations = (kind: Kind, role: Role) => ({
     ),
 
   rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)
-    .input(z.object({ name, to: name }))
+    .input(z.strictObject({ name, to: name }))
     .handler(async ({ input: { name, to }, context: { catalog, db } }) => {
       const along = await followingRename(db, kind, name, to);
       await catalog.edit(() => ({ ...renaming(catalog, kind, name, to), along }));
     }),
 
   duplicate: operation(role, `POST /${kind}s/{name}/duplicate`, `Copy the ${kind} under another name`)
-    .input(z.object({ name, to: name }))
+    .input(z.strictObject({ name, to: name }))
     .handler(({ input, context: { catalog } }) => catalog.edit(() => duplicating(catalog, kind, input.name, input.to))),
 
   users: operation("builder", `GET /${kind}s/{name}/users`, `List the agents and tools that use the ${kind}`)

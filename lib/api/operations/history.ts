@@ -6,7 +6,7 @@ import { runsNeededByTests } from "../../evals/suite";
 import { runsAsCsv } from "../../history/csv";
 import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
 import { runFilter, whereOf } from "../../history/filter";
-import { listRuns, snapshotsOf } from "../../history/list";
+import { listRuns, snapshotsOf, startersOf } from "../../history/list";
 import { statsOf, toolStatsOf } from "../../history/stats";
 import { Download } from "../../http/download";
 import { readRun } from "../../store/run-rows";
@@ -17,6 +17,18 @@ import { byId } from "../shapes";
 import { byName } from "./definitions";
 
 const MAX_PERIODS = 400;
+
+const TOOLS_OFFERED = 1000;
+
+const actor = z.object({ id: z.string(), name: z.string() });
+
+const listFilter = runFilter.extend({
+  startedBy: z
+    .string()
+    .regex(/^[\w:.-]{1,200}$/, "Not the id of a person, key, visitor or trigger")
+    .optional()
+    .describe("The id of a person, key, visitor or trigger, as a listed run has it."),
+});
 
 const runSummary = z.object({
   ...runSchema.pick({
@@ -32,6 +44,7 @@ const runSummary = z.object({
 
   version: z.int().nullable().describe("Null for a run of the draft."),
   via: z.enum(VIAS).nullable(),
+  startedBy: actor.nullable(),
   input: z.string().describe("Its beginning."),
   outcome: z.string().nullable().describe("The beginning of the output or error."),
   error: z
@@ -57,9 +70,20 @@ const retention = z.strictObject({
 export const history = {
   list: operation("operator", "GET /runs", "List runs, newest first")
     .meta(OF_AN_AGENT)
-    .input(runFilter.extend(paging))
+    .input(listFilter.extend(paging))
     .output(pageSchema(runSummary))
     .handler(({ input, context }) => listRuns(context.db, input, input)),
+
+  choices: operation("operator", "GET /run-filters", "The names by which runs can be filtered")
+    .output(z.object({ agents: z.array(z.string()), tools: z.array(z.string()), starters: z.array(actor) }))
+    .handler(async ({ context: { catalog, db } }) => ({
+      agents: catalog.list("agent").map(({ name }) => name),
+      tools: catalog
+        .list("tool")
+        .slice(0, TOOLS_OFFERED)
+        .map(({ name }) => name),
+      starters: await startersOf(db),
+    })),
 
   snapshots: operation(
     "operator",
@@ -90,7 +114,7 @@ export const history = {
     .handler(async ({ input, context }) => ({ items: await toolStatsOf(context.db, input) })),
 
   exportList: operation("operator", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
-    .input(runFilter)
+    .input(listFilter)
     .handler(({ input, context }) => new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, input))),
 
   exportRun: operation(
@@ -114,7 +138,7 @@ export const history = {
     "DELETE /runs/{id}",
     "Delete a run that has ended, with the runs of the agents that it called",
   )
-    .input(byId)
+    .input(byId.strict())
     .handler(async ({ input: { id }, context: { runner, db } }) => {
       const { parent } = (await runner.read(id)).state.started;
       if (await deleteRuns(db, { id })) return;
@@ -133,9 +157,11 @@ export const history = {
     }),
 
   removeMany: operation("admin", "POST /deletions", "Delete every ended run that a filter selects")
-    .input(z.strictObject({ runs: runFilter.strict() }))
+    .input(z.strictObject({ runs: listFilter.strict() }))
     .output(z.object({ deleted: z.int() }))
-    .handler(async ({ input, context }) => ({ deleted: await deleteRuns(context.db, whereOf(input.runs)) })),
+    .handler(async ({ input: { runs }, context }) => ({
+      deleted: await deleteRuns(context.db, { ...whereOf(runs), startedBy: runs.startedBy }),
+    })),
 
   retention: operation("builder", "GET /retention", "For how long runs are kept")
     .output(retention)

@@ -11,7 +11,7 @@ import { pageOf, pageSchema, paging } from "../paging";
 import { versionName } from "../shapes";
 import { byName, note } from "./definitions";
 
-const byNumber = byName.extend({ version: versionName.options[1] });
+const byNumber = byName.extend({ version: versionName.options[1] }).strict();
 
 const summary = z.object({
   version: z.int(),
@@ -125,6 +125,6 @@ export const versions = {
     .handler(({ input, context }) => withdraw(context, input.name, input.version)),
 
   unpublish: operation("builder", "DELETE /agents/{name}/versions", "Withdraw every version")
-    .input(byName)
+    .input(byName.strict())
     .handler(({ input, context }) => unpublish(context, input.name)),
 };

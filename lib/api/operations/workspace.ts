@@ -7,13 +7,15 @@ export const workspace = {
       z.object({
         hasSamples: z.boolean(),
         demoModels: z.array(z.string()).describe("Models that are scripted, and not AI."),
-        hasOpenAiKey: z.boolean().describe("Whether the server was started with OPENAI_API_KEY."),
+        hasOpenAiKey: z
+          .boolean()
+          .describe("Whether the server was started with OPENAI_API_KEY, which only an admin can take up."),
       }),
     )
-    .handler(({ context: { samples, openAiKey } }) => ({
+    .handler(({ context: { samples, openAiKey, principal } }) => ({
       hasSamples: samples.installed,
       demoModels: samples.demoModels.map(({ name }) => name),
-      hasOpenAiKey: Boolean(openAiKey),
+      hasOpenAiKey: Boolean(openAiKey) && principal.role === "admin",
     })),
 
   addSamples: operation("admin", "POST /samples", "Add the samples that are missing").handler(({ context }) =>
