@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { pathTo } from "../data/paths";
 import { PageHeader } from "../ui/layout";
 import { Switcher } from "../ui/switcher";
+import { PublishedState } from "../versions/published-state";
 
 const VIEWS = {
   Build: pathTo.agent,
@@ -29,7 +30,12 @@ export function AgentHeader({
     current: label === view,
   }));
   return (
-    <PageHeader parent={{ label: "Agents", href: "/" }} title={name} beside={<Switcher label="Agent" views={views} />}>
+    <PageHeader
+      parent={{ label: "Agents", href: "/" }}
+      title={name}
+      beside={<PublishedState agent={name} offersPublishing={view !== "Versions"} />}
+      views={<Switcher label="Agent" views={views} />}
+    >
       {children}
     </PageHeader>
   );

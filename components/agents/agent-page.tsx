@@ -22,7 +22,7 @@ import { activityOf } from "../steps/call-status";
 import { Divider, useIsNarrow } from "../ui/layout";
 import { Loaded } from "../ui/states";
 import { Tabs } from "../ui/tabs";
-import { versionOf } from "./agent-form";
+import { revisionOf } from "./agent-form";
 import { AgentHeader } from "./agent-header";
 import type { Typing } from "./filter-section";
 import { Inspector } from "./inspector";
@@ -34,10 +34,12 @@ function useAgentDraft(stored: StoredAgent) {
   const client = useQueryClient();
   const draft = useDraft({
     key: `draft/${stored.id}`,
-    stored: useMemo(() => versionOf(stored), [stored]),
-    fetch: () => api.agents.get({ name }).then(versionOf),
+    stored: useMemo(() => revisionOf(stored), [stored]),
+    fetch: () => api.agents.get({ name }).then(revisionOf),
     put: (form, revision) =>
-      api.agents.save({ name, revision, ...form }).finally(() => void refresh(client, queries.agents.key())),
+      api.agents.save({ name, revision, ...form }).finally(() => {
+        for (const area of [queries.agents, queries.versions]) void refresh(client, area.key());
+      }),
   });
   const { form, dirty, save } = draft;
   // biome-ignore lint/correctness/useExhaustiveDependencies: every edit restarts the wait.

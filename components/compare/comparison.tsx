@@ -8,6 +8,7 @@ import { type RunState, statusOf, workedMs } from "@/lib/core/run-state";
 import { pathTo } from "../data/paths";
 import { useRun } from "../data/use-run";
 import { useUrlState } from "../data/use-url-state";
+import { RunOrigin } from "../runs/run-origin";
 import { StepDetails } from "../steps/step-details";
 import { buttonClass } from "../ui/button";
 import { count, dollars, duration, moment } from "../ui/format";
@@ -38,6 +39,7 @@ function Heading({ id, state }: Side) {
           {started.fork && ", fork"}
         </Link>
         <StatusLabel status={statusOf(state)} />
+        <RunOrigin id={id} started={started} />
       </p>
       <p className="text-xs text-muted">{figures.filter(Boolean).join(" · ")}</p>
       <Notice className="mt-1">{ended?.error?.message}</Notice>

@@ -4,20 +4,20 @@ import { messageOf, Refusal } from "@/lib/core/refusal";
 import { keepDraft, keptDraft } from "./kept-drafts";
 import { merge } from "./merge";
 
-export type Version<Form> = { form: Form; revision: number; updatedAt: string };
+export type Revision<Form> = { form: Form; revision: number; updatedAt: string };
 
-/** `base` is the stored version that the edits in `form` were made on. */
-type State<Form> = { base: Version<Form>; form: Form; clashes: (keyof Form)[] };
+/** `base` is the stored revision that the edits in `form` were made on. */
+type State<Form> = { base: Revision<Form>; form: Form; clashes: (keyof Form)[] };
 
 type Source<Form> = {
   /** Where unsaved edits are kept in the browser. */
   key: string;
-  stored: Version<Form>;
-  fetch(): Promise<Version<Form>>;
+  stored: Revision<Form>;
+  fetch(): Promise<Revision<Form>>;
   put(form: Form, revision: number): Promise<{ revision: number; updatedAt: string }>;
 };
 
-function rebased<Form extends object>(state: State<Form>, latest: Version<Form>): State<Form> {
+function rebased<Form extends object>(state: State<Form>, latest: Revision<Form>): State<Form> {
   if (latest.updatedAt <= state.base.updatedAt) return state;
   const { merged, clashes } = merge(state.base.form, state.form, latest.form);
   return { base: latest, form: merged, clashes: [...new Set([...state.clashes, ...clashes])] };

@@ -27,7 +27,7 @@ type Props = {
   onClose(): void;
 };
 
-const versionOf = ({ name, revision, updatedAt, ...form }: StoredTest) => ({ form, revision, updatedAt });
+const revisionOf = ({ name, revision, updatedAt, ...form }: StoredTest) => ({ form, revision, updatedAt });
 
 function LastResult({ outcomes, variants }: Pick<Props, "outcomes" | "variants">) {
   const failures = new Map(
@@ -65,8 +65,8 @@ function Editor({ stored, agent, name, onRun, onClose, ...result }: Props & { st
   const client = useQueryClient();
   const draft = useDraft({
     key: `draft/test/${agent}/${name}`,
-    stored: useMemo(() => versionOf(stored), [stored]),
-    fetch: () => api.tests.get({ agent, name }).then(versionOf),
+    stored: useMemo(() => revisionOf(stored), [stored]),
+    fetch: () => api.tests.get({ agent, name }).then(revisionOf),
     put: (form, revision) =>
       api.tests.save({ agent, name, revision, ...form }).finally(() => void refresh(client, queries.tests.key())),
   });

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { CircleAlert, CircleCheck, Columns2, FlaskConical, Play, Plus } from "lucide-react";
+import { Columns2, FlaskConical, Play, Plus } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState } from "react";
 import { type Evaluation, hasPassed, type Outcome, tableOf } from "@/lib/core/evaluation";
@@ -17,22 +17,13 @@ import { Field, Input, TextArea } from "../ui/field";
 import { dollars, duration, moment } from "../ui/format";
 import { Empty, Loaded } from "../ui/states";
 import { type Column, ROW_LINK, Table } from "../ui/table";
+import { PassRate } from "./pass-rate";
 import { Progress } from "./progress";
 import { TestPanel } from "./test-panel";
 import { useEvaluations } from "./use-evaluation";
 import { VariantsDialog } from "./variants-dialog";
 
-function PassRate({ outcomes = [] }: { outcomes?: Outcome[] }) {
-  if (outcomes.length === 0) return <span className="text-muted">Not run</span>;
-  const passed = outcomes.filter(hasPassed).length;
-  const all = passed === outcomes.length;
-  return (
-    <span className={clsx("flex items-center gap-1.5", all ? "text-good" : "text-failed")}>
-      {all ? <CircleCheck /> : <CircleAlert />}
-      {outcomes.length > 1 ? `${passed} of ${outcomes.length}` : all ? "Passed" : "Failed"}
-    </span>
-  );
-}
+const rateOf = (outcomes: Outcome[] = []) => ({ passed: outcomes.filter(hasPassed).length, total: outcomes.length });
 
 function Totals({ evaluation: { variants, outcomes, createdAt } }: { evaluation: Evaluation }) {
   return (
@@ -119,7 +110,7 @@ export function TestsPage({ name: agent }: { name: string }) {
     ...(variants.length > 1 ? [...variants.keys()] : [0]).map((variant) => ({
       title: variants.length > 1 ? `Variant ${variant + 1}` : "Result",
       className: "w-28",
-      cell: ({ name }: { name: string }) => <PassRate outcomes={results.get(name)?.[variant]} />,
+      cell: ({ name }: { name: string }) => <PassRate {...rateOf(results.get(name)?.[variant])} />,
     })),
   ];
   const none = !tests.data?.items.length;

@@ -3,10 +3,11 @@ import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { queries } from "../data/api";
 import { useAgents, useModels } from "../data/lists";
-import { snapshotLabel } from "../runs/run-filters";
+import { draftLabel } from "../runs/run-filters";
 import { Button, IconButton } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { Field, NumberInput, Select } from "../ui/field";
+import { useVersions } from "../versions/use-versions";
 import type { Variant } from "./use-evaluation";
 
 const MOST = 8;
@@ -19,9 +20,15 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
   const [variants, setVariants] = useState<Variant[]>([{ protocol: "command" }, { protocol: "native" }]);
   const [repeats, setRepeats] = useState<number | undefined>(3);
   const snapshots = useQuery(queries.history.snapshots.queryOptions({ input: { name: agent } })).data?.items ?? [];
+  const versions = useVersions(agent).data?.items ?? [];
+  // A draft that was published has its version's snapshot, and is offered once, as that version.
+  const earlier = new Map([
+    ...snapshots.map((each): Option => [each.snapshot, draftLabel(each)]),
+    ...versions.toReversed().map(({ snapshot, version }): Option => [snapshot, `Version ${version}`]),
+  ]);
   const drafts: Option[] = [
     ["", "The current draft"],
-    ...snapshots.map((each): Option => [`snapshot/${each.snapshot}`, `As it was: ${snapshotLabel(each)}`]),
+    ...[...earlier].map(([snapshot, label]): Option => [`snapshot/${snapshot}`, `As it was: ${label}`]),
     ...agents.filter(({ name }) => name !== agent).map(({ name }): Option => [`agent/${name}`, `The agent ${name}`]),
   ];
   const models: Option[] = [["", "Its own model"], ...(useModels().data ?? []).map(({ name }): Option => [name, name])];

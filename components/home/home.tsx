@@ -13,6 +13,7 @@ import { api, type StoredAgent, type ToolSummary } from "../data/api";
 import { useAgents, useTools } from "../data/lists";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
+import { useCan } from "../data/use-role";
 import { DefinitionMenu } from "../definitions/definition-menu";
 import { useOpenAiOffer } from "../models/use-openai-offer";
 import { Button } from "../ui/button";
@@ -88,13 +89,16 @@ export function Home() {
   const [agents, tools] = [useAgents(), useTools()];
   const [search, setSearch] = useState("");
   const addSamples = useAction(() => api.workspace.addSamples());
+  const administers = useCan("admin");
   const offer = useOpenAiOffer();
   const empty = (
     <Empty icon={Bot} title="No agents yet" text="An agent is a model, a role and the tools that it may ask for.">
       <NewAgent />
-      <Button busy={addSamples.isPending} onClick={() => addSamples.mutate()}>
-        Add the samples
-      </Button>
+      {administers && (
+        <Button busy={addSamples.isPending} onClick={() => addSamples.mutate()}>
+          Add the samples
+        </Button>
+      )}
     </Empty>
   );
   return (

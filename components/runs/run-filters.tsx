@@ -1,17 +1,13 @@
-import { useQuery } from "@tanstack/react-query";
-import { X } from "lucide-react";
-import { useEffect, useId, useState } from "react";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { useId } from "react";
 import { STATUSES } from "@/lib/core/run-state";
 import { queries } from "../data/api";
-import { useAgents, useTools } from "../data/lists";
-import { DateTimeControl } from "../schema/value-controls";
-import { Button } from "../ui/button";
-import { Field, Input, Select } from "../ui/field";
+import { Field, Select } from "../ui/field";
 import { moment } from "../ui/format";
 import { STATUS_LOOKS } from "../ui/status";
+import { FilterBar, TimeFilters, TypedFilter, withValue } from "./filter-controls";
+import { VIA_LABELS } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
-
-const TYPING_MS = 250;
 
 const ERRORS = {
   "": "Any or none",
@@ -24,68 +20,49 @@ const ERRORS = {
 
 const KINDS = { "": "All but tests", run: "Real runs", fork: "Forks", rehearsal: "Rehearsals", test: "Tests" };
 
-export const snapshotLabel = ({ version, firstRunAt }: { version: number | null; firstRunAt: string }) =>
-  version ? `Version ${version}` : `Draft of ${moment(firstRunAt)}`;
+export const draftLabel = ({ firstRunAt }: { firstRunAt: string }) => `Draft of ${moment(firstRunAt)}`;
 
-/** A value from a link may not be among the options, and must still show. */
-const withValue = (options: [string, string][], value = ""): [string, string][] =>
-  options.some(([option]) => option === value) ? options : [...options, [value, value]];
-
-/** Reports its text once typing pauses. */
-function TypedFilter({
-  value = "",
-  onChange,
-  ...props
-}: {
-  value?: string;
-  list?: string;
-  placeholder: string;
-  onChange(text: string): void;
-}) {
-  const [typed, setTyped] = useState<string>();
-  useEffect(() => {
-    if (typed === undefined) return;
-    if (typed === value) return setTyped(undefined);
-    const timer = setTimeout(() => onChange(typed), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [typed, value, onChange]);
-  return <Input type="search" {...props} value={typed ?? value} onChange={setTyped} />;
+/** A version is chosen by its number, and a draft by its snapshot. */
+function VersionFilter({ filter: { agent, version, snapshot }, change }: FilterProps) {
+  const input = agent ? { name: agent } : skipToken;
+  const options = (useQuery(queries.history.snapshots.queryOptions({ input })).data?.items ?? []).map(
+    (each): [string, string] =>
+      each.version
+        ? [`version/${each.version}`, `Version ${each.version}`]
+        : [`snapshot/${each.snapshot}`, draftLabel(each)],
+  );
+  const value = version ? `version/${version}` : snapshot && `snapshot/${snapshot}`;
+  return (
+    <Field label="Version" className="w-28">
+      <Select
+        value={value}
+        options={withValue([["", "All"], ...options], value, version ? `Version ${version}` : "A draft")}
+        onChange={(option) => {
+          const [key = "", chosen] = option.split("/");
+          change({ version: "", snapshot: "", ...(key && { [key]: chosen }) });
+        }}
+      />
+    </Field>
+  );
 }
 
-export function RunFilters({ filter, change }: FilterProps) {
-  const { agent } = filter;
+export function RunFilters({ filter, change, charted }: FilterProps & { charted: boolean }) {
+  const { agent, startedBy } = filter;
   const toolList = useId();
-  const agents = useAgents().data?.map(({ name }): [string, string] => [name, name]) ?? [];
-  const tools = useTools().data ?? [];
-  const snapshots =
-    useQuery(queries.history.snapshots.queryOptions({ input: { name: agent ?? "" }, enabled: Boolean(agent) })).data
-      ?.items ?? [];
-  const setTime = (key: "from" | "to") => (picked: unknown) =>
-    change({ [key]: picked ? new Date(String(picked)).toISOString() : "" });
+  const { agents = [], tools = [], starters = [] } = useQuery(queries.history.choices.queryOptions()).data ?? {};
   return (
-    <search className="flex shrink-0 items-end gap-2 overflow-x-auto border-b px-4 py-2.5 *:shrink-0">
+    <FilterBar onClear={Object.keys(filter).length > 0 ? () => change(NO_FILTER) : undefined}>
       <Field label="Text" className="min-w-36 flex-1">
         <TypedFilter placeholder="Message, answer or input" value={filter.text} onChange={(text) => change({ text })} />
       </Field>
       <Field label="Agent" className="w-33">
         <Select
           value={agent}
-          options={withValue([["", "All"], ...agents], agent)}
-          onChange={(name) => change({ agent: name, snapshot: "" })}
+          options={withValue([["", "All"], ...agents.map((name): [string, string] => [name, name])], agent)}
+          onChange={(name) => change({ agent: name, version: "", snapshot: "" })}
         />
       </Field>
-      {(agent || filter.snapshot) && (
-        <Field label="Version" className="w-24">
-          <Select
-            value={filter.snapshot}
-            options={withValue(
-              [["", "All"], ...snapshots.map((each): [string, string] => [each.snapshot, snapshotLabel(each)])],
-              filter.snapshot,
-            )}
-            onChange={(snapshot) => change({ snapshot })}
-          />
-        </Field>
-      )}
+      {(agent || filter.version || filter.snapshot) && <VersionFilter filter={filter} change={change} />}
       <Field label="Status" className="w-27">
         <Select<string>
           value={filter.status}
@@ -96,7 +73,7 @@ export function RunFilters({ filter, change }: FilterProps) {
       <Field label="Tool" className="w-34">
         <TypedFilter placeholder="Any" list={toolList} value={filter.tool} onChange={(tool) => change({ tool })} />
         <datalist id={toolList}>
-          {tools.slice(0, 1000).map(({ name }) => (
+          {tools.map((name) => (
             <option key={name} value={name} />
           ))}
         </datalist>
@@ -111,21 +88,22 @@ export function RunFilters({ filter, change }: FilterProps) {
       <Field label="Kind" className="w-30">
         <Select<string> value={filter.kind} options={KINDS} onChange={(kind) => change({ kind })} />
       </Field>
-      <Field label="From" className="w-49">
-        <DateTimeControl value={filter.from} onChange={setTime("from")} />
+      <Field label="Via" className="w-28">
+        <Select<string> value={filter.via} options={{ "": "Any", ...VIA_LABELS }} onChange={(via) => change({ via })} />
       </Field>
-      <Field label="Until" className="w-49">
-        <DateTimeControl value={filter.to} onChange={setTime("to")} />
-      </Field>
-      <Button
-        look="quiet"
-        icon={X}
-        className="px-2!"
-        disabled={Object.keys(filter).length === 0}
-        onClick={() => change(NO_FILTER)}
-      >
-        Clear
-      </Button>
-    </search>
+      {!charted && (
+        <Field label="Started by" className="w-28">
+          <Select
+            value={startedBy}
+            options={withValue(
+              [["", "Anyone"], ...starters.map(({ id, name }): [string, string] => [id, name])],
+              startedBy,
+            )}
+            onChange={(id) => change({ startedBy: id })}
+          />
+        </Field>
+      )}
+      <TimeFilters {...filter} change={change} />
+    </FilterBar>
   );
 }

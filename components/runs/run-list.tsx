@@ -9,6 +9,7 @@ import { toast } from "sonner";
 import { API_URL, api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
+import { useCan } from "../data/use-role";
 import { buttonClass } from "../ui/button";
 import { DeleteDialog } from "../ui/dialog";
 import { count } from "../ui/format";
@@ -73,6 +74,7 @@ export function RunList() {
   const ticked = ticks.scope === scope ? ticks.ids : [];
   const setTicked = (ids: string[]) => setTicks({ scope, ids });
   const [deleting, setDeleting] = useState(false);
+  const [builds, administers] = [useCan("builder"), useCan("admin")];
   const query = filter as Record<string, string>;
   const [first, second] = ticked.toSorted();
   const views = [
@@ -91,20 +93,22 @@ export function RunList() {
         <a href={`${API_URL}/exports/runs?${new URLSearchParams(query)}`} className={buttonClass()}>
           <Download /> Export CSV
         </a>
-        <Menu
-          label="More actions"
-          items={[
-            {
-              label: ticked.length > 0 ? "Delete the ticked runs" : "Delete all matching runs",
-              icon: Trash2,
-              danger: true,
-              onSelect: () => setDeleting(true),
-            },
-          ]}
-        />
+        {(ticked.length > 0 ? builds : administers) && (
+          <Menu
+            label="More actions"
+            items={[
+              {
+                label: ticked.length > 0 ? "Delete the ticked runs" : "Delete all matching runs",
+                icon: Trash2,
+                danger: true,
+                onSelect: () => setDeleting(true),
+              },
+            ]}
+          />
+        )}
       </PageHeader>
-      <RunFilters filter={filter} change={change} />
-      {filter.agent && <UsageAdvice agent={filter.agent} />}
+      <RunFilters filter={filter} change={change} charted={view === "charts"} />
+      {builds && filter.agent && <UsageAdvice agent={filter.agent} />}
       {view === "charts" ? (
         <RunCharts filter={filter} />
       ) : (

@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { Outputs } from "@/lib/api/client";
 import { api } from "../data/api";
 import { pathTo } from "../data/paths";
+import { useCan } from "../data/use-role";
 import { Button, buttonClass } from "../ui/button";
 import { Checkbox } from "../ui/field";
 import { count, dollars, duration, moment } from "../ui/format";
@@ -11,6 +12,7 @@ import { Empty, Loaded } from "../ui/states";
 import { StatusLabel } from "../ui/status";
 import { type Column, ROW_LINK, Table } from "../ui/table";
 import { Tag } from "../ui/tags";
+import { originOf, VersionLink } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
 
 type RunSummary = Outputs["history"]["list"]["items"][number];
@@ -36,10 +38,16 @@ const COLUMNS: Column<RunSummary>[] = [
   },
   {
     title: "Outcome",
-    className: "text-muted max-xl:hidden",
+    className: "text-muted max-[1400px]:hidden",
     cell: ({ outcome }) => <bdi>{outcome?.replace(/[*`#]/g, "")}</bdi>,
   },
   { title: "Agent", className: "w-36 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
+  { title: "Version", className: "w-22 max-md:hidden", cell: (run) => <VersionLink {...run} /> },
+  {
+    title: "Started by",
+    className: "w-40 text-muted max-lg:hidden",
+    cell: ({ via, startedBy }) => <bdi>{originOf(via, startedBy)}</bdi>,
+  },
   {
     title: "Steps",
     className: "w-28 text-end max-sm:hidden",
@@ -50,15 +58,16 @@ const COLUMNS: Column<RunSummary>[] = [
       </>
     ),
   },
-  { title: "Tokens", className: "w-20 text-end max-lg:hidden", cell: ({ tokens }) => tokens.toLocaleString("en") },
-  { title: "Cost", className: "w-22 text-end text-muted max-lg:hidden", cell: ({ cost }) => dollars(cost) },
-  { title: "Time", className: "w-20 text-end max-lg:hidden", cell: ({ workedMs }) => duration(workedMs) },
+  { title: "Tokens", className: "w-20 text-end max-2xl:hidden", cell: ({ tokens }) => tokens.toLocaleString("en") },
+  { title: "Cost", className: "w-22 text-end text-muted max-xl:hidden", cell: ({ cost }) => dollars(cost) },
+  { title: "Time", className: "w-20 text-end max-xl:hidden", cell: ({ workedMs }) => duration(workedMs) },
   { title: "Started", className: "w-42 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },
 ];
 
 type Props = FilterProps & { ticked: string[]; onTick(ids: string[]): void };
 
 export function RunTable({ filter, change, ticked, onTick }: Props) {
+  const builds = useCan("builder");
   const runs = useInfiniteQuery({
     queryKey: ["runs", filter],
     queryFn: ({ pageParam: cursor }) => api.history.list({ ...filter, cursor }),
@@ -102,7 +111,7 @@ export function RunTable({ filter, change, ticked, onTick }: Props) {
           </Empty>
         ) : (
           <Empty icon={History} title="No runs yet" text="Every message to an agent is recorded here, step by step.">
-            <Link href="/" className={buttonClass("primary")}>
+            <Link href={builds ? "/" : "/chat"} className={buttonClass("primary")}>
               Try an agent
             </Link>
           </Empty>

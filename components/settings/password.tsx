@@ -2,19 +2,22 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
+import { NewPassword } from "../shell/new-password";
 import { Button } from "../ui/button";
 import { Field, Input } from "../ui/field";
 import { Section } from "../ui/layout";
 import { Notice } from "../ui/states";
 
-export function Password({ email: stored }: { email?: string }) {
+export function Password({ email: stored, asksForPassword }: { email?: string; asksForPassword?: boolean }) {
   const [email, setEmail] = useState(stored ?? "");
   const [password, setPassword] = useState("");
-  const save = useAction(() => api.account.setPassword({ email, password }), {
+  const [currentPassword, setCurrentPassword] = useState("");
+  const save = useAction(() => api.account.setPassword({ email, password, currentPassword }), {
     inPlace: true,
     onDone() {
       setPassword("");
-      toast("Your password is set.");
+      setCurrentPassword("");
+      toast("Your password is set. You are signed out everywhere else.");
     },
   });
   return (
@@ -23,7 +26,7 @@ export function Password({ email: stored }: { email?: string }) {
         {stored ? `You can sign in as ${stored}.` : "Set one to sign in without a link from the terminal."}
       </p>
       <form
-        className="grid items-end gap-3 sm:grid-cols-[1fr_1fr_auto]"
+        className="grid items-end gap-3 sm:grid-cols-2"
         onSubmit={(event) => {
           event.preventDefault();
           save.mutate();
@@ -32,18 +35,19 @@ export function Password({ email: stored }: { email?: string }) {
         <Field label="Email">
           <Input type="email" required autoComplete="username" value={email} onChange={setEmail} />
         </Field>
-        <Field label="New password">
-          <Input
-            type="password"
-            required
-            minLength={10}
-            autoComplete="new-password"
-            placeholder="At least 10 characters"
-            value={password}
-            onChange={setPassword}
-          />
-        </Field>
-        <Button type="submit" busy={save.isPending}>
+        {asksForPassword && (
+          <Field label="Present password">
+            <Input
+              type="password"
+              required
+              autoComplete="current-password"
+              value={currentPassword}
+              onChange={setCurrentPassword}
+            />
+          </Field>
+        )}
+        <NewPassword label="New password" value={password} onChange={setPassword} />
+        <Button type="submit" className="col-start-1 w-fit" busy={save.isPending}>
           Set password
         </Button>
       </form>

@@ -1,11 +1,12 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
+import { allows } from "@/lib/core/roles";
 import { WebhookSection } from "../approvals/webhook-section";
-import { api, queries } from "../data/api";
+import { api } from "../data/api";
 import { useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
+import { useMe } from "../data/use-role";
 import { signOut } from "../shell/session";
 import { TransferSection } from "../transfer/transfer-section";
 import { Button } from "../ui/button";
@@ -32,7 +33,7 @@ function Samples() {
 }
 
 export function Settings() {
-  const me = useQuery(queries.account.get.queryOptions());
+  const me = useMe();
   return (
     <>
       <PageHeader title="Settings">
@@ -41,15 +42,20 @@ export function Settings() {
         </Button>
       </PageHeader>
       <Loaded query={me}>
-        {({ email }) => (
+        {({ name, role, email, asksForPassword }) => (
           <div className="overflow-y-auto">
             <div className="mx-auto max-w-2xl py-2">
-              <Password email={email} />
-              <ApiKeys />
-              <WebhookSection />
-              <TransferSection />
-              <Retention />
-              <Samples />
+              <Section title="You">
+                <p className="text-muted">
+                  You are signed in as <bdi className="font-medium text-ink">{name}</bdi>, with the {role} role.
+                </p>
+              </Section>
+              <Password email={email} asksForPassword={asksForPassword} />
+              {role === "admin" && <ApiKeys />}
+              {role === "admin" && <WebhookSection />}
+              {allows(role, "builder") && <TransferSection />}
+              {role === "admin" && <Retention />}
+              {role === "admin" && <Samples />}
             </div>
           </div>
         )}

@@ -24,7 +24,7 @@ import { withSchemaText } from "./following-inputs";
 import { PurposeSection } from "./purpose-section";
 import { ResultSection } from "./result-section";
 import { SafetySection } from "./safety-section";
-import { toolOf, versionOf } from "./tool-form";
+import { revisionOf, toolOf } from "./tool-form";
 import { TrySection } from "./try-section";
 
 function useSaveShortcut(save: () => void) {
@@ -49,8 +49,8 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
   const client = useQueryClient();
   const draft = useDraft({
     key: `draft/${stored.id}`,
-    stored: useMemo(() => versionOf(stored), [stored]),
-    fetch: () => api.tools.get({ name }).then(versionOf),
+    stored: useMemo(() => revisionOf(stored), [stored]),
+    fetch: () => api.tools.get({ name }).then(revisionOf),
     put: (form, revision) => api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void refresh(client)),
   });
   const { form, edit } = draft;

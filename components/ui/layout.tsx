@@ -9,10 +9,12 @@ type HeaderProps = {
   parent?: { label: string; href: string };
   title: string;
   beside?: ReactNode;
+  /** So many that they get a line of their own, except on a wide screen. */
+  views?: ReactNode;
   children?: ReactNode;
 };
 
-export function PageHeader({ parent, title, beside, children }: HeaderProps) {
+export function PageHeader({ parent, title, beside, views, children }: HeaderProps) {
   return (
     <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
       {parent && (
@@ -24,6 +26,7 @@ export function PageHeader({ parent, title, beside, children }: HeaderProps) {
         <bdi>{title}</bdi>
       </h1>
       {beside}
+      {views && <div className="flex min-w-0 max-xl:order-last max-xl:w-full xl:ms-3 *:ms-0!">{views}</div>}
       <div className="ms-auto flex flex-wrap items-center gap-1.5">{children}</div>
     </div>
   );

@@ -3,17 +3,23 @@ import Link from "next/link";
 
 export type View = { label: string; href: string; current: boolean };
 
-/** Links to the views of one thing. */
+const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: "nearest", inline: "center" });
+
+/** Links to the views of one thing. Where they do not fit, they scroll. */
 export const Switcher = ({ label, views }: { label: string; views: View[] }) => (
-  <nav aria-label={label} className="flex rounded-md bg-hover p-0.5 sm:ms-3">
+  <nav
+    aria-label={label}
+    className="flex max-w-full overflow-x-auto rounded-md bg-hover p-0.5 [scrollbar-width:none] sm:ms-3"
+  >
     {views.map(({ label, href, current }) => (
       <Link
         key={label}
+        ref={current ? reveal : undefined}
         href={href}
         prefetch={false}
         aria-current={current ? "page" : undefined}
         className={clsx(
-          "flex h-6.5 items-center rounded px-2.5 text-xs font-medium whitespace-nowrap",
+          "flex h-6.5 items-center rounded px-2.5 text-xs font-medium whitespace-nowrap -outline-offset-2",
           current ? "bg-raised shadow-xs" : "text-muted hover:text-ink",
         )}
       >

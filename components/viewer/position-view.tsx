@@ -76,7 +76,7 @@ const Closing = ({ state: { failures, ended } }: { state: RunState }) => (
   </Page>
 );
 
-type Props = { id: string; state: RunState; events: RunEvent[]; playback: Playback; onFork(point: ForkPoint): void };
+type Props = { id: string; state: RunState; events: RunEvent[]; playback: Playback; onFork?(point: ForkPoint): void };
 
 /** What happened at one position of a run, and for a step, what went to the model and came back. */
 export function PositionView({ id, state, events, playback: { position, go }, onFork }: Props) {
@@ -101,11 +101,13 @@ export function PositionView({ id, state, events, playback: { position, go }, on
       </Notice>
       <StepDetails
         step={step}
-        actionsFor={(call) => (
-          <Button small look="quiet" icon={GitFork} onClick={() => onFork({ position, call })}>
-            Fork with another result
-          </Button>
-        )}
+        actionsFor={(call) =>
+          onFork && (
+            <Button small look="quiet" icon={GitFork} onClick={() => onFork({ position, call })}>
+              Fork with another result
+            </Button>
+          )
+        }
       />
     </Page>
   ) : position === 0 ? (

@@ -7,7 +7,9 @@ import { Group, Panel } from "react-resizable-panels";
 import type { RunEvent } from "@/lib/core/events";
 import { type RunState, statusOf, workedMs } from "@/lib/core/run-state";
 import { kindOf } from "@/lib/core/staging";
+import { useCan } from "../data/use-role";
 import { useRun } from "../data/use-run";
+import { RunOrigin } from "../runs/run-origin";
 import { buttonClass } from "../ui/button";
 import { count, dollars, duration, moment } from "../ui/format";
 import { Divider, PageHeader, useIsNarrow } from "../ui/layout";
@@ -26,6 +28,7 @@ function Viewer({ id, state, events }: { id: string; state: RunState; events: Ru
   const kind = kindOf(started);
   const playback = usePlayback(state);
   const [forking, setForking] = useState<ForkPoint>();
+  const onFork = useCan("builder") ? setForking : undefined;
   const narrow = useIsNarrow();
   const figures = [
     moment(started.at),
@@ -39,16 +42,17 @@ function Viewer({ id, state, events }: { id: string; state: RunState; events: Ru
       <StepList state={state} playback={playback} />
     </>
   );
-  const details = <PositionView id={id} state={state} events={events} playback={playback} onFork={setForking} />;
+  const details = <PositionView id={id} state={state} events={events} playback={playback} onFork={onFork} />;
   return (
     <>
       <PageHeader
         parent={{ label: "Runs", href: "/runs" }}
         title={started.agent}
         beside={
-          <span className="ms-1 flex items-center gap-2">
+          <span className="ms-1 flex min-w-0 flex-wrap items-center gap-x-2">
             <StatusLabel status={statusOf(state)} />
             {kind !== "run" && <Tag>{kind}</Tag>}
+            <RunOrigin id={id} started={started} />
           </span>
         }
       >

@@ -1,0 +1,7 @@
+import { Join } from "@/components/people/join";
+
+export const metadata = { title: "Join" };
+
+export default function Page() {
+  return <Join />;
+}

@@ -1,0 +1,59 @@
+import { X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { DateTimeControl } from "../schema/value-controls";
+import { Button } from "../ui/button";
+import { Field, Input } from "../ui/field";
+
+const TYPING_MS = 250;
+
+/** A value from a link may not be among the options, and must still show. */
+export const withValue = (options: [string, string][], value = "", label = value): [string, string][] =>
+  options.some(([option]) => option === value) ? options : [...options, [value, label]];
+
+/** Reports its text once typing pauses. */
+export function TypedFilter({
+  value = "",
+  onChange,
+  ...props
+}: {
+  value?: string;
+  list?: string;
+  placeholder: string;
+  onChange(text: string): void;
+}) {
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => {
+    if (typed === undefined) return;
+    if (typed === value) return setTyped(undefined);
+    const timer = setTimeout(() => onChange(typed), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, value, onChange]);
+  return <Input type="search" {...props} value={typed ?? value} onChange={setTyped} />;
+}
+
+type Period = { from?: string; to?: string };
+
+export function TimeFilters({ from, to, change }: Period & { change(changes: Period): void }) {
+  const setTime = (key: keyof Period) => (picked: unknown) =>
+    change({ [key]: picked ? new Date(String(picked)).toISOString() : "" });
+  return (
+    <>
+      <Field label="From" className="w-49">
+        <DateTimeControl value={from} onChange={setTime("from")} />
+      </Field>
+      <Field label="Until" className="w-49">
+        <DateTimeControl value={to} onChange={setTime("to")} />
+      </Field>
+    </>
+  );
+}
+
+/** Without `onClear` there is nothing to clear. */
+export const FilterBar = ({ onClear, children }: { onClear?(): void; children: ReactNode }) => (
+  <search className="flex shrink-0 items-end gap-2 overflow-x-auto border-b px-4 py-2.5 *:shrink-0 lg:flex-wrap">
+    {children}
+    <Button look="quiet" icon={X} className="px-2!" disabled={!onClear} onClick={onClear}>
+      Clear
+    </Button>
+  </search>
+);

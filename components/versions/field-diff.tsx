@@ -1,0 +1,74 @@
+import clsx from "clsx";
+import { diffLines, diffWordsWithSpace } from "diff";
+import { useMemo } from "react";
+import { isObject, type Json, stringifyJson } from "@/lib/core/json";
+import type { FieldChange } from "@/lib/core/version";
+import { wordsOf } from "@/lib/core/words";
+
+/** Past this, the two sides are shown whole, since a finer diff would stall the page. */
+const MAX_EDITS = 2000;
+
+const CODE = ["action.code", "action.statement", "trim"];
+
+const LABELS: Record<string, string> = {
+  "tags.any": "Tools with any of",
+  "tags.all": "Tools with all of",
+  "tags.none": "Tools with none of",
+  "action.kind": "Action",
+  confirm: "Question",
+  timeoutMs: "Timeout in ms",
+};
+
+const labelOf = (field: string) => LABELS[field] ?? wordsOf(field.replace(/^action\./, "")).join(" ");
+
+const isStructured = (value?: Json) => isObject(value) || (Array.isArray(value) && value.some(isObject));
+
+function textOf(value?: Json): string {
+  if (value === undefined) return "";
+  if (isStructured(value)) return `${stringifyJson(value, 2)}\n`;
+  return Array.isArray(value) ? value.join(", ") : String(value);
+}
+
+function partsOf(before: string, after: string, byLine: boolean) {
+  const whole = [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  // A name or a number reads better whole than cut at its dots and hyphens.
+  if (!/\s/.test(before + after)) return whole;
+  const options = { maxEditLength: MAX_EDITS };
+  return (byLine ? diffLines(before, after, options) : diffWordsWithSpace(before, after, options)) ?? whole;
+}
+
+export function FieldDiff({ field, before, after }: FieldChange) {
+  const byLine = isStructured(before) || isStructured(after) || CODE.includes(field);
+  const parts = useMemo(() => partsOf(textOf(before), textOf(after), byLine), [before, after, byLine]);
+  return (
+    <div className="grid gap-x-4 gap-y-0.5 sm:grid-cols-[8.5rem_minmax(0,1fr)]">
+      <dt className="text-muted first-letter:uppercase">{labelOf(field)}</dt>
+      <dd
+        dir={byLine ? "ltr" : "auto"}
+        className={clsx(
+          "whitespace-pre-wrap wrap-anywhere",
+          byLine && "rounded-md border bg-sunken py-1.5 font-mono text-xs *:block *:px-2.5",
+        )}
+      >
+        {[...parts.entries()].map(([place, { value, added, removed }]) => {
+          const Part = added ? "ins" : removed ? "del" : "span";
+          const look = clsx(
+            added && "bg-good-soft text-good no-underline",
+            removed && "bg-failed-soft text-failed [&+ins]:ms-1",
+            byLine && "ms-0!",
+          );
+          return (
+            value && (
+              <Part key={place} className={look}>
+                {value}
+              </Part>
+            )
+          );
+        })}
+      </dd>
+    </div>
+  );
+}

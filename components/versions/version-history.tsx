@@ -1,0 +1,88 @@
+import clsx from "clsx";
+import { Undo2 } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { toast } from "sonner";
+import { api } from "../data/api";
+import { pathTo } from "../data/paths";
+import { useAction } from "../data/use-action";
+import { Button } from "../ui/button";
+import { moment } from "../ui/format";
+import { ROW_LINK } from "../ui/table";
+import { labelOf, type Versions } from "./use-versions";
+
+type RowProps = { agent: string; version: number | null; current: boolean; state?: ReactNode; children: ReactNode };
+
+const Row = ({ agent, version, current, state, children }: RowProps) => (
+  <li
+    className={clsx(
+      "relative flex flex-col gap-0.5 border-b px-4 py-2.5",
+      current ? "bg-accent-soft" : "hover:bg-sunken",
+    )}
+  >
+    <div className="flex items-baseline gap-2">
+      <Link
+        href={pathTo.versions(agent, version ?? undefined)}
+        prefetch={false}
+        aria-current={current}
+        className={ROW_LINK}
+      >
+        {labelOf({ version })}
+      </Link>
+      {state}
+    </div>
+    {children}
+  </li>
+);
+
+type Props = { agent: string; versions: Versions; selected: number | null };
+
+export function VersionHistory({ agent, versions: { items, published, changed }, selected }: Props) {
+  const rollBack = useAction((version: number) => api.versions.rollBack({ name: agent, version }), {
+    onDone: (_, version) => toast(`Callers now get version ${version}.`),
+  });
+  return (
+    <ul aria-label="History">
+      <Row agent={agent} version={null} current={!selected}>
+        <p className="text-xs text-muted">
+          {published ? `${changed ? "Differs from" : "The same as"} version ${published}` : "Only builders can run it"}
+        </p>
+      </Row>
+      {items.map(({ version, withdrawn, note, by, createdAt }) => (
+        <Row
+          key={version}
+          agent={agent}
+          version={version}
+          current={version === selected}
+          state={
+            <span className={clsx("text-xs", withdrawn ? "text-muted" : "font-medium text-good")}>
+              {withdrawn ? "Withdrawn" : version === published && "Published"}
+            </span>
+          }
+        >
+          <p dir="auto" className="line-clamp-2 wrap-anywhere empty:hidden">
+            {note}
+          </p>
+          <p className="truncate text-xs text-muted">
+            <bdi>{by}</bdi> · {moment(createdAt)}
+          </p>
+          <div className="flex min-h-6.5 items-center justify-between *:relative">
+            <Link href={pathTo.runs({ agent, version: String(version) })} prefetch={false} className="link text-xs">
+              Its runs
+            </Link>
+            {version !== published && (
+              <Button
+                small
+                icon={Undo2}
+                busy={rollBack.isPending && rollBack.variables === version}
+                onClick={() => rollBack.mutate(version)}
+              >
+                {published && version < published ? "Roll back" : "Restore"}
+              </Button>
+            )}
+          </div>
+        </Row>
+      ))}
+    </ul>
+  );
+}
