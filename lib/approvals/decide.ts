@@ -1,11 +1,16 @@
 import type { Actor, Decision } from "../core/events";
+import { Refusal } from "../core/refusal";
 import { pendingOf } from "../core/run-state";
 import { decisionEvent } from "../runner/decide";
 import type { RunAt, Runner } from "../runner/runner";
 import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
+import { hasExpired, questionsOf } from "./questions";
 
 export type Verdict = Omit<Decision, "by"> & { id: string; callId: string; seq?: number };
+
+/** In whose name a question is denied when nobody answered it in time. */
+export const EXPIRY: Actor = { id: "system:expiry", name: "Expiry" };
 
 /** Answers a run's question in someone's name, and notes that in the audit log. Every decision comes through here. */
 export async function decide(
@@ -14,13 +19,17 @@ export async function decide(
   { id, callId, ...decision }: Verdict,
   wait: boolean,
 ): Promise<RunAt> {
+  // The deadline holds by the clock, and not only once the chore has come by, which after a restart can be much later.
+  const expired = by === EXPIRY ? [] : (await questionsOf(db, id)).questions.filter(hasExpired);
   let subject = {};
   const run = await runner.answer(
     id,
     (state) => {
       const event = decisionEvent(state, callId, { ...decision, by: by.name });
-      const tool = pendingOf(state).find((pending) => pending.callId === callId)?.command.name;
-      subject = { tool, edited: "body" in event || undefined };
+      const question = pendingOf(state).find((pending) => pending.callId === callId);
+      if (expired.some(({ seq }) => seq === question?.seq))
+        throw new Refusal("conflict", "That question has expired, so the call is denied.");
+      subject = { tool: question?.command.name, edited: "body" in event || undefined };
       return event;
     },
     false,

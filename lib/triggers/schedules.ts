@@ -1,4 +1,54 @@
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
+import { DUE_IN_BACKUP, type Schedule } from "../core/definitions/trigger";
+import { Refusal } from "../core/refusal";
+import { isOver, type Status } from "../core/run-state";
+import { runIdFor } from "../store/receipts";
+import { logger } from "../telemetry/log";
+import { nextTimes } from "./cron";
+import { fire, type Services } from "./fire";
+import { actorFor, fromRow, type StoredTrigger } from "./store";
 
-export async function fireDueSchedules(_services: Stores & { runner: Runner; publicUrl?: string }): Promise<void> {}
+const AT_A_TIME = 200;
+
+type Due = StoredTrigger<Schedule> & { dueAt: Date };
+
+export async function fireDueSchedules(services: Services): Promise<void> {
+  const rows = await services.db.trigger.findMany({
+    where: { dueAt: { lte: new Date() } },
+    orderBy: { dueAt: "asc" },
+    take: AT_A_TIME,
+  });
+  for (const row of rows) {
+    await fireAndAdvance(services, fromRow(row) as Due).catch((err) =>
+      logger.error({ err, trigger: row.id }, "A schedule could not fire, and stays due"),
+    );
+  }
+}
+
+/**
+ * The due time moves only once its run is stored, under an id that the due time decides. So whoever comes second, after
+ * a kill or at the same moment, finds that run. It moves past the present, which makes one firing of all that were missed.
+ */
+async function fireAndAdvance(services: Services, schedule: Due): Promise<void> {
+  const { id, spec, dueAt } = schedule;
+  if (dueAt > DUE_IN_BACKUP) {
+    await fire(services, schedule, () => requestOf(services, schedule)).catch((error) => {
+      // A conflict, such as an agent that is not published, costs this firing. Anything else passes, and is tried again.
+      if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+    });
+  }
+  const [next = null] = await nextTimes(spec, 1, new Date(Math.max(Date.now(), dueAt.getTime())));
+  await services.db.trigger.updateMany({ where: { id, dueAt }, data: { dueAt: next } });
+}
+
+async function requestOf({ db }: Services, schedule: Due) {
+  const by = actorFor(schedule);
+  const id = await runIdFor(db, by, schedule.dueAt.toISOString(), "due");
+  const last = await db.run.findFirst({
+    where: { startedBy: by.id },
+    select: { id: true, status: true },
+    orderBy: { id: "desc" },
+  });
+  if (last && last.id !== id && !isOver(last.status as Status) && !schedule.spec.overlap)
+    throw new Refusal("conflict", `Skipped, since its last run was still ${last.status}.`);
+  return { id, input: schedule.spec.message };
+}

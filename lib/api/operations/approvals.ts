@@ -1,1 +1,115 @@
-export const approvals = {};
+import { z } from "zod";
+import { testAnnouncement } from "../../approvals/announcement";
+import { countAsking, listAsking } from "../../approvals/inbox";
+import { questionsOf, type RunQuestions } from "../../approvals/questions";
+import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
+import { name } from "../../core/definitions/fields";
+import { pathToQuestion } from "../../core/question";
+import { Refusal } from "../../core/refusal";
+import { newId } from "../../store/ids";
+import { PREVIEW_LENGTH } from "../../store/run-rows";
+import { type Context, OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
+import { pageSchema } from "../paging";
+import { runSchema, viewOf } from "../run-view";
+import { byId } from "../shapes";
+
+const PAGE = { usual: 50, most: 500 };
+
+const ofAgent = z.object({ agent: name.optional() });
+
+const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
+  by: z.string().optional().describe("The person, key, visitor or trigger that started it."),
+  input: z.string().describe(`The first ${PREVIEW_LENGTH} characters of the message.`),
+  pending: z.array(
+    runSchema.shape.pending.element.extend({
+      askedAt: z.string(),
+      expiresAt: z.string().optional(),
+      url: z.string().describe("Its form."),
+    }),
+  ),
+});
+
+const show = ({ access }: Context, run: RunQuestions) => ({
+  ...viewOf(run),
+  by: run.state.started.by?.name,
+  input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
+  pending: run.questions.map((question) => ({
+    ...question,
+    askedAt: question.askedAt.toISOString(),
+    expiresAt: question.expiresAt?.toISOString(),
+    url: access.publicUrl + pathToQuestion(run.id, question.seq),
+  })),
+});
+
+const address = z
+  .url({ protocol: /^https?$/, error: "Expected an address that starts with http:// or https://", abort: true })
+  .max(2000)
+  .refine((text) => {
+    const { username, password } = new URL(text);
+    return !username && !password;
+  }, "A user name and password in the address would not be sent. Have the receiver check the signature");
+
+const delivery = z.object({ at: z.string(), problem: z.string().optional().describe("Left out if it arrived.") });
+
+export const approvals = {
+  list: operation("operator", "GET /approvals", "List the runs that wait for a decision, oldest first")
+    .meta(OF_AN_AGENT)
+    .input(
+      ofAgent.extend({
+        limit: z.coerce.number<number>().int().min(1).max(PAGE.most).default(PAGE.usual),
+        cursor: z.string().regex(/^\w+$/, "Expected the `next` of the page before").optional(),
+      }),
+    )
+    .output(pageSchema(askingRun))
+    .handler(async ({ input, context }) => {
+      const { runs, next } = await listAsking(context.db, input);
+      return { items: runs.map((run) => show(context, run)), next };
+    }),
+
+  count: operation("operator", "GET /approvals/count", "Count the runs that wait for a decision")
+    .meta(OF_AN_AGENT)
+    .input(ofAgent)
+    .output(z.object({ runs: z.int() }))
+    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, input.agent) })),
+
+  get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open questions, with their expiry")
+    .meta(OF_A_RUN)
+    .input(byId)
+    .output(askingRun)
+    .handler(async ({ input, context }) => show(context, await questionsOf(context.db, input.id))),
+
+  webhook: operation("admin", "GET /approvals/webhook", "Where questions are announced, and how that last went")
+    .output(
+      z.object({
+        origin: z.string().optional().describe("The rest of the address is a secret. Left out if none is set."),
+        last: delivery.optional(),
+        retrying: z.int().describe("How many announcements failed, and will be sent again."),
+      }),
+    )
+    .handler(async ({ context }) => {
+      const { db } = context;
+      const webhook = await webhookOf(context);
+      return {
+        origin: webhook && new URL(webhook.url).origin,
+        last: await lastDelivery(db),
+        retrying: await db.notice.count({ where: { dueAt: { not: null }, problem: { not: null } } }),
+      };
+    }),
+
+  setWebhook: operation("admin", "PUT /approvals/webhook", "Announce new questions at this address")
+    .input(z.strictObject({ url: address }))
+    .output(z.object({ secret: z.string().describe("What messages are signed with. It is shown only this once.") }))
+    .handler(async ({ input, context }) => ({ secret: await setWebhook(context, input.url) })),
+
+  removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing questions").handler(({ context }) =>
+    removeWebhook(context.db),
+  ),
+
+  testWebhook: operation("admin", "POST /approvals/webhook/test", "Send a test message")
+    .output(delivery)
+    .handler(async ({ context }) => {
+      const webhook = await webhookOf(context);
+      if (!webhook) throw new Refusal("not_found", "No address is set for announcing questions.");
+      return deliver(context.db, webhook, `test-${newId()}`, testAnnouncement(context.access.publicUrl));
+    }),
+};

@@ -1,0 +1,60 @@
+import pLimit from "p-limit";
+import { kindOf } from "../core/staging";
+import type { Notice } from "../generated/prisma/client";
+import { toolNamed } from "../prompt/tool-lookup";
+import type { Stores } from "../runner/live-run";
+import { logger } from "../telemetry/log";
+import { announcementOf } from "./announcement";
+import { hasExpired, type OpenQuestion, questionsOf, type RunQuestions } from "./questions";
+import { DELIVERY_TIMEOUT_MS, deliver, webhookOf } from "./webhook";
+
+/** The pause after each failed attempt. After the last, it is given up. */
+const BACKOFF_SECONDS = [1, 5, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600];
+
+/** An attempt that has not reported back by then died with its process. */
+const CLAIM_MS = DELIVERY_TIMEOUT_MS + 5000;
+
+const sending = pLimit(20);
+
+type Services = Stores & { publicUrl?: string };
+
+/** Nobody needs to be called to a question that the person who caused it is looking at, and may answer. */
+export async function isAnnounced({ snapshots }: Stores, { state }: RunQuestions, question: OpenQuestion) {
+  const { started } = state;
+  if (kindOf(started) !== "run" || started.via === "playground") return false;
+  if (started.via !== "chat" || question.reason !== "confirm" || question.inner) return true;
+  return toolNamed(await snapshots.load(started.snapshot), question.command.name)?.confirmedBy !== "visitor";
+}
+
+/** Sets the deliveries off without waiting for them, so that a slow receiver holds up nothing else. */
+export async function announceDue(services: Services): Promise<void> {
+  const due = await services.db.notice.findMany({
+    where: { dueAt: { lte: new Date() } },
+    orderBy: { dueAt: "asc" },
+    take: sending.concurrency - sending.activeCount - sending.pendingCount,
+  });
+  for (const notice of due) {
+    sending(attempt, services, notice).catch((err) =>
+      logger.error({ err, run: notice.runId }, "A question could not be announced"),
+    );
+  }
+}
+
+async function attempt(services: Services, { runId, seq, dueAt, attempts }: Notice): Promise<void> {
+  const { db, publicUrl = "" } = services;
+  const claim = new Date(Date.now() + CLAIM_MS);
+  const { count } = await db.notice.updateMany({ where: { runId, seq, dueAt }, data: { dueAt: claim } });
+  if (count === 0) return;
+
+  const webhook = await webhookOf(services);
+  const run = await questionsOf(db, runId);
+  const question = run.questions.find((open) => open.seq === seq && !hasExpired(open));
+  const delivery =
+    webhook && question && (await deliver(db, webhook, `${runId}-${seq}`, announcementOf(publicUrl, run, question)));
+  const problem = delivery?.problem ?? null;
+  const pause = problem && BACKOFF_SECONDS[attempts];
+  await db.notice.updateMany({
+    where: { runId, seq, dueAt: claim },
+    data: { problem, attempts: attempts + 1, dueAt: pause ? new Date(Date.now() + pause * 1000) : null },
+  });
+}

@@ -1,0 +1,38 @@
+import { Refusal } from "../core/refusal";
+import type { Notice } from "../generated/prisma/client";
+import type { Runner } from "../runner/runner";
+import type { Database } from "../store/database";
+import { logger } from "../telemetry/log";
+import { decide, EXPIRY } from "./decide";
+import { questionsOf } from "./questions";
+
+const AT_A_TIME = 100;
+
+const NOTE =
+  "The question expired: nobody decided in time, so it was denied automatically. Do not ask again unprompted.";
+
+type Services = { db: Database; runner: Runner };
+
+export async function denyExpired(services: Services): Promise<void> {
+  const expired = await services.db.notice.findMany({
+    where: { expiresAt: { lte: new Date() } },
+    orderBy: { expiresAt: "asc" },
+    take: AT_A_TIME,
+  });
+  await Promise.all(
+    expired.map((notice) =>
+      deny(services, notice).catch((err) => {
+        // Another process, or a person, came first.
+        if (err instanceof Refusal && err.code === "conflict") return;
+        logger.error({ err, run: notice.runId }, "An expired question could not be denied");
+      }),
+    ),
+  );
+}
+
+async function deny(services: Services, { runId, seq }: Notice): Promise<void> {
+  const question = (await questionsOf(services.db, runId)).questions.find((open) => open.seq === seq);
+  if (question)
+    await decide(services, EXPIRY, { id: runId, callId: question.callId, seq, decision: "deny", note: NOTE }, false);
+  await services.db.notice.deleteMany({ where: { runId, seq } });
+}

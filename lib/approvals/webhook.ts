@@ -1,0 +1,81 @@
+import { randomBytes } from "node:crypto";
+import { parseJson, stringifyJson } from "../core/json";
+import { messageOf } from "../core/refusal";
+import { withDeadline } from "../net/deadline";
+import { readBytes } from "../net/read-body";
+import { send } from "../net/send";
+import type { Stores } from "../runner/live-run";
+import type { Database } from "../store/database";
+
+const WEBHOOK = "approvals-webhook";
+const LAST_DELIVERY = "approvals-webhook-last";
+
+export const DELIVERY_TIMEOUT_MS = 10_000;
+
+/** Where questions are announced. Those asked before `since` are not. */
+export type OutgoingWebhook = { url: string; secret: string; since: number };
+
+export type Delivery = { at: string; problem?: string };
+
+const read = async (db: Database, key: string) => (await db.setting.findUnique({ where: { key } }))?.value;
+
+const write = (db: Database, key: string, value: string) =>
+  db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
+
+export async function webhookOf({ db, vault }: Stores): Promise<OutgoingWebhook | undefined> {
+  const sealed = await read(db, WEBHOOK);
+  return sealed ? parseJson<OutgoingWebhook>(vault.open(sealed)) : undefined;
+}
+
+export async function lastDelivery(db: Database): Promise<Delivery | undefined> {
+  const text = await read(db, LAST_DELIVERY);
+  return text ? parseJson<Delivery>(text) : undefined;
+}
+
+/** Returns the new signing secret. Announcements that are still to be delivered go to the new address. */
+export async function setWebhook(stores: Stores, url: string): Promise<string> {
+  const { db, vault } = stores;
+  const secret = `whsec_${randomBytes(32).toString("base64")}`;
+  const since = (await webhookOf(stores))?.since ?? Date.now();
+  await db.$transaction([
+    write(db, WEBHOOK, vault.seal(stringifyJson({ url, secret, since }))),
+    db.setting.deleteMany({ where: { key: LAST_DELIVERY } }),
+  ]);
+  return secret;
+}
+
+export async function removeWebhook(db: Database): Promise<void> {
+  await db.$transaction([
+    db.setting.deleteMany({ where: { key: { in: [WEBHOOK, LAST_DELIVERY] } } }),
+    db.notice.updateMany({ where: { dueAt: { not: null } }, data: { dueAt: null } }),
+  ]);
+}
+
+/** Sends one message, signed as Standard Webhooks says, and keeps how that went. */
+export async function deliver(db: Database, webhook: OutgoingWebhook, id: string, payload: object): Promise<Delivery> {
+  const problem = await withDeadline(DELIVERY_TIMEOUT_MS, new AbortController().signal, (signal) =>
+    post(webhook, id, stringifyJson(payload), signal),
+  ).then(
+    () => undefined,
+    (error) => messageOf(error).replace(/^it /, "It "),
+  );
+  const delivery = { at: new Date().toISOString(), problem };
+  await write(db, LAST_DELIVERY, stringifyJson(delivery));
+  return delivery;
+}
+
+async function post({ url, secret }: OutgoingWebhook, id: string, body: string, signal: AbortSignal): Promise<void> {
+  const { Webhook } = await import("standardwebhooks");
+  const now = new Date();
+  const headers = {
+    "content-type": "application/json",
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+    "webhook-signature": new Webhook(secret).sign(id, now, body),
+  };
+  const response = await send({ method: "POST", url: new URL(url), headers, body, signal });
+  if (response.statusCode < 300 || response.accepted) return void response.body.dump().catch(() => {});
+  // Slack names the cause in one word. A longer answer may repeat the address, which is a secret.
+  const cause = String((await readBytes(response.body, 60)) ?? "").match(/^[a-z]+(_[a-z]+)+$/)?.[0];
+  throw new Error(`The receiver answered ${response.statusCode}${cause ? ` (${cause})` : ""}.`);
+}

@@ -1,0 +1,47 @@
+import { stringifyJson } from "../core/json";
+import { Refusal } from "../core/refusal";
+import { runnable } from "../publishing/versions";
+import type { Stores } from "../runner/live-run";
+import type { RunAt, Runner } from "../runner/runner";
+import { actorFor, type StoredTrigger } from "./store";
+
+export type Services = Stores & { runner: Runner };
+
+/** How it went: the run that it started, or why there is none. */
+export type Firing = { at: string; run?: string; problem?: string };
+
+/**
+ * Runs the published version, and notes on the trigger how that went. `prepare` supplies the message, and the run's id
+ * where a repeat must find the same run. What it refuses is noted too.
+ */
+export async function fire(
+  services: Services,
+  trigger: StoredTrigger,
+  prepare: () => Promise<{ input: string; id?: string }>,
+): Promise<RunAt> {
+  const { kind: via, timeZone } = trigger.spec;
+  const note = (outcome: Omit<Firing, "at">) =>
+    services.db.trigger.updateMany({
+      where: { id: trigger.id },
+      data: { last: stringifyJson({ at: new Date(), ...outcome }) },
+    });
+  try {
+    const request = { ...(await prepare()), ...(await publishedFor(services, trigger)) };
+    const run = await services.runner.start({ ...request, timeZone, via, by: actorFor(trigger) }, false);
+    await note({ run: run.id });
+    return run;
+  } catch (error) {
+    if (error instanceof Refusal) await note({ problem: error.message });
+    throw error;
+  }
+}
+
+async function publishedFor(stores: Stores, { agentId }: StoredTrigger) {
+  const agent = stores.catalog.list("agent").find(({ id }) => id === agentId);
+  // Another process may have created it a moment ago.
+  if (!agent) throw new Refusal("unavailable", "The agent could not be found. Try again in a moment.");
+  return runnable(stores, { role: "operator" }, agent.name, "published").catch((error) => {
+    // To a sender, a 404 would say that the address is wrong.
+    throw error instanceof Refusal && error.code === "not_found" ? new Refusal("conflict", error.message) : error;
+  });
+}

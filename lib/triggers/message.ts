@@ -1,0 +1,34 @@
+import { TEMPLATE_PLACEHOLDER, type Webhook } from "../core/definitions/trigger";
+import { asText, type Json, type JsonObject } from "../core/json";
+import { LIMITS } from "../core/limits";
+import { invalid, Refusal } from "../core/refusal";
+
+/** What a webhook received. */
+export type Delivery = { body: Json; query: JsonObject; headers: JsonObject };
+
+/** Senders leave optional fields out, and a gap in a sentence would not tell the model so. */
+const MISSING = "(missing)";
+
+function valueAt(delivery: Delivery, path: string): Json | undefined {
+  const keys = (path.startsWith("headers.") ? path.toLowerCase() : path).split(".");
+  return keys.reduce<Json | undefined>(
+    (node, key) =>
+      typeof node === "object" && node && Object.hasOwn(node, key) ? (node as JsonObject)[key] : undefined,
+    delivery,
+  );
+}
+
+/** Substitutes in one pass, so a placeholder that the sender wrote stays text. */
+export function messageFrom({ template = "{{body}}" }: Webhook, delivery: Delivery): string {
+  let length = template.length;
+  const message = template.replace(TEMPLATE_PLACEHOLDER, (placeholder, path: string) => {
+    const value = valueAt(delivery, path.trim());
+    const text = value === undefined ? MISSING : asText(value);
+    length += text.length - placeholder.length;
+    if (length > LIMITS.inputLength)
+      throw new Refusal("too_large", `The message would be longer than ${LIMITS.inputLength} characters.`);
+    return text;
+  });
+  if (!message.trim()) throw invalid("The message is empty. Send a body, or give the webhook a template.");
+  return message;
+}
