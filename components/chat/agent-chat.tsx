@@ -16,7 +16,7 @@ const CHATS = { label: "Chat", href: "/chat" };
 const chatApi = api.chat;
 
 const TO_APPROVALS = (
-  <Link href="/approvals" className="link">
+  <Link href="/approvals" className="link whitespace-nowrap">
     Open Approvals
   </Link>
 );

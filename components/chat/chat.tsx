@@ -86,14 +86,14 @@ export function Chat({ api, agent: { name, description, suggestions }, place, pa
             ) : (
               <div className="m-auto flex w-full max-w-md flex-col items-center gap-2 p-6">
                 <MessageSquare className="size-6! text-muted" strokeWidth={1.5} />
-                <p dir="auto" className="mb-3 text-center whitespace-pre-wrap text-muted wrap-anywhere">
+                <p dir="auto" className="mb-3 text-center text-balance whitespace-pre-line text-muted wrap-anywhere">
                   {description || "Send a message to begin."}
                 </p>
                 <Suggestions suggestions={suggestions} disabled={chat.send.isPending} onPick={send} />
               </div>
             )}
           </div>
-          <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-4 pt-2 pb-4">
+          <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 px-4 pt-2 pb-4 [&_button]:min-h-9 [&_button]:min-w-9">
             <Notice>{chat.error?.message}</Notice>
             <Composer
               text={text}

@@ -11,6 +11,9 @@ import { recall, remember } from "./remembered";
 export type ChatApi = ReturnType<typeof createClient>["chat"];
 
 const RECONNECT_MS = 2000;
+const FRESH_MS = 5000;
+
+const turnsKey = (conversation: string | undefined) => ["chat", "turns", conversation];
 
 export const isRefusal = (error: unknown, code: Refusal["code"]) => error instanceof Refusal && error.code === code;
 
@@ -33,6 +36,7 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
     const { signal } = controller;
     async function connect(id: string) {
       let text = "";
+      let refused = false;
       try {
         for await (const update of await api.follow({ agent, id }, { signal })) {
           if ("turn" in update) {
@@ -43,10 +47,12 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
           setWriting({ id, text });
         }
       } catch (error) {
-        // The page's own queries then meet the same refusal, and show it.
-        if (error instanceof Refusal && error.status < 500) void refresh(client, ["chat"]);
+        refused = error instanceof Refusal && error.status < 500;
       }
-      setTimeout(() => signal.aborted || connect(id), RECONNECT_MS);
+      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      // The page's own queries meet the same refusal, and show it.
+      if (refused && !signal.aborted) await refresh(client, ["chat"]);
+      if (!signal.aborted) void connect(id);
     }
     void connect(id);
     return () => controller.abort();
@@ -54,8 +60,6 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
 
   return writing.id === id ? writing.text : "";
 }
-
-const turnsKey = (conversation: string | undefined) => ["chat", "turns", conversation];
 
 /** The open conversation with an agent. `place` names where the browser remembers which one that is. */
 export function useChat(api: ChatApi, agent: string, place: string) {
@@ -75,12 +79,11 @@ export function useChat(api: ChatApi, agent: string, place: string) {
             (error) => (isRefusal(error, "not_found") ? [] : Promise.reject(error)),
           )
       : skipToken,
-    // Its stream keeps it current, and an answer that was overtaken on its way would undo that.
-    staleTime: Infinity,
+    staleTime: FRESH_MS,
   });
   const last = turns.data?.at(-1);
 
-  function open(conversation: string | undefined) {
+  function choose(conversation: string | undefined) {
     remember(place, conversation);
     setChosen(conversation);
   }
@@ -88,10 +91,12 @@ export function useChat(api: ChatApi, agent: string, place: string) {
   const send = useMutation({
     mutationFn: (input: string) =>
       api.send({ agent, input, conversation: last?.conversation, timeZone: browserTimeZone() }),
-    onSuccess(turn) {
-      client.setQueryData<ChatTurn[]>(turnsKey(turn.conversation), (turns = []) => [...turns, turn]);
+    async onSuccess(turn) {
+      const queryKey = turnsKey(turn.conversation);
+      await client.cancelQueries({ queryKey });
+      client.setQueryData<ChatTurn[]>(queryKey, (turns = []) => [...turns.filter(({ id }) => id !== turn.id), turn]);
       if (last) return;
-      open(turn.conversation);
+      choose(turn.conversation);
       void past.refetch();
     },
     // Another window may have added to the conversation, or the link may have been ended.
@@ -104,14 +109,15 @@ export function useChat(api: ChatApi, agent: string, place: string) {
     id: last?.conversation,
     turns: turns.data ?? [],
     isLoading: turns.isLoading,
-    writing: useFollowing(api, agent, last),
+    // A fetch that the stream had overtaken would put an older turn back, so the stream begins after it.
+    writing: useFollowing(api, agent, turns.isFetching ? undefined : last),
     error: send.error ?? stop.error ?? turns.error,
     send,
     stop: last && !isOver(last.status) ? () => stop.mutate(last.id) : undefined,
     open(conversation: string | undefined) {
       send.reset();
       stop.reset();
-      open(conversation);
+      choose(conversation);
     },
   };
 }

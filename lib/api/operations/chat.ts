@@ -33,6 +33,19 @@ const turn = z.object({
   problem: z.string().optional().describe("Set if it failed. The cause is only in the run's trace."),
 }) satisfies z.ZodType<ChatTurn>;
 
+/** Open to everyone from a visitor up, so the server's own troubles are told without their cause. */
+const chatOperation = (route: Parameters<typeof operation>[1], summary: string) =>
+  operation("visitor", route, summary)
+    .meta(OF_AN_AGENT)
+    .use(async ({ next }) => {
+      try {
+        return await next();
+      } catch (error) {
+        if (!(error instanceof Refusal) || error.status < 500) throw error;
+        throw new Refusal("unavailable", "The chat is out of order just now. Try again later.");
+      }
+    });
+
 /** Whatever their role, callers have only the runs here that they started here. */
 const own = ({ principal }: Context, agent: string) => ({ agent, startedBy: principal.id, via: "chat" });
 
@@ -66,12 +79,7 @@ export const chat = {
       })),
     ),
 
-  conversations: operation(
-    "visitor",
-    "GET /chat/{agent}/conversations",
-    "List the caller's conversations, newest first",
-  )
-    .meta(OF_AN_AGENT)
+  conversations: chatOperation("GET /chat/{agent}/conversations", "List the caller's conversations, newest first")
     .input(ofAgent.extend({ ...paging, cursor: id.optional().describe("The `next` of the page before.") }))
     .output(pageSchema(z.object({ id: z.string(), title: z.string(), createdAt: z.string() })))
     .handler(async ({ input: { agent, limit, cursor }, context }) => {
@@ -87,8 +95,7 @@ export const chat = {
       return { items, next: openings[limit]?.id };
     }),
 
-  conversation: operation("visitor", "GET /chat/{agent}/conversations/{id}", "Read one of the caller's conversations")
-    .meta(OF_AN_AGENT)
+  conversation: chatOperation("GET /chat/{agent}/conversations/{id}", "Read one of the caller's conversations")
     .input(ofAgentById)
     .output(z.object({ turns: z.array(turn) }))
     .handler(async ({ input, context }) => {
@@ -98,8 +105,7 @@ export const chat = {
       return { turns };
     }),
 
-  send: operation("visitor", "POST /chat/{agent}/turns", "Send a message to the published version")
-    .meta(OF_AN_AGENT)
+  send: chatOperation("POST /chat/{agent}/turns", "Send a message to the published version")
     .meta(UNAUDITED)
     .input(
       ofAgent.extend({
@@ -120,20 +126,17 @@ export const chat = {
       return replyWith(context, run, wait);
     }),
 
-  follow: operation(
-    "visitor",
+  follow: chatOperation(
     "GET /chat/{agent}/turns/{id}/events",
     "Stream a turn as server-sent events: `{ turn }` at each change, and `{ writing: { from, text } }` for its answer",
   )
-    .meta(OF_AN_AGENT)
     .input(ofAgentById)
     .handler(async ({ input, context }) => {
       const disconnected = context.disconnected();
       return follow(context, await ownRun(context, input), disconnected);
     }),
 
-  decide: operation("visitor", "POST /chat/{agent}/turns/{id}/decisions", "Answer one of a turn's `questions`")
-    .meta(OF_AN_AGENT)
+  decide: chatOperation("POST /chat/{agent}/turns/{id}/decisions", "Answer one of a turn's `questions`")
     .meta(UNAUDITED)
     .input(
       ofAgentById.extend({
@@ -160,8 +163,7 @@ export const chat = {
       return replyWith(context, run, wait);
     }),
 
-  stop: operation("visitor", "POST /chat/{agent}/turns/{id}/cancel", "Stop a turn")
-    .meta(OF_AN_AGENT)
+  stop: chatOperation("POST /chat/{agent}/turns/{id}/cancel", "Stop a turn")
     .meta(UNAUDITED)
     .input(ofAgentById)
     .output(turn)
