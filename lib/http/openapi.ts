@@ -1,9 +1,9 @@
 import { OpenAPIGenerator } from "@orpc/openapi";
-import type { AnyRouter } from "@orpc/server";
+import { type AnyProcedure, type AnyRouter, getRouter } from "@orpc/server";
 import { ZodToJsonSchemaConverter } from "@orpc/zod/zod4";
 
-export function openApiOf(router: AnyRouter, title: string, serverUrl: string): Promise<object> {
-  return new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(router, {
+export async function openApiOf(router: AnyRouter, title: string, serverUrl: string): Promise<object> {
+  const document = await new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(router, {
     info: {
       title,
       version: "1",
@@ -13,4 +13,10 @@ export function openApiOf(router: AnyRouter, title: string, serverUrl: string): 
     security: [{ bearer: [] }],
     components: { securitySchemes: { bearer: { type: "http", scheme: "bearer" } } },
   });
+  const paths = Object.values(document.paths ?? {}) as Record<string, { operationId: string }>[];
+  for (const operation of paths.flatMap(Object.values)) {
+    const { role, about } = (getRouter(router, operation.operationId.split(".")) as AnyProcedure)["~orpc"].meta;
+    Object.assign(operation, { "x-role": role, "x-limited-keys": about && true });
+  }
+  return document;
 }

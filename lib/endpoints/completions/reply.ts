@@ -88,6 +88,6 @@ export async function sendCompletion(context: Context, request: CompletionReques
     if (request.streams) await sendEvents(response, chunksOf(context, request, run));
     else await completionOf(context, prompt, run).then((completion) => sendJson(response, completion));
   } finally {
-    if (run && (response.writableFinished || !response.destroyed)) await forgetAttempt(context, prompt, run.id);
+    if (run && !response.destroyed) await forgetAttempt(context, prompt, run.id);
   }
 }
