@@ -1,104 +1,107 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
+import Link from "next/link";
 import { useState } from "react";
-import type { Role } from "@/lib/core/roles";
-import { API_URL, api, queries } from "../data/api";
+import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
-import { Button, CopyButton } from "../ui/button";
-import { Code } from "../ui/code";
-import { Dialog, FormDialog } from "../ui/dialog";
-import { Field, Input, Select } from "../ui/field";
+import { Button } from "../ui/button";
+import { FormDialog } from "../ui/dialog";
 import { moment } from "../ui/format";
 import { Section } from "../ui/layout";
 import { Loaded } from "../ui/states";
 import { Tag } from "../ui/tags";
+import { NewKey, ShownKey } from "./new-key";
 
-const ROLES: Record<Role, string> = {
-  chat: "Chat",
-  operator: "Operator",
-  builder: "Builder: tools, agents and runs",
-  admin: "Admin: also models, connections and keys",
-};
+type Key = { id: string; name: string };
+type DialogProps = { of: Key; onClose(): void };
 
-function NewKey({ onClose }: { onClose(): void }) {
-  const [name, setName] = useState("");
-  const [role, setRole] = useState<Role>("builder");
-  const create = useAction(() => api.keys.create({ name: name.trim(), role }), { inPlace: true });
-  if (create.data) {
-    return (
-      <Dialog
-        title="Your new key"
-        text="Copy it now. Reins keeps only its hash, and cannot show it again."
-        onClose={onClose}
-      >
-        <Code text={create.data.key} />
-        <div className="flex justify-end gap-2">
-          <CopyButton text={create.data.key} />
-          <Button look="primary" onClick={onClose}>
-            Done
-          </Button>
-        </div>
-      </Dialog>
-    );
-  }
+function Replace({ of: { id, name }, onClose }: DialogProps) {
+  const replace = useAction(() => api.keys.replace({ id }), { inPlace: true });
+  if (replace.data) return <ShownKey secret={replace.data.key} onClose={onClose} />;
   return (
-    <FormDialog title="New API key" submit="Create key" action={create} onSubmit={create.mutate} onClose={onClose}>
-      <Field label="Name" hint="Shown beside the decisions that it makes.">
-        <Input required value={name} onChange={setName} />
-      </Field>
-      <Field label="Role">
-        <Select value={role} options={ROLES} onChange={setRole} />
-      </Field>
-    </FormDialog>
+    <FormDialog
+      danger
+      title={`Replace ${name}?`}
+      text="You get a new key with the same name, role and agent. Programs that use the old one are refused from now on."
+      submit="Replace"
+      action={replace}
+      onSubmit={replace.mutate}
+      onClose={onClose}
+    />
   );
 }
 
-export function ApiKeys() {
+function Revoke({ of: { id, name }, onClose }: DialogProps) {
+  const revoke = useAction(() => api.keys.revoke({ id }), { inPlace: true, onDone: onClose });
+  return (
+    <FormDialog
+      danger
+      title={`Revoke ${name}?`}
+      text="Programs that use it are refused from now on."
+      submit="Revoke"
+      action={revoke}
+      onSubmit={revoke.mutate}
+      onClose={onClose}
+    />
+  );
+}
+
+/** Every key, or those that are limited to `agent`. */
+export function KeyList({ agent }: { agent?: string }) {
   const keys = useQuery(queries.keys.list.queryOptions({ input: { limit: 1000 } }));
   const [adding, setAdding] = useState(false);
-  const [revoking, setRevoking] = useState<{ id: string; name: string }>();
-  const revoke = useAction(api.keys.revoke, { inPlace: true, onDone: () => setRevoking(undefined) });
+  const [replacing, setReplacing] = useState<Key>();
+  const [revoking, setRevoking] = useState<Key>();
   return (
-    <Section title="API keys">
-      <p className="text-muted">
-        For programs that call the{" "}
-        <a href={`${API_URL}/openapi.json`} className="link">
-          REST API
-        </a>
-        , which does everything that these pages do.
-      </p>
+    <>
       <Loaded query={keys}>
         {({ items }) => (
           <ul className="divide-y border-y empty:hidden">
-            {items.map((key) => (
-              <li key={key.id} className="flex h-10 items-center gap-3">
-                <bdi className="truncate font-medium">{key.name}</bdi>
-                <Tag>{key.role}</Tag>
-                <code className="font-mono text-xs text-muted">…{key.hint}</code>
-                <span className="ms-auto text-xs text-muted max-sm:hidden">{moment(key.createdAt)}</span>
-                <Button small look="quiet" onClick={() => setRevoking(key)}>
-                  Revoke
-                </Button>
-              </li>
-            ))}
+            {items
+              .filter((key) => !agent || key.agent === agent)
+              .map((key) => (
+                <li key={key.id} className="flex min-h-10 items-center gap-1 py-1.5">
+                  <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
+                    <bdi className="truncate font-medium">{key.name}</bdi>
+                    <Tag>{key.role}</Tag>
+                    {!agent && key.agent && (
+                      <Tag>
+                        only <bdi className="truncate">{key.agent}</bdi>
+                      </Tag>
+                    )}
+                    <code className="font-mono text-xs text-muted">…{key.hint}</code>
+                  </div>
+                  <span className="me-2 text-xs text-muted max-sm:hidden">{moment(key.createdAt)}</span>
+                  <Button small look="quiet" onClick={() => setReplacing(key)}>
+                    Replace
+                  </Button>
+                  <Button small look="quiet" onClick={() => setRevoking(key)}>
+                    Revoke
+                  </Button>
+                </li>
+              ))}
           </ul>
         )}
       </Loaded>
       <Button icon={Plus} className="w-fit" onClick={() => setAdding(true)}>
         New key
       </Button>
-      {adding && <NewKey onClose={() => setAdding(false)} />}
-      {revoking && (
-        <FormDialog
-          danger
-          title={`Revoke ${revoking.name}?`}
-          text="Programs that use it are refused from now on."
-          submit="Revoke"
-          action={revoke}
-          onSubmit={() => revoke.mutate({ id: revoking.id })}
-          onClose={() => setRevoking(undefined)}
-        />
-      )}
-    </Section>
+      {adding && <NewKey agent={agent} onClose={() => setAdding(false)} />}
+      {replacing && <Replace of={replacing} onClose={() => setReplacing(undefined)} />}
+      {revoking && <Revoke of={revoking} onClose={() => setRevoking(undefined)} />}
+    </>
   );
 }
+
+export const ApiKeys = () => (
+  <Section title="API keys">
+    <p className="text-muted">
+      For OpenAI and MCP clients, and for programs that call the{" "}
+      <Link href="/reference" className="link">
+        REST API
+      </Link>
+      , which does everything that these pages do.
+    </p>
+    <KeyList />
+  </Section>
+);

@@ -1,0 +1,90 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { BookOpen } from "lucide-react";
+import Link from "next/link";
+import { AgentHeader } from "../agents/agent-header";
+import { queries } from "../data/api";
+import { pathTo } from "../data/paths";
+import { useCan } from "../data/use-role";
+import { KeyList } from "../settings/api-keys";
+import { buttonClass } from "../ui/button";
+import { Section } from "../ui/layout";
+import { Loaded, Notice } from "../ui/states";
+import { KEY_VARIABLE } from "./curl";
+import { SnippetTabs } from "./snippet-tabs";
+import { mcpSnippets, openAiSnippets, restSnippets } from "./snippets";
+
+const WAYS = [
+  {
+    title: "REST API",
+    text: "Returns the whole run, with its steps. Needs an operator key.",
+    snippetsFor: restSnippets,
+  },
+  {
+    title: "OpenAI client",
+    text: "The agent is a model, streamed or not. Returns only answers. A chat key is enough.",
+    snippetsFor: openAiSnippets,
+  },
+  {
+    title: "MCP",
+    text: "The agent is a tool of another assistant. Returns only answers. A chat key is enough.",
+    snippetsFor: mcpSnippets,
+  },
+];
+
+function Keys({ agent }: { agent: string }) {
+  const isAdmin = useCan("admin");
+  return (
+    <Section title="Keys">
+      <p className="text-muted">
+        {isAdmin ? "A key made here reaches only this agent." : "Ask an admin for a key that reaches only this agent."}{" "}
+        The code below reads it from <code className="font-mono text-xs">{KEY_VARIABLE}</code>.
+      </p>
+      {isAdmin && <KeyList agent={agent} />}
+    </Section>
+  );
+}
+
+export function EndpointsPage({ name }: { name: string }) {
+  const agent = useQuery(queries.agents.get.queryOptions({ input: { name } }));
+  const versions = useQuery(queries.versions.list.queryOptions({ input: { name, limit: 1 } }));
+  const toVersions = (
+    <Link href={pathTo.versions(name)} className={buttonClass("plain", true)}>
+      Go to Versions
+    </Link>
+  );
+  return (
+    <>
+      <AgentHeader name={name} view="Endpoints">
+        <Link href="/reference" className={buttonClass()}>
+          <BookOpen /> API reference
+        </Link>
+      </AgentHeader>
+      <Loaded query={agent}>
+        {({ suggestions }) => (
+          <div className="overflow-y-auto">
+            <div className="mx-auto max-w-3xl py-2">
+              <Notice tone="waiting" className="mx-4 mt-2" actions={toVersions}>
+                {versions.data?.published === null && "This agent is not published, so nothing below reaches it yet."}
+              </Notice>
+              <Keys agent={name} />
+              {WAYS.map(({ title, text, snippetsFor }) => (
+                <Section key={title} title={title} text={text}>
+                  <SnippetTabs
+                    label={title}
+                    snippets={snippetsFor({
+                      origin: location.origin,
+                      agent: name,
+                      message: suggestions?.[0] ?? "Hello",
+                    })}
+                  />
+                </Section>
+              ))}
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}
