@@ -57,6 +57,13 @@ export function BehaviourSection({ form, edit }: AgentEditProps) {
             </Field>
           ))}
         </div>
+        <Field label="Minutes to decide" hint="A question that nobody answers in this time is denied.">
+          <NumberInput
+            placeholder="No expiry"
+            value={form.approvalMinutes}
+            onChange={(approvalMinutes) => edit({ approvalMinutes })}
+          />
+        </Field>
         <Field
           label="Fallback model"
           hint="Takes over when the model keeps failing."

@@ -27,6 +27,14 @@ export function RoleSection(props: InspectorProps) {
         />
       </Field>
       <ModelField {...props} />
+      <Field compact label="Description" hint="For its callers, who never see the role.">
+        <TextArea
+          rows={1}
+          maxLength={2000}
+          value={props.form.description}
+          onChange={(description) => props.edit({ description: description || undefined })}
+        />
+      </Field>
     </div>
   );
 }

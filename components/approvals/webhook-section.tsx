@@ -1,1 +1,99 @@
-export const WebhookSection = () => null;
+import { useQuery } from "@tanstack/react-query";
+import { Plus, Send } from "lucide-react";
+import { useState } from "react";
+import { api, queries } from "../data/api";
+import { useAction } from "../data/use-action";
+import { useCan } from "../data/use-role";
+import { Button, CopyButton } from "../ui/button";
+import { Code } from "../ui/code";
+import { Dialog, FormDialog } from "../ui/dialog";
+import { Field, Input } from "../ui/field";
+import { count, moment } from "../ui/format";
+import { Section } from "../ui/layout";
+import { Loaded, Notice } from "../ui/states";
+
+function AddressDialog({ onClose }: { onClose(): void }) {
+  const [url, setUrl] = useState("");
+  const save = useAction(() => api.approvals.setWebhook({ url: url.trim() }), { inPlace: true });
+  if (save.data) {
+    return (
+      <Dialog
+        title="The signing secret"
+        text="A receiver of your own checks each message with it. Slack does not need it. It is not shown again."
+        onClose={onClose}
+      >
+        <Code text={save.data.secret} />
+        <div className="flex justify-end gap-2">
+          <CopyButton text={save.data.secret} />
+          <Button look="primary" onClick={onClose}>
+            Done
+          </Button>
+        </div>
+      </Dialog>
+    );
+  }
+  return (
+    <FormDialog title="Announce questions" submit="Save" action={save} onSubmit={save.mutate} onClose={onClose}>
+      <Field label="Webhook address" hint="It is encrypted, and only its host is shown again.">
+        <Input required type="url" placeholder="https://hooks.slack.com/services/…" value={url} onChange={setUrl} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+export function WebhookSection() {
+  const enabled = useCan("admin");
+  const webhook = useQuery(queries.approvals.webhook.queryOptions({ enabled }));
+  const [dialog, setDialog] = useState<"address" | "stop">();
+  const close = () => setDialog(undefined);
+  const test = useAction(() => api.approvals.testWebhook());
+  const stop = useAction(() => api.approvals.removeWebhook(), { inPlace: true, onDone: close });
+  if (!enabled) return null;
+  return (
+    <Section title="Announcing questions">
+      <p className="text-muted">
+        Posts a message to Slack, or to any webhook, when an agent waits for a decision. It links to the form, and holds
+        none of the call's inputs.
+      </p>
+      <Loaded query={webhook}>
+        {({ origin, last, retrying }) =>
+          origin ? (
+            <>
+              <p className="wrap-anywhere">
+                <code className="me-3 font-mono text-xs">{origin}/…</code>{" "}
+                {last && !last.problem && <span className="text-xs text-good">Delivered {moment(last.at)}</span>}
+              </p>
+              <Notice>{last?.problem && `Not delivered on ${moment(last.at)}. ${last.problem}`}</Notice>
+              <Notice tone="waiting">{retrying > 0 && `${count(retrying, "message")} will be sent again.`}</Notice>
+              <div className="flex flex-wrap gap-2">
+                <Button icon={Send} busy={test.isPending} onClick={() => test.mutate()}>
+                  Send a test
+                </Button>
+                <Button onClick={() => setDialog("address")}>Change the address</Button>
+                <Button look="quiet" onClick={() => setDialog("stop")}>
+                  Stop announcing
+                </Button>
+              </div>
+            </>
+          ) : (
+            <Button icon={Plus} className="w-fit" onClick={() => setDialog("address")}>
+              Add a webhook
+            </Button>
+          )
+        }
+      </Loaded>
+      {dialog === "address" && <AddressDialog onClose={close} />}
+      {dialog === "stop" && (
+        <FormDialog
+          danger
+          title="Stop announcing questions?"
+          text="The address and the signing secret are forgotten. Questions still appear in the inbox."
+          submit="Stop announcing"
+          action={stop}
+          onSubmit={stop.mutate}
+          onClose={close}
+        />
+      )}
+    </Section>
+  );
+}

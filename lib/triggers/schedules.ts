@@ -3,7 +3,6 @@ import { Refusal } from "../core/refusal";
 import { isOver, type Status } from "../core/run-state";
 import { runIdFor } from "../store/receipts";
 import { logger } from "../telemetry/log";
-import { nextTimes } from "./cron";
 import { fire, type Services } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
 
@@ -36,7 +35,8 @@ async function fireAndAdvance(services: Services, schedule: Due): Promise<void> 
       if (!(error instanceof Refusal && error.code === "conflict")) throw error;
     });
   }
-  const [next = null] = await nextTimes(spec, 1, new Date(Math.max(Date.now(), dueAt.getTime())));
+  const { nextTime } = await import("./cron");
+  const next = nextTime(spec, new Date(Math.max(Date.now(), dueAt.getTime())));
   await services.db.trigger.updateMany({ where: { id, dueAt }, data: { dueAt: next } });
 }
 

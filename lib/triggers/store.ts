@@ -7,7 +7,6 @@ import type { Trigger as Row } from "../generated/prisma/client";
 import type { Stores } from "../runner/live-run";
 import { newId } from "../store/ids";
 import type { Vault } from "../store/vault";
-import { nextTimes, sentenceOf } from "./cron";
 
 const TRIGGERS_PER_AGENT = 100;
 
@@ -42,14 +41,14 @@ async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null 
   if (spec.kind !== "schedule" || spec.paused) return null;
   const unchanged =
     former?.kind === "schedule" && !former.paused && former.cron === spec.cron && former.timeZone === spec.timeZone;
-  return unchanged ? undefined : (await nextTimes(spec, 1))[0];
+  return unchanged ? undefined : (await import("./cron")).nextTime(spec);
 }
 
 // These are edits of the catalog, so that neither deleting the agent nor replacing the address comes in between.
 
 export async function saveTrigger(stores: Stores, place: Place, spec: Trigger): Promise<void> {
   const { db, catalog, vault } = stores;
-  if (spec.kind === "schedule") await sentenceOf(spec);
+  if (spec.kind === "schedule") (await import("./cron")).describe(spec);
   await catalog.edit(async () => {
     const agentId = catalog.get("agent", place.agent).id;
     const former = await findTrigger(stores, place);

@@ -5,7 +5,6 @@ import { parseJson } from "../../core/json";
 import { STATUSES, type Status } from "../../core/run-state";
 import { findVersion } from "../../publishing/versions";
 import { bodyOf } from "../../triggers/body";
-import { nextTimes, sentenceOf } from "../../triggers/cron";
 import { type Firing, fire } from "../../triggers/fire";
 import { messageFrom } from "../../triggers/message";
 import { actorFor, fromRow, getTrigger, replaceAddress, type StoredTrigger, saveTrigger } from "../../triggers/store";
@@ -14,7 +13,6 @@ import { pageOf, pageSchema, paging } from "../paging";
 import { runSchema, viewOf } from "../run-view";
 import { timeZone } from "../shapes";
 
-const TIMES_SHOWN = 3;
 const RUNS_SHOWN = 5;
 
 const place = z.object({ agent: name, name });
@@ -36,9 +34,8 @@ const triggerWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
 const storedTrigger = triggerWith({ name, state });
 
 async function timingOf(schedule: { cron: string; timeZone: string; paused?: boolean }, after?: Date) {
-  const sentence = await sentenceOf(schedule);
-  const next = schedule.paused ? [] : await nextTimes(schedule, TIMES_SHOWN, after);
-  return { sentence, next: next.map((time) => time.toISOString()) };
+  const { sentence, next } = (await import("../../triggers/cron")).describe(schedule, after);
+  return { sentence, next: schedule.paused ? [] : next };
 }
 
 async function show({ db, vault, access }: Context, trigger: StoredTrigger) {

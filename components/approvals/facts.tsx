@@ -1,0 +1,59 @@
+import { Timer } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Via } from "@/lib/core/events";
+import { moment } from "../ui/format";
+
+const TICK_MS = 5000;
+
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+] as const;
+
+const WAYS: Record<Via, string> = {
+  playground: "in the playground",
+  api: "through the API",
+  chat: "in the chat",
+  openai: "through the OpenAI endpoint",
+  mcp: "through MCP",
+  webhook: "by webhook",
+  schedule: "on schedule",
+};
+
+function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+/** `close` is said within a minute of now. */
+export function RelativeTime({ at, close = "just now" }: { at: string | number; close?: string }) {
+  const ms = new Date(at).getTime() - useNow();
+  const [unit, length] = UNITS.find(([, length]) => Math.abs(ms) >= length) ?? [];
+  return (
+    <time title={moment(at)} className="whitespace-nowrap">
+      {unit && length ? new Intl.RelativeTimeFormat("en").format(Math.trunc(ms / length), unit) : close}
+    </time>
+  );
+}
+
+/** The first of the questions to expire, if any does. */
+export function Expiry({ pending = [] }: { pending?: { expiresAt?: string }[] }) {
+  const [at] = pending.flatMap(({ expiresAt }) => expiresAt ?? []).sort();
+  if (!at) return null;
+  return (
+    <span className="flex shrink-0 items-center gap-1 text-waiting">
+      <Timer /> Expires <RelativeTime at={at} close="within a minute" />
+    </span>
+  );
+}
+
+export const Origin = ({ by, via }: { by?: string; via?: Via }) => (
+  <span className="truncate">
+    <bdi>{by}</bdi> {via && WAYS[via]}
+  </span>
+);

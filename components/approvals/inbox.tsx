@@ -1,0 +1,118 @@
+"use client";
+
+import { useInfiniteQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { Inbox as InboxIcon } from "lucide-react";
+import Link from "next/link";
+import { useEffect } from "react";
+import type { Outputs } from "@/lib/api/client";
+import { pathToQuestion, titleOf } from "@/lib/core/question";
+import { queries } from "../data/api";
+import { useUrlState } from "../data/use-url-state";
+import { Button, buttonClass } from "../ui/button";
+import { PageHeader, useIsNarrow } from "../ui/layout";
+import { Empty, Loaded, Notice } from "../ui/states";
+import { Tag } from "../ui/tags";
+import { Expiry, Origin, RelativeTime } from "./facts";
+import { QuestionPanel } from "./question-panel";
+
+const REFRESH_MS = 3000;
+
+type AskingRun = Outputs["approvals"]["list"]["items"][number];
+
+const pathOf = ({ id, pending }: AskingRun) => pathToQuestion(id, pending[0]?.seq ?? 0);
+
+function Row({ run, selected }: { run: AskingRun; selected: boolean }) {
+  const [first, ...more] = run.pending;
+  if (!first) return null;
+  return (
+    <li>
+      <Link
+        href={pathOf(run)}
+        prefetch={false}
+        aria-current={selected}
+        className={clsx("flex flex-col gap-0.5 border-b px-4 py-2.5", selected ? "bg-accent-soft" : "hover:bg-sunken")}
+      >
+        <span className="flex items-center gap-2 text-xs text-muted">
+          <bdi className="truncate">{run.agent}</bdi>
+          {run.kind !== "run" && <Tag>{run.kind}</Tag>}
+          <span className="ms-auto">
+            <RelativeTime at={first.askedAt} />
+          </span>
+        </span>
+        <span className="flex gap-2">
+          <bdi className="truncate font-medium">{titleOf(first)}</bdi>
+          {more.length > 0 && <span className="shrink-0 text-muted">and {more.length} more</span>}
+        </span>
+        <bdi className="truncate">{run.input}</bdi>
+        <span className="flex justify-between gap-2 text-xs text-muted">
+          <Origin by={run.by} via={run.via} />
+          <Expiry pending={run.pending} />
+        </span>
+      </Link>
+    </li>
+  );
+}
+
+export function Inbox() {
+  const [{ run: selected, seq }] = useUrlState<"run" | "seq">();
+  const narrow = useIsNarrow();
+  const inbox = useInfiniteQuery(
+    queries.approvals.list.infiniteOptions({
+      input: (cursor: string | undefined) => ({ cursor }),
+      initialPageParam: undefined,
+      getNextPageParam: (page) => page.next,
+      refetchInterval: ({ state }) => REFRESH_MS * (state.data?.pages.length ?? 1),
+    }),
+  );
+  const runs = inbox.data?.pages.flatMap((page) => page.items) ?? [];
+  const other = runs.find(({ id }) => id !== selected);
+  const next = other && pathOf(other);
+
+  // Once in the address, the selection stays put while the list changes around it.
+  useEffect(() => {
+    if (!selected && !narrow && next) history.replaceState(null, "", next);
+  }, [selected, narrow, next]);
+
+  const list = (
+    <div className={clsx("flex min-w-0 flex-col overflow-y-auto", selected ? "w-96 shrink-0 border-e" : "flex-1")}>
+      <Notice className="m-2">{inbox.isRefetchError && `This list may be out of date. ${inbox.error.message}`}</Notice>
+      <Loaded query={inbox}>
+        {() =>
+          runs.length === 0 ? (
+            <Empty
+              icon={InboxIcon}
+              title="Nothing is waiting"
+              text="When any agent needs a person to approve a call, its question appears here."
+            >
+              <Link href="/runs" className={buttonClass()}>
+                See the runs
+              </Link>
+            </Empty>
+          ) : (
+            <ul aria-label="Waiting for a decision">
+              {runs.map((run) => (
+                <Row key={run.id} run={run} selected={run.id === selected} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {inbox.hasNextPage && (
+        <Button className="m-3" busy={inbox.isFetchingNextPage} onClick={() => inbox.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+    </div>
+  );
+  const listed = !(narrow && selected);
+  return (
+    <>
+      {listed && <PageHeader title="Approvals" />}
+      <div className="flex min-h-0 flex-1">
+        {listed && list}
+        {selected && <QuestionPanel key={selected} id={selected} seq={Number(seq)} next={next} alone={narrow} />}
+      </div>
+    </>
+  );
+}
