@@ -1,9 +1,32 @@
 import { defineConfig } from "vitest/config";
 
+const ON_BOTH = ["test/{api,debugging,loop,work}/**/*.test.ts", "test/sources/{across,tables}.test.ts"];
+const ON_POSTGRES_ALONE = ["test/cluster/*.test.ts"];
+
+const sqlite = {
+  name: "sqlite",
+  include: ["lib/**/*.test.ts", "components/**/*.test.ts", "test/**/*.test.ts"],
+  exclude: ON_POSTGRES_ALONE,
+};
+
+const postgresql = {
+  name: "postgresql",
+  include: [...ON_POSTGRES_ALONE, ...ON_BOTH],
+  exclude: ["test/loop/properties.test.ts", "test/api/start-up.test.ts"],
+};
+
+if (!process.env.REINS_TEST_POSTGRES_URL)
+  console.log(
+    `Skipped, since REINS_TEST_POSTGRES_URL is not set: the PostgreSQL run of ${postgresql.include.join(", ")}`,
+  );
+
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["lib/**/*.test.ts", "components/**/*.test.ts", "test/**/*.test.ts"],
+    projects: (process.env.REINS_TEST_POSTGRES_URL ? [sqlite, postgresql] : [sqlite]).map((test) => ({
+      extends: true,
+      test: { ...test, provide: { database: test.name } },
+    })),
     maxWorkers: 2,
     // Generous, because these only end a test that hangs. Nothing is asserted about speed.
     testTimeout: 60_000,

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { schemaFor } from "./schemas.js";
 
 export const ROOT = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -55,7 +56,16 @@ export function buildServer() {
   return whenChanged(["package-lock.json", "lib", "prisma", "scripts/bundle-server.js"], "dist/.stamp", async () => {
     console.log("Building the server…");
     // Generating needs no engine, but Prisma would download one unless this names a file.
-    runPackage("prisma/build/index.js", ["generate", "--no-hints"], { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
+    const generate = (schema) =>
+      runPackage("prisma/build/index.js", ["generate", "--no-hints", "--schema", schema], {
+        PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      });
+    const [schema, derived] = ["prisma/schema.prisma", "lib/generated/postgresql.prisma"].map((path) =>
+      join(ROOT, path),
+    );
+    generate(schema);
+    writeFileSync(derived, schemaFor("postgresql", readFileSync(schema, "utf8")));
+    generate(derived);
     await import("./bundle-server.js");
   });
 }

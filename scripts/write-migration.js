@@ -1,13 +1,13 @@
 // npm run migration -- NAME
-// Writes the SQL that takes the last migrated schema to prisma/schema.prisma, without Prisma's native engine.
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+// Writes each database's SQL that takes the last migrated schema to prisma/schema.prisma, without Prisma's native engine.
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import * as bindings from "@prisma/schema-engine-wasm/schema_engine_bg";
+import { DIALECTS, schemaFor } from "./schemas.js";
 
 const SCHEMA = "prisma/schema.prisma";
 const MIGRATED = "prisma/migrations/migrated.prisma.txt";
-const FOLDER = "prisma/migrations/sqlite";
 
 const [name] = process.argv.slice(2);
 if (!name) throw new Error("Name the migration: npm run migration -- add-something");
@@ -22,17 +22,24 @@ const engine = await bindings.SchemaEngine.new(
   () => {},
   adapter,
 );
-const target = (path) => ({ tag: "schemaDatamodel", files: [{ path: SCHEMA, content: readFileSync(path, "utf8") }] });
-const { stdout } = await engine.diff({
-  from: existsSync(MIGRATED) ? target(MIGRATED) : { tag: "empty" },
-  to: target(SCHEMA),
-  script: true,
-  exitCode: false,
-  filters: { externalTables: [], externalEnums: [] },
-});
 
-mkdirSync(FOLDER, { recursive: true });
-const file = `${FOLDER}/${String(readdirSync(FOLDER).length + 1).padStart(4, "0")}-${name}.sql`;
-writeFileSync(file, stdout);
+for (const dialect of DIALECTS) {
+  const folder = `prisma/migrations/${dialect}`;
+  mkdirSync(folder, { recursive: true });
+  const earlier = readdirSync(folder).length;
+  const target = (path) => ({
+    tag: "schemaDatamodel",
+    files: [{ path: SCHEMA, content: schemaFor(dialect, readFileSync(path, "utf8")) }],
+  });
+  const { stdout } = await engine.diff({
+    from: earlier > 0 ? target(MIGRATED) : { tag: "empty" },
+    to: target(SCHEMA),
+    script: true,
+    exitCode: false,
+    filters: { externalTables: [], externalEnums: [] },
+  });
+  const file = `${folder}/${String(earlier + 1).padStart(4, "0")}-${name}.sql`;
+  writeFileSync(file, stdout);
+  console.log(`Wrote ${file}`);
+}
 copyFileSync(SCHEMA, MIGRATED);
-console.log(`Wrote ${file}`);

@@ -1,4 +1,5 @@
-# Starts a private PostgreSQL server from Debian's package, and exports REINS_TEST_POSTGRES_URL.
+# Starts a private PostgreSQL server from Debian's package, and exports its address. The tests that restart a server
+# start their own, from the programs in REINS_TEST_POSTGRES_BIN.
 
 if ! compgen -G "/usr/lib/postgresql/*/bin/initdb" >/dev/null; then
   apt-get update -qq
@@ -23,4 +24,5 @@ cleanups+=('postgres_run pg_ctl -m immediate stop; rm -rf "$postgres_folder"')
 postgres_run initdb -U postgres --pwfile password -A scram-sha-256 -E UTF8 --locale C.UTF-8 --no-sync
 postgres_run pg_ctl -w -l log -o "-h 127.0.0.1 -p $postgres_port -k $postgres_folder -c max_connections=300" start
 
+export REINS_TEST_POSTGRES_BIN="$postgres_bin"
 export REINS_TEST_POSTGRES_URL="postgresql://postgres:$postgres_password@127.0.0.1:$postgres_port/postgres"

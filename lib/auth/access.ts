@@ -46,7 +46,7 @@ export class Access {
   async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
     const { authorization, cookie, origin, host } = request.headers;
     const key = authorization?.match(/^Bearer +(.+)$/i)?.[1];
-    if (key) return this.keys.principalOf(key) ?? visitorOf(this.db, key);
+    if (key) return (await this.keys.principalOf(key)) ?? visitorOf(this.db, key);
     if (!cookie) return undefined;
     // Same-site cookies are still sent by pages on other ports and subdomains.
     if (request.method !== "GET" && request.method !== "HEAD" && !isOwnOrigin(origin, host, this.publicUrl)) {

@@ -19,22 +19,24 @@ const principalFrom = ({ id, name, role, agentId }: ApiKey): Principal => ({
   agentId: agentId ?? undefined,
 });
 
-/** Only hashes are stored. They are also held in memory, so that checking a key costs no query. */
+/** Only hashes are stored. A key is looked up at each use, so that revoking it holds at once in every process. */
 export class ApiKeys {
-  private constructor(
-    private readonly db: Database,
-    private readonly principals: Map<string, Principal>,
-  ) {}
+  readonly #builtIn = new Map<string, Principal>();
 
-  static async load(db: Database, vault: Vault, adminKey?: string): Promise<ApiKeys> {
-    const principals = new Map((await db.apiKey.findMany()).map((row) => [row.hash, principalFrom(row)]));
-    principals.set(hashOf(localKey(vault)), { id: "key:local", name: "The command line", role: "admin" });
-    if (adminKey) principals.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", role: "admin" });
-    return new ApiKeys(db, principals);
+  constructor(
+    private readonly db: Database,
+    vault: Vault,
+    adminKey?: string,
+  ) {
+    this.#builtIn.set(hashOf(localKey(vault)), { id: "key:local", name: "The command line", role: "admin" });
+    if (adminKey) this.#builtIn.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", role: "admin" });
   }
 
-  principalOf(key: string): Principal | undefined {
-    return this.principals.get(hashOf(key));
+  async principalOf(key: string): Promise<Principal | undefined> {
+    const hash = hashOf(key);
+    if (this.#builtIn.has(hash)) return this.#builtIn.get(hash);
+    const row = await this.db.apiKey.findUnique({ where: { hash } });
+    return row ? principalFrom(row) : undefined;
   }
 
   list() {
@@ -45,7 +47,6 @@ export class ApiKeys {
     const key = `reins_${randomBytes(24).toString("base64url")}`;
     const data = { id: randomUUID(), name, role, agentId, hash: hashOf(key), hint: key.slice(-4) };
     const row = await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS });
-    this.principals.set(data.hash, principalFrom({ ...row, hash: data.hash }));
     return { ...row, key };
   }
 
@@ -53,6 +54,5 @@ export class ApiKeys {
     const row = await this.db.apiKey.findUnique({ where: { id } });
     if (!row) throw new Refusal("not_found", "There is no such key.");
     await this.db.apiKey.deleteMany({ where: { id } });
-    this.principals.delete(row.hash);
   }
 }

@@ -1,20 +1,38 @@
+import { mkdirSync, writeFileSync } from "node:fs";
 import { LINK_MINUTES, signInLink } from "../auth/sign-in-link";
+import { invalid } from "../core/refusal";
 import { startServer } from "../server/server";
-import { readSettings } from "../server/settings";
+import { readSettings, type Settings } from "../server/settings";
+import { filesIn } from "../store/data-folder";
+
+async function runUntilSignalled(settings: Settings, kind: "server" | "worker") {
+  // What Reins writes is for this user alone, even in a folder that others can read.
+  process.umask(0o077);
+  const { stop, ...server } = await startServer(settings, kind);
+  // The listeners stay, because under npm one Ctrl+C arrives more than once.
+  new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve)).then(stop).then(() => process.exit(0));
+  return server;
+}
 
 export async function serve({ open }: { open: boolean }): Promise<void> {
   const settings = readSettings();
-  // What Reins writes is for this user alone, even in a folder that others can read.
-  process.umask(0o077);
-  const { url, vault, stop } = await startServer(settings);
-  const link = signInLink(vault, url);
-  console.log(`Reins is running at ${url}, with its data in ${settings.dataFolder}`);
+  const { dataFolder, databaseUrl } = settings;
+  const { address, vault } = await runUntilSignalled(settings, "server");
+  mkdirSync(dataFolder, { recursive: true });
+  writeFileSync(filesIn(dataFolder).address, JSON.stringify(address));
+  const link = signInLink(vault, address.publicUrl);
+  console.log(`Reins is running at ${address.publicUrl}, with its data in ${databaseUrl ? "PostgreSQL" : dataFolder}`);
   console.log(`Sign in within ${LINK_MINUTES} minutes: ${link}`);
-
-  // The listeners stay, because under npm one Ctrl+C arrives more than once.
-  new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve)).then(stop).then(() => process.exit(0));
   if (open && process.stdout.isTTY) {
     const { default: openInBrowser } = await import("open");
     await openInBrowser(link).catch(() => console.log("No browser could be opened here. Open the link yourself."));
   }
+}
+
+export async function worker(): Promise<void> {
+  const settings = readSettings();
+  if (!settings.databaseUrl)
+    throw invalid("A worker needs PostgreSQL: set REINS_DATABASE_URL. On SQLite, `reins serve` does all the work.");
+  const { address } = await runUntilSignalled(settings, "worker");
+  console.log(`A worker is running at ${address.localUrl}, taking up to ${settings.concurrency} runs at once`);
 }

@@ -9,6 +9,12 @@ export function addServerCommands(program: Command): void {
     .action(async (options) => (await import("./serve")).serve(options));
 
   program
+    .command("worker")
+    .description("start a process that only runs agents; needs PostgreSQL")
+    .addHelpText("after", "\nSet REINS_DATABASE_URL and REINS_SECRET as the servers have them.")
+    .action(async () => (await import("./serve")).worker());
+
+  program
     .command("link")
     .description("print a link that signs the owner in to the running server")
     .action(async () => (await import("./link")).link());
@@ -25,4 +31,14 @@ export function addServerCommands(program: Command): void {
     .description("replace the data of a stopped server with a backup's")
     .argument("<file>")
     .action(async (file) => (await import("./restore")).restore(file));
+
+  program
+    .command("move")
+    .description("move a stopped server's SQLite data into the empty database in REINS_DATABASE_URL")
+    .action(async () => (await import("./move")).move());
+
+  program
+    .command("cancel-runs")
+    .description("cancel every unfinished run, after PostgreSQL was restored by its own tools")
+    .action(async () => (await import("./restore")).cancelRuns());
 }

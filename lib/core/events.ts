@@ -99,6 +99,7 @@ export type Started = {
   context?: JsonObject;
   limits: RunLimits;
   hasFallback?: boolean;
+  /** It had to wait its turn, until it was taken up. */
   queued?: boolean;
 } & Staging;
 
@@ -139,6 +140,7 @@ export type Stop = { error?: Failure; restored?: boolean };
 
 export type NewEvent =
   | Started
+  | { type: "taken-up" }
   | ModelReplied
   | ModelFailed
   | { type: "confirmation-asked"; callId: string; question: Question; exchange?: Exchange }

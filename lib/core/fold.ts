@@ -26,6 +26,8 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
   switch (event.type) {
     case "started":
       throw new Error("A run starts only once.");
+    case "taken-up":
+      return {};
     case "model-replied": {
       const { input = 0, output = 0, cached = 0 } = event.reply.usage ?? {};
       const { usage, cost, failures } = state;

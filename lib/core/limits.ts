@@ -16,12 +16,12 @@ export const LIMITS = {
   steps: 1000,
   callsPerReply: 200,
   agentDepth: 4,
-  activeRuns: 2000,
   queuedRuns: 10_000,
   signInsPerMinute: 10,
 } as const;
 
 export const DEFAULTS = {
+  concurrency: 2000,
   maxSteps: 25,
   toolTimeoutMs: 30_000,
   modelIdleTimeoutMs: 120_000,

@@ -1,7 +1,7 @@
 import type { Failure, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
 import { stringifyJson } from "./json";
-import { type Call, openCalls, ownSteps, type RunState } from "./run-state";
+import { type Call, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
 import { isSearch, mockFor, pickOf } from "./staging";
 
 export type Next =
@@ -27,6 +27,7 @@ export function next(state: RunState): Next {
   if (state.ended) return { do: "nothing" };
   const open = openCalls(state);
   if (state.stopping) return windDown(open[0], state.stopping);
+  if (statusOf(state) === "queued") return { do: "record", event: { type: "taken-up" } };
   if (open.length > 0) return advanceCalls(state, open);
 
   const last = state.steps.at(-1);
@@ -37,6 +38,9 @@ export function next(state: RunState): Next {
   if (error) return fail(error);
   return state.started.byHand ? { do: "nothing" } : askModel(state);
 }
+
+/** Whether it has ended, or waits for a person. */
+export const isAtRest = (state: RunState): boolean => next(state).do === "nothing";
 
 const fail = (error: Failure): Next => ({ do: "record", event: { type: "ended", status: "failed", error } });
 

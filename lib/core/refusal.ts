@@ -34,3 +34,5 @@ export const invalid = (message: string): Refusal => new Refusal("invalid_input"
 
 export const messageOf = (error: unknown): string =>
   typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
+
+export const isNotFound = (error: unknown): boolean => error instanceof Refusal && error.code === "not_found";

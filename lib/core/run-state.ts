@@ -76,8 +76,8 @@ export const awaitsReply = (state: RunState): boolean =>
 
 export function statusOf(state: RunState): Status {
   if (state.ended) return state.ended.status;
-  if (state.started.queued && state.seq === 1) return "queued";
   if (awaitsReply(state)) return "waiting";
+  if (state.started.queued && state.seq === 1) return "queued";
   const pending = pendingOf(state).length;
   return pending > 0 && pending === openCalls(state).length ? "waiting" : "running";
 }

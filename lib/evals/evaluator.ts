@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
 import { parseJson, stringifyJson } from "../core/json";
@@ -10,6 +11,9 @@ import { logger } from "../telemetry/log";
 import type { Case } from "./cases";
 
 const MAX_RUNS = 50_000;
+const STORE_EVERY_MS = 500;
+/** An evaluation whose process has stored nothing for this long is taken to have stopped with it. */
+const SILENCE_MS = 15_000;
 
 export type Plan = Pick<Evaluation, "agent" | "kind" | "variants"> & {
   cases: Case[];
@@ -17,7 +21,7 @@ export type Plan = Pick<Evaluation, "agent" | "kind" | "variants"> & {
   concurrency: number;
 };
 
-/** Runs cases through the ordinary runner. Progress is held in memory, and the outcomes are stored at the end. */
+/** Runs cases through the ordinary runner. Progress is stored as it goes, so any process can show or stop it. */
 export class Evaluator {
   readonly #running = new Map<string, { evaluation: Evaluation; done: Promise<void>; stopped: boolean }>();
 
@@ -43,24 +47,28 @@ export class Evaluator {
       total,
       outcomes: [],
     };
-    // Stored as stopped, which is what it will be if this process does not live to finish it.
-    await this.#store({ ...evaluation, status: "stopped" });
+    await this.#store(evaluation);
 
     const progress = { evaluation, done: Promise.resolve(), stopped: false };
     const places = cases.flatMap((_, index) =>
       plan.variants.flatMap((_, variant) => Array.from({ length: repeats }, () => ({ case: index, variant }))),
     );
-    progress.done = pLimit(concurrency)
+    const attempts = pLimit(concurrency)
       .map(places, async (place) => {
         if (progress.stopped) return;
         const { snapshot } = plan.variants[place.variant] as Plan["variants"][number];
         evaluation.outcomes.push({ ...place, ...(await this.#attempt(cases[place.case] as Case, snapshot)) });
       })
-      .then(async () => {
-        const status = evaluation.outcomes.length === total ? "finished" : "stopped";
-        await this.#store({ ...evaluation, status });
-        evaluation.status = status;
-      })
+      .then(() => true);
+    const keepStoring = async () => {
+      // A larger one is stored less often.
+      while (!(await Promise.race([attempts, sleep(STORE_EVERY_MS + evaluation.outcomes.length / 10)])))
+        if (await this.#store(evaluation).catch(() => false)) progress.stopped = true;
+      const status = evaluation.outcomes.length === total ? "finished" : "stopped";
+      await this.#store({ ...evaluation, status });
+      evaluation.status = status;
+    };
+    progress.done = keepStoring()
       .catch((error) => logger.error(error, "An evaluation could not be stored"))
       .finally(() => this.#running.delete(evaluation.id));
     this.#running.set(evaluation.id, progress);
@@ -73,7 +81,9 @@ export class Evaluator {
     if (running) return running.evaluation;
     const row = await this.stores.db.evaluation.findUnique({ where: { id } });
     if (!row) throw new Refusal("not_found", `There is no evaluation with the id "${id}".`);
-    return { ...parseJson<Evaluation>(row.data), agent: row.agent };
+    const stored = parseJson<Evaluation>(row.data);
+    const goesOn = this.stores.db.shared && Number(row.aliveUntil) > Date.now();
+    return { ...stored, agent: row.agent, status: stored.status === "running" && !goesOn ? "stopped" : stored.status };
   }
 
   /** Starts no more runs, and resolves once those under way have ended. */
@@ -81,6 +91,8 @@ export class Evaluator {
     const running = this.#running.get(id);
     if (running) running.stopped = true;
     await running?.done;
+    await this.stores.db.evaluation.updateMany({ where: { id }, data: { stopAsked: true } });
+    while ((await this.get(id)).status === "running") await sleep(STORE_EVERY_MS);
     return this.get(id);
   }
 
@@ -98,14 +110,20 @@ export class Evaluator {
     }
   }
 
-  async #store(evaluation: Evaluation): Promise<void> {
+  /** Resolves to whether someone has asked for it to stop. */
+  async #store(evaluation: Evaluation): Promise<boolean> {
     const { id, agent, kind, total, outcomes, createdAt } = evaluation;
-    const result = { passed: outcomes.filter(hasPassed).length, data: stringifyJson(evaluation) };
-    await this.stores.db.evaluation.upsert({
+    const result = {
+      passed: outcomes.filter(hasPassed).length,
+      aliveUntil: new Date(Date.now() + SILENCE_MS),
+      data: stringifyJson(evaluation),
+    };
+    const { stopAsked } = await this.stores.db.evaluation.upsert({
       where: { id },
       create: { id, agent, kind, total, createdAt, ...result },
       update: result,
-      select: { id: true },
+      select: { stopAsked: true },
     });
+    return stopAsked;
   }
 }

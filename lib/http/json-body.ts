@@ -2,9 +2,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
-import { messageOf, Refusal } from "../core/refusal";
+import { invalid, messageOf, Refusal } from "../core/refusal";
 import { readBytes } from "../net/read-body";
-import { isDiskFull, storageFailure } from "../store/storage-failure";
+import { isDiskFull, isUnreachable, storageFailure } from "../store/storage-failure";
 import { logger } from "../telemetry/log";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
@@ -41,8 +41,15 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200):
   response.end(text);
 }
 
+function explained(error: unknown): unknown {
+  if (isDiskFull(error) || isUnreachable(error)) return storageFailure(error);
+  return /invalid byte sequence/.test(messageOf(error))
+    ? invalid("The request holds a NUL character where none can be.")
+    : error;
+}
+
 export function sendError(response: ServerResponse, thrown: unknown): void {
-  const error = !(thrown instanceof Refusal) && isDiskFull(thrown) ? storageFailure(thrown) : thrown;
+  const error = thrown instanceof Refusal ? thrown : explained(thrown);
   if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();
   const { code, message, status } =

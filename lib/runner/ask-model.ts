@@ -42,14 +42,7 @@ export async function askModel(
     fallback: fallback || undefined,
     dropped: window === undefined ? undefined : droppedToFit(situation, window),
   };
-  const attempt = { step: state.steps.length, attempt: state.failures.length };
-  const partial = { ...attempt, text: "", reasoning: "" };
-  journal.partialReplies.set(log.id, partial);
-  function onDelta(delta: { text?: string; reasoning?: string }) {
-    partial.text += delta.text ?? "";
-    partial.reasoning += delta.reasoning ?? "";
-    journal.updates.emit(log.id, { delta: { ...attempt, ...delta } });
-  }
+  const onDelta = journal.replies.begin(log.id, state.steps.length, state.failures.length);
 
   const outcome = await withDeadline(timeLeft(state), signal, async (signal) => {
     if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
@@ -60,7 +53,7 @@ export async function askModel(
   }).catch((error) =>
     error instanceof ModelFailure ? error : new ModelFailure("model_error", `No reply came: ${messageOf(error)}`),
   );
-  journal.partialReplies.delete(log.id);
+  journal.replies.end(log.id);
   if (signal.aborted) return;
 
   const ms = elapsed();

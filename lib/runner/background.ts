@@ -1,5 +1,5 @@
 import { foldAll } from "../core/fold";
-import { Refusal } from "../core/refusal";
+import { isNotFound } from "../core/refusal";
 import type { RunState } from "../core/run-state";
 import type { Situation } from "../prompt/request";
 import type { Database } from "../store/database";
@@ -12,7 +12,7 @@ export type Background = Omit<Situation, "run">;
 export const storedState = (db: Database, id: string): Promise<RunState | undefined> =>
   readRun(db, id).then(
     ({ events }) => foldAll(events),
-    (error) => (error instanceof Refusal ? undefined : Promise.reject(error)),
+    (error) => (isNotFound(error) ? undefined : Promise.reject(error)),
   );
 
 /** What stays the same throughout a run: its snapshot, and the earlier runs of its conversation, back to a deleted one. */

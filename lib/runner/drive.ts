@@ -1,5 +1,6 @@
-import { next } from "../core/next";
+import { isAtRest, next } from "../core/next";
 import { messageOf, Refusal } from "../core/refusal";
+import { Setback } from "../store/storage-failure";
 import { logger } from "../telemetry/log";
 import { askModel } from "./ask-model";
 import { type Background, backgroundOf } from "./background";
@@ -8,15 +9,15 @@ import type { LiveRun, Stores } from "./live-run";
 import { makeCall, questionAbout } from "./make-call";
 import { withinTimeLimit } from "./time-limit";
 
-/** Whether the run has nothing to do here: it has ended, it waits for a person, or this process is shutting down. */
-export const isAtRest = ({ log, signal }: LiveRun): boolean =>
-  (signal.aborted && !log.state.stopping) || next(log.state).do === "nothing";
+/** Whether the run has nothing to do here: it is at rest, or this process is letting go of it. */
+export const isDone = ({ log, signal }: LiveRun): boolean =>
+  (signal.aborted && !log.state.stopping) || isAtRest(log.state);
 
 /** The loop. A new run, an approved one and one found after a crash all take it, from wherever their log ends. */
 export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Promise<void> {
   const { log } = run;
   let background: Background | undefined;
-  while (!isAtRest(run)) {
+  while (!isDone(run)) {
     const step = next(log.state);
     try {
       if (step.do === "record") log.append(step.event);
@@ -33,7 +34,7 @@ export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Pro
         await Promise.all(calls);
       }
     } catch (error) {
-      if (log.failure || log.state.stopping) throw error;
+      if (log.failure || log.state.stopping || error instanceof Setback) throw log.failure ?? error;
       if (!(error instanceof Refusal)) logger.error({ err: error, run: log.id }, "A run met an unexpected error");
       const code = error instanceof Refusal ? error.code : "internal_error";
       log.append({ type: "stop-requested", error: { code, message: messageOf(error) } });

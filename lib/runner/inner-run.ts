@@ -1,8 +1,14 @@
 import type { Question } from "../core/events";
 import { type Call, pendingOf, type RunState } from "../core/run-state";
 import type { FrozenTool } from "../core/snapshot";
-import type { RunLog } from "../store/journal";
+import type { RunLog } from "../store/run-log";
 import type { ActionReply } from "../tools/action";
+
+/** Unique, and the same every time that the call is made. It is also the id of the call's inner run. */
+export const callKey = (run: string, callId: string): string => `${run}-${callId}`;
+
+/** The outermost run: the one that is dispatched, and in whose turn its inner runs work. */
+export const rootOf = (id: string): string => id.split("-", 1)[0] as string;
 
 export type InnerCall = { id: string; parent: RunLog; tool: FrozenTool; call: Call; input: string };
 

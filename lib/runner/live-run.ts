@@ -1,15 +1,18 @@
 import { setMaxListeners } from "node:events";
 import type { Catalog } from "../store/catalog";
 import type { Database } from "../store/database";
-import type { Journal, RunLog } from "../store/journal";
+import type { Journal } from "../store/journal";
+import type { RunLog } from "../store/run-log";
 import type { Snapshots } from "../store/snapshots";
 import type { Vault } from "../store/vault";
+import type { Outcome } from "./held-outcomes";
 
 export type Stores = { db: Database; vault: Vault; catalog: Catalog; snapshots: Snapshots; journal: Journal };
 
-/** A run that this process has open. */
+/** A run that this process is driving. */
 export class LiveRun {
-  driving?: Promise<void>;
+  /** What changes came to, where this copy of the log could no longer record it. */
+  readonly unrecorded: Outcome[] = [];
   readonly #repeatable = new AbortController();
   readonly #changing = new AbortController();
 

@@ -8,11 +8,17 @@ import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
 import { toolNamed } from "../prompt/tool-lookup";
 import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
+import { readRun } from "../store/run-rows";
+import { Setback, Superseded } from "../store/storage-failure";
 import { execute, type Surroundings } from "../tools/execute";
-import { type InnerRuns, replyOfInner } from "./inner-run";
+import type { Outcome } from "./held-outcomes";
+import { callKey, type InnerRuns, replyOfInner } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
 import { actOut } from "./rehearsal";
 import { stopwatch } from "./stopwatch";
+
+/** Well under the time for which a silent worker keeps its runs. */
+const STALL_MS = 3000;
 
 const bodyOf = (call: Call) => call.edited ?? (call.command.body as JsonObject);
 
@@ -42,16 +48,17 @@ export async function makeCall(
     return log.append({ type: "call-finished", callId, ...(await findTools(snapshot, String(bodyOf(call).query))) });
 
   const changes = call.effect !== "read";
-  const key = `${log.id}-${callId}`;
+  const key = callKey(log.id, callId);
   const { faults = {} } = log.state.started;
   const fault = Object.hasOwn(faults, tool.name) ? faults[tool.name] : undefined;
   const innerRun = !fault && tool.inner && "snapshot" in tool.inner ? key : undefined;
   log.append({ type: "call-started", callId, innerRun });
-  if (changes) await log.committed();
+  if (changes) await commitAndStillLead(stores, run);
 
   const elapsed = stopwatch();
   const signal = changes ? run.changeSignal : run.signal;
   let question: Question | undefined;
+  let setback: Setback | undefined;
   const surroundings: Surroundings = {
     signal,
     idempotencyKey: key,
@@ -61,7 +68,11 @@ export async function makeCall(
       tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
     },
     async askAgent(input) {
-      const outcome = replyOfInner(key, await inner.join({ id: key, parent: log, tool, call, input }));
+      const state = await inner.join({ id: key, parent: log, tool, call, input }).catch((error) => {
+        if (error instanceof Setback) setback = error;
+        throw error;
+      });
+      const outcome = replyOfInner(key, state);
       question = outcome.question;
       return outcome;
     },
@@ -69,23 +80,43 @@ export async function makeCall(
   const { result, exchange, unanswered } = await (fault
     ? actOut(fault, tool)
     : execute(tool, bodyOf(call), surroundings));
+  if (setback) throw setback;
   // Whoever takes the run up next finds the call still started, and `next` decides what that means.
   if (unanswered && signal.aborted) return;
   if (unanswered && innerRun) await inner.cancel(key);
   if (unanswered && call.effect === "change")
     question = questionAbout(snapshot, call, "outcome-unknown", result.content);
 
-  if (question) log.append({ type: "confirmation-asked", callId, question, exchange });
-  else
-    log.append({
-      type: "call-finished",
-      callId,
-      result: withRemarks(call, result),
-      exchange,
-      ms: elapsed(),
-      supplied: fault && "rehearsal",
-    });
-  if (changes) await log.committed();
+  const outcome: Outcome = question
+    ? { type: "confirmation-asked", callId, question, exchange }
+    : {
+        type: "call-finished",
+        callId,
+        result: withRemarks(call, result),
+        exchange,
+        ms: elapsed(),
+        supplied: fault && "rehearsal",
+      };
+  if (!changes) return log.append(outcome);
+  try {
+    log.append(outcome);
+    await log.committed();
+  } catch (error) {
+    run.unrecorded.push(outcome);
+    throw error;
+  }
+}
+
+/** A process that stalled over the commit may have been replaced, and a person asked, so it looks before it sends. */
+async function commitAndStillLead({ db }: Stores, { log }: LiveRun): Promise<void> {
+  let elapsed = stopwatch();
+  await log.committed();
+  while (db.shared && elapsed() > STALL_MS) {
+    elapsed = stopwatch();
+    const { events } = await readRun(db, log.id);
+    if (events.length > log.sent) log.failure ??= new Superseded();
+    await log.committed();
+  }
 }
 
 /** The model must learn of a person's edit, or it would report what it asked for rather than what was done. */

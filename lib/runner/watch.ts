@@ -1,7 +1,10 @@
-import { on } from "node:events";
-import type { RunUpdate } from "../core/events";
+import { EventEmitter, on } from "node:events";
+import type { Delta, RunEvent, RunUpdate } from "../core/events";
+import type { Growth } from "../store/news";
 import { readRun } from "../store/run-rows";
 import type { Stores } from "./live-run";
+
+type Sign = Delta | (Growth & { events?: RunEvent[] });
 
 /** A run's events from `from` on: first those stored, then new ones and token deltas, until it ends. */
 export async function watch(
@@ -11,23 +14,48 @@ export async function watch(
   signal?: AbortSignal,
 ): Promise<AsyncGenerator<RunUpdate>> {
   // Listening starts before reading, so that nothing falls between the two.
-  const live = on(journal.updates, id, { signal }) as AsyncIterableIterator<[RunUpdate]>;
-  const partial = structuredClone(journal.partialReplies.get(id));
-  const { events } = await readRun(db, id).catch(async (error) => {
-    await live.return?.();
+  const merged = new EventEmitter();
+  const signs = on(merged, "sign", { signal }) as AsyncIterableIterator<[Sign]>;
+  const forward = (sign: Sign) => merged.emit("sign", sign);
+  const sources: EventEmitter[] = [journal.growth, journal.deltas];
+  function close() {
+    for (const source of sources) source.off(id, forward);
+  }
+  for (const source of sources) source.on(id, forward);
+  signal?.addEventListener("abort", close);
+  const partial = journal.replies.soFar(id);
+  if (partial?.text || partial?.reasoning) forward(partial);
+  const stored = await readRun(db, id).catch((error) => {
+    close();
     throw error;
   });
+
+  let seq = 0;
+  let steps = 0;
+  let ended = false;
+  function* numbered(events: RunEvent[]): Generator<RunUpdate> {
+    for (const event of events) {
+      if (event.type === "model-replied") steps++;
+      ended ||= event.type === "ended";
+      if (seq++ >= from) yield { seq: seq - 1, event };
+    }
+  }
   return (async function* () {
     try {
-      yield* events.map((event, seq) => ({ seq, event })).slice(from);
-      if (events.at(-1)?.type === "ended") return;
-      if (partial?.text || partial?.reasoning) yield { delta: partial };
-      for await (const [update] of live) {
-        if ("delta" in update || update.seq >= Math.max(from, events.length)) yield update;
-        if ("event" in update && update.event.type === "ended") return;
+      yield* numbered(stored.events);
+      if (ended) return;
+      for await (const [sign] of signs) {
+        if ("step" in sign) {
+          // From another process, a reply's tokens can come after the reply.
+          if (sign.step >= steps) yield { delta: sign };
+        } else if (sign.seq >= seq) {
+          yield* numbered((sign.seq === seq && sign.events) || (await readRun(db, id, seq)).events);
+          if (ended) return;
+        }
       }
     } finally {
-      await live.return?.();
+      close();
+      await signs.return?.();
     }
   })();
 }

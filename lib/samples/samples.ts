@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { removingBelongings } from "../catalog/belongings";
 import { holdersOf } from "../catalog/references";
 import { savingQuestions } from "../evals/suite";
@@ -7,8 +8,11 @@ import type { Entry, Write } from "../store/catalog";
 import { API_PATH, DEMO_MODEL, MODEL_PATH, SAMPLE_AGENTS, SAMPLE_CONNECTION, SAMPLE_TOOLS } from "./definitions";
 import { SAMPLE_QUESTIONS } from "./questions";
 
-/** Lists the ids of the definitions that were added as samples, so that a user's own of the same name is never removed. */
+/** Set once they have been added, so that removed samples do not come back at the next start. */
 const SETTING = "samples";
+
+/** Their ids begin with this, so that a user's own definition of the same name is never removed. */
+const MARK = "sample-";
 
 export class Samples {
   readonly #token: string;
@@ -17,16 +21,15 @@ export class Samples {
   private constructor(
     private readonly stores: Stores,
     private readonly localUrl: string,
-    private ids: string[],
   ) {
     this.#token = stores.vault.derive("samples");
   }
 
-  /** Adds them at the first start, and at every later one points them at the port that this server got. */
+  /** Adds them at the first start. Every process serves them to itself, on the port that it got. */
   static async open(stores: Stores, localUrl: string): Promise<Samples> {
-    const setting = await stores.db.setting.findUnique({ where: { key: SETTING } });
-    const samples = new Samples(stores, localUrl, JSON.parse(setting?.value ?? "[]"));
-    await (setting ? samples.#followPort() : samples.add());
+    const samples = new Samples(stores, localUrl);
+    stores.catalog.adapt((entry) => samples.#servedHere(entry));
+    if (!(await stores.db.setting.count({ where: { key: SETTING } }))) await samples.add();
     return samples;
   }
 
@@ -61,15 +64,17 @@ export class Samples {
       ...Object.entries(SAMPLE_TOOLS).map(([name, spec]): Write => ({ kind: "tool", name, spec })),
       ...Object.entries(SAMPLE_AGENTS).map(([name, spec]): Write => ({ kind: "agent", name, spec })),
     ];
-    let write: Write[] = [];
     await catalog.edit(() => {
-      write = all.filter(({ kind, name }) => !catalog.find(kind, name));
-      const agents = write.filter(({ kind }) => kind === "agent");
-      return { write, along: agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])) };
+      const missing = all.filter(({ kind, name }) => !catalog.find(kind, name));
+      const agents = missing.filter(({ kind }) => kind === "agent");
+      return {
+        write: missing.map((sample) => ({ ...sample, newId: MARK + randomUUID() })),
+        along: [
+          ...agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])),
+          db.setting.upsert({ where: { key: SETTING }, create: { key: SETTING, value: "" }, update: { value: "" } }),
+        ],
+      };
     });
-    this.ids = [...this.#present(), ...write.map(({ kind, name }) => catalog.get(kind, name))].map(({ id }) => id);
-    const value = JSON.stringify(this.ids);
-    await db.setting.upsert({ where: { key: SETTING }, create: { key: SETTING, value }, update: { value } });
   }
 
   remove(): Promise<void> {
@@ -89,22 +94,14 @@ export class Samples {
     const all = (["tool", "agent", "connection", "model"] as const).flatMap((kind): readonly Entry[] =>
       this.stores.catalog.list(kind),
     );
-    return all.filter(({ id }) => this.ids.includes(id));
+    return all.filter(({ id }) => id.startsWith(MARK));
   }
 
-  async #followPort(): Promise<void> {
-    const { catalog } = this.stores;
-    const connections = catalog
-      .list("connection")
-      .filter(({ spec: { auth } }) => auth?.type === "bearer" && auth.token === this.#token);
-    const write = [...this.demoModels, ...connections]
-      .filter(({ spec }) => new URL(spec.baseUrl).origin !== this.localUrl)
-      .map(
-        (entry): Write => ({
-          ...entry,
-          spec: { ...entry.spec, baseUrl: this.localUrl + new URL(entry.spec.baseUrl).pathname },
-        }),
-      );
-    if (write.length > 0) await catalog.edit(() => ({ write }));
+  #servedHere(entry: Entry): Entry {
+    const { spec } = entry;
+    if (!("baseUrl" in spec)) return entry;
+    const secret = "provider" in spec ? spec.apiKey : spec.auth?.type === "bearer" && spec.auth.token;
+    if (secret !== this.#token) return entry;
+    return { ...entry, spec: { ...spec, baseUrl: this.localUrl + new URL(spec.baseUrl).pathname } };
   }
 }

@@ -1,30 +1,31 @@
 import { attendToQuestions } from "../approvals/notices";
 import { deleteExpiredRuns } from "../history/deletion";
+import type { Chore } from "../runner/dispatcher";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
 import { forgetOldCounters } from "../store/counters";
 import { forgetOldReceipts } from "../store/receipts";
-import { logger } from "../telemetry/log";
 import { fireDueSchedules } from "../triggers/schedules";
 
-type Services = Stores & { runner: Runner; publicUrl?: string };
+/** Where a server was last reached, for the links of a worker that has no REINS_URL. */
+const PUBLIC_URL = "public-url";
 
-/** Work that is done again and again. Each chore is safe to cut short, and to do in two processes at once. */
-const CHORES: Record<string, { everyMs: number; work(services: Services): Promise<unknown> }> = {
-  schedules: { everyMs: 1000, work: fireDueSchedules },
-  questions: { everyMs: 1000, work: attendToQuestions },
-  tidying: {
-    everyMs: 3_600_000,
-    work: ({ db }) => Promise.all([deleteExpiredRuns(db), forgetOldCounters(db), forgetOldReceipts(db)]),
-  },
-};
-
-export function startChores(services: Services): void {
-  for (const [chore, { everyMs, work }] of Object.entries(CHORES)) {
-    const again = () =>
-      work(services)
-        .catch((err) => logger.error({ err, chore }, "A chore failed"))
-        .then(() => setTimeout(again, everyMs).unref());
-    void again();
-  }
+export async function choresOf(services: Stores & { runner: Runner }, publicUrl?: string): Promise<Chore[]> {
+  const { db } = services;
+  const where = { key: PUBLIC_URL };
+  if (db.shared && publicUrl)
+    await db.setting.upsert({ where, create: { ...where, value: publicUrl }, update: { value: publicUrl } });
+  const withUrl = async () => ({
+    ...services,
+    publicUrl: publicUrl ?? (await db.setting.findUnique({ where }))?.value,
+  });
+  return [
+    { name: "schedules", everyMs: 1000, work: () => fireDueSchedules(services) },
+    { name: "questions", everyMs: 1000, work: async () => attendToQuestions(await withUrl()) },
+    {
+      name: "tidying",
+      everyMs: 3_600_000,
+      work: () => Promise.all([deleteExpiredRuns(db), forgetOldCounters(db), forgetOldReceipts(db)]),
+    },
+  ];
 }

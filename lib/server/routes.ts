@@ -29,6 +29,8 @@ function isWellEncoded(path: string): boolean {
   }
 }
 
+const health: Handler = async (_, response) => sendJson(response, { status: "ok" });
+
 /** A server that nobody calls in this way never loads the code for it. */
 function onFirstUse(load: () => Promise<Handler>): Handler {
   let handler: Promise<Handler> | undefined;
@@ -42,13 +44,13 @@ function onFirstUse(load: () => Promise<Handler>): Handler {
 export function createRoutes(
   services: Services,
   telemetry: Telemetry,
+  kind: "server" | "worker",
 ): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const signIn: Handler = async (request, response) => {
     const body = request.method === "POST" ? await readText(request, SIGN_IN_BYTES) : undefined;
     await (await services.access.sessions()).handle(request, services.access.addressOf(request), body, response);
   };
   const publicRoutes: Record<string, Handler> = {
-    "GET /api/health": async (_, response) => sendJson(response, { status: "ok" }),
     "GET /api/auth/link": signIn,
     "POST /api/auth/sign-in/email": signIn,
     "POST /api/auth/sign-out": signIn,
@@ -71,15 +73,20 @@ export function createRoutes(
     await telemetry.sendMetrics(response);
   };
 
+  const readsDefinitions = [api, openAi, mcp, webhooks];
+
   function handlerFor(method: string | undefined, path: string): Handler {
+    if (method === "GET" && path === "/api/health") return health;
+    if (path === "/metrics") return metrics;
+    if (path.startsWith(`${SAMPLES_PREFIX}/`)) return services.samples.handle;
+    if (kind === "worker")
+      throw new Refusal("not_found", "This is a worker. The pages and the API are on `reins serve`.");
     const open = publicRoutes[`${method} ${path}`];
     if (open) return open;
     if (path.startsWith(`${API_PREFIX}/`)) return api;
     if (path.startsWith("/v1/")) return openAi;
     if (path === "/mcp") return mcp;
     if (path.startsWith("/hooks/")) return webhooks;
-    if (path === "/metrics") return metrics;
-    if (path.startsWith(`${SAMPLES_PREFIX}/`)) return services.samples.handle;
     if (path.startsWith("/api/") || (method !== "GET" && method !== "HEAD"))
       throw new Refusal("not_found", `There is no ${method} ${path}.`);
     return pages;
@@ -92,7 +99,9 @@ export function createRoutes(
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
       if (!isWellEncoded(url.pathname))
         throw new Refusal("invalid_input", "The address has a % that encodes no character.");
-      await handlerFor(request.method, url.pathname)(request, response, url);
+      const handler = handlerFor(request.method, url.pathname);
+      if (readsDefinitions.includes(handler)) await services.catalog.refresh();
+      await handler(request, response, url);
     } catch (error) {
       sendError(response, error);
     }

@@ -1,43 +1,28 @@
-import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Access } from "../auth/access";
 import { ApiKeys } from "../auth/api-keys";
 import { Evaluator } from "../evals/evaluator";
+import { Driver } from "../runner/driver";
 import { Runner } from "../runner/runner";
 import { Samples } from "../samples/samples";
-import { Catalog } from "../store/catalog";
-import { filesIn, keyIn, lockDataFolder } from "../store/data-folder";
-import { openDatabase } from "../store/database";
-import { Journal } from "../store/journal";
-import { Snapshots } from "../store/snapshots";
-import { checkKey, Vault } from "../store/vault";
 import { startTelemetry } from "../telemetry/telemetry";
 import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
-import { startChores } from "./chores";
+import { choresOf } from "./chores";
 import { listen } from "./listen";
 import { createRoutes } from "./routes";
 import type { Settings } from "./settings";
+import { openStorage } from "./storage";
 
-/** Web app, API and runner in one process. */
-export async function startServer(settings: Settings) {
-  const { dataFolder, openAiKey } = settings;
-  const files = filesIn(dataFolder);
-  const lock = lockDataFolder(dataFolder);
-  const vault = new Vault(settings.secret ?? keyIn(dataFolder));
-  const db = await openDatabase(files.database);
-  await checkKey(db, vault);
-  const stores = {
-    db,
-    vault,
-    catalog: await Catalog.load(db, vault),
-    snapshots: new Snapshots(db),
-    journal: new Journal(db),
-  };
+/** A server is web app, API and runner. A worker is the runner alone, and answers only about its own health. */
+export async function startServer(settings: Settings, kind: "server" | "worker") {
+  const { stores, dispatcherFor, close } = await openStorage(settings);
+  const { db, vault } = stores;
   takeStdioServersFrom(settings.mcpConfig);
-  const keys = await ApiKeys.load(db, vault, settings.adminKey);
   const telemetry = await startTelemetry(stores);
-  const runner = new Runner(stores);
+  const driver = new Driver(stores, settings.concurrency);
+  const dispatcher = dispatcherFor(driver);
+  const runner = new Runner(stores, driver, dispatcher);
   const evaluator = new Evaluator(stores, runner);
 
   // The rest needs to know the port. Requests that come in the meantime wait.
@@ -45,33 +30,26 @@ export async function startServer(settings: Settings) {
   const address = await listen(server, settings);
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
-    await runner.recover();
-    startChores({ ...stores, runner, publicUrl: address.publicUrl });
+    const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;
+    await dispatcher.start(await choresOf({ ...stores, runner }, publicUrl));
+    const keys = new ApiKeys(db, vault, settings.adminKey);
+    const access = new Access(keys, db, vault, address.publicUrl, settings.proxies);
     return createRoutes(
-      {
-        ...stores,
-        runner,
-        evaluator,
-        samples,
-        openAiKey,
-        access: new Access(keys, db, vault, address.publicUrl, settings.proxies),
-      },
+      { ...stores, runner, evaluator, samples, access, openAiKey: settings.openAiKey },
       telemetry,
+      kind,
     );
   })();
   server.on("request", async (request, response) => (await ready)(request, response));
-  writeFileSync(files.address, JSON.stringify(address));
   await ready;
 
   async function stop(): Promise<void> {
     // The server stays open while runs drain, since the samples are served by it.
-    await Promise.all([evaluator.stopAll(), runner.drain()]);
+    await Promise.all([evaluator.stopAll(), dispatcher.stop()]);
     await telemetry.stop();
     await nextTurn();
     server.close().closeAllConnections();
-    await db.$disconnect();
-    rmSync(files.address, { force: true });
-    lock.release();
+    await close();
   }
-  return { url: address.publicUrl, vault, stop };
+  return { address, vault, stop };
 }

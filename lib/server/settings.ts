@@ -3,6 +3,7 @@ import envPaths from "env-paths";
 import proxyAddress from "proxy-addr";
 import { z } from "zod";
 import { httpUrl } from "../core/definitions/fields";
+import { DEFAULTS } from "../core/limits";
 import { Refusal } from "../core/refusal";
 
 function areAddresses(proxies: string[]): boolean {
@@ -25,6 +26,15 @@ const environment = z.object({
     .refine(areAddresses, "expected addresses or ranges such as 10.0.0.0/8, or loopback, with commas between them")
     .default([]),
   REINS_DATA: z.string().default(envPaths("reins", { suffix: "" }).data),
+  REINS_DATABASE_URL: z
+    .url({ protocol: /^postgres(ql)?$/, error: "expected an address such as postgresql://user:password@host/database" })
+    .optional(),
+  REINS_CONCURRENCY: z.coerce
+    .number("expected a number of runs")
+    .int()
+    .min(0)
+    .max(100_000)
+    .default(DEFAULTS.concurrency),
   REINS_ADMIN_KEY: z.string().optional(),
   REINS_SECRET: z.string().min(16, "use at least 16 characters").optional(),
   REINS_MCP_CONFIG: z.string().optional(),
@@ -50,6 +60,8 @@ export function readSettings() {
     publicUrl: env.REINS_URL && new URL(env.REINS_URL).origin,
     proxies: env.REINS_PROXIES,
     dataFolder: resolve(env.REINS_DATA),
+    databaseUrl: env.REINS_DATABASE_URL,
+    concurrency: env.REINS_CONCURRENCY,
     adminKey: env.REINS_ADMIN_KEY,
     secret: env.REINS_SECRET,
     mcpConfig: resolve(env.REINS_MCP_CONFIG ?? resolve(env.REINS_DATA, "mcp.json")),

@@ -4,9 +4,10 @@ import type { Kind, Specs } from "../core/definitions/kinds";
 import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import type { Reference } from "../core/snapshot";
-import type { Prisma } from "../generated/prisma/client";
+import type { Definition, Prisma } from "../generated/prisma/client";
 import type { Database } from "./database";
-import { storageFailure } from "./storage-failure";
+import { telling } from "./news";
+import { asStorageFailure, isClash, storageFailure } from "./storage-failure";
 import { Tables } from "./tables";
 import type { Vault } from "./vault";
 
@@ -20,7 +21,11 @@ export type Entry<K extends Kind = Kind> = {
   updatedAt: Date;
 };
 
-export type Write<K extends Kind = Kind> = Pick<Entry<K>, "kind" | "name" | "spec"> & { formerName?: string };
+export type Write<K extends Kind = Kind> = Pick<Entry<K>, "kind" | "name" | "spec"> & {
+  formerName?: string;
+  /** Its id, should it be new. */
+  newId?: string;
+};
 
 export type Edit = {
   write?: Write[];
@@ -28,6 +33,9 @@ export type Edit = {
   /** Other statements that must succeed or fail with it. */
   along?: Prisma.PrismaPromise<unknown>[];
 };
+
+/** The setting that counts edits. An edit commits only if the count is still what its plan saw. */
+const EDITS = "catalog-edits";
 
 const holdsSecret = (kind: string) => kind === "model" || kind === "connection";
 
@@ -43,6 +51,10 @@ export class Catalog {
   };
   readonly #oneAtATime = pLimit(1);
   #derived = new Map<string, unknown>();
+  #adapted = (entry: Entry) => entry;
+  /** The count of edits that these entries reflect. */
+  #edits?: string;
+  #nextLook?: Promise<void>;
 
   readonly tables: Tables;
 
@@ -55,15 +67,25 @@ export class Catalog {
 
   static async load(db: Database, vault: Vault): Promise<Catalog> {
     const catalog = new Catalog(db, vault);
-    for (const row of await db.definition.findMany()) {
-      const entry: Entry = {
-        ...row,
-        kind: row.kind as Kind,
-        spec: parseJson(holdsSecret(row.kind) ? vault.open(row.spec) : row.spec),
-      };
-      catalog.#entries[entry.kind].set(entry.name, entry);
-    }
+    await db.setting.upsert({ where: { key: EDITS }, create: { key: EDITS, value: "0" }, update: { key: EDITS } });
+    await catalog.#catchUp();
     return catalog;
+  }
+
+  /** Takes in the edits that other processes had made when it was called. Callers that come together share one look. */
+  async refresh(): Promise<void> {
+    if (!this.db.shared) return;
+    this.#nextLook ??= this.#oneAtATime(() => {
+      this.#nextLook = undefined;
+      return this.#catchUp().catch(asStorageFailure);
+    });
+    return this.#nextLook;
+  }
+
+  /** Has this process see definitions otherwise than they are stored. */
+  adapt(adaptation: (entry: Entry) => Entry): void {
+    this.#adapted = adaptation;
+    this.#replace([], this.#all());
   }
 
   /** Computes something from the definitions once, and keeps it until the next edit. */
@@ -97,27 +119,84 @@ export class Catalog {
     return this.list(kind).find((entry) => entry.id === id) ?? this.get(kind, name);
   }
 
-  /** Applies an edit whole or not at all. No other edit comes between `plan` and the commit, so its checks hold. */
+  /** Applies an edit whole or not at all. Should another process edit meanwhile, `plan` is asked again, so its checks hold. */
   edit(plan: () => Edit | Promise<Edit>): Promise<void> {
     return this.#oneAtATime(async () => {
-      const { write = [], remove = [], along = [] } = await plan();
-      const replaced = write.map(({ kind, name, formerName }) => this.find(kind, formerName ?? name));
-      const written = write.map(({ kind, name, spec }, i): Entry => {
-        const { id = randomUUID(), revision = 0 } = replaced[i] ?? {};
-        return { id, kind, name, spec, revision: revision + 1, updatedAt: new Date() };
-      });
-      const gone = [...remove, ...replaced.filter((entry) => entry !== undefined)];
-      await this.db
-        .$transaction([
-          this.db.definition.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } }),
-          this.db.definition.createMany({ data: written.map((entry) => ({ ...entry, spec: this.#encode(entry) })) }),
-          ...along,
-        ])
-        .catch((error) => Promise.reject(storageFailure(error)));
-      for (const { kind, name } of gone) this.#entries[kind].delete(name);
-      for (const entry of written) this.#entries[entry.kind].set(entry.name, entry);
-      this.#derived = new Map();
+      do if (this.db.shared) await this.#catchUp().catch(asStorageFailure);
+      while (!(await this.#commit(await plan())));
     });
+  }
+
+  /** Resolves to false if another process edited first. */
+  async #commit({ write = [], remove = [], along = [] }: Edit): Promise<boolean> {
+    const { db } = this;
+    const replaced = write.map(({ kind, name, formerName }) => this.find(kind, formerName ?? name));
+    const written = write.map(({ kind, name, spec, newId = randomUUID() }, i): Entry => {
+      const { id = newId, revision = 0 } = replaced[i] ?? {};
+      return { id, kind, name, spec, revision: revision + 1, updatedAt: new Date() };
+    });
+    const gone = [...remove, ...replaced.filter((entry) => entry !== undefined)];
+    const edits = String(Number(this.#edits) + 1);
+    try {
+      await db.$transaction([
+        db.setting.update({ where: { key: EDITS, value: this.#edits }, data: { value: edits } }),
+        db.definition.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } }),
+        db.definition.createMany({ data: written.map((entry) => ({ ...entry, spec: this.#encode(entry) })) }),
+        ...along,
+        ...telling(db, [{ edited: true }]),
+      ]);
+    } catch (error) {
+      if (db.shared && isClash(error) && (await this.#storedEdits()) !== this.#edits) return false;
+      throw storageFailure(error);
+    }
+    this.#edits = edits;
+    this.#replace(gone, written);
+    return true;
+  }
+
+  async #catchUp(): Promise<void> {
+    const { definition } = this.db;
+    let edits = await this.#storedEdits();
+    while (edits !== this.#edits) {
+      const known = new Map(this.#all().map((entry) => [entry.id, entry]));
+      const stored = await definition.findMany({ select: { id: true, revision: true } });
+      const changed = stored.filter(({ id, revision }) => known.get(id)?.revision !== revision).map(({ id }) => id);
+      const same = new Set(
+        stored.filter(({ id, revision }) => known.get(id)?.revision === revision).map(({ id }) => id),
+      );
+      const rows = await definition.findMany({ where: this.#edits ? { id: { in: changed } } : {} });
+      // Reads that an edit came between may not fit together.
+      const before = edits;
+      edits = await this.#storedEdits();
+      if (edits !== before) continue;
+      this.#edits = edits;
+      this.#replace(
+        this.#all().filter(({ id }) => !same.has(id)),
+        rows.map((row) => this.#decode(row)),
+      );
+    }
+  }
+
+  async #storedEdits(): Promise<string> {
+    return (await this.db.setting.findUniqueOrThrow({ where: { key: EDITS } })).value;
+  }
+
+  #all(): Entry[] {
+    return Object.values(this.#entries).flatMap((entries) => [...entries.values()]);
+  }
+
+  #replace(gone: Entry[], present: Entry[]): void {
+    for (const { kind, name } of gone) this.#entries[kind].delete(name);
+    for (const entry of present) this.#entries[entry.kind].set(entry.name, this.#adapted(entry));
+    this.#derived = new Map();
+  }
+
+  #decode(row: Definition): Entry {
+    return {
+      ...row,
+      kind: row.kind as Kind,
+      spec: parseJson(holdsSecret(row.kind) ? this.vault.open(row.spec) : row.spec),
+    };
   }
 
   #encode({ kind, spec }: Entry): string {

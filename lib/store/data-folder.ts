@@ -4,6 +4,9 @@ import { join } from "node:path";
 import Sqlite from "libsql";
 import { Refusal } from "../core/refusal";
 
+/** Where a workspace and its key are, as the settings say. */
+export type Place = { dataFolder: string; secret?: string; databaseUrl?: string };
+
 export const filesIn = (folder: string) => ({
   database: join(folder, "reins.db"),
   key: join(folder, "secret.key"),
@@ -40,6 +43,16 @@ export function keyIn(folder: string): string {
   const secret = randomBytes(32).toString("base64url");
   writeKey(folder, secret);
   return secret;
+}
+
+/** With PostgreSQL a key is never made, since each process would make its own. */
+export function secretOf({ secret, dataFolder, databaseUrl }: Place): string {
+  if (secret) return secret;
+  if (!databaseUrl || existsSync(filesIn(dataFolder).key)) return keyIn(dataFolder);
+  throw new Refusal(
+    "invalid_input",
+    "With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. `openssl rand -base64 32` makes one.",
+  );
 }
 
 /** Whole or not at all: an empty file left by a crash would pass for a key. */

@@ -1,38 +1,6 @@
-import { pathToFileURL } from "node:url";
-import { PrismaLibSql } from "@prisma/adapter-libsql";
-import { PrismaClient } from "../generated/prisma/client";
-import { migrate } from "./migrate";
+import type { PrismaClient } from "../generated/prisma/client";
 
-export type Database = PrismaClient;
+/** SQLite belongs to one process. PostgreSQL is `shared`: others write to it too, so nothing read from it stays true. */
+export type Database = PrismaClient & { shared: boolean };
 
-type Client = ReturnType<PrismaLibSql["createClient"]>;
-
-/** The stock adapter opens a connection per transaction and never closes it. It already runs them one at a time. */
-class OneConnection extends PrismaLibSql {
-  override createClient(config: Parameters<PrismaLibSql["createClient"]>[0]): Client {
-    const client = super.createClient(config);
-    const transaction = {
-      execute: client.execute.bind(client),
-      commit: () =>
-        client.execute("COMMIT").catch(async (error) => {
-          await transaction.rollback();
-          throw error;
-        }),
-      // SQLite has rolled back by itself after some failures, a full disk among them.
-      rollback: () => client.execute("ROLLBACK").catch(() => {}),
-    };
-    return Object.assign(client, { transaction: () => client.execute("BEGIN IMMEDIATE").then(() => transaction) });
-  }
-}
-
-export async function openDatabase(file: string): Promise<Database> {
-  await migrate(file);
-  const db = new PrismaClient({
-    adapter: new OneConnection({ url: pathToFileURL(file).href }),
-    transactionOptions: { maxWait: 60_000, timeout: 60_000 },
-  });
-  for (const pragma of ["synchronous = FULL", "foreign_keys = ON", "busy_timeout = 5000"]) {
-    await db.$queryRawUnsafe(`PRAGMA ${pragma}`);
-  }
-  return db;
-}
+export const TRANSACTIONS = { maxWait: 60_000, timeout: 60_000 };

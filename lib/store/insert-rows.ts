@@ -10,6 +10,8 @@ type Rows = {
   ToolUse: Prisma.ToolUseCreateManyInput;
 };
 
+const quoted = (column: string) => `"${column}"`;
+
 /**
  * The statements that `createMany` would make. Prisma compiles that query anew for every call, which on the journal's
  * path costs more than the write. Every row must have the first one's keys.
@@ -18,16 +20,20 @@ export function insertRows<Table extends keyof Rows>(
   db: Database,
   table: Table,
   rows: Rows[Table][],
+  ifPresent?: { key: string[]; update: readonly string[] },
 ): Prisma.PrismaPromise<number>[] {
   const columns = Object.keys(rows[0] ?? {}) as (keyof Rows[Table] & string)[];
-  const head = `INSERT INTO "${table}" (${columns.map((column) => `"${column}"`)}) VALUES `;
-  const tuple = `(${columns.map(() => "?")})`;
+  const head = `INSERT INTO "${table}" (${columns.map(quoted)}) VALUES `;
+  const tuple = (_: unknown, row: number) =>
+    `(${columns.map((_, column) => (db.shared ? `$${row * columns.length + column + 1}` : "?"))})`;
+  const updates = ifPresent?.update.map((column) => `"${column}" = excluded."${column}"`);
+  const tail = ifPresent ? ` ON CONFLICT (${ifPresent.key.map(quoted)}) DO UPDATE SET ${updates}` : "";
   const perStatement = Math.floor(MAX_VALUES / columns.length);
   const statements = [];
   for (let at = 0; at < rows.length; at += perStatement) {
     const some = rows.slice(at, at + perStatement);
     const values = some.flatMap((row) => columns.map((column) => row[column] ?? null));
-    statements.push(db.$executeRawUnsafe(head + some.map(() => tuple).join(), ...values));
+    statements.push(db.$executeRawUnsafe(head + some.map(tuple).join() + tail, ...values));
   }
   return statements;
 }

@@ -1,39 +1,46 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extract } from "tar";
-import { next } from "../core/next";
 import { Refusal } from "../core/refusal";
 import { isOver, STATUSES } from "../core/run-state";
-import { backupName } from "./backup";
-import { filesIn, keyIn, lockDataFolder, writeKey } from "./data-folder";
-import { type Database, openDatabase } from "./database";
+import { copyWorkspace } from "./copy";
+import { filesIn, keyIn, lockDataFolder, type Place, writeKey } from "./data-folder";
+import type { Database } from "./database";
 import { Journal } from "./journal";
+import { openPostgresToCopy } from "./postgres/open";
+import { setAside } from "./set-aside";
+import { openSqlite } from "./sqlite/open";
 import { causeOf } from "./storage-failure";
 import { checkKey, Vault } from "./vault";
 
 export type Restored = { cancelledRuns: number; formerData?: string };
 
 /** Checks and prepares the backup beside the folder's data, which is untouched until then and kept afterwards. */
-export async function restoreBackup(archive: string, folder: string, secret?: string): Promise<Restored> {
+export async function restoreBackup(
+  archive: string,
+  { dataFolder: folder, secret, databaseUrl }: Place,
+): Promise<Restored> {
   const lock = lockDataFolder(folder, "Reins is running on this data folder. Stop it before restoring.");
   const staging = mkdtempSync(join(folder, "restoring-"));
   try {
-    const staged = filesIn(staging);
     await unpack(archive, staging);
     const key = secret ?? [staging, folder].filter((place) => existsSync(filesIn(place).key)).map(keyIn)[0];
     if (!key) throw new Refusal("conflict", "This backup holds no encryption key. Set REINS_SECRET to it.");
 
-    const db = await openDatabase(staged.database);
+    const db = await openSqlite(filesIn(staging).database);
     await checkKey(db, new Vault(key));
     const cancelledRuns = await cancelUnfinished(db);
     // The copy is whole in one file, whatever the open connection still holds in its write-ahead log.
     const ready = join(staging, "ready.db");
-    await db.$executeRawUnsafe("VACUUM INTO ?", ready);
+    if (databaseUrl) {
+      const target = await openPostgresToCopy(databaseUrl);
+      await copyWorkspace(db, target).finally(() => target.$disconnect());
+    } else await db.$executeRawUnsafe("VACUUM INTO ?", ready);
     await db.$disconnect();
 
-    const formerData = setAside(folder);
+    const formerData = setAside(folder, "before-restore");
     if (!secret) writeKey(folder, key);
-    renameSync(ready, filesIn(folder).database);
+    if (!databaseUrl) renameSync(ready, filesIn(folder).database);
     return { cancelledRuns, formerData };
   } finally {
     rmSync(staging, { recursive: true });
@@ -59,26 +66,15 @@ async function unpack(archive: string, staging: string): Promise<void> {
 }
 
 /** They may have gone on after the backup was made, so running them again could repeat a payment. */
-async function cancelUnfinished(db: Database): Promise<number> {
+export async function cancelUnfinished(db: Database): Promise<number> {
   const journal = new Journal(db);
   const status = { in: STATUSES.filter((status) => !isOver(status)) };
   const unfinished = await db.run.findMany({ where: { status }, select: { id: true } });
   for (const { id } of unfinished) {
-    const log = await journal.open(id);
-    log.append({ type: "stop-requested", restored: true });
-    for (let step = next(log.state); step.do === "record"; step = next(log.state)) log.append(step.event);
-    await log.committed();
+    await journal.amend(id, (log) => {
+      log.append({ type: "stop-requested", restored: true });
+      log.windDown();
+    });
   }
   return unfinished.length;
-}
-
-/** Moved rather than backed up, since the reason for the restore may be that it can no longer be read. */
-function setAside(folder: string): string | undefined {
-  const { database, key, backups } = filesIn(folder);
-  const files = [database, `${database}-wal`, `${database}-shm`, key].filter(existsSync);
-  if (files.length === 0) return undefined;
-  const place = join(backups, backupName("before-restore"));
-  mkdirSync(place, { recursive: true, mode: 0o700 });
-  for (const file of files) renameSync(file, join(place, basename(file)));
-  return place;
 }

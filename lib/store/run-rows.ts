@@ -4,11 +4,15 @@ import { Refusal } from "../core/refusal";
 import { hasError, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
 import { kindOf } from "../core/staging";
 import type { Database } from "./database";
+import { asStorageFailure } from "./storage-failure";
 
 export const PREVIEW_LENGTH = 500;
 
 /** How much of the message, of the outcome, and of the commands and errors together, a text search covers. */
 const SEARCHED_LENGTH = 4000;
+
+/** A provider can report any usage, and a row that its column refused could never be written. */
+const MAX_INTEGER = 2 ** 31 - 1;
 
 /** Charts add up quarters of an hour, which fit the day of every time zone. */
 export const SLOT_MS = 15 * 60_000;
@@ -46,6 +50,19 @@ export function identityOf(state: RunState) {
   };
 }
 
+export const PROGRESS_COLUMNS = [
+  "callerTokens",
+  "status",
+  "outcome",
+  "error",
+  "steps",
+  "errors",
+  "tokens",
+  "cost",
+  "workedMs",
+  "text",
+] satisfies (keyof ReturnType<typeof progressOf> | "callerTokens")[];
+
 export function progressOf(state: RunState) {
   const { started, ended } = state;
   const steps = ownSteps(state);
@@ -63,11 +80,10 @@ export function progressOf(state: RunState) {
     error: ended?.error?.code ?? (troubled[0] && (troubled[0].problem ? "unusable_reply" : "tool_error")),
     steps: state.steps.length,
     errors: troubled.length,
-    tokens: state.usage.input + state.usage.output,
+    tokens: Math.min(Math.round(state.usage.input + state.usage.output), MAX_INTEGER),
     cost: state.cost ?? null,
     workedMs: workedMs(state),
     text: [started.input, outcome ?? "", calls.join("\n")].map(searchable).join("\n"),
-    ...(ended && { callerTokens: null }),
   };
 }
 
@@ -84,15 +100,22 @@ export function toolUsesOf(runId: string, state: RunState) {
   return [...uses.values()];
 }
 
-/** `agent` is the agent's name now, which a rename may have changed since the run. */
+/** `agent` is the agent's name now, which a rename may have changed since the run. `from` is where a commit began. */
 export async function readRun(
   db: Database,
   id: string,
+  from = 0,
 ): Promise<{ events: RunEvent[]; agent: string; callerTokens: string | null }> {
-  const row = await db.run.findUnique({
-    where: { id },
-    select: { agent: true, callerTokens: true, events: { select: { events: true }, orderBy: { seq: "asc" } } },
-  });
+  const row = await db.run
+    .findUnique({
+      where: { id },
+      select: {
+        agent: true,
+        callerTokens: true,
+        events: { where: { seq: { gte: from } }, select: { events: true }, orderBy: { seq: "asc" } },
+      },
+    })
+    .catch(asStorageFailure);
   if (!row) throw new Refusal("not_found", `There is no run with the id "${id}".`);
   return { ...row, events: row.events.flatMap((batch) => parseJson<RunEvent[]>(batch.events)) };
 }

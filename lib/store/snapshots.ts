@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { parseJson, stringifyJson } from "../core/json";
 import type { Snapshot } from "../core/snapshot";
 import type { Database } from "./database";
-import { storageFailure } from "./storage-failure";
+import { asStorageFailure } from "./storage-failure";
 
 /** Snapshots by content hash, so that a thousand runs share one copy, on disk and in memory. */
 export class Snapshots {
@@ -17,7 +17,7 @@ export class Snapshots {
     if (this.#cache.has(hash)) return hash;
     await this.db.snapshot
       .upsert({ where: { hash }, create: { hash, content }, update: { hash }, select: { hash: true } })
-      .catch((error) => Promise.reject(storageFailure(error)));
+      .catch(asStorageFailure);
     this.#cache.set(hash, snapshot, { size: content.length });
     return hash;
   }
@@ -25,7 +25,7 @@ export class Snapshots {
   async load(hash: string): Promise<Snapshot> {
     const cached = this.#cache.get(hash);
     if (cached) return cached;
-    const { content } = await this.db.snapshot.findUniqueOrThrow({ where: { hash } });
+    const { content } = await this.db.snapshot.findUniqueOrThrow({ where: { hash } }).catch(asStorageFailure);
     const snapshot = parseJson<Snapshot>(content);
     this.#cache.set(hash, snapshot, { size: content.length });
     return snapshot;

@@ -1,11 +1,36 @@
 import { messageOf, Refusal } from "../core/refusal";
 
-export const isDiskFull = (error: unknown): boolean => /SQLITE_FULL|disk is full|ENOSPC/.test(messageOf(error));
+export const isDiskFull = (error: unknown): boolean =>
+  /SQLITE_FULL|disk is full|ENOSPC|No space left on device/.test(messageOf(error));
+
+export const isUnreachable = (error: unknown): boolean =>
+  /reach database server|closed the connection|Connection terminated|terminating connection|connection error|database system is|trying to connect/.test(
+    messageOf(error),
+  );
+
+/** Whether a write failed for what another writer had done, and says nothing about the database's health. */
+export const isClash = (error: unknown): boolean => /constraint|deadlock|No record was found/i.test(messageOf(error));
 
 export const causeOf = (error: unknown): string | undefined =>
   isDiskFull(error)
     ? "the disk is full. Free some space; nothing stored earlier is harmed"
-    : messageOf(error).trim().split("\n").at(-1);
+    : (messageOf(error) || String((error as { code?: string }).code)).trim().split("\n").at(-1)?.replace(/\.$/, "");
 
-export const storageFailure = (error: unknown): Refusal =>
-  new Refusal("storage_failed", `Reins could not write to its database: ${causeOf(error)}.`);
+/** Work that did not get into the database. It is no fault of the run, which goes on from what is stored. */
+export class Setback extends Refusal {}
+
+/** Another writer appended first, so this copy of the log is out of date. */
+export class Superseded extends Setback {
+  constructor() {
+    super("conflict", "The run was changed at the same moment. Try again.");
+  }
+}
+
+export const storageFailure = (error: unknown): Setback =>
+  isUnreachable(error)
+    ? new Setback("unavailable", "Reins cannot reach its database. Try again in a moment.")
+    : new Setback("storage_failed", `Reins could not use its database: ${causeOf(error)}.`);
+
+/** For `catch`. */
+export const asStorageFailure = (error: unknown): Promise<never> =>
+  Promise.reject(error instanceof Refusal ? error : storageFailure(error));

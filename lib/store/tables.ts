@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { Refusal } from "../core/refusal";
 import type { Table } from "../core/table";
 import type { Database } from "./database";
-import { storageFailure } from "./storage-failure";
+import { asStorageFailure } from "./storage-failure";
 
 /** Uploaded rows, stored once by content. A tool holds only the id, so its snapshots stay small and keep their rows. */
 export class Tables {
@@ -23,8 +23,8 @@ export class Tables {
   async save(content: string): Promise<string> {
     const id = createHash("sha256").update(content).digest("hex");
     await this.db.table
-      .upsert({ where: { id }, create: { id, content }, update: {}, select: { id: true } })
-      .catch((error) => Promise.reject(storageFailure(error)));
+      .upsert({ where: { id }, create: { id, content }, update: { id }, select: { id: true } })
+      .catch(asStorageFailure);
     return id;
   }
 

@@ -39,7 +39,11 @@ export const KEY_CHECK = "key-check";
 export async function checkKey(db: Database, vault: Vault): Promise<void> {
   const stored =
     (await db.setting.findUnique({ where: { key: KEY_CHECK } })) ??
-    (await db.setting.create({ data: { key: KEY_CHECK, value: vault.derive(KEY_CHECK) } }));
+    (await db.setting.upsert({
+      where: { key: KEY_CHECK },
+      create: { key: KEY_CHECK, value: vault.derive(KEY_CHECK) },
+      update: { key: KEY_CHECK },
+    }));
   compareKey(stored.value, vault);
 }
 

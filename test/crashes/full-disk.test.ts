@@ -57,7 +57,8 @@ test.runIf(canMount)(
     expect(stage.backend.requests).toHaveLength(2);
 
     disk.free();
-    await expect.poll(async () => (await reins.read(struck)).pending).toMatchObject([{ reason: "outcome-unknown" }]);
+    // Its result was held until it could be written, so nobody has to be asked whether it happened.
+    await expect.poll(async () => (await reins.read(struck)).output).toBe("Done.");
     await reins.restart("SIGKILL");
     expect((await reins.decide(untouched, "approve")).output).toBe("Done.");
     expect(await reins.read(finished)).toEqual(finished);

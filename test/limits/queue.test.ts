@@ -1,6 +1,6 @@
 import { Pool } from "undici";
 import { expect, onTestFinished, test } from "vitest";
-import { LIMITS } from "../../lib/core/limits";
+import { DEFAULTS, LIMITS } from "../../lib/core/limits";
 import { Slots } from "../../lib/runner/slots";
 import { ownServer } from "../crashes/own-server";
 import { never } from "../support/loopback";
@@ -22,7 +22,7 @@ test("past the active runs they queue, past the queue they are refused, and a st
     return { statusCode, ...(await body.json()) };
   }
 
-  const runs = await Promise.all(Array.from({ length: LIMITS.activeRuns + LIMITS.queuedRuns }, start));
+  const runs = await Promise.all(Array.from({ length: DEFAULTS.concurrency + LIMITS.queuedRuns }, start));
   expect(new Set(runs.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
   expect(await start()).toMatchObject({
     statusCode: 429,

@@ -11,7 +11,12 @@ export const ADMIN_KEY = "admin-key-for-tests-0123456789";
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "reins-test-"));
 
 /** Starts the built server on a free port. A `dataFolder` that is passed in outlives it. */
-export async function startReins({ dataFolder = undefined, node = process.execPath, env = {} } = {}) {
+export async function startReins({
+  dataFolder = undefined,
+  node = process.execPath,
+  env = {},
+  command = "serve",
+} = {}) {
   const folder = dataFolder ?? scratchFolder();
   const settings = {
     PATH: process.env.PATH,
@@ -21,13 +26,13 @@ export async function startReins({ dataFolder = undefined, node = process.execPa
     TZ: "UTC",
     ...env,
   };
-  const child = spawn(node, [BIN, "serve"], { cwd: folder, env: settings });
+  const child = spawn(node, [BIN, command], { cwd: folder, env: settings });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {
     const read = (chunk) => {
       output += chunk;
-      if (output.includes("Sign in")) resolve(output.match(/running at (\S+),/)[1]);
+      if (/Sign in|runs at once/.test(output)) resolve(output.match(/running at (\S+),/)[1]);
     };
     child.stdout.on("data", read);
     child.stderr.on("data", read);

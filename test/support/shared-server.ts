@@ -1,16 +1,41 @@
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "libsql";
+import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
+import { createDatabase, query } from "./postgres";
 import { startReins } from "./reins";
 import { createScenario } from "./scenario";
 
-/** One server for a file's tests, and a way to set up scenarios on it that end with their test. */
+/** One server for a file's tests, on the project's database, and a way to set up scenarios that end with their test. */
 export function sharedServer(options = {}) {
   const reins = {};
-  beforeAll(async () => void Object.assign(reins, await startReins(options)));
-  afterAll(() => reins.stop());
+  let database = null;
+  beforeAll(async () => {
+    if (inject("database") === "postgresql") database = await createDatabase();
+    Object.assign(reins, await startReins({ ...options, env: { ...database?.env, ...options.env } }));
+  });
+  afterAll(async () => {
+    await reins.stop("SIGKILL");
+    await database?.drop();
+  });
   async function scenario(setUp) {
     const created = await createScenario(reins, setUp);
     onTestFinished(created.stop);
     return created;
   }
-  return { reins, scenario };
+  /** Goes behind the server's back, to set up what no request can, such as an old run. */
+  async function sql(statement) {
+    if (database) return query(database.url, statement);
+    const sqlite = new Sqlite(join(reins.folder, "reins.db"));
+    sqlite.exec(`PRAGMA busy_timeout = 5000; ${statement}`);
+    sqlite.close();
+  }
+  /** All that is stored, as text. */
+  async function stored() {
+    if (database) return (await query(database.url, "SELECT schema_to_xml('public', true, false, '') AS all"))[0].all;
+    return readdirSync(reins.folder)
+      .map((file) => readFileSync(join(reins.folder, file), "latin1"))
+      .join();
+  }
+  return { reins, scenario, sql, stored };
 }

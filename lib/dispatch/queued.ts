@@ -1,0 +1,127 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Job } from "bullmq";
+import { isAtRest } from "../core/next";
+import type { Chore, Dispatcher } from "../runner/dispatcher";
+import type { Driver } from "../runner/driver";
+import { rootOf } from "../runner/inner-run";
+import type { Stores } from "../runner/live-run";
+import type { RunLog } from "../store/run-log";
+import { asStorageFailure, Setback, Superseded } from "../store/storage-failure";
+import { logger } from "../telemetry/log";
+import { type BullMq, LOCK_MS } from "./bullmq";
+import { untilAtRest } from "./rest";
+import { SWEEP_EVERY_MS, unattendedRuns } from "./unattended";
+
+const RETRY_MS = 250;
+const BACKLOG_FRESH_MS = 1000;
+
+/** A job says no more than "look at this run". Its id lets a run and its inner runs have one job at a time. */
+const jobFor = (id: string) => ({ name: id, data: {}, opts: { jobId: `run-${rootOf(id)}` } });
+
+/** With PostgreSQL, BullMQ hands each run to one of the processes. Should it pick two, the log refuses the second. */
+export class Queued implements Dispatcher {
+  readonly #runs: ReturnType<BullMq["queue"]>;
+  readonly #workers: ReturnType<BullMq["worker"]>[] = [];
+  readonly #closed = new AbortController();
+  #waiting = { count: 0, countedAt: 0 };
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly driver: Driver,
+    private readonly bullMq: BullMq,
+    private readonly concurrency: number,
+  ) {
+    this.#runs = bullMq.queue("runs");
+    setMaxListeners(0, this.#closed.signal);
+  }
+
+  async backlog() {
+    if (Date.now() - this.#waiting.countedAt > BACKLOG_FRESH_MS) {
+      this.#waiting.countedAt = Date.now();
+      this.#waiting.count = await this.stores.db.run.count({ where: { status: "queued" } });
+    }
+    return { queues: true, waiting: this.#waiting.count };
+  }
+
+  async dispatch(log: RunLog, wait: boolean): Promise<RunLog> {
+    if (!log.savedStatus) await log.committed();
+    const added = this.#add([log.id]);
+    return wait ? this.rest(log.id) : added.then(() => log);
+  }
+
+  rest(id: string): Promise<RunLog> {
+    return untilAtRest(this.stores.journal, id, this.#closed.signal);
+  }
+
+  async start(own: Chore[]): Promise<void> {
+    const { bullMq, concurrency, driver } = this;
+    const chores = [{ name: "sweep", everyMs: SWEEP_EVERY_MS, work: () => this.#sweep() }, ...own];
+    const schedule = bullMq.queue("chores");
+    for (const { name, everyMs } of chores) await schedule.upsertJobScheduler(name, { every: everyMs }, { name });
+    const doChore = async ({ name }: Job) => {
+      await this.stores.catalog.refresh();
+      await chores.find((chore) => chore.name === name)?.work();
+    };
+    this.#workers.push(
+      bullMq
+        .worker("chores", doChore, { concurrency: chores.length })
+        .on("failed", (job, err) => logger.error({ err, chore: job?.name }, "A chore failed")),
+    );
+    if (concurrency === 0) return;
+    this.#workers.push(
+      bullMq
+        .worker("runs", (job) => this.#work(job), { concurrency })
+        .on("lockRenewalFailed", (jobs) => {
+          for (const job of jobs) driver.interrupt(job.replace("run-", ""));
+        })
+        .on("completed", ({ name }, ended) => ended || this.#addAgainIfDue(name))
+        .on("failed", (job, err) => logger.warn({ err, run: job?.name }, "A run could not be taken up")),
+    );
+  }
+
+  async stop(): Promise<void> {
+    const closed = Promise.all(this.#workers.map((worker) => worker.close()));
+    await this.driver.drain();
+    // Without its database, a worker never closes.
+    await Promise.race([closed, sleep(LOCK_MS)]);
+    this.#closed.abort();
+  }
+
+  /** The run is accepted whether or not this works, since the sweep adds what is missing. */
+  async #add(ids: string[]): Promise<void> {
+    await this.#runs.addBulk(ids.map(jobFor)).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));
+  }
+
+  /** Resolves to whether the run has ended. */
+  async #work(job: Job): Promise<boolean> {
+    const { driver } = this;
+    for (let first = true; ; first = false) {
+      try {
+        if (!first) {
+          await driver.held.handIn(rootOf(job.name));
+          const stillOurs = await job.extendLock(job.token as string, LOCK_MS).catch(asStorageFailure);
+          if (!stillOurs) return this.#addAgainIfDue(job.name).then(() => false);
+        }
+        if (driver.draining) return false;
+        await this.stores.catalog.refresh();
+        return Boolean((await driver.take(job.name)).state.ended);
+      } catch (error) {
+        if (!(error instanceof Setback) || this.#closed.signal.aborted) throw error;
+        if (!(error instanceof Superseded)) await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** While a run has a job, another is not added, so a decision that came just as the job ended would be missed. */
+  async #addAgainIfDue(id: string): Promise<void> {
+    const log = await this.stores.journal.open(id).catch(() => undefined);
+    if (log && !isAtRest(log.state)) await this.#add([id]);
+  }
+
+  async #sweep(): Promise<void> {
+    const jobs = new Set(await this.#runs.getRanges(["waiting", "active"], 0, -1));
+    const unattended = await unattendedRuns(this.stores.db, (id) => jobs.has(jobFor(id).opts.jobId));
+    if (unattended.length > 0) await this.#add(unattended);
+  }
+}

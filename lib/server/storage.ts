@@ -1,0 +1,56 @@
+import { Refusal } from "../core/refusal";
+import { InProcess } from "../dispatch/in-process";
+import type { Dispatcher } from "../runner/dispatcher";
+import type { Driver } from "../runner/driver";
+import type { Stores } from "../runner/live-run";
+import { Catalog } from "../store/catalog";
+import { filesIn, lockDataFolder, secretOf } from "../store/data-folder";
+import type { Database } from "../store/database";
+import { Journal } from "../store/journal";
+import { Snapshots } from "../store/snapshots";
+import { checkKey, Vault } from "../store/vault";
+import type { Settings } from "./settings";
+
+type Storage = { stores: Stores; dispatcherFor(driver: Driver): Dispatcher; close(): Promise<void> };
+
+async function storesOn(db: Database, vault: Vault): Promise<Stores> {
+  await checkKey(db, vault);
+  return { db, vault, catalog: await Catalog.load(db, vault), snapshots: new Snapshots(db), journal: new Journal(db) };
+}
+
+async function onSqlite(settings: Settings): Promise<Storage> {
+  const { dataFolder, concurrency } = settings;
+  if (concurrency === 0)
+    throw new Refusal("invalid_input", "With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
+  const lock = lockDataFolder(dataFolder);
+  const vault = new Vault(secretOf(settings));
+  const { openSqlite } = await import("../store/sqlite/open");
+  const stores = await storesOn(await openSqlite(filesIn(dataFolder).database), vault);
+  return {
+    stores,
+    dispatcherFor: (driver) => new InProcess(stores, driver),
+    close: () => stores.db.$disconnect().then(lock.release),
+  };
+}
+
+async function onPostgres(settings: Settings, url: string): Promise<Storage> {
+  const vault = new Vault(secretOf(settings));
+  const [{ openPostgres }, { joinPeers }, { openBullMq }, { Queued }] = await Promise.all([
+    import("../store/postgres/open"),
+    import("../store/postgres/peers"),
+    import("../dispatch/bullmq"),
+    import("../dispatch/queued"),
+  ]);
+  const stores = await storesOn(await openPostgres(url), vault);
+  const closed = new AbortController();
+  const [bullMq] = await Promise.all([openBullMq(url), joinPeers(url, stores, closed.signal)]);
+  return {
+    stores,
+    dispatcherFor: (driver) => new Queued(stores, driver, bullMq, settings.concurrency),
+    close: () => stores.db.$disconnect().finally(() => closed.abort()),
+  };
+}
+
+/** Opens and migrates whichever database the settings name. Only its code is loaded. */
+export const openStorage = (settings: Settings): Promise<Storage> =>
+  settings.databaseUrl ? onPostgres(settings, settings.databaseUrl) : onSqlite(settings);

@@ -1,0 +1,53 @@
+import type { RunEvent } from "../core/events";
+import { stringifyJson } from "../core/json";
+import { isAtRest } from "../core/next";
+import { type RunState, statusOf } from "../core/run-state";
+import type { Prisma } from "../generated/prisma/client";
+import type { Database } from "./database";
+import { insertRows } from "./insert-rows";
+import { type Growth, telling } from "./news";
+import type { RunLog } from "./run-log";
+import { identityOf, PROGRESS_COLUMNS, progressOf, toolUsesOf } from "./run-rows";
+
+/** One run's part of a transaction. `state` is the state after `events`. */
+export type Commit = { log: RunLog; id: string; events: RunEvent[]; state: RunState; growth: Growth };
+
+export function takeCommit(log: RunLog): Commit {
+  const { id, state, sent } = log;
+  return { log, id, state, events: log.unsaved.splice(0), growth: { seq: sent, resting: isAtRest(state) } };
+}
+
+const rowOf = ({ id, state, log }: Commit) => ({
+  id,
+  callerTokens: state.ended ? null : log.callerTokens,
+  ...identityOf(state),
+  ...progressOf(state),
+});
+
+export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaPromise<unknown>[] {
+  // A run's row is brought up to date only when its status changes.
+  const summarised = commits.filter(({ log, state }) => log.savedStatus !== statusOf(state));
+  const created = summarised.filter(({ log }) => !log.savedStatus);
+  const changed = summarised.filter(({ log }) => log.savedStatus);
+  const batches = commits.map(({ id, growth, events }) => ({
+    runId: id,
+    seq: growth.seq,
+    events: stringifyJson(events),
+  }));
+  return [
+    ...insertRows(db, "Run", created.map(rowOf)),
+    // These keys refuse a second writer, and a run that has been deleted.
+    ...insertRows(db, "EventBatch", batches),
+    ...insertRows(db, "Run", changed.map(rowOf), { key: ["id"], update: PROGRESS_COLUMNS }),
+    ...insertRows(
+      db,
+      "ToolUse",
+      summarised.flatMap(({ id, state }) => toolUsesOf(id, state)),
+      { key: ["runId", "tool"], update: ["calls", "errors", "ms"] },
+    ),
+    ...telling(
+      db,
+      commits.map(({ id, growth }) => ({ run: id, growth })),
+    ),
+  ];
+}

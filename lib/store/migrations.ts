@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Refusal } from "../core/refusal";
+import { PACKAGE_ROOT } from "./package-root";
+
+export const migrationsOf = (dialect: "sqlite" | "postgresql"): string =>
+  join(PACKAGE_ROOT, "prisma/migrations", dialect);
+
+/** The scripts that a database lacks when it has had the first `applied` of them. */
+export function scriptsAfter(applied: number, folder: string): string[] {
+  const names = readdirSync(folder).sort();
+  if (applied > names.length) {
+    throw new Refusal(
+      "conflict",
+      "This data was written by a newer release of Reins. Upgrade Reins, or restore an older backup.",
+    );
+  }
+  return names.slice(applied).map((name) => readFileSync(join(folder, name), "utf8"));
+}

@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
+import { logger } from "../../telemetry/log";
+import { CHANNEL, type Heard, THIS_PROCESS } from "../news";
+import { causeOf } from "../storage-failure";
+import { connectionTo } from "./connect";
+
+const RETRY_MS = 250;
+
+type Listener = {
+  hear(news: Heard): void;
+  /** Called once listening has resumed, since what was said meanwhile is lost. */
+  catchUp(): Promise<unknown>;
+};
+
+/** Hears the other processes from when it resolves until `closed` fires, through any restart of the database. */
+export async function listen(url: string, { hear, catchUp }: Listener, closed: AbortSignal): Promise<void> {
+  async function connect(): Promise<{ lost: Promise<unknown> }> {
+    const client = new pg.Client(connectionTo(url));
+    const lost = once(client, "end", { signal: closed }).catch(() => client.end());
+    client
+      .on("error", () => {})
+      .on("notification", ({ payload = "" }) => {
+        const news: Heard = JSON.parse(payload);
+        if (news.from !== THIS_PROCESS) hear(news);
+      });
+    try {
+      await client.connect();
+      await client.query(`LISTEN ${CHANNEL}`);
+      await catchUp();
+    } catch (error) {
+      await client.end();
+      throw error;
+    }
+    return { lost };
+  }
+
+  async function keepConnected({ lost }: { lost: Promise<unknown> }): Promise<void> {
+    await lost;
+    for (let attempt = 0; !closed.aborted; attempt++) {
+      try {
+        return void keepConnected(await connect());
+      } catch (error) {
+        if (attempt === 0) logger.warn(`The database cannot be reached: ${causeOf(error)}. Trying until it can.`);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+  void keepConnected(await connect());
+}
