@@ -14,7 +14,7 @@ async function copyFrom(page, place) {
 
 async function outputOf(language, code, key) {
   const [program, ...options] = RUNNERS[language];
-  const env = { PATH: process.env.PATH, REINS_KEY: key };
+  const env = { PATH: process.env.PATH, REINS_API_KEY: key };
   return (await promisify(execFile)(program, [...options, code], { env })).stdout;
 }
 

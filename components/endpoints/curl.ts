@@ -2,7 +2,7 @@ import { quote } from "shlex";
 import type { Json } from "@/lib/core/json";
 
 /** The environment variable from which every snippet takes its key. */
-export const KEY_VARIABLE = "REINS_KEY";
+export const KEY_VARIABLE = "REINS_API_KEY";
 
 export type Example = { method: string; url: string; open?: boolean; headers?: string[]; body?: Json };
 

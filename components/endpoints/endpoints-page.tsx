@@ -1,7 +1,6 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen } from "lucide-react";
 import Link from "next/link";
 import { AgentHeader } from "../agents/agent-header";
 import { queries } from "../data/api";
@@ -19,16 +18,19 @@ const WAYS = [
   {
     title: "REST API",
     text: "Returns the whole run, with its steps. Needs an operator key.",
+    route: "runs.start",
     snippetsFor: restSnippets,
   },
   {
     title: "OpenAI client",
     text: "The agent is a model, streamed or not. Returns only answers. A chat key is enough.",
+    route: "openai.complete",
     snippetsFor: openAiSnippets,
   },
   {
     title: "MCP",
     text: "The agent is a tool of another assistant. Returns only answers. A chat key is enough.",
+    route: "mcp",
     snippetsFor: mcpSnippets,
   },
 ];
@@ -56,11 +58,7 @@ export function EndpointsPage({ name }: { name: string }) {
   );
   return (
     <>
-      <AgentHeader name={name} view="Endpoints">
-        <Link href="/reference" className={buttonClass()}>
-          <BookOpen /> API reference
-        </Link>
-      </AgentHeader>
+      <AgentHeader name={name} view="Endpoints" />
       <Loaded query={agent}>
         {({ suggestions }) => (
           <div className="overflow-y-auto">
@@ -69,8 +67,17 @@ export function EndpointsPage({ name }: { name: string }) {
                 {versions.data?.published === null && "This agent is not published, so nothing below reaches it yet."}
               </Notice>
               <Keys agent={name} />
-              {WAYS.map(({ title, text, snippetsFor }) => (
-                <Section key={title} title={title} text={text}>
+              {WAYS.map(({ title, text, route, snippetsFor }) => (
+                <Section
+                  key={title}
+                  title={title}
+                  text={text}
+                  aside={
+                    <Link href={`/reference?route=${route}`} className={buttonClass("quiet", true)}>
+                      Reference
+                    </Link>
+                  }
+                >
                   <SnippetTabs
                     label={title}
                     snippets={snippetsFor({

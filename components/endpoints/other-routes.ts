@@ -28,7 +28,7 @@ export const OTHER_ROUTES: Route[] = [
     path: "/v1/chat/completions",
     summary: "Run a published agent from an OpenAI client",
     notes:
-      "Other parameters, such as `temperature` and `tools`, are ignored. If the run waits for a person, the reply says so, and the next message gets its outcome. A failed run is a 424.",
+      "Parameters that are not listed here, such as `temperature` and `tools`, are ignored. If the run waits for a person, the reply says so, and the next message gets its outcome. A failed run is a 424.",
     body: object(
       {
         model: field("string", "The agent's name."),

@@ -4,7 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { FileJson, SearchX } from "lucide-react";
 import { useEffect, useState } from "react";
 import { API_URL } from "../data/api";
-import { useUrlState } from "../data/use-url-state";
 import { Button, buttonClass } from "../ui/button";
 import { PageHeader, SearchBox, Section } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
@@ -33,9 +32,7 @@ async function fetchRoutes(): Promise<Route[]> {
 const scrollTo = (id: string) => document.getElementById(id)?.scrollIntoView();
 
 function Groups({ routes, withBasics }: { routes: Route[]; withBasics: boolean }) {
-  const [{ route: opened }, setUrl] = useUrlState<"route">();
-  const [linked] = useState(opened);
-  useEffect(() => void (linked && scrollTo(linked)), [linked]);
+  useEffect(() => void scrollTo(new URLSearchParams(location.search).get("route") ?? ""), []);
   const groups = [...new Set(routes.map(({ group }) => group))];
   return (
     <div className="flex min-h-0 flex-1">
@@ -62,12 +59,7 @@ function Groups({ routes, withBasics }: { routes: Route[]; withBasics: boolean }
                   {routes
                     .filter((route) => route.group === group)
                     .map((route) => (
-                      <RouteEntry
-                        key={route.id}
-                        route={route}
-                        open={route.id === opened}
-                        onToggle={() => setUrl({ route: route.id === opened ? undefined : route.id })}
-                      />
+                      <RouteEntry key={route.id} route={route} />
                     ))}
                 </ul>
               </Section>

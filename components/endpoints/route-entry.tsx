@@ -1,5 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { useUrlState } from "../data/use-url-state";
 import { Tag } from "../ui/tags";
 import { Fields, Prose, shapesOf } from "./fields";
 import { curlFor, type Route } from "./routes";
@@ -16,7 +18,8 @@ function Details({ route }: { route: Route }) {
   return (
     <div className="grid gap-x-6 gap-y-3 pt-1 pb-4 sm:ps-6 lg:grid-cols-2">
       <div className="flex min-w-0 flex-col gap-3">
-        <Prose text={`${accessText(route)} ${route.notes ?? ""}`} />
+        <Prose text={accessText(route)} />
+        {route.notes && <Prose text={route.notes} />}
         {Object.entries(parts).map(
           ([title, schema]) =>
             schema &&
@@ -33,14 +36,21 @@ function Details({ route }: { route: Route }) {
   );
 }
 
-export function RouteEntry({ route, open, onToggle }: { route: Route; open: boolean; onToggle(): void }) {
+/** The address names the entry that was opened last, so that it can be shared. */
+export function RouteEntry({ route }: { route: Route }) {
   const { id, method, path, summary, role } = route;
+  const [{ route: linked }, setUrl] = useUrlState<"route">();
+  const [open, setOpen] = useState(id === linked);
+  function toggle() {
+    setOpen(!open);
+    setUrl({ route: open ? undefined : id });
+  }
   return (
     <li id={id}>
       <button
         type="button"
         aria-expanded={open}
-        onClick={onToggle}
+        onClick={toggle}
         className="flex min-h-9 w-full items-start gap-2 py-2 text-start hover:bg-sunken"
       >
         <ChevronRight className={clsx("mt-0.5 text-muted", open && "rotate-90")} />

@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from "@/lib/core/json";
 import type { Rank } from "@/lib/core/roles";
 import { exampleOf } from "@/lib/core/schema-example";
+import { requiredOf } from "@/lib/core/tool-rules";
 import { wordsOf } from "@/lib/core/words";
 import { API_URL } from "../data/api";
 import { curlOf, type Example } from "./curl";
@@ -39,6 +40,12 @@ type Operation = {
 
 export type OpenApi = { paths: Record<string, Record<string, Operation>> };
 
+/** The least that these take would delete runs if it were run as copied. */
+const HARMLESS: Record<string, Route["example"]> = {
+  "history.removeMany": { body: { runs: { agent: "AGENT" } } },
+  "history.setRetention": { body: { days: null } },
+};
+
 const jsonIn = (given?: Content) => given?.content?.["application/json"]?.schema;
 
 function asSchema(all: Parameter[] = [], place: string): JsonObject {
@@ -68,6 +75,7 @@ export const routesOf = ({ paths }: OpenApi): Route[] =>
       query: asSchema(operation.parameters, "query"),
       body: jsonIn(operation.requestBody),
       response: jsonIn(operation.responses["200"]),
+      example: HARMLESS[operation.operationId],
     })),
   );
 
@@ -77,6 +85,7 @@ const placeholderOf = (field: string) => wordsOf(field).join("_").toUpperCase();
 function exampleFor(schema: JsonObject): JsonObject {
   const named = (field: string, value: Json): Json => {
     if (Array.isArray(value)) return value.map((item) => named(field, item));
+    if (value === Number.MIN_SAFE_INTEGER) return 1;
     if (!isObject(value)) return value === "example" ? placeholderOf(field) : value;
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, named(key, inner)]));
   };
@@ -84,7 +93,7 @@ function exampleFor(schema: JsonObject): JsonObject {
 }
 
 export function curlFor({ method, path, role, query = {}, body, example }: Route, origin: string): string {
-  const search = new URLSearchParams(Object.entries(exampleFor(query)).map(([name, value]) => [name, String(value)]));
+  const search = new URLSearchParams(requiredOf(query).map((field) => [field, placeholderOf(field)]));
   const url =
     origin + path.replace(/\{(\w+)\}/g, (_, field) => placeholderOf(field)) + (search.size ? `?${search}` : "");
   return curlOf({ method, url, open: !role, body: body && exampleFor(body), ...example });

@@ -39,25 +39,34 @@ print(run.get("output") or run.get("error") or f"Run {run['id']} is {run['status
   };
 }
 
+/** Without a key, OpenAI's client would send the one in OPENAI_API_KEY, so it is always given one. */
 export function openAiSnippets({ origin, agent, message }: Target): Record<string, string> {
   const url = `${origin}/v1`;
   const body = { model: agent, messages: [{ role: "user", content: message }] };
   return {
     JavaScript: `import OpenAI from "openai";
 
-const client = new OpenAI({ baseURL: ${literal(url)}, apiKey: process.env.${KEY_VARIABLE} ?? "" });
+const client = new OpenAI({
+  baseURL: ${literal(url)},
+  apiKey: process.env.${KEY_VARIABLE} ?? "",
+});
+const content = ${literal(message)};
 const completion = await client.chat.completions.create({
   model: ${literal(agent)},
-  messages: [{ role: "user", content: ${literal(message)} }],
+  messages: [{ role: "user", content }],
 });
 console.log(completion.choices[0].message.content);`,
     Python: `import os
 from openai import OpenAI
 
-client = OpenAI(base_url=${literal(url)}, api_key=os.environ["${KEY_VARIABLE}"])
+client = OpenAI(
+    base_url=${literal(url)},
+    api_key=os.environ["${KEY_VARIABLE}"],
+)
+content = ${literal(message)}
 completion = client.chat.completions.create(
     model=${literal(agent)},
-    messages=[{"role": "user", "content": ${literal(message)}}],
+    messages=[{"role": "user", "content": content}],
 )
 print(completion.choices[0].message.content)`,
     curl: curlOf({ method: "POST", url: `${url}/chat/completions`, body }),

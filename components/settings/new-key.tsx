@@ -57,7 +57,7 @@ export function NewKey({ agent, onClose }: { agent?: string; onClose(): void }) 
       onSubmit={create.mutate}
       onClose={onClose}
     >
-      <Field label="Name" hint="Shown beside the runs that it starts and the decisions that it makes.">
+      <Field label="Name" hint="Shown beside the decisions that it makes.">
         <Input required value={name} onChange={setName} />
       </Field>
       <Field

@@ -17,7 +17,7 @@ export function outcomeText({ role }: Principal, { state }: RunAt): string {
     case "cancelled":
       return "The agent was stopped before it finished.";
     case "waiting":
-      return "This is waiting for a person to approve it, and is not done yet.";
+      return "This is waiting for a person to approve a step, and has not finished yet.";
     default:
       return "The agent is still working on this.";
   }

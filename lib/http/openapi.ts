@@ -1,9 +1,20 @@
 import { OpenAPIGenerator } from "@orpc/openapi";
 import { type AnyProcedure, type AnyRouter, getRouter } from "@orpc/server";
 import { ZodToJsonSchemaConverter } from "@orpc/zod/zod4";
+import { globalRegistry } from "zod";
+
+const converter = new ZodToJsonSchemaConverter({
+  interceptors: [
+    // The converter drops the `type` by which a custom schema says what it takes.
+    ({ schema, next }) => {
+      const [required, converted] = next();
+      return [required, globalRegistry.get(schema)?.type === "object" ? { type: "object", ...converted } : converted];
+    },
+  ],
+});
 
 export async function openApiOf(router: AnyRouter, title: string, serverUrl: string): Promise<object> {
-  const document = await new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] }).generate(router, {
+  const document = await new OpenAPIGenerator({ schemaConverters: [converter] }).generate(router, {
     info: {
       title,
       version: "1",
