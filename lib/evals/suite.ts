@@ -1,14 +1,37 @@
 import type { Kind } from "../core/definitions/kinds";
 import type { ChoiceQuestion, Test } from "../core/definitions/test";
 import { parseJson, stringifyJson } from "../core/json";
+import { invalid } from "../core/refusal";
 import type { Prisma } from "../generated/prisma/client";
+import { isTimeZone } from "../prompt/clock";
+import type { Catalog } from "../store/catalog";
 import type { Database } from "../store/database";
+import { inThread } from "../threads/pool";
 
 // An agent's tests and questions, as stored.
 
 export async function testsOf(db: Database, agent: string): Promise<(Test & { name: string })[]> {
   const rows = await db.test.findMany({ where: { agent }, orderBy: { name: "asc" } });
   return rows.map(({ name, spec }) => ({ name, ...parseJson<Test>(spec) }));
+}
+
+/** Refuses a test that could not be run or judged. */
+export async function checkTest(catalog: Catalog, { timeZone, expect: { rubric, outputSchema } }: Test): Promise<void> {
+  if (timeZone !== undefined && !isTimeZone(timeZone))
+    throw invalid("timeZone: Not a time zone such as Europe/Berlin.");
+  if (rubric) catalog.get("model", rubric.model);
+  const problem = outputSchema && (await inThread("problemWithSchema", outputSchema));
+  if (problem) throw invalid(`The output schema is not valid: ${problem}.`);
+}
+
+export function savingTest(db: Pick<Database, "test">, agent: string, name: string, test: Test) {
+  const spec = stringifyJson(test);
+  return db.test.upsert({
+    where: { agent_name: { agent, name } },
+    create: { agent, name, spec, revision: 1 },
+    update: { spec, revision: { increment: 1 } },
+    select: { revision: true },
+  });
 }
 
 /** The runs that tests continue, each with one test that does. */

@@ -11,6 +11,9 @@ export const TASKS = {
   checkOffers: async () => (await import("../imports/check-offers")).checkOffers,
   readCurl: async () => (await import("../imports/curl/read")).readCurl,
   readTable: async () => (await import("../imports/table/read")).readTable,
+  writeFiles: async () => (await import("../transfer/write-files")).writeFiles,
+  compareFiles: async () => (await import("../transfer/compare")).compareFiles,
+  explainProblems: async () => (await import("../transfer/problems")).explainProblems,
 };
 
 export type TaskName = keyof typeof TASKS;

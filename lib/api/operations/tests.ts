@@ -4,14 +4,12 @@ import { type Test, testSchema } from "../../core/definitions/test";
 import { parseJson, stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { uniqueName } from "../../core/unique-name";
-import { testsOf } from "../../evals/suite";
+import { checkTest, savingTest, testsOf } from "../../evals/suite";
 import { testFromRun } from "../../evals/test-from-run";
 import type { Database } from "../../store/database";
-
-import { inThread } from "../../threads/pool";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
-import { byId, timeZone } from "../shapes";
+import { byId } from "../shapes";
 import { stamp, stampOnSave } from "./definitions";
 
 const NAME_LENGTH = 80;
@@ -50,28 +48,18 @@ export const tests = {
     .handler(({ input, context }) => stored(context.db, input)),
 
   save: operation("builder", "PUT /agents/{agent}/tests/{name}", "Create or replace a test")
-    .input(testSchema.extend({ ...stampOnSave, agent: name, timeZone: timeZone.unwrap().optional() }))
+    .input(testSchema.extend({ ...stampOnSave, agent: name }))
     .output(storedTest)
     .handler(async ({ input: { id, agent, name, revision, updatedAt, ...test }, context: { db, catalog } }) => {
       catalog.get("agent", agent);
-      const { rubric, outputSchema } = test.expect;
-      if (rubric) catalog.get("model", rubric.model);
-      const problem = outputSchema && (await inThread("problemWithSchema", outputSchema));
-      if (problem) throw new Refusal("invalid_input", `The output schema is not valid: ${problem}.`);
-
-      const spec = stringifyJson(test);
-      await db.$transaction(async ({ test: table }) => {
-        const where = { agent_name: { agent, name } };
-        const current = (await table.findUnique({ where, select: { revision: true } }))?.revision ?? 0;
-        if (revision === 0 && current > 0)
+      await checkTest(catalog, test);
+      await db.$transaction(async (transaction) => {
+        // Writing first locks the row, so that two processes cannot both replace one revision. A refusal undoes it.
+        const replaced = (await savingTest(transaction, agent, name, test)).revision - 1;
+        if (revision === 0 && replaced > 0)
           throw new Refusal("conflict", `${agent} already has a test named "${name}".`);
-        if (revision && revision !== current)
+        if (revision && revision !== replaced)
           throw new Refusal("edited_elsewhere", `"${name}" was changed elsewhere since you opened it.`);
-        await table.upsert({
-          where,
-          create: { agent, name, spec, revision: 1 },
-          update: { spec, revision: current + 1 },
-        });
       });
       return stored(db, { agent, name });
     }),
