@@ -23,11 +23,16 @@ export async function localServer(): Promise<{ address: Address; vault: Vault }>
   return { address, vault: new Vault(secret ?? keyIn(dataFolder)) };
 }
 
+/** `url` is its address for people. */
+export type Server = { url: string; api: ReturnType<typeof createClient> };
+
 /** A client of the server that REINS_URL and REINS_API_KEY name, or else of the local one. */
-export async function connect() {
-  const { REINS_API_KEY: key } = process.env;
+export async function connect(): Promise<Server> {
+  const key = process.env.REINS_API_KEY?.trim();
   const { publicUrl } = readSettings();
   if (key && publicUrl) return { url: publicUrl, api: createClient(`${publicUrl}/api/v1`, key) };
-  const { address, vault } = await localServer();
+  const { address, vault } = await localServer().catch((error) => {
+    throw publicUrl ? new Refusal("unauthorized", `Set REINS_API_KEY to a key of the server at ${publicUrl}.`) : error;
+  });
   return { url: address.publicUrl, api: createClient(`${address.localUrl}/api/v1`, key || localKey(vault)) };
 }

@@ -2,26 +2,72 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { Refusal } from "../core/refusal";
+import { printable } from "../core/terminal-text";
+import { EXIT, exitCodeOf } from "./exit-codes";
+import { addHelp } from "./help";
 import { addServerCommands } from "./server-commands";
 
 // Each command loads its own code, so that a small one does not wait for the server's.
-const program = new Command("reins").description("A self-hosted, visual agent builder.").version(version);
+const program = new Command("reins")
+  .description("A self-hosted, visual agent builder.")
+  .version(version)
+  // Otherwise the program would take the --version of `run` for its own.
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help to see the options and examples.")
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
 
+addHelp(program);
 addServerCommands(program);
 
 program
+  .command("run")
+  .description("run an agent: steps and questions on stderr, the answer on stdout")
+  .argument("<agent>")
+  .argument("[message...]", "by default what is piped in")
+  .option("--version <version>", 'a number, "published" or "draft"; builders get the draft by default')
+  .option("--conversation <id>", "continue that conversation, or begin one under this id")
+  .option("--wait", "with no terminal to ask at, wait for a decision in the inbox")
+  .option("--json", "print the whole run as JSON, in place of the answer")
+  .option("-q, --quiet", "do not show the steps")
+  .action(async (agent, words, options) => (await import("./run")).run(agent, words, options));
+
+program
   .command("test")
-  .description("run agents' tests on the running server; exits 1 if any fails")
+  .description("run agents' tests")
   .argument("[agents...]", "by default every agent that has tests")
   .option("--junit <file>", "also write the results as JUnit XML")
   .option("--repeat <times>", "run each test this often; it passes only if every run does", "1")
   .option("--concurrency <runs>", "how many runs at once", "8")
   .option("--model <names...>", "run on each of these models, in place of the agent's")
   .option("--protocol <names...>", "run on each of these protocols: command, native")
-  .addHelpText("after", "\nFor a server elsewhere, set REINS_URL and REINS_API_KEY.")
   .action(async (agents, options) => (await import("./test")).test(agents, options));
 
+program
+  .command("export")
+  .description("write agents, tools and tests as YAML, without secrets")
+  .argument("[target]", "a folder, a .yaml file, or - for stdout", "-")
+  .option("--agent <name>", "only this agent, with what it needs; may be repeated", (name, names: string[] = []) => [
+    ...names,
+    name,
+  ])
+  .action(async (target, options) => (await import("./export")).exportTo(target, options));
+
+program
+  .command("apply")
+  .description("create and update agents, tools and tests from YAML, all or none")
+  .argument("<paths...>", "files, folders, or - for stdin")
+  .option("--dry-run", "print the diff, and change nothing")
+  .option("--check", `like --dry-run, but exit with ${EXIT.differs} if anything would change`)
+  .option("--prune", "also delete every agent, tool and test that the files leave out")
+  .action(async (paths, options) => (await import("./apply")).apply(paths, options));
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on("error", (error) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 await program.parseAsync().catch((error) => {
-  console.error(error instanceof Refusal ? error.message : error);
-  process.exit(1);
+  // The system's own errors, such as a missing file, say enough without a stack.
+  console.error(error instanceof Refusal || error?.syscall ? printable(error.message) : error);
+  process.exit(exitCodeOf(error));
 });

@@ -4,15 +4,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "../core/definitions/agent";
 import { type Evaluation, hasPassed, tableOf } from "../core/evaluation";
 import { Refusal } from "../core/refusal";
+import { printable } from "../core/terminal-text";
 import { connect } from "./connect";
+import { EXIT } from "./exit-codes";
 import { junitOf } from "./junit";
 
 const POLL_MS = 100;
 
 type Options = { junit?: string; repeat: string; concurrency: string; model?: string[]; protocol?: Protocol[] };
 
-/** A model wrote some of this text, and a terminal would obey its control characters. */
-const print = (line: string) => console.log(line.replace(/\p{Cc}/gu, " "));
+const print = (line: string) => console.log(printable(line.replaceAll("\n", " ")));
 
 /** Prints a line per test, and returns whether each passed. */
 function report(evaluation: Evaluation, url: string): boolean[] {
@@ -74,5 +75,5 @@ export async function test(
   }
   const failures = passes.filter((passed) => !passed).length;
   console.log(`\n${passes.length - failures} passed, ${failures} failed`);
-  process.exitCode = failures > 0 ? 1 : 0;
+  process.exitCode = failures > 0 ? EXIT.failed : EXIT.done;
 }
