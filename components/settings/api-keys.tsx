@@ -22,7 +22,7 @@ function Replace({ of: { id, name }, onClose }: DialogProps) {
     <FormDialog
       danger
       title={`Replace ${name}?`}
-      text="You get a new key with the same name, role and agent. Programs that use the old one are refused from now on."
+      text="It gets a new secret, and keeps its role and its conversations. Programs that use the old one are refused from now on."
       submit="Replace"
       action={replace}
       onSubmit={replace.mutate}

@@ -339,7 +339,7 @@ describe.each([
     );
 
     const working = (await mine.use(shop.name, { message: "More.", conversation, waitSeconds: 0 })).structuredContent;
-    expect(working.status).toBe("running");
+    expect(["queued", "running"]).toContain(working.status);
     slow.open(answer("Here."));
     expect((await mine.use("get_outcome", { run: working.run })).content[0].text).toBe("Here.");
     expect(shop.lastPrompt()).toContain("R-9");

@@ -97,16 +97,18 @@ test("an idempotency key gives one run, as a header or a field, however many rep
   });
 });
 
-test("an idempotency key is its caller's own, and outlasts a new version", async () => {
+test("an idempotency key is its caller's own, and outlasts a new version and a new secret", async () => {
   const { name: agent } = await scenario({ script: always });
   await reins.publish(agent);
-  const [mine, theirs] = await together(2, () => reins.keyOf("operator"));
+  const { id, key: mine } = await reins.api("POST", "/keys", { name: "Mine", role: "operator" });
+  const theirs = await reins.keyOf("operator");
   const first = await start({ agent }, { key: mine, header: "k" });
   expect(await start({ agent, input: "Other." }, { key: theirs, header: "k" })).toMatchObject({ input: "Other." });
 
   await reins.api("PUT", `/agents/${agent}`, { role: "You are new.", model: agent, tags: {} });
   await reins.publish(agent);
-  expect(await start({ agent }, { key: mine, header: "k" })).toMatchObject({ id: first.id, version: 1 });
+  const { key } = await reins.api("POST", `/keys/${id}/replace`, {});
+  expect(await start({ agent }, { key, header: "k" })).toMatchObject({ id: first.id, version: 1 });
 });
 
 test("a repeat inside a conversation is the same turn: at once, while it waits, and after later turns", async () => {
@@ -116,9 +118,8 @@ test("a repeat inside a conversation is the same turn: at once, while it waits, 
   });
   const { conversation } = await start({ agent });
   const repeat = () => start({ agent, conversation, input: "Pay." }, { header: "turn-2" });
-  // A repeat that overtakes the first request's commit may be told that the conversation is busy.
-  const runs = (await together(8, repeat)).filter(({ http }) => http !== 409);
-  expect(runs).toMatchObject(runs.map(() => ({ id: runs[0].id, status: "waiting" })));
+  const runs = await together(8, repeat);
+  expect(runs).toMatchObject(Array(8).fill({ id: runs[0].id, status: "waiting" }));
   expect((await repeat()).id).toBe(runs[0].id);
 
   const next = () => start({ agent, conversation, input: "Thanks." }, { header: "turn-3" });

@@ -47,14 +47,19 @@ export const keys = {
       return show(catalog, await access.keys.create(name, role, agent && catalog.get("agent", agent).id));
     }),
 
-  replace: operation("admin", "POST /keys/{id}/replace", "Revoke an API key, and create one like it")
+  replace: operation("admin", "POST /keys/{id}/replace", "Give an API key a new secret, and end the old one")
     .input(byId)
     .output(newKey)
-    .handler(async ({ input: { id }, context: { access, catalog } }) => {
+    .handler(async ({ input: { id }, context: { access, catalog, db } }) => {
       const old = (await access.keys.list()).find((key) => key.id === id);
       if (!old) throw new Refusal("not_found", "There is no such key.");
-      await access.keys.revoke(id);
-      return show(catalog, await access.keys.create(old.name, old.role as Role, old.agentId ?? undefined));
+      const fresh = await access.keys.create(old.name, old.role as Role, old.agentId ?? undefined);
+      // Runs, conversations and idempotency keys belong to the id, so the new key takes it over.
+      await db.$transaction([
+        db.apiKey.delete({ where: { id } }),
+        db.apiKey.update({ where: { id: fresh.id }, data: { id } }),
+      ]);
+      return show(catalog, { ...fresh, id });
     }),
 
   revoke: operation("admin", "DELETE /keys/{id}", "Revoke an API key")
