@@ -30,12 +30,8 @@ export function AgentHeader({
     current: label === view,
   }));
   return (
-    <PageHeader
-      parent={{ label: "Agents", href: "/" }}
-      title={name}
-      beside={<PublishedState agent={name} offersPublishing={view !== "Versions"} />}
-      views={<Switcher label="Agent" views={views} />}
-    >
+    <PageHeader parent={{ label: "Agents", href: "/" }} title={name} views={<Switcher label="Agent" views={views} />}>
+      <PublishedState agent={name} offersPublishing={view !== "Versions"} />
       {children}
     </PageHeader>
   );

@@ -23,6 +23,7 @@ const AREAS = {
   agents: "Agents",
   tools: "Tools",
   imports: "Imports",
+  transfer: "Applied files",
   tests: "Tests",
   triggers: "Triggers",
   chatLinks: "Chat links",

@@ -38,6 +38,7 @@ const SENTENCES: Record<string, Sentence> = {
   "imports.openApi": imported,
   "imports.mcp": imported,
   "imports.curl": ({ name }) => `created the tool ${quoted(name)} from a cURL command`,
+  "transfer.apply": ({ name }) => `applied files: ${name}`,
   "tables.save": () => "uploaded a table",
 
   "versions.publish": ({ name, version, note }) => `published version ${version} of ${quoted(name)}${noted(note)}`,

@@ -99,7 +99,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
                 {people.find((person) => person.id === userId)?.name ?? note ?? "An invitation"}
               </bdi>
               <p className="truncate text-xs text-muted">
-                From <bdi>{by}</bdi> · until {moment(expiresAt)}
+                Until {moment(expiresAt)} · <bdi>{by}</bdi>
               </p>
             </div>
             <Tag>{userId ? "Password reset" : ROLE_LABELS[role]}</Tag>

@@ -20,7 +20,7 @@ type RunSummary = Outputs["history"]["list"]["items"][number];
 const REFRESH_MS = 3000;
 
 const COLUMNS: Column<RunSummary>[] = [
-  { title: "Status", className: "w-32", cell: ({ status }) => <StatusLabel status={status} /> },
+  { title: "Status", className: "w-29", cell: ({ status }) => <StatusLabel status={status} /> },
   {
     title: "Message",
     cell: ({ id, input, kind }) => (
@@ -38,19 +38,19 @@ const COLUMNS: Column<RunSummary>[] = [
   },
   {
     title: "Outcome",
-    className: "text-muted max-[1400px]:hidden",
+    className: "text-muted max-xl:hidden",
     cell: ({ outcome }) => <bdi>{outcome?.replace(/[*`#]/g, "")}</bdi>,
   },
-  { title: "Agent", className: "w-36 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
+  { title: "Agent", className: "w-32 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
   { title: "Version", className: "w-22 max-md:hidden", cell: (run) => <VersionLink {...run} /> },
   {
     title: "Started by",
-    className: "w-40 text-muted max-lg:hidden",
+    className: "w-36 text-muted max-lg:hidden",
     cell: ({ via, startedBy }) => <bdi>{originOf(via, startedBy)}</bdi>,
   },
   {
     title: "Steps",
-    className: "w-28 text-end max-sm:hidden",
+    className: "w-24 text-end max-sm:hidden",
     cell: ({ steps, errors }) => (
       <>
         {errors > 0 && <span className="me-2 text-xs text-failed">{count(errors, "error")}</span>}
@@ -59,9 +59,9 @@ const COLUMNS: Column<RunSummary>[] = [
     ),
   },
   { title: "Tokens", className: "w-20 text-end max-2xl:hidden", cell: ({ tokens }) => tokens.toLocaleString("en") },
-  { title: "Cost", className: "w-22 text-end text-muted max-xl:hidden", cell: ({ cost }) => dollars(cost) },
-  { title: "Time", className: "w-20 text-end max-xl:hidden", cell: ({ workedMs }) => duration(workedMs) },
-  { title: "Started", className: "w-42 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },
+  { title: "Cost", className: "w-20 text-end text-muted max-xl:hidden", cell: ({ cost }) => dollars(cost) },
+  { title: "Time", className: "w-18 text-end max-xl:hidden", cell: ({ workedMs }) => duration(workedMs) },
+  { title: "Started", className: "w-39 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },
 ];
 
 type Props = FilterProps & { ticked: string[]; onTick(ids: string[]): void };

@@ -9,6 +9,7 @@ import { allows, type Role } from "@/lib/core/roles";
 import { WaitingCount } from "../approvals/waiting-count";
 import { useMe } from "../data/use-role";
 import { IconButton } from "../ui/button";
+import { reveal } from "../ui/switcher";
 import { Logo } from "./logo";
 
 const PLACES: { label: string; href: string; section: RegExp; role: Role }[] = [
@@ -45,6 +46,7 @@ export function TopBar() {
         {places.map(({ label, href, section }) => (
           <Link
             key={href}
+            ref={section.test(path) ? reveal : undefined}
             href={href}
             aria-current={section.test(path) ? "page" : undefined}
             className={clsx(

@@ -27,7 +27,7 @@ export function PageHeader({ parent, title, beside, views, children }: HeaderPro
       </h1>
       {beside}
       {views && <div className="flex min-w-0 max-xl:order-last max-xl:w-full xl:ms-3 *:ms-0!">{views}</div>}
-      <div className="ms-auto flex flex-wrap items-center gap-1.5">{children}</div>
+      <div className="ms-auto flex flex-wrap items-center justify-end gap-1.5">{children}</div>
     </div>
   );
 }

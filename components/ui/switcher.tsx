@@ -3,7 +3,8 @@ import Link from "next/link";
 
 export type View = { label: string; href: string; current: boolean };
 
-const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: "nearest", inline: "center" });
+/** As a `ref`, scrolls the current link of a row into view. */
+export const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: "nearest", inline: "center" });
 
 /** Links to the views of one thing. Where they do not fit, they scroll. */
 export const Switcher = ({ label, views }: { label: string; views: View[] }) => (

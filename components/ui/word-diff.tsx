@@ -1,23 +1,18 @@
-import { diffWords } from "diff";
+import { type Change, diffWords } from "diff";
 
-export function WordDiff({ before, after }: { before: string; after: string }) {
-  return (
-    <p dir="auto" className="rounded-md border bg-sunken p-2.5 leading-relaxed whitespace-pre-wrap">
-      {[...diffWords(before, after).entries()].map(([i, { value, added, removed }]) => {
-        if (added)
-          return (
-            <ins key={i} className="bg-good-soft text-good">
-              {value}
-            </ins>
-          );
-        return removed ? (
-          <del key={i} className="bg-failed-soft text-failed">
-            {value}
-          </del>
-        ) : (
-          value
-        );
-      })}
-    </p>
-  );
-}
+export const DiffParts = ({ parts }: { parts: Pick<Change, "value" | "added" | "removed">[] }) =>
+  [...parts.entries()].map(([place, { value, added, removed }]) => {
+    const Part = added ? "ins" : removed ? "del" : "span";
+    const look = added ? "bg-good-soft text-good" : removed ? "bg-failed-soft text-failed" : undefined;
+    return (
+      <Part key={place} className={look}>
+        {value}
+      </Part>
+    );
+  });
+
+export const WordDiff = ({ before, after }: { before: string; after: string }) => (
+  <p dir="auto" className="rounded-md border bg-sunken p-2.5 leading-relaxed whitespace-pre-wrap">
+    <DiffParts parts={diffWords(before, after)} />
+  </p>
+);

@@ -4,6 +4,7 @@ import { useMemo } from "react";
 import { isObject, type Json, stringifyJson } from "@/lib/core/json";
 import type { FieldChange } from "@/lib/core/version";
 import { wordsOf } from "@/lib/core/words";
+import { DiffParts } from "../ui/word-diff";
 
 /** Past this, the two sides are shown whole, since a finer diff would stall the page. */
 const MAX_EDITS = 2000;
@@ -26,14 +27,14 @@ const isStructured = (value?: Json) => isObject(value) || (Array.isArray(value) 
 function textOf(value?: Json): string {
   if (value === undefined) return "";
   if (isStructured(value)) return `${stringifyJson(value, 2)}\n`;
-  return Array.isArray(value) ? value.join(", ") : String(value);
+  return Array.isArray(value) ? value.join(value.some((item) => /\s/.test(String(item))) ? "\n" : ", ") : String(value);
 }
 
 function partsOf(before: string, after: string, byLine: boolean) {
   const whole = [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
-  ];
+  ].filter(({ value }) => value);
   // A name or a number reads better whole than cut at its dots and hyphens.
   if (!/\s/.test(before + after)) return whole;
   const options = { maxEditLength: MAX_EDITS };
@@ -50,24 +51,10 @@ export function FieldDiff({ field, before, after }: FieldChange) {
         dir={byLine ? "ltr" : "auto"}
         className={clsx(
           "whitespace-pre-wrap wrap-anywhere",
-          byLine && "rounded-md border bg-sunken py-1.5 font-mono text-xs *:block *:px-2.5",
+          byLine ? "rounded-md border bg-sunken py-1.5 font-mono text-xs *:block *:px-2.5" : "[&>del+ins]:ms-1",
         )}
       >
-        {[...parts.entries()].map(([place, { value, added, removed }]) => {
-          const Part = added ? "ins" : removed ? "del" : "span";
-          const look = clsx(
-            added && "bg-good-soft text-good no-underline",
-            removed && "bg-failed-soft text-failed [&+ins]:ms-1",
-            byLine && "ms-0!",
-          );
-          return (
-            value && (
-              <Part key={place} className={look}>
-                {value}
-              </Part>
-            )
-          );
-        })}
+        <DiffParts parts={parts} />
       </dd>
     </div>
   );

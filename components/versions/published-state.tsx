@@ -10,11 +10,11 @@ export function PublishedState({ agent, offersPublishing }: { agent: string; off
   if (!versions) return null;
   const { published, changed } = versions;
   return (
-    <span className="flex items-center gap-1.5">
+    <span className="me-1.5 flex items-center gap-1.5">
       <Tag>{published ? `Published: version ${published}` : "Not published"}</Tag>
       {changed && offersPublishing && (
         <Link href={pathTo.versions(agent)} prefetch={false} className={buttonClass("plain", true)}>
-          {published ? "Publish changes" : "Publish"}
+          Publish
         </Link>
       )}
     </span>

@@ -42,7 +42,9 @@ export function TestResults({ agent, diff: { from, to, tests } }: { agent: strin
       </Section>
     );
   const sides = [...(from ? [{ ...from, key: "before" as const }] : []), { ...to, key: "after" as const }];
-  const variants = [...new Set(sides.map(({ snapshot }) => snapshot))].map((snapshot) => ({ snapshot }));
+  const variants = sides
+    .filter(({ key, snapshot }) => key === "after" || snapshot !== to.snapshot)
+    .map(({ version, snapshot }) => (version ? { snapshot } : {}));
   return (
     <>
       <Section

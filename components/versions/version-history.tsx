@@ -63,8 +63,8 @@ export function VersionHistory({ agent, versions: { items, published, changed },
           <p dir="auto" className="line-clamp-2 wrap-anywhere empty:hidden">
             {note}
           </p>
-          <p className="truncate text-xs text-muted">
-            <bdi>{by}</bdi> · {moment(createdAt)}
+          <p className="flex gap-1 text-xs whitespace-nowrap text-muted">
+            <bdi className="truncate">{by}</bdi> · {moment(createdAt)}
           </p>
           <div className="flex min-h-6.5 items-center justify-between *:relative">
             <Link href={pathTo.runs({ agent, version: String(version) })} prefetch={false} className="link text-xs">

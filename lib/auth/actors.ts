@@ -2,10 +2,10 @@ import type { Actor } from "../core/events";
 import type { Database } from "../store/database";
 
 const UNNAMED: Record<string, string> = {
-  user: "A removed person",
-  key: "An API key",
-  visitor: "A visitor",
-  trigger: "A deleted trigger",
+  user: "Removed person",
+  key: "API key",
+  visitor: "Visitor",
+  trigger: "Deleted trigger",
 };
 
 /** The people, keys and triggers that there are now. */

@@ -38,17 +38,168 @@ describe("signing in", () => {
     expect((await fetch(`${reins.url}/api/auth/sign-up/email`, { method: "POST", body })).status).toBe(404);
   });
 
-  test("a builder's key cannot touch models, connections or keys, and is stored only as a hash", async () => {
-    const { key } = await reins.api("POST", "/keys", { name: "builder" });
-    const statusOf = async (method, path) =>
-      (await reins.request(method, path, method === "GET" ? undefined : {}, key)).status;
-    expect([
-      await statusOf("GET", "/tools"),
-      await statusOf("PUT", "/models/m"),
-      await statusOf("PUT", "/connections/c"),
-      await statusOf("POST", "/keys"),
-    ]).toEqual([200, 403, 403, 403]);
+  test("a key is stored only as a hash", async () => {
+    const key = await reins.keyOf("builder");
     expect(everythingOnDisk()).not.toContain(key);
+  });
+});
+
+describe("every route against every role", () => {
+  const RANKS = ["visitor", "chat", "operator", "builder", "admin"];
+
+  // Whatever is not listed here is for builders. A route that is opened to anyone else has to be added on purpose.
+  const LEAST_ROLES = {
+    visitor: [
+      "GET /chat",
+      "GET /chat/{agent}/conversations",
+      "GET /chat/{agent}/conversations/{id}",
+      "POST /chat/{agent}/turns",
+      "GET /chat/{agent}/turns/{id}/events",
+      "POST /chat/{agent}/turns/{id}/decisions",
+      "POST /chat/{agent}/turns/{id}/cancel",
+    ],
+    chat: ["GET /me", "PUT /me/password"],
+    operator: [
+      "POST /runs",
+      "GET /runs",
+      "GET /runs/{id}",
+      "GET /runs/{id}/events",
+      "GET /runs/{id}/steps/{step}/request",
+      "POST /runs/{id}/decisions",
+      "GET /runs/{id}/brief",
+      "POST /runs/{id}/cancel",
+      "GET /run-filters",
+      "GET /agents/{name}/snapshots",
+      "GET /stats",
+      "GET /stats/tools",
+      "GET /exports/runs",
+      "GET /runs/{id}/export",
+      "GET /approvals",
+      "GET /approvals/count",
+      "GET /approvals/runs/{id}",
+    ],
+    admin: [
+      "DELETE /models/{name}",
+      "PUT /models/{name}",
+      "POST /models/{name}/rename",
+      "POST /models/{name}/duplicate",
+      "POST /previews/model-list",
+      "POST /previews/model-test",
+      "POST /imports/openai-key",
+      "DELETE /connections/{name}",
+      "PUT /connections/{name}",
+      "POST /connections/{name}/rename",
+      "POST /connections/{name}/duplicate",
+      "POST /connections/{name}/test",
+      "GET /mcp-servers",
+      "POST /deletions",
+      "PUT /retention",
+      "GET /approvals/webhook",
+      "PUT /approvals/webhook",
+      "DELETE /approvals/webhook",
+      "POST /approvals/webhook/test",
+      "GET /people",
+      "PUT /people/{id}/role",
+      "DELETE /people/{id}",
+      "POST /people/{id}/reset-links",
+      "GET /invitations",
+      "POST /invitations",
+      "DELETE /invitations/{id}",
+      "GET /keys",
+      "POST /keys",
+      "POST /keys/{id}/replace",
+      "DELETE /keys/{id}",
+      "GET /audit",
+      "GET /audit/actors",
+      "POST /samples",
+      "DELETE /samples",
+    ],
+  };
+
+  /** Of what its role may call, all that a key which is limited to one agent may. */
+  const WITHIN_ONE_AGENT = [
+    ...LEAST_ROLES.visitor,
+    "GET /me",
+    "POST /runs",
+    "GET /runs",
+    "GET /runs/{id}",
+    "GET /runs/{id}/events",
+    "GET /runs/{id}/steps/{step}/request",
+    "GET /runs/{id}/brief",
+    "GET /runs/{id}/export",
+    "POST /runs/{id}/decisions",
+    "POST /runs/{id}/cancel",
+    "GET /approvals",
+    "GET /approvals/count",
+    "GET /approvals/runs/{id}",
+  ];
+
+  const OUTSIDE_THE_API = [
+    { route: "GET /metrics", role: "operator", withinOneAgent: false },
+    { route: "GET /v1/models", role: "chat", withinOneAgent: true },
+    { route: "GET /v1/models/{name}", role: "chat", withinOneAgent: true },
+    { route: "POST /v1/chat/completions", role: "chat", withinOneAgent: true },
+    { route: "POST /mcp", role: "chat", withinOneAgent: true },
+  ];
+
+  async function apiRoutes() {
+    const { paths } = await reins.api("GET", "/openapi.json");
+    return Object.entries(paths).flatMap(([path, methods]) =>
+      Object.entries(methods).map(([method, { description }]) => {
+        const route = `${method.toUpperCase()} ${path}`;
+        const role = description.match(/Needs the (\w+) role/)[1];
+        return { route, role, prefix: "/api/v1", withinOneAgent: WITHIN_ONE_AGENT.includes(route) };
+      }),
+    );
+  }
+
+  const bearing = (key) => ({ authorization: `Bearer ${key}` });
+
+  async function sessionAs(role) {
+    const token = (await reins.api("POST", "/invitations", { role })).link.split("#")[1];
+    const joined = await fetch(`${reins.url}/api/auth/join`, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ token, name: role, email: `${role}@example.com`, password: "a long password" }),
+    });
+    return { cookie: cookieOf(joined).split(";")[0], origin: reins.url };
+  }
+
+  test("each declares the role that is listed here", async () => {
+    const routes = await apiRoutes();
+    for (const [role, listed] of Object.entries(LEAST_ROLES)) {
+      const declared = routes.filter((each) => each.role === role).map(({ route }) => route);
+      expect(declared.toSorted(), role).toEqual(listed.toSorted());
+    }
+  });
+
+  test("each admits the people, keys and visitors of that role and above, and refuses the rest", async () => {
+    const { name: agent } = await scenario({});
+    await reins.publish(agent);
+    const chatLink = (await reins.api("PUT", `/agents/${agent}/chat-link`, {})).url.split("/").at(-1);
+    const callers = [
+      { role: "nobody", headers: {} },
+      { role: "visitor", limited: true, headers: bearing(`${chatLink}.${"v".repeat(40)}`) },
+    ];
+    for (const role of RANKS.slice(1))
+      callers.push({ role, headers: bearing(await reins.keyOf(role)) }, { role, headers: await sessionAs(role) });
+    for (const role of ["chat", "operator"])
+      callers.push({ role, limited: true, headers: bearing(await reins.keyOf(role, { agent })) });
+
+    for (const { route, role, prefix = "", withinOneAgent } of [...(await apiRoutes()), ...OUTSIDE_THE_API]) {
+      const [method, path] = route.replace(/\{\w+\}/g, "1").split(" ");
+      const outcomes = callers.map(async ({ headers }) => {
+        const response = await fetch(reins.url + prefix + path, { method, headers });
+        await response.arrayBuffer();
+        return [401, 403, 500].includes(response.status) ? response.status : "admitted";
+      });
+      const expected = callers.map((caller) => {
+        if (caller.role === "nobody") return 401;
+        const mayCall = RANKS.indexOf(caller.role) >= RANKS.indexOf(role) && (withinOneAgent || !caller.limited);
+        return mayCall ? "admitted" : 403;
+      });
+      expect(await Promise.all(outcomes), route).toEqual(expected);
+    }
   });
 });
 

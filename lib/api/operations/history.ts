@@ -10,7 +10,7 @@ import { listRuns, snapshotsOf, startersOf } from "../../history/list";
 import { statsOf, toolStatsOf } from "../../history/stats";
 import { Download } from "../../http/download";
 import { readRun } from "../../store/run-rows";
-import { OF_AN_AGENT, operation } from "../operation";
+import { OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
 import { pageSchema, paging } from "../paging";
 import { runSchema, viewOf } from "../run-view";
 import { byId } from "../shapes";
@@ -122,6 +122,7 @@ export const history = {
     "GET /runs/{id}/export",
     "Download a run with its events and its agent's snapshot, as JSON",
   )
+    .meta(OF_A_RUN)
     .input(byId)
     .handler(async ({ input: { id }, context: { runner, db, snapshots } }) => {
       const run = await runner.read(id);
