@@ -5,7 +5,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const BIN = fileURLToPath(new URL("../../dist/reins.js", import.meta.url));
+const { REINS_TEST_INSTALLED: installed } = process.env;
+
+export const BIN = installed
+  ? join(installed, "node_modules/.bin/reins")
+  : fileURLToPath(new URL("../../dist/reins.js", import.meta.url));
 export const ADMIN_KEY = "admin-key-for-tests-0123456789";
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "reins-test-"));
