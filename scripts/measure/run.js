@@ -1,13 +1,11 @@
 import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
 
-const MEASURES = ["openapi", "tool-search", "tokens", "schemas", "tool-choice", "history", "scale"];
-
-const NEED_NO_DATA = ["history", "scale"];
+const MEASURES = ["openapi", "tool-search", "tokens", "schemas", "tool-choice"];
 
 const [name, folder] = process.argv.slice(2);
-if (!MEASURES.includes(name) || !(folder || NEED_NO_DATA.includes(name))) {
-  console.error(`Usage: npm run measure -- ${MEASURES.join("|")} [DATA_FOLDER]`);
+if (!MEASURES.includes(name) || !folder) {
+  console.error(`Usage: npm run measure -- ${MEASURES.join("|")} DATA_FOLDER`);
   process.exit(2);
 }
 

@@ -4,8 +4,9 @@ import { withStatus } from "../support/loopback";
 import { ADMIN_KEY } from "../support/reins";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { runSql } from "../support/sql";
 
-const { reins, scenario, sql } = sharedServer();
+const { reins, scenario } = sharedServer();
 
 const HOUR = 3_600_000;
 const query = (filter) => new URLSearchParams(filter);
@@ -59,7 +60,8 @@ test("a run at 17:30 UTC on 1 March is found, and charted, under 2 March in Shan
   const { name: agent, run } = await desk();
   const { id } = await run("late");
   const at = Date.parse("2027-03-01T17:30Z");
-  await sql(
+  await runSql(
+    reins,
     `UPDATE "Run" SET "createdAt" = '2027-03-01T17:30:00.000+00:00', slot = ${at / (HOUR / 4)} WHERE id = '${id}'`,
   );
   const [first, second, third] = ["01", "02", "03"].map((day) => `2027-03-${day}T00:00:00+08:00`);
@@ -141,7 +143,7 @@ test("retention is off until it is set, and then deletes only older runs", async
   const { name: agent, run } = await desk();
   const { id } = await run("old");
   await run("new");
-  await sql(`UPDATE "Run" SET "createdAt" = '2020-01-01T00:00:00.000+00:00' WHERE id = '${id}'`);
+  await runSql(reins, `UPDATE "Run" SET "createdAt" = '2020-01-01T00:00:00.000+00:00' WHERE id = '${id}'`);
   expect([await reins.api("GET", "/retention"), await found({ agent })]).toEqual([{ days: null }, ["old", "new"]]);
   await reins.api("PUT", "/retention", { days: 30 });
   expect(await found({ agent })).toEqual(["new"]);

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "libsql";
 import { afterAll, beforeAll, inject, onTestFinished } from "vitest";
 import { createDatabase, query } from "./postgres";
 import { startReins } from "./reins";
@@ -23,13 +22,6 @@ export function sharedServer(options = {}) {
     onTestFinished(created.stop);
     return created;
   }
-  /** Goes behind the server's back, to set up what no request can, such as an old run. */
-  async function sql(statement) {
-    if (database) return query(database.url, statement);
-    const sqlite = new Sqlite(join(reins.folder, "reins.db"));
-    sqlite.exec(`PRAGMA busy_timeout = 5000; ${statement}`);
-    sqlite.close();
-  }
   /** All that is stored, as text. */
   async function stored() {
     if (database) return (await query(database.url, "SELECT schema_to_xml('public', true, false, '') AS all"))[0].all;
@@ -37,5 +29,5 @@ export function sharedServer(options = {}) {
       .map((file) => readFileSync(join(reins.folder, file), "latin1"))
       .join();
   }
-  return { reins, scenario, sql, stored };
+  return { reins, scenario, stored };
 }
