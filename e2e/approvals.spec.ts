@@ -82,7 +82,7 @@ test("triggers are set up on the page, and their question is announced with a li
 
   await expect.poll(() => slack.requests.length).toBeGreaterThan(0);
   await page.goto(slack.requests[0].json.data.url);
-  await expect(page.getByRole("region", { name: "Question" })).toContainText(/Shop by webhook.*Refund order 17\./);
+  await expect(page.getByRole("region", { name: "Question" })).toContainText(/Shop · Webhook.*Refund order 17\./);
   await expect(page.getByRole("link", { name: "Approvals 2 waiting" })).toBeVisible();
   expect(slack.requests).toHaveLength(1);
   slack.stop();

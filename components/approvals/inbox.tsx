@@ -9,12 +9,13 @@ import type { Outputs } from "@/lib/api/client";
 import { pathToQuestion, titleOf } from "@/lib/core/question";
 import { queries } from "../data/api";
 import { useUrlState } from "../data/use-url-state";
+import { originOf } from "../runs/run-origin";
 import { Button, buttonClass } from "../ui/button";
 import { PageHeader, useIsNarrow } from "../ui/layout";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Tag } from "../ui/tags";
-import { Expiry, Origin, RelativeTime } from "./facts";
 import { QuestionPanel } from "./question-panel";
+import { Expiry, RelativeTime } from "./times";
 
 const REFRESH_MS = 3000;
 
@@ -46,7 +47,7 @@ function Row({ run, selected }: { run: AskingRun; selected: boolean }) {
         </span>
         <bdi className="truncate">{run.input}</bdi>
         <span className="flex justify-between gap-2 text-xs text-muted">
-          <Origin by={run.by} via={run.via} />
+          <bdi className="truncate">{originOf(run.via, run.by)}</bdi>
           <Expiry pending={run.pending} />
         </span>
       </Link>

@@ -6,12 +6,13 @@ import { outcomeOf, pendingOf, statusOf } from "@/lib/core/run-state";
 import { queries } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useRun } from "../data/use-run";
+import { originOf } from "../runs/run-origin";
 import { Confirmations } from "../steps/confirmation";
 import { buttonClass } from "../ui/button";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
-import { Expiry, Origin, RelativeTime } from "./facts";
 import { Outcome } from "./outcome";
+import { Expiry, RelativeTime } from "./times";
 
 const QUOTED_LENGTH = 5000;
 
@@ -76,7 +77,7 @@ export function QuestionPanel({ id, seq, next, alone }: Props) {
             </Link>
           </div>
           <p className="flex flex-wrap gap-x-4 gap-y-0.5 text-xs text-muted">
-            <Origin by={started.by?.name} via={started.via} />
+            <bdi className="truncate">{originOf(started.via, started.by)}</bdi>
             {askedAt && (
               <span>
                 Asked <RelativeTime at={askedAt} />

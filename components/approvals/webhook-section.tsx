@@ -4,12 +4,12 @@ import { useState } from "react";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
-import { Button, CopyButton } from "../ui/button";
-import { Code } from "../ui/code";
-import { Dialog, FormDialog } from "../ui/dialog";
+import { Button } from "../ui/button";
+import { FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/field";
 import { count, moment } from "../ui/format";
 import { Section } from "../ui/layout";
+import { SecretDialog } from "../ui/secret-dialog";
 import { Loaded, Notice } from "../ui/states";
 
 function AddressDialog({ onClose }: { onClose(): void }) {
@@ -17,19 +17,12 @@ function AddressDialog({ onClose }: { onClose(): void }) {
   const save = useAction(() => api.approvals.setWebhook({ url: url.trim() }), { inPlace: true });
   if (save.data) {
     return (
-      <Dialog
+      <SecretDialog
         title="The signing secret"
         text="A receiver of your own checks each message with it. Slack does not need it. It is not shown again."
+        secret={save.data.secret}
         onClose={onClose}
-      >
-        <Code text={save.data.secret} />
-        <div className="flex justify-end gap-2">
-          <CopyButton text={save.data.secret} />
-          <Button look="primary" onClick={onClose}>
-            Done
-          </Button>
-        </div>
-      </Dialog>
+      />
     );
   }
   return (

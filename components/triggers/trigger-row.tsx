@@ -29,7 +29,7 @@ function Address({ address }: { address: string }) {
 }
 
 function LatestRuns({ agent, trigger: { kind, state } }: Props) {
-  if (state.runs.length === 0) return <p className="text-xs text-muted">No runs yet.</p>;
+  if (state.runs.length === 0) return state.last ? null : <p className="text-xs text-muted">No runs yet.</p>;
   return (
     <ul aria-label="Latest runs" className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
       {state.runs.map(({ id, status, createdAt }) => (
@@ -99,7 +99,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         </p>
       )}
       <Notice tone="waiting">
-        {state.last?.problem && `No run on ${moment(state.last.at)}. ${state.last.problem}`}
+        {state.last?.problem && `It started no run on ${moment(state.last.at)}: ${state.last.problem}`}
       </Notice>
       <LatestRuns agent={agent} trigger={trigger} />
 

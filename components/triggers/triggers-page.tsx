@@ -2,13 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { CalendarClock, Webhook, Zap } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import type { Trigger } from "@/lib/core/definitions/trigger";
 import { AgentHeader } from "../agents/agent-header";
 import { queries } from "../data/api";
-import { pathTo } from "../data/paths";
-import { Button, buttonClass } from "../ui/button";
+import { Button } from "../ui/button";
 import { browserTimeZone } from "../ui/format";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { TriggerDialog } from "./trigger-dialog";
@@ -37,11 +35,6 @@ export function TriggersPage({ name: agent }: { name: string }) {
       </Button>
     </>
   );
-  const publishLink = (
-    <Link href={pathTo.versions(agent)} className={buttonClass("plain", true)}>
-      Publish it
-    </Link>
-  );
   return (
     <>
       <AgentHeader name={agent} view="Triggers">
@@ -60,8 +53,8 @@ export function TriggersPage({ name: agent }: { name: string }) {
           ) : (
             <div className="overflow-y-auto">
               <div className="mx-auto max-w-3xl py-2">
-                <Notice tone="waiting" className="mx-4 mt-2" actions={publishLink}>
-                  {!version && "This agent is not published, so its triggers start no runs."}
+                <Notice tone="waiting" className="mx-4 mt-2">
+                  {!version && "Triggers start no runs until this agent is published."}
                 </Notice>
                 {items.map((trigger) => (
                   <TriggerRow key={trigger.name} agent={agent} trigger={trigger} />

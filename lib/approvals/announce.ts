@@ -1,8 +1,9 @@
 import pLimit from "p-limit";
+import { turnOf } from "../chat/turn";
 import { kindOf } from "../core/staging";
 import type { Notice } from "../generated/prisma/client";
-import { toolNamed } from "../prompt/tool-lookup";
 import type { Stores } from "../runner/live-run";
+import type { Runner } from "../runner/runner";
 import { logger } from "../telemetry/log";
 import { announcementOf } from "./announcement";
 import { hasExpired, type OpenQuestion, questionsOf, type RunQuestions } from "./questions";
@@ -16,14 +17,13 @@ const CLAIM_MS = DELIVERY_TIMEOUT_MS + 5000;
 
 const sending = pLimit(20);
 
-type Services = Stores & { publicUrl?: string };
+export type Services = Stores & { runner: Runner; publicUrl?: string };
 
 /** Nobody needs to be called to a question that the person who caused it is looking at, and may answer. */
-export async function isAnnounced({ snapshots }: Stores, { state }: RunQuestions, question: OpenQuestion) {
-  const { started } = state;
+export async function isAnnounced(services: Services, run: RunQuestions, { seq }: OpenQuestion): Promise<boolean> {
+  const { started } = run.state;
   if (kindOf(started) !== "run" || started.via === "playground") return false;
-  if (started.via !== "chat" || question.reason !== "confirm" || question.inner) return true;
-  return toolNamed(await snapshots.load(started.snapshot), question.command.name)?.confirmedBy !== "visitor";
+  return started.via !== "chat" || !(await turnOf(services, run)).questions.some((own) => own.seq === seq);
 }
 
 /** Sets the deliveries off without waiting for them, so that a slow receiver holds up nothing else. */

@@ -5,11 +5,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "../core/refusal";
 import { pendingOf } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
 import type { Database } from "../store/database";
 import type { Journal } from "../store/journal";
-import { announceDue, isAnnounced } from "./announce";
+import { announceDue, isAnnounced, type Services } from "./announce";
 import { denyExpired } from "./expiry";
 import { questionsOf } from "./questions";
 import { webhookOf } from "./webhook";
@@ -32,7 +30,7 @@ function follow(journal: Journal): Backlog {
   return backlog;
 }
 
-export async function attendToQuestions(services: Stores & { runner: Runner; publicUrl?: string }): Promise<void> {
+export async function attendToQuestions(services: Services): Promise<void> {
   const backlog = backlogs.get(services.journal) ?? follow(services.journal);
   if (Date.now() - backlog.sweptAt > SWEEP_EVERY_MS) {
     for (const id of await runsAheadOfNotices(services.db)) backlog.runs.add(id);
@@ -57,9 +55,9 @@ async function runsAheadOfNotices(db: Database): Promise<string[]> {
   return latest.filter(({ runId, _max }) => (reached.get(runId) ?? -1) < (_max.seq ?? 0)).map(({ runId }) => runId);
 }
 
-async function updateNotices(stores: Stores, ids: string[]): Promise<void> {
-  const { db } = stores;
-  const webhook = await webhookOf(stores);
+async function updateNotices(services: Services, ids: string[]): Promise<void> {
+  const { db } = services;
+  const webhook = await webhookOf(services);
   const writes: Prisma.PrismaPromise<unknown>[] = [];
   for (const runId of ids) {
     // SQLite blocks while it works, so runs get their turn in between.
@@ -73,7 +71,7 @@ async function updateNotices(stores: Stores, ids: string[]): Promise<void> {
     writes.push(db.notice.deleteMany({ where: { runId, seq: closed } }));
     for (const question of run.questions) {
       const { seq, askedAt, expiresAt } = question;
-      const announced = webhook && askedAt.getTime() >= webhook.since && (await isAnnounced(stores, run, question));
+      const announced = webhook && askedAt.getTime() >= webhook.since && (await isAnnounced(services, run, question));
       const create = { runId, seq, expiresAt, dueAt: announced ? askedAt : null };
       writes.push(db.notice.upsert({ where: { runId_seq: { runId, seq } }, create, update: { seq } }));
     }

@@ -44,7 +44,14 @@ test("the inbox lists what waits across agents, oldest first, to operators and w
   const operator = await reins.keyOf("operator");
   const page = await inbox("limit=2", operator);
   expect(page.items).toMatchObject([
-    { id: first.id, agent: a.name, input: "First", via: "api", by: expect.any(String), pending: first.pending },
+    {
+      id: first.id,
+      agent: a.name,
+      input: "First",
+      via: "api",
+      by: { name: "REINS_ADMIN_KEY" },
+      pending: first.pending,
+    },
     { id: second.id },
   ]);
   const [{ askedAt, expiresAt, url, seq }] = page.items[0].pending;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { testAnnouncement } from "../../approvals/announcement";
-import { countAsking, listAsking } from "../../approvals/inbox";
+import { countAsking, listAsking, MOST_COUNTED } from "../../approvals/inbox";
 import { questionsOf, type RunQuestions } from "../../approvals/questions";
 import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
 import { name } from "../../core/definitions/fields";
@@ -18,7 +18,10 @@ const PAGE = { usual: 50, most: 500 };
 const ofAgent = z.object({ agent: name.optional() });
 
 const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
-  by: z.string().optional().describe("The person, key, visitor or trigger that started it."),
+  by: z
+    .object({ id: z.string(), name: z.string() })
+    .optional()
+    .describe("The person, key, visitor or trigger that started it."),
   input: z.string().describe(`The first ${PREVIEW_LENGTH} characters of the message.`),
   pending: z.array(
     runSchema.shape.pending.element.extend({
@@ -31,7 +34,7 @@ const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: tr
 
 const show = ({ access }: Context, run: RunQuestions) => ({
   ...viewOf(run),
-  by: run.state.started.by?.name,
+  by: run.state.started.by,
   input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
   pending: run.questions.map((question) => ({
     ...question,
@@ -69,8 +72,8 @@ export const approvals = {
   count: operation("operator", "GET /approvals/count", "Count the runs that wait for a decision")
     .meta(OF_AN_AGENT)
     .input(ofAgent)
-    .output(z.object({ runs: z.int() }))
-    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, input.agent) })),
+    .output(z.object({ runs: z.int().describe(`It stops at ${MOST_COUNTED}.`) }))
+    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, input) })),
 
   get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open questions, with their expiry")
     .meta(OF_A_RUN)

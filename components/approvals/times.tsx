@@ -1,6 +1,5 @@
 import { Timer } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { Via } from "@/lib/core/events";
 import { moment } from "../ui/format";
 
 const TICK_MS = 5000;
@@ -10,16 +9,6 @@ const UNITS = [
   ["hour", 3_600_000],
   ["minute", 60_000],
 ] as const;
-
-const WAYS: Record<Via, string> = {
-  playground: "in the playground",
-  api: "through the API",
-  chat: "in the chat",
-  openai: "through the OpenAI endpoint",
-  mcp: "through MCP",
-  webhook: "by webhook",
-  schedule: "on schedule",
-};
 
 function useNow(): number {
   const [now, setNow] = useState(Date.now);
@@ -51,9 +40,3 @@ export function Expiry({ pending = [] }: { pending?: { expiresAt?: string }[] })
     </span>
   );
 }
-
-export const Origin = ({ by, via }: { by?: string; via?: Via }) => (
-  <span className="truncate">
-    <bdi>{by}</bdi> {via && WAYS[via]}
-  </span>
-);
