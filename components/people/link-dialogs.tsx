@@ -2,29 +2,21 @@ import { useState } from "react";
 import { ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
-import { Button, CopyButton } from "../ui/button";
-import { Code } from "../ui/code";
-import { Dialog, FormDialog } from "../ui/dialog";
+import { FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/field";
 import { moment } from "../ui/format";
+import { SecretDialog } from "../ui/secret-dialog";
 import { ROLE_LABELS } from "./role-labels";
 
 type Props = { title: string; link: string; expiresAt: string; onClose(): void };
 
 export const LinkDialog = ({ title, link, expiresAt, onClose }: Props) => (
-  <Dialog
+  <SecretDialog
     title={title}
     text={`Copy it now and send it yourself, as it is not shown again. It works once, until ${moment(expiresAt)}.`}
+    secret={link}
     onClose={onClose}
-  >
-    <Code text={link} />
-    <div className="flex items-center justify-end gap-2">
-      <CopyButton text={link} />
-      <Button look="primary" onClick={onClose}>
-        Done
-      </Button>
-    </div>
-  </Dialog>
+  />
 );
 
 export function InviteDialog({ onClose }: { onClose(): void }) {

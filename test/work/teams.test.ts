@@ -1,11 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
 // Behind a proxy, so that each browser can have an address, and so a limit, of its own.
-const { reins, scenario } = sharedServer({ env: { REINS_PROXIES: "loopback" } });
+const { reins, scenario, stored } = sharedServer({ env: { REINS_PROXIES: "loopback" } });
 
 const PASSWORD = "a long password";
 
@@ -64,8 +62,7 @@ test("an invitation works once, even when raced, and not after it is revoked or 
   await reins.api("DELETE", `/invitations/${revoked.id}`);
   for (const dead of [revoked, expired])
     expect((await redeem(browser(), dead, { name: "X", email: "x@example.com" })).status).toBe(404);
-  for (const file of readdirSync(reins.folder))
-    expect(readFileSync(join(reins.folder, file), "latin1")).not.toContain(token);
+  expect(await stored()).not.toContain(token);
 });
 
 test("a role changes at once, removal ends sessions, and an admin always remains", async () => {
