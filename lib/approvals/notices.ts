@@ -1,44 +1,68 @@
 // A notice is a row for one open question, by which its expiry and its announcement are found without reading any log.
 // The log has the last word: whoever acts on a notice looks there first.
 
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "../core/refusal";
 import { pendingOf } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 import type { Journal } from "../store/journal";
+import { logger } from "../telemetry/log";
 import { announceDue, isAnnounced, type Services } from "./announce";
 import { denyExpired } from "./expiry";
 import { questionsOf } from "./questions";
 import { webhookOf } from "./webhook";
 
 const AT_A_TIME = 200;
+/** Lets the questions of many runs share a write. */
+const GATHER_MS = 100;
 const SWEEP_EVERY_MS = 60_000;
 
-/** The runs whose notices may be out of date. Losing it loses nothing, since the sweep finds them again. */
-type Backlog = { runs: Set<string>; sweptAt: number };
+/** Keeps notices up with this process's commits. What it misses, as when it is killed, any process's sweep finds. */
+class Follower {
+  readonly #behind = new Set<string>();
+  #busy = false;
+  #sweptAt = 0;
 
-const backlogs = new WeakMap<Journal, Backlog>();
+  constructor(private readonly services: Services) {
+    services.journal.commits.on("commit", ({ id, events, state }) => {
+      const answers = events.some(({ type }) => type === "decided" || type === "stop-requested");
+      if (!state.started.parent && (answers || pendingOf(state).length > 0)) void this.#catchUp([id]);
+    });
+  }
 
-function follow(journal: Journal): Backlog {
-  const backlog = { runs: new Set<string>(), sweptAt: 0 };
-  backlogs.set(journal, backlog);
-  journal.commits.on("commit", ({ id, events, state }) => {
-    const answers = events.some(({ type }) => type === "decided" || type === "stop-requested");
-    if (!state.started.parent && (answers || pendingOf(state).length > 0)) backlog.runs.add(id);
-  });
-  return backlog;
+  async sweepIfDue(): Promise<void> {
+    if (Date.now() - this.#sweptAt < SWEEP_EVERY_MS) return;
+    this.#sweptAt = Date.now();
+    void this.#catchUp(await runsAheadOfNotices(this.services.db));
+  }
+
+  async #catchUp(ids: string[]): Promise<void> {
+    for (const id of ids) this.#behind.add(id);
+    if (this.#busy) return;
+    this.#busy = true;
+    while (this.#behind.size > 0) {
+      await sleep(GATHER_MS, undefined, { ref: false });
+      // In one order everywhere, so that two processes cannot deadlock.
+      const batch = [...this.#behind].slice(0, AT_A_TIME).sort();
+      for (const id of batch) this.#behind.delete(id);
+      await updateNotices(this.services, batch).catch((err) => logger.error({ err }, "Questions could not be noticed"));
+    }
+    this.#busy = false;
+  }
+}
+
+const followers = new WeakMap<Journal, Follower>();
+
+/** For every process that drives runs. Calling it again changes nothing. */
+export function followQuestions(services: Services): Follower {
+  const follower = followers.get(services.journal) ?? new Follower(services);
+  followers.set(services.journal, follower);
+  return follower;
 }
 
 export async function attendToQuestions(services: Services): Promise<void> {
-  const backlog = backlogs.get(services.journal) ?? follow(services.journal);
-  if (Date.now() - backlog.sweptAt > SWEEP_EVERY_MS) {
-    for (const id of await runsAheadOfNotices(services.db)) backlog.runs.add(id);
-    backlog.sweptAt = Date.now();
-  }
-  const ids = [...backlog.runs].slice(0, AT_A_TIME);
-  for (const id of ids) backlog.runs.delete(id);
-  if (ids.length > 0) await updateNotices(services, ids);
+  await followQuestions(services).sweepIfDue();
   await denyExpired(services);
   await announceDue(services);
 }

@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import { ownServer } from "../crashes/own-server";
 import { never, startLoopback, withStatus } from "../support/loopback";
 import { resultsOf } from "../support/scenario";
@@ -13,10 +13,10 @@ const MOMENT = 0.002;
 let tools = 0;
 
 /** An agent that asks to pay, and then answers. */
-function payer({ confirm = "Pay it?", ...agent } = {}) {
+function payer({ confirm = "Pay it?", confirmedBy, ...agent } = {}) {
   const tool = `pay${++tools}`;
   const script = ({ json }) => (json.messages.at(-1).role === "tool" ? answer("Done.") : call(tool, { iban: "DE89" }));
-  return { script, tools: { [tool]: { method: "POST", confirm } }, agent };
+  return { script, tools: { [tool]: { method: "POST", confirm, confirmedBy } }, agent };
 }
 
 const inbox = async (query = "", key = undefined) =>
@@ -107,6 +107,9 @@ test("a new question is announced with a signature and a link, until it arrives"
   const replies = [withStatus(500, {}), () => ({})];
   const slack = await receiver((...request) => (replies.shift() ?? (() => ({})))(...request));
   await run("A rehearsal", { faults: {} });
+  const chat = await scenario(payer({ confirmedBy: "visitor" }));
+  await reins.publish(chat.name);
+  await reins.api("POST", `/chat/${chat.name}/turns`, { input: "I can answer this myself.", wait: true });
   await reins.api("POST", `/runs/${old.id}/forks`, { keep: 0, wait: true });
   const { id, pending } = await run("My private message");
   await expect.poll(() => slack.requests).toHaveLength(2);
@@ -138,24 +141,31 @@ test("a test message shows the problem, without the secret address", async () =>
     expect((await reins.request("PUT", "/approvals/webhook", { url })).status).toBe(400);
 });
 
-test("after a kill, questions still expire and are announced, unless decided, however slow the receiver", async () => {
-  const server = await ownServer();
-  let reply = withStatus(503, {});
-  const slack = await receiver((...request) => reply(...request), server);
-  const [patient, hasty] = [await server.scenario(payer()), await server.scenario(payer({ approvalMinutes: MOMENT }))];
-  const [decided, open] = [await patient.run(), await patient.run()];
-  await expect.poll(async () => (await server.api("GET", "/approvals/webhook")).retrying).toBe(2);
-  await server.decide(decided, "deny");
-  const expiring = await hasty.run();
-  await server.stop("SIGKILL");
-  reply = never;
-  slack.requests.length = 0;
-  await server.start();
+// Its own server is on SQLite, so once is enough.
+test.runIf(inject("database") === "sqlite")(
+  "after a kill, questions still expire and are announced, unless decided, however slow the receiver",
+  async () => {
+    const server = await ownServer();
+    let reply = withStatus(503, {});
+    const slack = await receiver((...request) => reply(...request), server);
+    const [patient, hasty] = [
+      await server.scenario(payer()),
+      await server.scenario(payer({ approvalMinutes: MOMENT })),
+    ];
+    const [decided, open] = [await patient.run(), await patient.run()];
+    await expect.poll(async () => (await server.api("GET", "/approvals/webhook")).retrying).toBe(2);
+    await server.decide(decided, "deny");
+    const expiring = await hasty.run();
+    await server.stop("SIGKILL");
+    reply = never;
+    slack.requests.length = 0;
+    await server.start();
 
-  const announced = () => slack.requests.map(({ json }) => json.data.run);
-  await expect.poll(announced).toContain(open.id);
-  await ended(expiring, server);
-  await ended(await hasty.run(), server);
-  expect(announced()).not.toContain(decided.id);
-  expect(hasty.backend.requests).toEqual([]);
-});
+    const announced = () => slack.requests.map(({ json }) => json.data.run);
+    await expect.poll(announced).toContain(open.id);
+    await ended(expiring, server);
+    await ended(await hasty.run(), server);
+    expect(announced()).not.toContain(decided.id);
+    expect(hasty.backend.requests).toEqual([]);
+  },
+);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import Database from "libsql";
-import { expect, test } from "vitest";
+import { expect, inject, test } from "vitest";
 import { cronOf, PRESETS, presetOf } from "../../components/triggers/presets";
 import { ownServer } from "../crashes/own-server";
 import { answer, call } from "../support/scripted-model";
@@ -146,27 +146,31 @@ test("a schedule needs a published version, and skips while its last run is unfi
   expect((await reins.api("PUT", pathOf(name), { ...EVERY_SECOND, paused: true })).state.next).toEqual([]);
 });
 
-test("across restarts, missed times fire once, and a due time never fires twice", async () => {
-  const server = await ownServer();
-  const { name } = await server.scenario({ script: echo });
-  await server.publish(name);
-  const yearly = { kind: "schedule", cron: `0 0 1 ${((new Date().getMonth() + 6) % 12) + 1} *`, overlap: true };
-  for (const each of ["missed", "repeated", "restored"])
-    await server.api("PUT", pathOf(name, each), { ...yearly, message: each });
+// Its own server is on SQLite, so once is enough.
+test.runIf(inject("database") === "sqlite")(
+  "across restarts, missed times fire once, and a due time never fires twice",
+  async () => {
+    const server = await ownServer();
+    const { name } = await server.scenario({ script: echo });
+    await server.publish(name);
+    const yearly = { kind: "schedule", cron: `0 0 1 ${((new Date().getMonth() + 6) % 12) + 1} *`, overlap: true };
+    for (const each of ["missed", "repeated", "restored"])
+      await server.api("PUT", pathOf(name, each), { ...yearly, message: each });
 
-  /** Kills the server, sets due times back as that much downtime would, and waits until the next one has dealt with them. */
-  async function restartWith(dueTimes) {
-    await server.stop("SIGKILL");
-    const db = new Database(join(server.folder, "reins.db"));
-    for (const [each, year] of Object.entries(dueTimes))
-      db.prepare("UPDATE Trigger SET dueAt = ? WHERE name = ?").run(`${year}-01-01T00:00:00.000+00:00`, each);
-    await server.start();
-    const overdue = db.prepare("SELECT name FROM Trigger WHERE dueAt < ?");
-    await expect.poll(() => overdue.all(new Date().toISOString())).toEqual([]);
-    db.close();
-    return (await runsOf(name, server)).map(({ input }) => input).sort();
-  }
-  expect(await restartWith({ missed: 2001, repeated: 2020, restored: 1970 })).toEqual(["missed", "repeated"]);
-  // As if the kill had come after the run was stored, and before the due time moved.
-  expect(await restartWith({ repeated: 2020 })).toEqual(["missed", "repeated"]);
-});
+    /** Kills the server, sets due times back as that much downtime would, and waits until the next one has dealt with them. */
+    async function restartWith(dueTimes) {
+      await server.stop("SIGKILL");
+      const db = new Database(join(server.folder, "reins.db"));
+      for (const [each, year] of Object.entries(dueTimes))
+        db.prepare("UPDATE Trigger SET dueAt = ? WHERE name = ?").run(`${year}-01-01T00:00:00.000+00:00`, each);
+      await server.start();
+      const overdue = db.prepare("SELECT name FROM Trigger WHERE dueAt < ?");
+      await expect.poll(() => overdue.all(new Date().toISOString())).toEqual([]);
+      db.close();
+      return (await runsOf(name, server)).map(({ input }) => input).sort();
+    }
+    expect(await restartWith({ missed: 2001, repeated: 2020, restored: 1970 })).toEqual(["missed", "repeated"]);
+    // As if the kill had come after the run was stored, and before the due time moved.
+    expect(await restartWith({ repeated: 2020 })).toEqual(["missed", "repeated"]);
+  },
+);
