@@ -70,7 +70,7 @@ async function converse(prompt: Prompt, question: Pending, decide: (verdict: Ver
  * Resolves to false if the person ends the input without deciding.
  */
 export async function ask(question: Pending, decide: (verdict: Verdict) => Promise<unknown>, moot: AbortSignal) {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr, historySize: 0 });
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt: "", historySize: 0 });
   const closed = new AbortController();
   terminal.on("close", () => closed.abort()).on("SIGINT", () => process.kill(process.pid, "SIGINT"));
   const signal = AbortSignal.any([moot, closed.signal]);

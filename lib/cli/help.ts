@@ -8,6 +8,8 @@ const EXAMPLES: Record<string, string[]> = {
   link: ["REINS_DATA=./data reins link"],
   backup: ["reins backup", "reins backup --no-key nightly.tar.gz"],
   restore: ["reins restore nightly.tar.gz"],
+  move: ["REINS_DATABASE_URL=postgresql://db/reins reins move"],
+  "cancel-runs": ["REINS_DATABASE_URL=postgresql://db/reins REINS_SECRET=… reins cancel-runs"],
   run: [
     'reins run SupportAgent "Where is order SP-1024?"',
     "reins run SupportAgent --version published --json < ticket.txt",

@@ -25,7 +25,7 @@ function diffOf(before: string, after: string): string {
       .slice(0, -1)
       .map((line) => sign + line);
   const lines = hunks
-    ? hunks.flatMap((hunk) => [`@@ line ${hunk.newStart} @@`, ...hunk.lines])
+    ? hunks.flatMap((hunk) => ["@@", ...hunk.lines]).slice(1)
     : [...marked("-", before), ...marked("+", after)];
   if (lines.length === 0) return "@@ only a withheld secret differs @@";
   const rest = lines.length > MAX_DIFF_LINES ? [`@@ ${lines.length - MAX_DIFF_LINES} more lines @@`] : [];

@@ -16,6 +16,7 @@ import {
 } from "js-yaml";
 import { parseJson } from "../core/json";
 import { LIMITS } from "../core/limits";
+import { unfenced } from "../imports/unfenced";
 
 /** The keys and indexes that lead to a value. In a file, the first is the number of its document. */
 export type Path = PropertyKey[];
@@ -75,11 +76,18 @@ export const toYaml = (value: unknown): string =>
     transform: ([document]) => compact(document?.contents ?? null, ""),
   });
 
+/** Without a Markdown fence round it, and with its lines where they were. */
+function bare(text: string): string {
+  const inside = unfenced(text);
+  return inside === text ? text : `\n${inside}\n`;
+}
+
 /** One value per document. An alias shares its anchor's value, so the result may be far larger than it looks. */
-export const fromYaml = (text: string): unknown[] => loadAll(text, { ...PARSING, schema: READING });
+export const fromYaml = (text: string): unknown[] => loadAll(bare(text), { ...PARSING, schema: READING });
 
 /** Finds lines in a text that parses. A path that leads nowhere gets the line of the last part of it that exists. */
-export function lineFinder(text: string): (path: Path) => number {
+export function lineFinder(whole: string): (path: Path) => number {
+  const text = bare(whole);
   type Spot = { offset: number; inside: Map<string, Spot> };
   const events = parseEvents(text, PARSING).values();
   function spotsInside(isMapping: boolean): Spot["inside"] {

@@ -209,6 +209,7 @@ test("what cannot be applied is named with its file and line, and nothing change
   };
   for (const [text, message] of Object.entries(refusals))
     expect(await refusalOf(tool("sound") + text)).toContain(message);
+  expect(await refusalOf(`\`\`\`yaml\n${tool("Finish")}\`\`\``)).toContain("in.yaml:3: Finish is");
   expect((await reins.request("GET", "/tools/sound")).status).toBe(404);
   expect((await apply(oneFile("# Nothing\n"), { prune: true })).body.error.message).toContain("hold no agent");
 });
