@@ -4,7 +4,12 @@ import Link from "next/link";
 export type View = { label: string; href: string; current: boolean };
 
 /** As a `ref`, scrolls the current link of a row into view. */
-export const reveal = (link: HTMLElement | null) => void link?.scrollIntoView({ block: "nearest", inline: "center" });
+export function reveal(link: HTMLElement | null): void {
+  const row = link?.parentElement;
+  if (!row) return;
+  row.scrollLeft +=
+    link.getBoundingClientRect().x - row.getBoundingClientRect().x - (row.clientWidth - link.clientWidth) / 2;
+}
 
 /** Links to the views of one thing. Where they do not fit, they scroll. */
 export const Switcher = ({ label, views }: { label: string; views: View[] }) => (

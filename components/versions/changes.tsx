@@ -11,6 +11,11 @@ const SHOWN_AT_FIRST = 50;
 const LOOKS = { added: "text-good", changed: "text-muted", removed: "text-failed" };
 
 function ChangeView({ kind, name, change, fields }: Change) {
+  // What came or went as a whole is shown plain, since marking every word would say nothing.
+  const shown =
+    change === "changed"
+      ? fields
+      : fields.map(({ field, before, after = before }) => ({ field, before: after, after }));
   const Icon = kind === "agent" ? Bot : Wrench;
   return (
     <li className="border-b px-4 py-2">
@@ -26,7 +31,7 @@ function ChangeView({ kind, name, change, fields }: Change) {
         }
       >
         <dl className="flex flex-col gap-2 pb-1 sm:ps-4.5">
-          {fields.map((field) => (
+          {shown.map((field) => (
             <FieldDiff key={field.field} {...field} />
           ))}
         </dl>

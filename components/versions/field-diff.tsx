@@ -31,6 +31,7 @@ function textOf(value?: Json): string {
 }
 
 function partsOf(before: string, after: string, byLine: boolean) {
+  if (before === after) return [{ value: after, removed: false, added: false }];
   const whole = [
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
