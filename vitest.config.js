@@ -12,7 +12,7 @@ const sqlite = {
 const postgresql = {
   name: "postgresql",
   include: [...ON_POSTGRES_ALONE, ...ON_BOTH],
-  exclude: ["test/loop/properties.test.ts", "test/api/start-up.test.ts"],
+  exclude: ["test/loop/properties.test.ts", "test/api/start-up.test.ts", "test/work/telemetry.test.ts"],
 };
 
 if (!process.env.REINS_TEST_POSTGRES_URL)

@@ -31,7 +31,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
   const auth = betterAuth({
     baseURL: publicUrl,
     secret: vault.derive("sessions"),
-    database: prismaAdapter(db, { provider: "sqlite" }),
+    database: prismaAdapter(db, { provider: db.shared ? "postgresql" : "sqlite" }),
     emailAndPassword: { enabled: true, disableSignUp: true },
     user: { additionalFields: { role: { type: "string", input: false } } },
     // A session is extended only where its cookie can be too, so it simply lasts a month.

@@ -2,25 +2,31 @@ import { readFile } from "node:fs/promises";
 import { createClient } from "../api/client";
 import { localKey } from "../auth/api-keys";
 import { Refusal } from "../core/refusal";
-import type { Address } from "../server/listen";
-import { readSettings } from "../server/settings";
-import { filesIn, keyIn } from "../store/data-folder";
+import { type Address, addressAt } from "../server/listen";
+import { readSettings, type Settings } from "../server/settings";
+import { filesIn, secretOf } from "../store/data-folder";
 import { Vault } from "../store/vault";
 
-/** The server that is running on this machine's data folder. */
+/** The server that started last on this data folder. Where several share the folder, PORT tells which is meant. */
+async function addressOf({ dataFolder, databaseUrl, port, ...settings }: Settings): Promise<Address> {
+  if (databaseUrl && port) return addressAt(port, settings);
+  return JSON.parse(await readFile(filesIn(dataFolder).address, "utf8"));
+}
+
+/** The server that is running on this machine, given the same settings. */
 export async function localServer(): Promise<{ address: Address; vault: Vault }> {
-  const { dataFolder, secret } = readSettings();
+  const settings = readSettings();
   let address: Address;
   try {
-    address = JSON.parse(await readFile(filesIn(dataFolder).address, "utf8"));
+    address = await addressOf(settings);
     await fetch(`${address.localUrl}/api/health`, { signal: AbortSignal.timeout(5000) });
   } catch {
     throw new Refusal(
       "unavailable",
-      `Reins is not running on ${dataFolder}. Start it with \`npm start\`, or set REINS_DATA as the server has it.`,
+      `Reins is not running on ${settings.dataFolder}. Start it, or set REINS_DATA as the server has it.`,
     );
   }
-  return { address, vault: new Vault(secret ?? keyIn(dataFolder)) };
+  return { address, vault: new Vault(secretOf(settings)) };
 }
 
 /** `url` is its address for people. */

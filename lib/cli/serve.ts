@@ -1,9 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { LINK_MINUTES, signInLink } from "../auth/sign-in-link";
 import { invalid } from "../core/refusal";
 import { startServer } from "../server/server";
 import { readSettings, type Settings } from "../server/settings";
-import { filesIn } from "../store/data-folder";
 
 async function runUntilSignalled(settings: Settings, kind: "server" | "worker") {
   // What Reins writes is for this user alone, even in a folder that others can read.
@@ -18,8 +16,6 @@ export async function serve({ open }: { open: boolean }): Promise<void> {
   const settings = readSettings();
   const { dataFolder, databaseUrl } = settings;
   const { address, vault } = await runUntilSignalled(settings, "server");
-  mkdirSync(dataFolder, { recursive: true });
-  writeFileSync(filesIn(dataFolder).address, JSON.stringify(address));
   const link = signInLink(vault, address.publicUrl);
   console.log(`Reins is running at ${address.publicUrl}, with its data in ${databaseUrl ? "PostgreSQL" : dataFolder}`);
   console.log(`Sign in within ${LINK_MINUTES} minutes: ${link}`);

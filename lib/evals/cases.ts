@@ -18,7 +18,7 @@ export type Case = Evaluation["cases"][number] & {
 export const caseOfTest = ({ db, catalog }: Stores, name: string, test: Test): Case => ({
   name,
   async stage({ tools }) {
-    const { input, at, timeZone = "UTC", context, after = [], mocks, liveReads } = test;
+    const { input, at, timeZone = "UTC", context, history, after = [], mocks, liveReads } = test;
     if (after.length > 0 && (await db.run.count({ where: { id: { in: after } } })) < after.length) {
       throw new Refusal("not_found", "The test continues runs that are not on this server. Have it start afresh.");
     }
@@ -27,6 +27,7 @@ export const caseOfTest = ({ db, catalog }: Stores, name: string, test: Test): C
       input,
       timeZone,
       context,
+      history,
       previous: after.at(-1),
       toldAt: at ? Date.parse(at) : undefined,
       test: { mocks, liveReads, agentTools },

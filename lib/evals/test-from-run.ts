@@ -36,6 +36,7 @@ export async function testFromRun(stores: Stores, state: RunState): Promise<Test
     timeZone: started.timeZone,
     context: started.context,
     after: after.length > 0 ? after : undefined,
+    history: started.history,
     mocks: asked.flatMap(({ tool, body, result }) => (result ? { tool, when: body, result } : [])),
     liveReads: false,
     expect: { calls: asked.map(({ tool, body }) => ({ tool, with: body })), inOrder: true },

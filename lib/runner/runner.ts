@@ -92,7 +92,11 @@ export class Runner {
     return runAt(log);
   }
 
-  async #checkFollows(last: { status: string; agent: string }, { agent, snapshot }: NewRun): Promise<void> {
+  async #checkFollows(
+    last: { id: string; status: string; agent: string },
+    { agent, snapshot, previous }: NewRun,
+  ): Promise<void> {
+    if (previous && previous !== last.id) throw new Refusal("conflict", "The conversation has moved on.");
     if (!isOver(last.status as Status))
       throw new Refusal(
         "conflict",

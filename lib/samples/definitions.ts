@@ -140,6 +140,7 @@ export const SAMPLE_TOOLS: Record<string, Tool> = {
 export const SAMPLE_AGENTS: Record<string, Agent> = {
   BookingAgent: {
     role: "You are an assistant that books meetings between staff. Check that the person is free before you book, and keep to working hours.",
+    description: "Books meetings with colleagues, and finds a room.",
     model: DEMO_MODEL,
     tags: { any: ["Teams", "Calendar"] },
     protocol: "command",
@@ -151,6 +152,7 @@ export const SAMPLE_AGENTS: Record<string, Agent> = {
   },
   SupportAgent: {
     role: "You answer customers' questions about their orders, balance and shipping, and refund orders when that is fair.",
+    description: "Answers questions about orders, balances, shipping and refunds.",
     model: DEMO_MODEL,
     tags: { any: ["Support"] },
     protocol: "native",

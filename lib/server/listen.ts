@@ -28,7 +28,10 @@ export async function listen(server: Server, { port: wanted, host, publicUrl }: 
   const { port } = server.address() as AddressInfo;
   if (wanted === undefined && port !== DEFAULT_PORT)
     console.log(`Port ${DEFAULT_PORT} is taken, so Reins is using ${port}.`);
+  return addressAt(port, { host, publicUrl });
+}
 
+export function addressAt(port: number, { host, publicUrl }: Pick<Settings, "host" | "publicUrl">): Address {
   const onLoopback = ["127.0.0.1", "0.0.0.0", "::"].includes(host);
   const localUrl = `http://${onLoopback ? "127.0.0.1" : isIPv6(host) ? `[${host}]` : host}:${port}`;
   return { localUrl, publicUrl: publicUrl ?? (onLoopback ? `http://localhost:${port}` : localUrl) };

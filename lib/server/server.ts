@@ -6,6 +6,7 @@ import { Evaluator } from "../evals/evaluator";
 import { Driver } from "../runner/driver";
 import { Runner } from "../runner/runner";
 import { Samples } from "../samples/samples";
+import { noteAddress } from "../store/data-folder";
 import { startTelemetry } from "../telemetry/telemetry";
 import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
 import { choresOf } from "./chores";
@@ -28,6 +29,7 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   // The rest needs to know the port. Requests that come in the meantime wait.
   const server = createServer({ keepAliveTimeout: 65_000 });
   const address = await listen(server, settings);
+  const forgetAddress = kind === "server" ? noteAddress(settings.dataFolder, address) : undefined;
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;
@@ -49,6 +51,7 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
     await telemetry.stop();
     await nextTurn();
     server.close().closeAllConnections();
+    forgetAddress?.();
     await close();
   }
   return { address, vault, stop };

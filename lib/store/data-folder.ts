@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { Refusal } from "../core/refusal";
@@ -60,4 +60,14 @@ export function writeKey(folder: string, secret: string): void {
   const { key } = filesIn(folder);
   writeFileSync(`${key}.new`, `${secret}\n`, { mode: 0o600, flush: true });
   renameSync(`${key}.new`, key);
+}
+
+/** Returns the function that takes the note away again, unless another server has since left its own. */
+export function noteAddress(folder: string, address: object): () => void {
+  const [file, note] = [filesIn(folder).address, JSON.stringify(address)];
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(file, note);
+  return () => {
+    if (existsSync(file) && readFileSync(file, "utf8") === note) rmSync(file);
+  };
 }

@@ -1,20 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withStatus } from "../support/loopback";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
-const { reins, scenario } = sharedServer();
+const { reins, scenario, stored } = sharedServer();
 
 const TOKEN = "tok-3f9a/77c1+secret";
 
 const open = (url) => fetch(url, { redirect: "manual" });
 const cookieOf = (response) => response.headers.getSetCookie()[0];
-const everythingOnDisk = () =>
-  readdirSync(reins.folder)
-    .map((file) => readFileSync(join(reins.folder, file), "latin1"))
-    .join();
 
 describe("signing in", () => {
   test("a link signs in any number of browsers, and an altered one none", async () => {
@@ -40,7 +34,7 @@ describe("signing in", () => {
 
   test("a key is stored only as a hash", async () => {
     const key = await reins.keyOf("builder");
-    expect(everythingOnDisk()).not.toContain(key);
+    expect(await stored()).not.toContain(key);
   });
 });
 
@@ -230,7 +224,7 @@ describe("secrets", () => {
       await reins.updates(id),
       await Promise.all(paths.map((path) => reins.api("GET", path))),
     ]);
-    for (const place of [shown, everythingOnDisk(), reins.output()])
+    for (const place of [shown, await stored(), reins.output()])
       expect(place).not.toMatch(/3f9a.{1,3}77c1|sk-model-key/);
   });
 

@@ -30,6 +30,10 @@ export const testSchema = z.strictObject({
     .array(z.string())
     .optional()
     .describe("The runs of the conversation that it continues, oldest first. They cannot be deleted meanwhile."),
+  history: z
+    .array(z.strictObject({ role: z.enum(["user", "assistant"]), text }))
+    .optional()
+    .describe("What was said before the message, as text alone."),
   mocks: z
     .array(
       z.strictObject({

@@ -1,0 +1,66 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import OpenAI from "openai";
+import { expect, sendMessage, test } from "./fixtures";
+
+const BOOKED = /Booked \W*Meeting with/;
+
+async function joinAsOperator(browser, reins) {
+  const operator = await browser.newPage({ baseURL: reins.url });
+  await operator.goto((await reins.api("POST", "/invitations", { role: "operator" })).link);
+  await operator.getByLabel("Name").fill("Olga");
+  await operator.getByLabel("Email").fill("olga@example.com");
+  await operator.getByLabel("Password").fill("a long password");
+  await operator.getByRole("button", { name: "Join" }).click();
+  await operator.waitForURL("/approvals");
+  return operator;
+}
+
+test("the published booking sample books through the chat page, the OpenAI client and the MCP client, as an operator approves", async ({
+  page,
+  browser,
+  reins,
+}) => {
+  await page.goto("/agents/BookingAgent/versions");
+  await page.getByRole("button", { name: "Publish version 1" }).click();
+  await expect.poll(async () => (await reins.api("GET", "/chat")).items).toHaveLength(1);
+  const key = await reins.keyOf("chat", { agent: "BookingAgent" });
+  const operator = await joinAsOperator(browser, reins);
+  async function approve(message) {
+    await operator.goto("/approvals");
+    const question = operator.getByRole("region", { name: "Question" });
+    await expect(question).toContainText(message);
+    await question.getByRole("button", { name: "Approve", exact: true }).click();
+    await expect(question).toContainText("Approved by Olga");
+  }
+
+  await page.goto("/chat/BookingAgent");
+  await sendMessage(page, "Book an hour with Lynne tomorrow");
+  await expect(page.getByText("Waiting for staff")).toBeVisible();
+  await approve("with Lynne");
+  await expect(page.getByRole("main")).toContainText(BOOKED);
+
+  const openAi = new OpenAI({ baseURL: `${reins.url}/v1`, apiKey: key });
+  const messages = [];
+  async function say(content) {
+    messages.push({ role: "user", content });
+    messages.push((await openAi.chat.completions.create({ model: "BookingAgent", messages })).choices[0].message);
+    return messages.at(-1).content;
+  }
+  expect(await say("Book an hour with Omar tomorrow")).toContain("waiting for a person");
+  await approve("with Omar");
+  expect(await say("And?")).toMatch(BOOKED);
+
+  const mcp = new Client({ name: "test", version: "1" });
+  const requestInit = { headers: { authorization: `Bearer ${key}` } };
+  await mcp.connect(new StreamableHTTPClientTransport(new URL(`${reins.url}/mcp`), { requestInit }));
+  const use = async (name, input) => (await mcp.callTool({ name, arguments: input })).structuredContent;
+  const { status, run } = await use("BookingAgent", { message: "Book an hour with Mei tomorrow" });
+  expect(status).toBe("waiting");
+  await approve("with Mei");
+  expect((await use("get_outcome", { run })).text).toMatch(BOOKED);
+  await mcp.close();
+
+  expect((await reins.api("GET", "/runs")).items).toMatchObject(
+    ["mcp", "openai", "chat"].map((via) => ({ via, version: 1, status: "succeeded" })),
+  );
+});
