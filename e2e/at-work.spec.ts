@@ -21,7 +21,7 @@ test("the published booking sample books through the chat page, the OpenAI clien
   reins,
 }) => {
   await page.goto("/agents/BookingAgent/versions");
-  await page.getByRole("button", { name: "Publish version 1" }).click();
+  await page.getByRole("button", { name: "Publish", exact: true }).click();
   await expect.poll(async () => (await reins.api("GET", "/chat")).items).toHaveLength(1);
   const key = await reins.keyOf("chat", { agent: "BookingAgent" });
   const operator = await joinAsOperator(browser, reins);
