@@ -97,12 +97,12 @@ export function TestForm({ agent, test, edit }: Props) {
           tone="info"
           className="col-span-full"
           actions={
-            <Button small onClick={() => edit({ after: undefined })}>
+            <Button small onClick={() => edit({ after: undefined, history: undefined })}>
               Start afresh
             </Button>
           }
         >
-          {test.after && "It continues an earlier conversation, which the model is shown first."}
+          {(test.after || test.history) && "It continues an earlier conversation, which the model is shown first."}
         </Notice>
       </div>
       <Section title="Expected calls" text="An input that you leave empty may be anything.">

@@ -3,30 +3,19 @@ import { allows, ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../data/api";
 import { useAgents } from "../data/lists";
 import { useAction } from "../data/use-action";
-import { Button, CopyButton } from "../ui/button";
-import { Code } from "../ui/code";
-import { Dialog, FormDialog } from "../ui/dialog";
+import { FormDialog } from "../ui/dialog";
 import { Field, Input, Select } from "../ui/field";
+import { SecretDialog } from "../ui/secret-dialog";
 
 const canBeLimited = (role: Role) => !allows(role, "builder");
 
-export function ShownKey({ secret, onClose }: { secret: string; onClose(): void }) {
-  return (
-    <Dialog
-      title="Your new key"
-      text="Copy it now. Reins keeps only its hash, and cannot show it again."
-      onClose={onClose}
-    >
-      <Code text={secret} />
-      <div className="flex justify-end gap-2">
-        <CopyButton text={secret} />
-        <Button look="primary" onClick={onClose}>
-          Done
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
+export const ShownKey = (props: { secret: string; onClose(): void }) => (
+  <SecretDialog
+    title="Your new key"
+    text="Copy it now. Reins keeps only its hash, and cannot show it again."
+    {...props}
+  />
+);
 
 function AgentLimit({ value, onChange }: { value: string; onChange(agent: string): void }) {
   const agents = useAgents().data ?? [];

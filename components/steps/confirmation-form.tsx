@@ -3,6 +3,7 @@ import { Hand } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Decision } from "@/lib/core/events";
 import { type JsonObject, sameJson } from "@/lib/core/json";
+import { titleOf } from "@/lib/core/question";
 import type { Pending } from "@/lib/core/run-state";
 import { SchemaForm } from "../schema/schema-form";
 import { Button } from "../ui/button";
@@ -43,7 +44,7 @@ export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDeci
   });
   const locked = !settled || decide.isPending;
   const unknown = reason === "outcome-unknown";
-  const title = unknown ? `Did ${command.name} go through?` : text;
+  const title = titleOf({ reason, text, command });
   return (
     <form
       aria-label={title}

@@ -20,7 +20,7 @@ export async function decide(
   wait: boolean,
 ): Promise<RunAt> {
   // The deadline holds by the clock, and not only once the chore has come by, which after a restart can be much later.
-  const expired = by === EXPIRY ? [] : (await questionsOf(db, id)).questions.filter(hasExpired);
+  const expired = decision.expired ? [] : (await questionsOf(db, id)).questions.filter(hasExpired);
   let subject = {};
   const run = await runner.answer(
     id,

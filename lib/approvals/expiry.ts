@@ -8,9 +8,6 @@ import { questionsOf } from "./questions";
 
 const AT_A_TIME = 100;
 
-const NOTE =
-  "The question expired: nobody decided in time, so it was denied automatically. Do not ask again unprompted.";
-
 type Services = { db: Database; runner: Runner };
 
 export async function denyExpired(services: Services): Promise<void> {
@@ -33,6 +30,5 @@ export async function denyExpired(services: Services): Promise<void> {
 async function deny(services: Services, { runId, seq }: Notice): Promise<void> {
   const question = (await questionsOf(services.db, runId)).questions.find((open) => open.seq === seq);
   if (question)
-    await decide(services, EXPIRY, { id: runId, callId: question.callId, seq, decision: "deny", note: NOTE }, false);
-  await services.db.notice.deleteMany({ where: { runId, seq } });
+    await decide(services, EXPIRY, { id: runId, callId: question.callId, seq, decision: "deny", expired: true }, false);
 }

@@ -1,34 +1,15 @@
-import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 import { questionsOf } from "./questions";
 
 /** Every open page asks for the count again and again, so it stops here. */
 export const MOST_COUNTED = 1000;
 
-/**
- * The runs with an open question. The status alone does not tell for a rehearsal, which may only be waiting for its next
- * step to be written, nor for a run that asks about one call while it makes another. Asked for apart, each status is read
- * in order from its index.
- */
-const ASKING: Prisma.RunWhereInput[] = [
-  { status: "waiting", OR: [{ kind: { not: "rehearsal" } }, { notices: { some: {} } }] },
-  { status: "running", notices: { some: {} } },
-];
-
 type Selection = { agent?: string; cursor?: string };
 
 async function oldestAsking(db: Database, { agent, cursor }: Selection, take: number): Promise<string[]> {
-  const rows = await Promise.all(
-    ASKING.map((asking) =>
-      db.run.findMany({
-        where: { ...asking, agent, parent: null, id: { gt: cursor } },
-        select: { id: true },
-        orderBy: { id: "asc" },
-        take,
-      }),
-    ),
-  );
-  return [...new Set(rows.flat().map(({ id }) => id))].sort().slice(0, take);
+  const where = { runId: { gt: cursor }, run: agent === undefined ? undefined : { agent } };
+  const groups = await db.notice.groupBy({ by: ["runId"], where, orderBy: { runId: "asc" }, take });
+  return groups.map(({ runId }) => runId);
 }
 
 export const countAsking = async (db: Database, selection: Selection): Promise<number> =>

@@ -57,7 +57,14 @@ export type Question = {
   inner?: { run: string; callId: string; seq: number };
 };
 
-export type Decision = { decision: "approve" | "deny"; body?: JsonObject; note?: string; by: string };
+export type Decision = {
+  decision: "approve" | "deny";
+  body?: JsonObject;
+  note?: string;
+  by: string;
+  /** It was denied because nobody decided in time. */
+  expired?: boolean;
+};
 
 /** What crossed the wire, with secrets masked. `response.body` is left out when the result repeats it. */
 export type Exchange = {

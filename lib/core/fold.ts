@@ -51,10 +51,10 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
         exchange: event.exchange,
       }));
     case "decided": {
-      const { decision, body, note, by } = event;
+      const { decision, body, note, by, expired } = event;
       return changeCall(state, event.callId, ({ asked, edited }) => ({
         phase: "decided",
-        decided: { decision, body, note, by },
+        decided: { decision, body, note, by, expired },
         edited: asked?.inner ? edited : (body ?? edited),
       }));
     }

@@ -1,7 +1,7 @@
 import type { RunEvent } from "../core/events";
 import { stringifyJson } from "../core/json";
 import { isAtRest } from "../core/next";
-import { type RunState, statusOf } from "../core/run-state";
+import { pendingOf, type RunState, statusOf } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "./database";
 import { insertRows } from "./insert-rows";
@@ -24,6 +24,25 @@ const rowOf = ({ id, state, log }: Commit) => ({
   ...progressOf(state),
 });
 
+/** A notice stands for each open question of an outermost run, so that nothing has to read logs to find them. */
+function noticesOf(db: Database, commits: Commit[]): Prisma.PrismaPromise<unknown>[] {
+  const asking = commits.filter(
+    ({ state, events }) =>
+      !state.started.parent &&
+      (state.steps.at(-1)?.calls.some(({ asked }) => asked) || events.some(({ type }) => type === "decided")),
+  );
+  if (asking.length === 0) return [];
+  const open = asking.flatMap(({ id, state, growth }) =>
+    pendingOf(state).map(({ seq }) => ({ runId: id, seq, isNew: seq >= growth.seq })),
+  );
+  const kept = open.filter(({ isNew }) => !isNew).map(({ runId, seq }) => ({ runId, seq }));
+  const added = open.filter(({ isNew }) => isNew).map(({ runId, seq }) => ({ runId, seq }));
+  return [
+    db.notice.deleteMany({ where: { runId: { in: asking.map(({ id }) => id) }, NOT: kept } }),
+    ...insertRows(db, "Notice", added),
+  ];
+}
+
 export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaPromise<unknown>[] {
   // A run's row is brought up to date only when its status changes.
   const summarised = commits.filter(({ log, state }) => log.savedStatus !== statusOf(state));
@@ -45,6 +64,7 @@ export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaProm
       summarised.flatMap(({ id, state }) => toolUsesOf(id, state)),
       { key: ["runId", "tool"], update: ["calls", "errors", "ms"] },
     ),
+    ...noticesOf(db, commits),
     ...telling(
       db,
       commits.map(({ id, growth }) => ({ run: id, growth })),

@@ -7,6 +7,7 @@ const MAX_VALUES = 10_000;
 type Rows = {
   Run: Prisma.RunCreateManyInput;
   EventBatch: Prisma.EventBatchCreateManyInput;
+  Notice: Prisma.NoticeCreateManyInput;
   ToolUse: Prisma.ToolUseCreateManyInput;
 };
 

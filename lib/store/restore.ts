@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extract } from "tar";
+import { DUE_IN_BACKUP } from "../core/definitions/trigger";
 import { Refusal } from "../core/refusal";
 import { isOver, STATUSES } from "../core/run-state";
 import { copyWorkspace } from "./copy";
@@ -65,8 +66,9 @@ async function unpack(archive: string, staging: string): Promise<void> {
   if (!existsSync(database)) throw new Refusal("invalid_input", `${archive} is not a backup of Reins.`);
 }
 
-/** They may have gone on after the backup was made, so running them again could repeat a payment. */
+/** They may have gone on after the backup was made, so running them again could repeat a payment. So could a schedule that is overdue. */
 export async function cancelUnfinished(db: Database): Promise<number> {
+  await db.trigger.updateMany({ where: { dueAt: { lte: new Date() } }, data: { dueAt: DUE_IN_BACKUP } });
   const journal = new Journal(db);
   const status = { in: STATUSES.filter((status) => !isOver(status)) };
   const unfinished = await db.run.findMany({ where: { status }, select: { id: true } });

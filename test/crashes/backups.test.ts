@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { BIN } from "../support/reins";
 import { resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
+import { runSql } from "../support/sql";
 import { ownServer, temporaryFolder } from "./own-server";
 
 const TOKEN = "token-of-the-back-end";
@@ -69,4 +70,22 @@ test("a backup without its key needs the right one, and a restore never destroys
   await reins.start();
   await expect(reins.read(later)).rejects.toThrow("404");
   expect(await (await ownServer({ dataFolder: former })).read(later)).toEqual(later);
+});
+
+test("a schedule that fell due after the backup was made does not fire again when it is restored", async () => {
+  const reins = await ownServer();
+  await reins.publish("SupportAgent");
+  await reins.api("PUT", "/agents/SupportAgent/triggers/yearly", {
+    kind: "schedule",
+    cron: "0 0 1 1 *",
+    message: "Hi.",
+  });
+  await reins.stop();
+  await runSql(reins, `UPDATE "Trigger" SET "dueAt" = '2020-01-01T00:00:00.000+00:00'`);
+  const archive = join(temporaryFolder(), "backup.tar.gz");
+  await cli(reins.settings, "backup", archive);
+  await cli(reins.settings, "restore", archive);
+  await reins.start();
+  await expect.poll(() => runSql(reins, `SELECT 1 FROM "Trigger" WHERE "dueAt" > '2021'`)).toHaveLength(1);
+  expect((await reins.api("GET", "/runs")).items).toEqual([]);
 });

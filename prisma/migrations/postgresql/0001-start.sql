@@ -69,6 +69,7 @@ CREATE TABLE "Receipt" (
 CREATE TABLE "Notice" (
     "runId" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
+    "scheduled" BOOLEAN NOT NULL DEFAULT false,
     "expiresAt" TIMESTAMP(3),
     "dueAt" TIMESTAMP(3),
     "attempts" INTEGER NOT NULL DEFAULT 0,
@@ -309,6 +310,9 @@ CREATE UNIQUE INDEX "Trigger_agentId_name_key" ON "Trigger"("agentId", "name");
 
 -- CreateIndex
 CREATE INDEX "Receipt_createdAt_idx" ON "Receipt"("createdAt");
+
+-- CreateIndex
+CREATE INDEX "Notice_scheduled_runId_seq_idx" ON "Notice"("scheduled", "runId", "seq");
 
 -- CreateIndex
 CREATE INDEX "Notice_dueAt_idx" ON "Notice"("dueAt");

@@ -46,6 +46,7 @@ CREATE TABLE "Receipt" (
 CREATE TABLE "Notice" (
     "runId" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
+    "scheduled" BOOLEAN NOT NULL DEFAULT false,
     "expiresAt" DATETIME,
     "dueAt" DATETIME,
     "attempts" INTEGER NOT NULL DEFAULT 0,
@@ -122,6 +123,21 @@ CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
 CREATE INDEX "Run_startedBy_id_idx" ON "Run"("startedBy", "id");
 CREATE INDEX "Run_parent_idx" ON "Run"("parent");
 CREATE UNIQUE INDEX "Run_conversation_turn_key" ON "Run"("conversation", "turn");
+CREATE TABLE "new_Evaluation" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "agent" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    "passed" INTEGER NOT NULL,
+    "total" INTEGER NOT NULL,
+    "aliveUntil" DATETIME,
+    "stopAsked" BOOLEAN NOT NULL DEFAULT false,
+    "data" TEXT NOT NULL
+);
+INSERT INTO "new_Evaluation" ("agent", "createdAt", "data", "id", "kind", "passed", "total") SELECT "agent", "createdAt", "data", "id", "kind", "passed", "total" FROM "Evaluation";
+DROP TABLE "Evaluation";
+ALTER TABLE "new_Evaluation" RENAME TO "Evaluation";
+CREATE INDEX "Evaluation_agent_kind_id_idx" ON "Evaluation"("agent", "kind", "id");
 PRAGMA foreign_keys=ON;
 PRAGMA defer_foreign_keys=OFF;
 
@@ -138,6 +154,9 @@ CREATE UNIQUE INDEX "Trigger_agentId_name_key" ON "Trigger"("agentId", "name");
 CREATE INDEX "Receipt_createdAt_idx" ON "Receipt"("createdAt");
 
 -- CreateIndex
+CREATE INDEX "Notice_scheduled_runId_seq_idx" ON "Notice"("scheduled", "runId", "seq");
+
+-- CreateIndex
 CREATE INDEX "Notice_dueAt_idx" ON "Notice"("dueAt");
 
 -- CreateIndex
@@ -151,3 +170,7 @@ CREATE INDEX "AuditEntry_action_id_idx" ON "AuditEntry"("action", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+-- The questions that are open already.
+INSERT INTO "Notice" ("runId", "seq")
+SELECT "runId", "seq" + asked.key FROM "EventBatch" JOIN "Run" ON "Run"."id" = "runId", json_each("events") AS asked
+WHERE "status" = 'waiting' AND "parent" IS NULL AND json_extract(asked.value, '$.type') = 'confirmation-asked';
