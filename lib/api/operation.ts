@@ -1,4 +1,5 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
+import type { ZodType } from "zod";
 import type { Access } from "../auth/access";
 import { LIMITS } from "../core/limits";
 import type { Principal, Rank } from "../core/roles";
@@ -52,10 +53,17 @@ export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summar
     .$meta<Meta>({ role, audited: method !== "GET" && !path.startsWith("/previews/") })
     .route({ method, path, summary, tags: path.split("/").slice(1, 2), description: `Needs the ${role} role.` })
     .use(async ({ context, procedure, path: action, next }, input) => {
-      const { about, audited } = procedure["~orpc"].meta;
+      const {
+        meta: { about, audited },
+        inputSchema,
+      } = procedure["~orpc"];
       if (context.principal.agentId) await withinReach(context, about, input as Record<string, unknown>);
       const result = await next();
-      if (audited) await recordAction(context.db, context.principal, action.join("."), input, result.output);
+      if (audited) {
+        // As the operation understood it, so that a field which it ignored cannot mislead the log.
+        const understood = (inputSchema as ZodType | undefined)?.parse(input);
+        await recordAction(context.db, context.principal, action.join("."), understood, result.output);
+      }
       return result;
     });
 }

@@ -42,9 +42,11 @@ export function serveRouter(prefix: string, router: AnyRouter, admit: Admit): Ha
     const { maxBytes = LIMITS.requestBytes } = match.procedure["~orpc"].meta;
     const given = method === "GET" || method === "DELETE" ? queryOf(url) : await readJson(request, maxBytes);
     const lastEventId = request.headers["last-event-id"]?.toString();
-    const output = await call(match.procedure, { ...given, ...match.params }, { context, lastEventId }).catch(
-      explainInvalidInput,
-    );
+    const output = await call(
+      match.procedure,
+      { ...given, ...match.params },
+      { context, lastEventId, path: match.path },
+    ).catch(explainInvalidInput);
     if (output instanceof Download) await sendDownload(response, output);
     else if (isAsyncIteratorObject(output)) await sendEvents(response, output);
     else sendJson(response, output ?? {});

@@ -136,11 +136,15 @@ test("the audit log tells edits, publishing, decisions and joins, and holds no s
   expect(await entries(`target=${name}`)).toMatchObject([
     { actor: "cy", action: "runs.decide", details: { id: runId, tool: "pay", decision: "approve" } },
     { actor: "REINS_ADMIN_KEY", action: "versions.publish", details: { version: 1 } },
-    ...Array(3).fill({ details: { name, revision: 1 } }),
+    { action: "agents.save", details: { revision: 1 } },
+    { action: "connections.save" },
+    { action: "models.save" },
   ]);
   expect(await entries(`actorId=user:${id}&action=people`)).toMatchObject([
     { action: "people.join", details: { role: "operator", email: "cy@example.com" } },
   ]);
+  await reins.api("POST", "/samples", { name: "not-understood" });
+  expect(await entries("action=workspace")).toMatchObject([{ action: "workspace.addSamples", target: null }]);
   expect(await entries("to=2000-01-01T00:00:00Z")).toEqual([]);
 
   const all = await entries("limit=1000");
