@@ -3,6 +3,7 @@ import { removingBelongings } from "../catalog/belongings";
 import { holdersOf } from "../catalog/references";
 import { savingQuestions } from "../evals/suite";
 import type { Handler } from "../http/serve-router";
+import { versionsNeeding } from "../publishing/needs";
 import type { Stores } from "../runner/live-run";
 import type { Entry, Write } from "../store/catalog";
 import { API_PATH, DEMO_MODEL, MODEL_PATH, SAMPLE_AGENTS, SAMPLE_CONNECTION, SAMPLE_TOOLS } from "./definitions";
@@ -79,11 +80,13 @@ export class Samples {
 
   remove(): Promise<void> {
     const { catalog, db } = this.stores;
-    return catalog.edit(() => {
+    return catalog.edit(async () => {
       // In this order, whatever names a sample has been judged before that sample is.
       const remove: Entry[] = [];
       for (const entry of this.#present()) {
-        if (holdersOf(catalog, entry).every(({ holder }) => remove.includes(holder))) remove.push(entry);
+        const holders = holdersOf(catalog, entry).map(({ holder }) => holder);
+        const published = (await versionsNeeding(this.stores, entry)).map(({ agent }) => agent);
+        if ([...holders, ...published].every((user) => remove.includes(user))) remove.push(entry);
       }
       const belongings = remove.flatMap((entry) => removingBelongings(db, entry));
       return { remove, along: [db.sampleRecord.deleteMany(), ...belongings] };

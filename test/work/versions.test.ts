@@ -125,3 +125,13 @@ test("a version survives renames, and keeps what it needs, also through an inner
   await reins.api("DELETE", "/connections/old");
   expect((await refusal("POST", "/agents/front/rollback", { version: 1 })).message).toContain("which was deleted");
 });
+
+test("removing the samples spares the demo model while a version of another agent needs it", async () => {
+  const { name } = await scenario({});
+  const [demo] = (await reins.api("GET", "/workspace")).demoModels;
+  await edit(`/agents/${name}`, { model: demo });
+  await reins.publish(name);
+  await edit(`/agents/${name}`, { model: name });
+  await reins.api("DELETE", "/samples");
+  expect(await reins.api("GET", "/workspace")).toMatchObject({ hasSamples: false, demoModels: [demo] });
+});
