@@ -50,6 +50,13 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
   expect(refused).toEqual([]);
 
   await page.reload();
+  await page.getByLabel("Role of Olga").selectOption("Builder");
+  await expect(page.getByText("Olga now has the builder role.")).toBeVisible();
+  await guest.goto("/models");
+  await expect(guest.getByRole("link", { name: "Tools" })).toBeVisible();
+  await expect(guest.getByRole("row", { name })).toBeVisible();
+  await expect(guest.getByRole("main").getByRole("button")).toHaveCount(0);
+
   await page.getByRole("button", { name: "Actions for Olga" }).click();
   await page.getByRole("menuitem", { name: "Remove" }).click();
   await page.getByRole("button", { name: "Remove" }).click();

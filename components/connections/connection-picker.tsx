@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Connection } from "@/lib/core/definitions/connection";
 import { useConnections } from "../data/lists";
+import { useCan } from "../data/use-role";
 import { Picker } from "../ui/picker";
 import { ConnectionDialog } from "./connection-dialog";
 
@@ -12,15 +13,10 @@ export function ConnectionPicker({ kind = "http", value, onChange }: Props) {
     useConnections()
       .data?.filter((one) => one.kind === kind)
       .map(({ name, baseUrl }) => ({ name, detail: baseUrl })) ?? [];
+  const actions = useCan("admin") ? [{ label: "New connection…", onSelect: () => setAdding(true) }] : [];
   return (
     <>
-      <Picker
-        value={value}
-        options={options}
-        placeholder="Choose a connection"
-        actions={[{ label: "New connection…", onSelect: () => setAdding(true) }]}
-        onChange={onChange}
-      />
+      <Picker value={value} options={options} placeholder="Choose a connection" actions={actions} onChange={onChange} />
       {adding && <ConnectionDialog kind={kind} onSaved={onChange} onClose={() => setAdding(false)} />}
     </>
   );

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type LucideIcon, Plus } from "lucide-react";
 import { type ComponentType, type ReactNode, useState } from "react";
+import { useCan } from "../data/use-role";
 import { Button } from "../ui/button";
 import { PageHeader, SearchBox } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
@@ -33,7 +34,8 @@ export function DefinitionList<Stored extends { name: string }>({
 }: Props<Stored>) {
   const [search, setSearch] = useState("");
   const [editing, setEditing] = useState<{ stored?: Stored }>();
-  const add = (
+  const edits = useCan("admin");
+  const add = edits && (
     <Button look="primary" icon={Plus} onClick={() => setEditing({})}>
       New {kind}
     </Button>
@@ -41,21 +43,29 @@ export function DefinitionList<Stored extends { name: string }>({
   const allColumns: Column<Stored>[] = [
     {
       title: "Name",
-      cell: (stored) => (
-        <button type="button" className={ROW_LINK} onClick={() => setEditing({ stored })}>
-          <bdi>{stored.name}</bdi>
-        </button>
-      ),
+      cell: (stored) =>
+        !edits ? (
+          <bdi className="font-medium">{stored.name}</bdi>
+        ) : (
+          <button type="button" className={ROW_LINK} onClick={() => setEditing({ stored })}>
+            <bdi>{stored.name}</bdi>
+          </button>
+        ),
     },
     ...columns,
-    { title: "Actions", header: "", className: "w-14", cell: ({ name }) => <DefinitionMenu kind={kind} name={name} /> },
+    {
+      title: "Actions",
+      header: "",
+      className: "w-14",
+      cell: ({ name }) => edits && <DefinitionMenu kind={kind} name={name} />,
+    },
   ];
   return (
     <>
       <PageHeader title={title} beside={<p className="ms-1 text-muted max-lg:hidden">{purpose}</p>}>
         <SearchBox label={`Search ${kind}s`} value={search} onChange={setSearch} className="w-44" />
         {actions}
-        {add}
+        {add || <span className="text-xs text-muted">Only admins change these.</span>}
       </PageHeader>
       <Loaded query={query}>
         {(all) => {
