@@ -46,7 +46,7 @@ function VersionFilter({ filter: { agent, version, snapshot }, change }: FilterP
   );
 }
 
-export function RunFilters({ filter, change, charted }: FilterProps & { charted: boolean }) {
+export function RunFilters({ filter, change }: FilterProps) {
   const { agent, startedBy } = filter;
   const toolList = useId();
   const { agents = [], tools = [], starters = [] } = useQuery(queries.history.choices.queryOptions()).data ?? {};
@@ -91,18 +91,16 @@ export function RunFilters({ filter, change, charted }: FilterProps & { charted:
       <Field label="Via" className="w-28">
         <Select<string> value={filter.via} options={{ "": "Any", ...VIA_LABELS }} onChange={(via) => change({ via })} />
       </Field>
-      {!charted && (
-        <Field label="Started by" className="w-28">
-          <Select
-            value={startedBy}
-            options={withValue(
-              [["", "Anyone"], ...starters.map(({ id, name }): [string, string] => [id, name])],
-              startedBy,
-            )}
-            onChange={(id) => change({ startedBy: id })}
-          />
-        </Field>
-      )}
+      <Field label="Started by" className="w-28">
+        <Select
+          value={startedBy}
+          options={withValue(
+            [["", "Anyone"], ...starters.map(({ id, name }): [string, string] => [id, name])],
+            startedBy,
+          )}
+          onChange={(id) => change({ startedBy: id })}
+        />
+      </Field>
       <TimeFilters {...filter} change={change} />
     </FilterBar>
   );

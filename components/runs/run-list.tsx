@@ -107,7 +107,7 @@ export function RunList() {
           />
         )}
       </PageHeader>
-      <RunFilters filter={filter} change={change} charted={view === "charts"} />
+      <RunFilters filter={filter} change={change} />
       {builds && filter.agent && <UsageAdvice agent={filter.agent} />}
       {view === "charts" ? (
         <RunCharts filter={filter} />

@@ -26,8 +26,7 @@ export const NO_FILTER: FilterChanges = Object.fromEntries(KEYS.map((key) => [ke
 /** The filter, and whether the list or the charts show it. All of it is in the address; the server checks the values. */
 export function useRunFilter() {
   const [params, change] = useUrlState<keyof FilterChanges>();
-  const applied = KEYS.filter((key) => params[key] && !(key === "startedBy" && params.view === "charts"));
-  const filter = Object.fromEntries(applied.map((key) => [key, params[key]])) as RunFilter;
+  const filter = Object.fromEntries(KEYS.filter((key) => params[key]).map((key) => [key, params[key]])) as RunFilter;
   return { filter, view: params.view, change };
 }
 

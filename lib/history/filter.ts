@@ -22,6 +22,11 @@ export const runFilter = z.object({
     .optional()
     .describe("Runs of this published version."),
   via: z.enum(VIAS).optional(),
+  startedBy: z
+    .string()
+    .regex(/^[\w:.-]{1,200}$/, "Not the id of a person, key, visitor or trigger")
+    .optional()
+    .describe("The id of a person, key, visitor or trigger, as a listed run has it."),
   status: z.enum(STATUSES).optional(),
   kind: z.enum(RUN_KINDS).optional().describe("Left out: all but the runs of tests."),
   tool: z.string().optional().describe("Runs that called it."),
@@ -47,6 +52,7 @@ export function whereOf({
   snapshot,
   version,
   via,
+  startedBy,
   status,
   kind,
   tool,
@@ -64,6 +70,7 @@ export function whereOf({
     snapshot,
     version,
     via,
+    startedBy,
     status,
     conversation,
     kind: kind ?? { not: "test" },

@@ -6,13 +6,9 @@ import type { Database } from "../store/database";
 import { type RunFilter, whereOf } from "./filter";
 
 /** One page of runs, newest first. */
-export async function listRuns(
-  db: Database,
-  filter: RunFilter & { startedBy?: string },
-  { limit, cursor }: { limit: number; cursor?: string },
-) {
+export async function listRuns(db: Database, filter: RunFilter, { limit, cursor }: { limit: number; cursor?: string }) {
   const rows = await db.run.findMany({
-    where: { ...whereOf(filter), startedBy: filter.startedBy, id: { lt: cursor } },
+    where: { ...whereOf(filter), id: { lt: cursor } },
     omit: { text: true, callerTokens: true, slot: true, turn: true },
     orderBy: { id: "desc" },
     take: limit + 1,

@@ -22,14 +22,6 @@ const TOOLS_OFFERED = 1000;
 
 const actor = z.object({ id: z.string(), name: z.string() });
 
-const listFilter = runFilter.extend({
-  startedBy: z
-    .string()
-    .regex(/^[\w:.-]{1,200}$/, "Not the id of a person, key, visitor or trigger")
-    .optional()
-    .describe("The id of a person, key, visitor or trigger, as a listed run has it."),
-});
-
 const runSummary = z.object({
   ...runSchema.pick({
     id: true,
@@ -70,7 +62,7 @@ const retention = z.strictObject({
 export const history = {
   list: operation("operator", "GET /runs", "List runs, newest first")
     .meta(OF_AN_AGENT)
-    .input(listFilter.extend(paging))
+    .input(runFilter.extend(paging))
     .output(pageSchema(runSummary))
     .handler(({ input, context }) => listRuns(context.db, input, input)),
 
@@ -114,7 +106,7 @@ export const history = {
     .handler(async ({ input, context }) => ({ items: await toolStatsOf(context.db, input) })),
 
   exportList: operation("operator", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
-    .input(listFilter)
+    .input(runFilter)
     .handler(({ input, context }) => new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, input))),
 
   exportRun: operation(
@@ -158,10 +150,10 @@ export const history = {
     }),
 
   removeMany: operation("admin", "POST /deletions", "Delete every ended run that a filter selects")
-    .input(z.strictObject({ runs: listFilter.strict() }))
+    .input(z.strictObject({ runs: runFilter.strict() }))
     .output(z.object({ deleted: z.int() }))
     .handler(async ({ input: { runs }, context }) => ({
-      deleted: await deleteRuns(context.db, { ...whereOf(runs), startedBy: runs.startedBy }),
+      deleted: await deleteRuns(context.db, whereOf(runs)),
     })),
 
   retention: operation("builder", "GET /retention", "For how long runs are kept")
