@@ -10,7 +10,7 @@ export async function withinReach(
 ): Promise<void> {
   if (about === "no agent") return;
   if (!about) throw new Refusal("forbidden", "This key is limited to one agent, and cannot do that.");
-  const own = catalog.list("agent").find(({ id }) => id === principal.agentId);
+  const own = catalog.withId("agent", principal.agentId);
   if (!own) throw new Refusal("forbidden", "The agent that this key is limited to has been deleted.");
   if (about === "agent") {
     input.agent = agentFor(catalog, principal, String(input.agent ?? own.name).normalize()).name;

@@ -2,8 +2,7 @@ import pLimit from "p-limit";
 import { turnOf } from "../chat/turn";
 import { kindOf } from "../core/staging";
 import type { Notice } from "../generated/prisma/client";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
+import type { RunServices } from "../runner/runner";
 import { logger } from "../telemetry/log";
 import { announcementOf } from "./announcement";
 import { hasExpired, type OpenQuestion, questionsOf, type RunQuestions } from "./questions";
@@ -17,7 +16,7 @@ const CLAIM_MS = DELIVERY_TIMEOUT_MS + 5000;
 
 const sending = pLimit(20);
 
-export type Services = Stores & { runner: Runner; publicUrl?: string };
+export type Services = RunServices & { publicUrl?: string };
 
 /** Nobody needs to be called to a question that the person who caused it is looking at, and may answer. */
 export async function isAnnounced(services: Services, run: RunQuestions, { seq }: OpenQuestion): Promise<boolean> {

@@ -2,9 +2,8 @@ import type { Actor, Decision } from "../core/events";
 import { Refusal } from "../core/refusal";
 import { pendingOf } from "../core/run-state";
 import { decisionEvent } from "../runner/decide";
-import type { RunAt, Runner } from "../runner/runner";
+import type { RunAt, RunServices } from "../runner/runner";
 import { recordAction } from "../store/audit";
-import type { Database } from "../store/database";
 import { hasExpired, questionsOf } from "./questions";
 
 export type Verdict = Omit<Decision, "by"> & { id: string; callId: string; seq?: number };
@@ -14,7 +13,7 @@ export const EXPIRY: Actor = { id: "system:expiry", name: "Expiry" };
 
 /** Answers a run's question in someone's name, and notes that in the audit log. Every decision comes through here. */
 export async function decide(
-  { db, runner }: { db: Database; runner: Runner },
+  { db, runner }: RunServices,
   by: Actor,
   { id, callId, ...decision }: Verdict,
   wait: boolean,

@@ -1,16 +1,13 @@
 import { Refusal } from "../core/refusal";
 import type { Notice } from "../generated/prisma/client";
-import type { Runner } from "../runner/runner";
-import type { Database } from "../store/database";
+import type { RunServices } from "../runner/runner";
 import { logger } from "../telemetry/log";
 import { decide, EXPIRY } from "./decide";
 import { questionsOf } from "./questions";
 
 const AT_A_TIME = 100;
 
-type Services = { db: Database; runner: Runner };
-
-export async function denyExpired(services: Services): Promise<void> {
+export async function denyExpired(services: RunServices): Promise<void> {
   const expired = await services.db.notice.findMany({
     where: { expiresAt: { lte: new Date() } },
     orderBy: { expiresAt: "asc" },
@@ -27,7 +24,7 @@ export async function denyExpired(services: Services): Promise<void> {
   );
 }
 
-async function deny(services: Services, { runId, seq }: Notice): Promise<void> {
+async function deny(services: RunServices, { runId, seq }: Notice): Promise<void> {
   const question = (await questionsOf(services.db, runId)).questions.find((open) => open.seq === seq);
   if (question)
     await decide(services, EXPIRY, { id: runId, callId: question.callId, seq, decision: "deny", expired: true }, false);

@@ -3,8 +3,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Prisma } from "../generated/prisma/client";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
+import type { RunServices } from "../runner/runner";
 import { announceDue, isAnnounced } from "./announce";
 import { denyExpired } from "./expiry";
 import { questionsOf } from "./questions";
@@ -12,14 +11,14 @@ import { webhookOf } from "./webhook";
 
 const AT_A_TIME = 500;
 
-export async function attendToQuestions(services: Stores & { runner: Runner; publicUrl?: string }): Promise<void> {
+export async function attendToQuestions(services: RunServices & { publicUrl?: string }): Promise<void> {
   await schedule(services);
   await denyExpired(services);
   await announceDue(services);
 }
 
 /** Works out when new questions expire, and whether they are announced. */
-async function schedule(stores: Stores): Promise<void> {
+async function schedule(stores: RunServices): Promise<void> {
   const { db } = stores;
   // In one order everywhere, so that two processes cannot deadlock.
   const fresh = await db.notice.findMany({

@@ -50,9 +50,10 @@ export class ApiKeys {
     return { ...row, key };
   }
 
-  async revoke(id: string): Promise<void> {
+  async revoke(id: string): Promise<{ name: string }> {
     const row = await this.db.apiKey.findUnique({ where: { id } });
     if (!row) throw new Refusal("not_found", "There is no such key.");
     await this.db.apiKey.deleteMany({ where: { id } });
+    return { name: row.name };
   }
 }

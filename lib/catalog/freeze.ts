@@ -34,6 +34,7 @@ export async function snapshotOf(
   const tools = withDistinctTypeNames(toolsOf(catalog, agent));
   return {
     agent: name,
+    agentId: catalog.get("agent", name).id,
     protocol,
     model: catalog.referenceTo("model", agent.model),
     fallbackModel: agent.fallbackModel ? catalog.referenceTo("model", agent.fallbackModel) : undefined,

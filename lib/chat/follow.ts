@@ -1,14 +1,14 @@
 import type { ChatUpdate } from "../core/chat";
 import { fold } from "../core/fold";
 import { sameJson } from "../core/json";
-import type { RunAt } from "../runner/runner";
+import type { RunAt, RunServices } from "../runner/runner";
 import { watch } from "../runner/watch";
 import { answerSoFar, STREAMED_LENGTH } from "./answer-so-far";
-import { type ChatServices, turnOf } from "./turn";
+import { turnOf } from "./turn";
 
 /** A turn as it is now, and then each change to it until it ends. */
 export async function* follow(
-  services: ChatServices,
+  services: RunServices,
   { id, state }: RunAt,
   signal: AbortSignal,
 ): AsyncGenerator<ChatUpdate> {

@@ -3,13 +3,10 @@ import type { Failure } from "../core/events";
 import { type Call, openCalls, pendingOf, type RunState, statusOf } from "../core/run-state";
 import { wordsOf } from "../core/words";
 import { toolNamed } from "../prompt/tool-lookup";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
-
-export type ChatServices = Stores & { runner: Runner };
+import type { RunServices } from "../runner/runner";
 
 /** The tool that asks has the say, also where it is an inner agent's. Only staff can check an unknown outcome. */
-async function isForVisitor(services: ChatServices, state: RunState, callId: string): Promise<boolean> {
+async function isForVisitor(services: RunServices, state: RunState, callId: string): Promise<boolean> {
   const call = state.steps.at(-1)?.calls.find(({ id }) => id === callId);
   if (call?.asked?.reason !== "confirm") return false;
   const { inner } = call.asked;
@@ -30,10 +27,7 @@ const problemOf = ({ code }: Failure): string =>
     : "Something went wrong before the answer was ready.";
 
 /** Each field is picked by name, so that nothing that is added to a run later can reach a visitor by itself. */
-export async function turnOf(
-  services: ChatServices,
-  { id, state }: { id: string; state: RunState },
-): Promise<ChatTurn> {
+export async function turnOf(services: RunServices, { id, state }: { id: string; state: RunState }): Promise<ChatTurn> {
   const { started, ended } = state;
   const pending = pendingOf(state);
   const questions: ChatTurn["questions"] = [];

@@ -17,6 +17,8 @@ export type FrozenTool = NamedTool & {
 /** An agent as it was when a run started. Stored once per content, and permanent like events. */
 export type Snapshot = {
   agent: string;
+  /** By which it can be found after a rename. */
+  agentId?: string;
   protocol: Protocol;
   model: Reference;
   fallbackModel?: Reference;

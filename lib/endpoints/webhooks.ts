@@ -6,10 +6,11 @@ import { invalid, Refusal } from "../core/refusal";
 import { statusOf } from "../core/run-state";
 import { readText, sendJson } from "../http/json-body";
 import type { Handler } from "../http/serve-router";
+import type { RunServices } from "../runner/runner";
 import { countUp } from "../store/counters";
 import { digestOf, runIdFor } from "../store/receipts";
 import { bodyOf, fieldsOf } from "../triggers/body";
-import { fire, type Services } from "../triggers/fire";
+import { fire } from "../triggers/fire";
 import { messageFrom } from "../triggers/message";
 import { actorFor, fromRow, type StoredTrigger } from "../triggers/store";
 
@@ -21,7 +22,7 @@ const DELIVERY_IDS = ["idempotency-key", "webhook-id", "x-github-delivery"];
 
 const isSame = (a: string, b: string) => timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 
-async function webhookAt({ db, vault }: Services, path: string): Promise<StoredTrigger<Webhook>> {
+async function webhookAt({ db, vault }: RunServices, path: string): Promise<StoredTrigger<Webhook>> {
   const [, id, secret = ""] = path.match(/^\/hooks\/(\w+)\/([\w-]+)$/) ?? [];
   const row = id && (await db.trigger.findUnique({ where: { id } }));
   const trigger = row ? fromRow(row) : undefined;
@@ -30,7 +31,7 @@ async function webhookAt({ db, vault }: Services, path: string): Promise<StoredT
   return trigger as StoredTrigger<Webhook>;
 }
 
-async function requestOf({ db }: Services, webhook: StoredTrigger<Webhook>, request: IncomingMessage, url: URL) {
+async function requestOf({ db }: RunServices, webhook: StoredTrigger<Webhook>, request: IncomingMessage, url: URL) {
   const { headers } = request;
   const by = actorFor(webhook);
   if (webhook.spec.paused) throw new Refusal("conflict", "This webhook is paused.");
@@ -49,7 +50,7 @@ async function requestOf({ db }: Services, webhook: StoredTrigger<Webhook>, requ
 }
 
 export const webhookHandler =
-  (services: Services): Handler =>
+  (services: RunServices): Handler =>
   async (request, response, url) => {
     // Chat programs fetch any address that is pasted into them, which must not start a run.
     if (request.method !== "POST") {

@@ -9,6 +9,8 @@ const COLUMNS = [
   "id",
   "createdAt",
   "agent",
+  "version",
+  "via",
   "kind",
   "status",
   "input",

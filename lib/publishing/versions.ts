@@ -47,16 +47,16 @@ export async function runnable(
   caller: Caller,
   name: string,
   wanted: VersionName,
-): Promise<{ agent: string; snapshot: string; version?: number }> {
+): Promise<{ snapshot: string; version?: number }> {
   const builds = allows(caller.role, "builder");
   const agent = agentFor(stores.catalog, caller, name);
   if (wanted === "draft") {
     if (!builds) throw new Refusal("forbidden", "Running the draft needs the builder role. Leave out `version`.");
-    return { agent: name, snapshot: await freeze(stores, name) };
+    return { snapshot: await freeze(stores, name) };
   }
   const version = await getVersion(stores.db, agent, wanted);
   if (version.withdrawn && !builds) throw new Refusal("forbidden", `Version ${wanted} of ${name} was withdrawn.`);
-  return { agent: name, snapshot: version.snapshot, version: version.number };
+  return { snapshot: version.snapshot, version: version.number };
 }
 
 export type Published = { id: string; name: string; version: number; publishedAt: Date; spec: Agent };

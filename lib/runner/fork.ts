@@ -68,7 +68,6 @@ export async function forkOf(
   const base = draft ? await freeze(stores, agent) : await withPresentEffects(stores, started.snapshot);
   const snapshot = model ? await withModel(stores, base, model) : base;
   return {
-    agent,
     snapshot,
     history: started.history,
     input: input ?? started.input,

@@ -10,7 +10,7 @@ import { Superseded } from "../store/storage-failure";
 import type { Dispatcher } from "./dispatcher";
 import type { Driver } from "./driver";
 import type { Stores } from "./live-run";
-import { type Beginning, newLog } from "./new-log";
+import { type Beginning, newLog, presentName } from "./new-log";
 
 export type NewRun = Omit<Beginning, "conversation" | "turn" | "parent" | "queued"> & {
   /** If a run has this id already, that one is returned and nothing is started. */
@@ -20,6 +20,9 @@ export type NewRun = Omit<Beginning, "conversation" | "turn" | "parent" | "queue
   /** For a fork, the events that it begins with. */
   kept?: RunEvent[];
 };
+
+/** What it takes to start and answer runs. */
+export type RunServices = Stores & { runner: Runner };
 
 export type RunAt = { id: string; agent: string; state: RunState };
 
@@ -94,7 +97,7 @@ export class Runner {
 
   async #checkFollows(
     last: { id: string; status: string; agent: string },
-    { agent, snapshot, previous }: NewRun,
+    { snapshot, previous }: NewRun,
   ): Promise<void> {
     if (previous && previous !== last.id) throw new Refusal("conflict", "The conversation has moved on.");
     if (!isOver(last.status as Status))
@@ -102,7 +105,7 @@ export class Runner {
         "conflict",
         "The conversation's last run has not ended. Wait for it, answer its question, or stop it.",
       );
-    if (last.agent !== (agent ?? (await this.stores.snapshots.load(snapshot)).agent))
+    if (last.agent !== presentName(this.stores.catalog, await this.stores.snapshots.load(snapshot)))
       throw new Refusal("conflict", `That conversation is with another agent, ${last.agent}.`);
   }
 

@@ -1,8 +1,7 @@
 import { attendToQuestions } from "../approvals/notices";
 import { deleteExpiredRuns } from "../history/deletion";
 import type { Chore } from "../runner/dispatcher";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
+import type { RunServices } from "../runner/runner";
 import { forgetOldCounters } from "../store/counters";
 import { forgetOldReceipts } from "../store/receipts";
 import { fireDueSchedules } from "../triggers/schedules";
@@ -10,7 +9,7 @@ import { fireDueSchedules } from "../triggers/schedules";
 /** Where a server was last reached, for the links of a worker that has no REINS_URL. */
 const PUBLIC_URL = "public-url";
 
-export async function choresOf(services: Stores & { runner: Runner }, publicUrl?: string): Promise<Chore[]> {
+export async function choresOf(services: RunServices, publicUrl?: string): Promise<Chore[]> {
   const { db } = services;
   const where = { key: PUBLIC_URL };
   if (db.shared && publicUrl)

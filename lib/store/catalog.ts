@@ -116,7 +116,11 @@ export class Catalog {
   }
 
   resolve<K extends Kind>(kind: K, { id, name }: Reference): Entry<K> {
-    return this.list(kind).find((entry) => entry.id === id) ?? this.get(kind, name);
+    return this.withId(kind, id) ?? this.get(kind, name);
+  }
+
+  withId<K extends Kind>(kind: K, id: string | undefined): Entry<K> | undefined {
+    return this.derive(`ids/${kind}`, () => new Map(this.list(kind).map((entry) => [entry.id, entry]))).get(id ?? "");
   }
 
   /** Applies an edit whole or not at all. Should another process edit meanwhile, `plan` is asked again, so its checks hold. */

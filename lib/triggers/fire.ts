@@ -2,10 +2,8 @@ import { stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import { runnable } from "../publishing/versions";
 import type { Stores } from "../runner/live-run";
-import type { RunAt, Runner } from "../runner/runner";
+import type { RunAt, RunServices } from "../runner/runner";
 import { actorFor, type StoredTrigger } from "./store";
-
-export type Services = Stores & { runner: Runner };
 
 /** How it went: the run that it started, or why there is none. */
 export type Firing = { at: string; run?: string; problem?: string };
@@ -15,7 +13,7 @@ export type Firing = { at: string; run?: string; problem?: string };
  * where a repeat must find the same run. What it refuses is noted too.
  */
 export async function fire(
-  services: Services,
+  services: RunServices,
   trigger: StoredTrigger,
   prepare: () => Promise<{ input: string; id?: string }>,
 ): Promise<RunAt> {
@@ -37,7 +35,7 @@ export async function fire(
 }
 
 async function publishedFor(stores: Stores, { agentId }: StoredTrigger) {
-  const agent = stores.catalog.list("agent").find(({ id }) => id === agentId);
+  const agent = stores.catalog.withId("agent", agentId);
   // Another process may have created it a moment ago.
   if (!agent) throw new Refusal("unavailable", "The agent could not be found. Try again in a moment.");
   return runnable(stores, { role: "operator" }, agent.name, "published").catch((error) => {

@@ -1,16 +1,17 @@
 import { DUE_IN_BACKUP, type Schedule } from "../core/definitions/trigger";
 import { Refusal } from "../core/refusal";
 import { isOver, type Status } from "../core/run-state";
+import type { RunServices } from "../runner/runner";
 import { runIdFor } from "../store/receipts";
 import { logger } from "../telemetry/log";
-import { fire, type Services } from "./fire";
+import { fire } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
 
 const AT_A_TIME = 200;
 
 type Due = StoredTrigger<Schedule> & { dueAt: Date };
 
-export async function fireDueSchedules(services: Services): Promise<void> {
+export async function fireDueSchedules(services: RunServices): Promise<void> {
   const rows = await services.db.trigger.findMany({
     where: { dueAt: { lte: new Date() } },
     orderBy: { dueAt: "asc" },
@@ -27,7 +28,7 @@ export async function fireDueSchedules(services: Services): Promise<void> {
  * The due time moves only once its run is stored, under an id that the due time decides. So whoever comes second, after
  * a kill or at the same moment, finds that run. It moves past the present, which makes one firing of all that were missed.
  */
-async function fireAndAdvance(services: Services, schedule: Due): Promise<void> {
+async function fireAndAdvance(services: RunServices, schedule: Due): Promise<void> {
   const { id, spec, dueAt } = schedule;
   if (dueAt > DUE_IN_BACKUP) {
     await fire(services, schedule, () => requestOf(services, schedule)).catch((error) => {
@@ -40,7 +41,7 @@ async function fireAndAdvance(services: Services, schedule: Due): Promise<void> 
   await services.db.trigger.updateMany({ where: { id, dueAt }, data: { dueAt: next } });
 }
 
-async function requestOf({ db }: Services, schedule: Due) {
+async function requestOf({ db }: RunServices, schedule: Due) {
   const by = actorFor(schedule);
   const id = await runIdFor(db, by, schedule.dueAt.toISOString(), "due");
   const last = await db.run.findFirst({

@@ -115,11 +115,11 @@ test("the list exports as CSV in which text stays text, and a run as JSON", asyn
   expect(data[0]).toMatchObject({ cost: "unknown", outcome: "Noted, Ünal." });
 
   const exported = await (await download(`/runs/${runs[0].id}/export`)).json();
-  expect([exported.run, exported.snapshot.agent, exported.events.map(({ type }) => type)]).toEqual([
-    runs[0],
-    agent,
-    ["started", "model-replied", "ended"],
-  ]);
+  expect([
+    exported.run,
+    exported.snapshot.agent,
+    exported.events.filter(({ type }) => type !== "taken-up").map(({ type }) => type),
+  ]).toEqual([runs[0], agent, ["started", "model-replied", "ended"]]);
 });
 
 test("ended runs can be deleted, and their conversation goes on without them", async () => {

@@ -185,10 +185,11 @@ test("a run outlives a viewer that closes during a call, and reconnecting replay
   await viewer.body.cancel();
   gate.open({ ok: true });
   await expect.poll(async () => (await reins.api("GET", `/runs/${id}`)).status).toBe("succeeded");
-  const missed = await reins.updates(id, { "last-event-id": "2" });
-  expect(missed.map(({ seq, event }) => `${seq} ${event.type}`)).toEqual([
-    "3 call-finished",
-    "4 model-replied",
-    "5 ended",
+  const { seq: seen } = (await reins.updates(id)).find(({ event }) => event.type === "call-started");
+  const missed = await reins.updates(id, { "last-event-id": String(seen) });
+  expect(missed.map(({ seq, event }) => `${seq - seen} ${event.type}`)).toEqual([
+    "1 call-finished",
+    "2 model-replied",
+    "3 ended",
   ]);
 });

@@ -21,7 +21,7 @@ const newKey = key.extend({ key: z.string().describe("The secret, which is shown
 const show = <Row extends { role: string; createdAt: Date; agentId: string | null }>(catalog: Catalog, row: Row) => ({
   ...row,
   role: row.role as Role,
-  agent: row.agentId && (catalog.list("agent").find(({ id }) => id === row.agentId)?.name ?? "(deleted)"),
+  agent: row.agentId && (catalog.withId("agent", row.agentId)?.name ?? "(deleted)"),
   createdAt: row.createdAt.toISOString(),
 });
 

@@ -173,4 +173,4 @@ CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 -- The questions that are open already.
 INSERT INTO "Notice" ("runId", "seq")
 SELECT "runId", "seq" + asked.key FROM "EventBatch" JOIN "Run" ON "Run"."id" = "runId", json_each("events") AS asked
-WHERE "status" = 'waiting' AND "parent" IS NULL AND json_extract(asked.value, '$.type') = 'confirmation-asked';
+WHERE "status" = 'waiting' AND "Run"."parent" IS NULL AND json_extract(asked.value, '$.type') = 'confirmation-asked';
