@@ -9,7 +9,7 @@ export async function findingsOnUsage(db: Database, agent: string): Promise<Find
   const runs = await db.run.findMany({
     where: { agent, kind: "run", status: "succeeded" },
     select: { toolUses: { select: { tool: true, calls: true }, orderBy: { tool: "asc" } } },
-    orderBy: { id: "desc" },
+    orderBy: { createdAt: "desc" },
     take: RECENT,
   });
   const patterns = new Set(

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "bullmq";
 import { isAtRest } from "../core/next";
 import type { Chore, Dispatcher } from "../runner/dispatcher";
@@ -24,6 +24,8 @@ export class Queued implements Dispatcher {
   readonly #runs: ReturnType<BullMq["queue"]>;
   readonly #workers: ReturnType<BullMq["worker"]>[] = [];
   readonly #closed = new AbortController();
+  readonly #toAdd = new Set<string>();
+  #adding?: Promise<unknown>;
   #waiting = { count: 0, countedAt: 0 };
 
   constructor(
@@ -45,9 +47,10 @@ export class Queued implements Dispatcher {
   }
 
   async dispatch(log: RunLog, wait: boolean): Promise<RunLog> {
-    if (!log.savedStatus) await log.committed();
+    const isNew = !log.savedStatus;
+    if (isNew) await log.committed();
     const added = this.#add([log.id]);
-    return wait ? this.rest(log.id) : added.then(() => log);
+    return wait ? untilAtRest(this.stores.journal, log.id, this.#closed.signal, isNew) : added.then(() => log);
   }
 
   rest(id: string): Promise<RunLog> {
@@ -88,9 +91,16 @@ export class Queued implements Dispatcher {
     this.#closed.abort();
   }
 
-  /** The run is accepted whether or not this works, since the sweep adds what is missing. */
-  async #add(ids: string[]): Promise<void> {
-    await this.#runs.addBulk(ids.map(jobFor)).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));
+  /** Those of one turn of the event loop go together. A run is accepted even if this fails, since the sweep adds it. */
+  #add(ids: string[]): Promise<unknown> {
+    for (const id of ids) this.#toAdd.add(id);
+    this.#adding ??= nextTurn().then(() => {
+      const jobs = [...this.#toAdd].map(jobFor);
+      this.#toAdd.clear();
+      this.#adding = undefined;
+      return this.#runs.addBulk(jobs).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));
+    });
+    return this.#adding;
   }
 
   /** Resolves to whether the run has ended. */

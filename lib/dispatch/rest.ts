@@ -5,18 +5,18 @@ import type { Growth } from "../store/news";
 import type { RunLog } from "../store/run-log";
 import { Setback } from "../store/storage-failure";
 
-/** Waits until whoever drives the run has brought it to rest, or until `closed` fires. */
-export async function untilAtRest(journal: Journal, id: string, closed: AbortSignal): Promise<RunLog> {
+/** Waits until whoever drives the run has brought it to rest, or until `closed` fires. A new run needs no first look. */
+export async function untilAtRest(journal: Journal, id: string, closed: AbortSignal, isNew = false): Promise<RunLog> {
   if (closed.aborted) return journal.open(id);
   const growth = on(journal.growth, id, { signal: closed }) as AsyncIterableIterator<[Growth]>;
   try {
-    for (;;) {
+    for (let mayRest = !isNew; ; mayRest = (await growth.next()).value[0].resting) {
+      if (!mayRest) continue;
       // If the database is away, its return is announced like growth.
       const log = await journal
         .open(id)
         .catch((error) => (error instanceof Setback ? undefined : Promise.reject(error)));
       if (log && isAtRest(log.state)) return log;
-      while (!(await growth.next()).value[0].resting);
     }
   } catch (error) {
     if (closed.aborted) return journal.open(id);

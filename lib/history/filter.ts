@@ -46,6 +46,14 @@ export const runFilter = z.object({
 
 export type RunFilter = z.infer<typeof runFilter>;
 
+const timeOf = ({ from, to }: RunFilter) => ({ gte: from && new Date(from), lt: to && new Date(to) });
+
+/** Narrows a query of tools' uses by what their own index holds. */
+export const usesOf = (filter: RunFilter): Prisma.ToolUseWhereInput => ({
+  tool: filter.tool,
+  createdAt: timeOf(filter),
+});
+
 /** The list, the charts, the export and deletion all select runs through this, so their counts agree. */
 export function whereOf({
   agent,
@@ -75,7 +83,7 @@ export function whereOf({
     conversation,
     kind: kind ?? { not: "test" },
     error: error === "any" ? { not: null } : error,
-    createdAt: { gte: from && new Date(from), lt: to && new Date(to) },
+    createdAt: timeOf({ from, to }),
     toolUses: tool ? { some: { tool, errors: error === "any" ? { gt: 0 } : undefined } } : undefined,
     AND: words.map((word) => ({ text: { contains: word } })),
   };

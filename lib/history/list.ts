@@ -1,18 +1,43 @@
 import { actorNamer, knownActors } from "../auth/actors";
 import type { Via } from "../core/events";
+import { invalid } from "../core/refusal";
 import type { Status } from "../core/run-state";
 import type { RunKind } from "../core/staging";
+import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
-import { type RunFilter, whereOf } from "./filter";
+import { type RunFilter, usesOf, whereOf } from "./filter";
+
+type Page = { limit: number; cursor?: string };
+
+const UNLISTED = { text: true, callerTokens: true, slot: true, turn: true } as const;
+
+const cursorOf = ({ createdAt, id }: { createdAt: Date; id: string }) => `${createdAt.getTime()}_${id}`;
+
+function before(cursor: string): Prisma.RunWhereInput {
+  const [, time, id] = cursor.match(/^(\d{1,15})_(.+)$/) ?? [];
+  if (!id) throw invalid("cursor: Expected the `next` of the page before.");
+  const at = new Date(Number(time));
+  return { createdAt: { lte: at }, OR: [{ createdAt: { lt: at } }, { id: { lt: id } }] };
+}
+
+async function rowsOf(db: Database, filter: RunFilter, { limit: take, cursor }: Page) {
+  const where = { AND: [whereOf(filter), cursor ? before(cursor) : {}] };
+  const orderBy = [{ createdAt: "desc" }, { id: "desc" }] satisfies Prisma.RunOrderByWithRelationInput[];
+  if (!filter.tool) return db.run.findMany({ where, omit: UNLISTED, orderBy, take });
+  // From the tool's side, so that one that is seldom called is found without reading every run.
+  const uses = await db.toolUse.findMany({
+    where: { ...usesOf(filter), run: where },
+    select: { run: { omit: UNLISTED } },
+    orderBy: [{ createdAt: "desc" }, { runId: "desc" }],
+    take,
+  });
+  return uses.map(({ run }) => run);
+}
 
 /** One page of runs, newest first. */
-export async function listRuns(db: Database, filter: RunFilter, { limit, cursor }: { limit: number; cursor?: string }) {
-  const rows = await db.run.findMany({
-    where: { ...whereOf(filter), id: { lt: cursor } },
-    omit: { text: true, callerTokens: true, slot: true, turn: true },
-    orderBy: { id: "desc" },
-    take: limit + 1,
-  });
+export async function listRuns(db: Database, filter: RunFilter, { limit, cursor }: Page) {
+  const rows = await rowsOf(db, filter, { limit: limit + 1, cursor });
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
   const named = await actorNamer(db);
   const items = rows.slice(0, limit).map((row) => ({
     ...row,
@@ -22,7 +47,7 @@ export async function listRuns(db: Database, filter: RunFilter, { limit, cursor 
     startedBy: row.startedBy ? named(row.startedBy) : null,
     createdAt: row.createdAt.toISOString(),
   }));
-  return { items, next: rows.length > limit ? items.at(-1)?.id : undefined };
+  return { items, next: last && cursorOf(last) };
 }
 
 /** The people, keys and triggers that have started a run. */

@@ -1,6 +1,6 @@
 import type { Database } from "../store/database";
 import { SLOT_MS } from "../store/run-rows";
-import { type RunFilter, whereOf } from "./filter";
+import { type RunFilter, usesOf, whereOf } from "./filter";
 
 /** With a tool in the filter, `errorRate` and `meanMs` are of that tool's calls. `cost` adds up the runs that have one. */
 export type Figures = {
@@ -71,7 +71,7 @@ export async function statsOf(db: Database, filter: RunFilter & { from: string; 
   const [bySlot, callsBySlot] = await Promise.all([
     db.run.groupBy({ by: ["slot", "agent"], where, ...RUN_SUMS }),
 
-    tool ? db.toolUse.groupBy({ by: "slot", where: { tool, run: where }, ...CALL_SUMS }) : undefined,
+    tool ? db.toolUse.groupBy({ by: "slot", where: { ...usesOf(filter), run: where }, ...CALL_SUMS }) : undefined,
   ]);
 
   const start = Math.floor(Date.parse(filter.from) / SLOT_MS) * SLOT_MS;
@@ -103,7 +103,7 @@ export async function statsOf(db: Database, filter: RunFilter & { from: string; 
 export async function toolStatsOf(db: Database, filter: RunFilter) {
   const groups = await db.toolUse.groupBy({
     by: "tool",
-    where: { tool: filter.tool, run: whereOf(filter) },
+    where: { ...usesOf(filter), run: whereOf(filter) },
     ...CALL_SUMS,
   });
   return groups

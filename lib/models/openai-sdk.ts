@@ -1,12 +1,27 @@
 import OpenAI from "openai";
+import { VERSION } from "openai/version";
 import type { Endpoint } from "../core/definitions/model";
 import { sdkOptions, streamOptions } from "./sdk-fetch";
 import type { EventStream } from "./wire-format";
 
+const HEADERS = new Headers({
+  accept: "application/json",
+  "content-type": "application/json",
+  "user-agent": `OpenAI/JS ${VERSION}`,
+});
+
+/** The SDK assembles a dozen headers for each request, which takes a tenth of a step, and `sdkFetch` would drop them. */
+class Client extends OpenAI {
+  override async buildRequest({ method, path, body, signal }: Parameters<OpenAI["buildRequest"]>[0]) {
+    const req = { method, headers: HEADERS, body: body as string | undefined, signal };
+    return { req, url: this.buildURL(path, null), timeout: this.timeout };
+  }
+}
+
 const clients = new WeakMap<Endpoint, OpenAI>();
 
 function sdkOf(endpoint: Endpoint): OpenAI {
-  const client = clients.get(endpoint) ?? new OpenAI(sdkOptions(endpoint));
+  const client = clients.get(endpoint) ?? new Client(sdkOptions(endpoint));
   clients.set(endpoint, client);
   return client;
 }

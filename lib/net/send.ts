@@ -1,4 +1,4 @@
-import { Agent, buildConnector, type Dispatcher } from "undici";
+import { Agent, buildConnector, type Dispatcher, RoundRobinPool } from "undici";
 import { Refusal } from "../core/refusal";
 import { guardedLookup, refusalOf } from "./lookup";
 
@@ -41,7 +41,8 @@ const connect: buildConnector.connector = (options, callback) => {
   });
 };
 
-const pooled = new Agent({ connect });
+// The usual pool looks for a free connection from the first on, which with a thousand busy ones costs more than the request.
+const pooled = new Agent({ connect, factory: (origin, options) => new RoundRobinPool(origin, options) });
 // A kept-alive socket can close just as a request is written, which would leave a change's outcome unknown.
 const unpooled = new Agent({ connect, pipelining: 0 });
 

@@ -59,7 +59,13 @@ export async function runnable(
   return { snapshot: version.snapshot, version: version.number };
 }
 
-export type Published = { id: string; name: string; version: number; publishedAt: Date; spec: Agent };
+export type Published = {
+  id: string;
+  name: string;
+  version: number;
+  publishedAt: Date;
+  spec: Pick<Agent, "description" | "suggestions">;
+};
 
 /** The published agents that a caller can reach, or only the one of that name. */
 export async function publishedAgents({ db, catalog }: Stores, caller: Caller, name?: string): Promise<Published[]> {
@@ -71,12 +77,13 @@ export async function publishedAgents({ db, catalog }: Stores, caller: Caller, n
   });
   const rows = await db.version.findMany({
     where: { OR: latest.map(({ agentId, _max }) => ({ agentId, number: _max.number ?? 0 })) },
+    omit: { source: true },
   });
   const byId = new Map(rows.map((row) => [row.agentId, row]));
   return catalog.list("agent").flatMap(({ id, name }) => {
     const row = byId.get(id);
     return row
-      ? { id, name, version: row.number, publishedAt: row.createdAt, spec: parseJson<Source>(row.source).agent }
+      ? { id, name, version: row.number, publishedAt: row.createdAt, spec: parseJson<Published["spec"]>(row.profile) }
       : [];
   });
 }
@@ -118,7 +125,9 @@ export async function publish(stores: Stores, name: string, by: string, note?: s
       return {};
     }
     number = ((await db.version.aggregate({ where: { agentId }, _max: { number: true } }))._max.number ?? 0) + 1;
-    const data = { agentId, number, snapshot, source: stringifyJson(source), by, note };
+    const { description, suggestions } = source.agent;
+    const profile = stringifyJson({ description, suggestions });
+    const data = { agentId, number, snapshot, profile, source: stringifyJson(source), by, note };
     return { along: [db.version.createMany({ data })] };
   });
   return number;

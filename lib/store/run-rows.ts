@@ -3,6 +3,7 @@ import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import { hasError, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
 import { kindOf } from "../core/staging";
+import type { ToolUse } from "../generated/prisma/client";
 import type { Database } from "./database";
 import { asStorageFailure } from "./storage-failure";
 
@@ -88,13 +89,11 @@ export function progressOf(state: RunState) {
 }
 
 export function toolUsesOf(runId: string, state: RunState) {
-  const uses = new Map<
-    string,
-    { runId: string; tool: string; slot: number; calls: number; errors: number; ms: number }
-  >();
+  const uses = new Map<string, ToolUse>();
+  const unused = { runId, createdAt: new Date(state.started.at), slot: slotOf(state), calls: 0, errors: 0, ms: 0 };
   for (const { command, result, ms = 0 } of ownSteps(state).flatMap((step) => step.calls)) {
     const tool = storable(command.name, PREVIEW_LENGTH);
-    const use = uses.get(tool) ?? { runId, tool, slot: slotOf(state), calls: 0, errors: 0, ms: 0 };
+    const use = uses.get(tool) ?? { ...unused, tool };
     uses.set(tool, { ...use, calls: use.calls + 1, errors: use.errors + (result?.isError ? 1 : 0), ms: use.ms + ms });
   }
   return [...uses.values()];
@@ -106,16 +105,11 @@ export async function readRun(
   id: string,
   from = 0,
 ): Promise<{ events: RunEvent[]; agent: string; callerTokens: string | null }> {
-  const row = await db.run
-    .findUnique({
-      where: { id },
-      select: {
-        agent: true,
-        callerTokens: true,
-        events: { where: { seq: { gte: from } }, select: { events: true }, orderBy: { seq: "asc" } },
-      },
-    })
-    .catch(asStorageFailure);
+  // As SQL, because Prisma would make two queries of it, and every run is read several times.
+  const rows = await db.$queryRaw<{ agent: string; callerTokens: string | null; events: string | null }[]>`
+    SELECT "agent", "callerTokens", "events" FROM "Run" LEFT JOIN "EventBatch" ON "runId" = "id" AND "seq" >= ${from}
+    WHERE "id" = ${id} ORDER BY "seq"`.catch(asStorageFailure);
+  const [row] = rows;
   if (!row) throw new Refusal("not_found", `There is no run with the id "${id}".`);
-  return { ...row, events: row.events.flatMap((batch) => parseJson<RunEvent[]>(batch.events)) };
+  return { ...row, events: rows.flatMap(({ events }) => parseJson<RunEvent[]>(events ?? "[]")) };
 }

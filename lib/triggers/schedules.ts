@@ -47,7 +47,7 @@ async function requestOf({ db }: RunServices, schedule: Due) {
   const last = await db.run.findFirst({
     where: { startedBy: by.id },
     select: { id: true, status: true },
-    orderBy: { id: "desc" },
+    orderBy: { createdAt: "desc" },
   });
   if (last && last.id !== id && !isOver(last.status as Status) && !schedule.spec.overlap)
     throw new Refusal("conflict", `Skipped, since its last run was still ${last.status}.`);

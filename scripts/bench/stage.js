@@ -101,7 +101,10 @@ export async function withStage(kind, env, measure) {
       return body.json();
     },
 
-    ask: (agent) => async (input) => (await stage.run(agent, input)).output,
+    ask: (agent) => async (input) => {
+      const { output, error } = await stage.run(agent, input);
+      return output ?? error.message;
+    },
 
     /** A signed-in page that has loaded the app once. */
     async page() {

@@ -16,9 +16,10 @@ async function reply({ messages, tools }, response) {
   const results = messages.slice(asked + 1).filter(({ role }) => role !== "assistant");
   if (waitMs) await sleep(waitMs);
 
-  const send = (chunk) => response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+  const unsent = [];
+  const send = (chunk) => unsent.push(`data: ${JSON.stringify(chunk)}\n\n`);
   const say = (delta, finish_reason) => send({ choices: [{ index: 0, delta, finish_reason }] });
-  response.writeHead(200, { "content-type": "text/event-stream" }).cork();
+  response.writeHead(200, { "content-type": "text/event-stream" });
   if (results.length < calls) {
     const body = { code: first + results.length };
     const call = { index: 0, id: `call_${body.code}`, function: { name: "weigh", arguments: JSON.stringify(body) } };
@@ -28,13 +29,13 @@ async function reply({ messages, tools }, response) {
     const [begun, rest] = (tools ? answer : asCommand("Finish", { answer })).split(/(?= they weigh)/);
     say({ content: begun });
     if (messages[asked].content.includes("Slowly")) {
-      response.uncork();
+      response.write(unsent.splice(0).join(""));
       await sleep(SLOWLY_MS);
     }
     say({ content: rest }, "stop");
   }
   send({ choices: [], usage: { prompt_tokens: 200 + 300 * results.length, completion_tokens: 20 } });
-  response.end("data: [DONE]\n\n");
+  response.end(`${unsent.join("")}data: [DONE]\n\n`);
 }
 
 const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {

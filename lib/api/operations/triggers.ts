@@ -43,7 +43,7 @@ async function show({ db, vault, access }: Context, trigger: StoredTrigger) {
   const runs = await db.run.findMany({
     where: { startedBy: actorFor(trigger).id },
     select: { id: true, status: true, createdAt: true },
-    orderBy: { id: "desc" },
+    orderBy: { createdAt: "desc" },
     take: RUNS_SHOWN,
   });
   return {

@@ -27,6 +27,7 @@ CREATE TABLE "Version" (
     "by" TEXT NOT NULL,
     "note" TEXT,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "profile" TEXT NOT NULL,
     "source" TEXT NOT NULL,
 
     CONSTRAINT "Version_pkey" PRIMARY KEY ("agentId","number")
@@ -155,6 +156,7 @@ CREATE TABLE "Run" (
 CREATE TABLE "ToolUse" (
     "runId" TEXT NOT NULL,
     "tool" TEXT NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
     "slot" INTEGER NOT NULL,
     "calls" INTEGER NOT NULL,
     "errors" INTEGER NOT NULL,
@@ -330,19 +332,28 @@ CREATE INDEX "AuditEntry_action_id_idx" ON "AuditEntry"("action", "id");
 CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 
 -- CreateIndex
-CREATE INDEX "Run_agent_id_idx" ON "Run"("agent", "id");
+CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
 
 -- CreateIndex
-CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
+CREATE INDEX "Run_agent_createdAt_idx" ON "Run"("agent", "createdAt");
 
 -- CreateIndex
-CREATE INDEX "Run_startedBy_id_idx" ON "Run"("startedBy", "id");
+CREATE INDEX "Run_status_createdAt_idx" ON "Run"("status", "createdAt");
 
 -- CreateIndex
-CREATE INDEX "Run_parent_idx" ON "Run"("parent");
+CREATE INDEX "Run_startedBy_createdAt_idx" ON "Run"("startedBy", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Run_createdAt_error_idx" ON "Run"("createdAt", "error") WHERE ("error" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Run_parent_idx" ON "Run"("parent") WHERE ("parent" IS NOT NULL);
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Run_conversation_turn_key" ON "Run"("conversation", "turn");
+
+-- CreateIndex
+CREATE INDEX "ToolUse_tool_createdAt_idx" ON "ToolUse"("tool", "createdAt");
 
 -- CreateIndex
 CREATE INDEX "Evaluation_agent_kind_id_idx" ON "Evaluation"("agent", "kind", "id");

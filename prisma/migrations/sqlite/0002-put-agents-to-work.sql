@@ -10,6 +10,7 @@ CREATE TABLE "Version" (
     "by" TEXT NOT NULL,
     "note" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "profile" TEXT NOT NULL,
     "source" TEXT NOT NULL,
 
     PRIMARY KEY ("agentId", "number")
@@ -118,11 +119,29 @@ CREATE TABLE "new_Run" (
 INSERT INTO "new_Run" ("agent", "callerTokens", "conversation", "cost", "createdAt", "error", "errors", "id", "input", "kind", "outcome", "parent", "slot", "status", "steps", "text", "tokens", "snapshot", "workedMs", "turn") SELECT "agent", "callerTokens", "conversation", "cost", "createdAt", "error", "errors", "id", "input", "kind", "outcome", "parent", "slot", "status", "steps", "text", "tokens", "version", "workedMs", ROW_NUMBER() OVER (PARTITION BY "conversation" ORDER BY "id") - 1 FROM "Run";
 DROP TABLE "Run";
 ALTER TABLE "new_Run" RENAME TO "Run";
-CREATE INDEX "Run_agent_id_idx" ON "Run"("agent", "id");
-CREATE INDEX "Run_status_id_idx" ON "Run"("status", "id");
-CREATE INDEX "Run_startedBy_id_idx" ON "Run"("startedBy", "id");
-CREATE INDEX "Run_parent_idx" ON "Run"("parent");
+CREATE INDEX "Run_createdAt_idx" ON "Run"("createdAt");
+CREATE INDEX "Run_agent_createdAt_idx" ON "Run"("agent", "createdAt");
+CREATE INDEX "Run_status_createdAt_idx" ON "Run"("status", "createdAt");
+CREATE INDEX "Run_startedBy_createdAt_idx" ON "Run"("startedBy", "createdAt");
+CREATE INDEX "Run_createdAt_error_idx" ON "Run"("createdAt", "error") WHERE "error" IS NOT NULL;
+CREATE INDEX "Run_parent_idx" ON "Run"("parent") WHERE "parent" IS NOT NULL;
 CREATE UNIQUE INDEX "Run_conversation_turn_key" ON "Run"("conversation", "turn");
+CREATE TABLE "new_ToolUse" (
+    "runId" TEXT NOT NULL,
+    "tool" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    "slot" INTEGER NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "errors" INTEGER NOT NULL,
+    "ms" REAL NOT NULL,
+
+    PRIMARY KEY ("runId", "tool"),
+    CONSTRAINT "ToolUse_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+INSERT INTO "new_ToolUse" ("calls", "errors", "ms", "runId", "slot", "tool", "createdAt") SELECT "calls", "errors", "ms", "runId", "slot", "tool", (SELECT "createdAt" FROM "Run" WHERE "id" = "runId") FROM "ToolUse";
+DROP TABLE "ToolUse";
+ALTER TABLE "new_ToolUse" RENAME TO "ToolUse";
+CREATE INDEX "ToolUse_tool_createdAt_idx" ON "ToolUse"("tool", "createdAt");
 CREATE TABLE "new_Evaluation" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "agent" TEXT NOT NULL,
