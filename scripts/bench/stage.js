@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { chromium } from "@playwright/test";
-import { Pool } from "undici";
+import { RoundRobinPool } from "undici";
 import { createDatabase } from "../../test/support/postgres.ts";
 import { ADMIN_KEY, BIN, startReins } from "../../test/support/reins.ts";
 import { runSql } from "../../test/support/sql.ts";
@@ -25,7 +25,7 @@ export async function msOf(work) {
   return performance.now() - began;
 }
 
-const rounded = (value) => (value < 100 ? Number(value.toPrecision(2)) : Math.round(value)).toLocaleString("en");
+const rounded = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 2 ? 2 : value < 20 ? 1 : 0 });
 
 async function addAgents({ api, publish }, standIn) {
   await api("PUT", "/models/stand-in", { provider: "openai-compatible", baseUrl: standIn, model: "stand-in" });
@@ -58,7 +58,7 @@ export async function withStage(kind, env, measure) {
   const standIn = `http://127.0.0.1:${(await once(child, "message"))[0]}`;
   const database = kind === "postgresql" ? await createDatabase() : undefined;
   const reins = await startReins({ env: { ...database?.env, ...env } });
-  const pool = new Pool(reins.url.replace("localhost", "127.0.0.1"));
+  const pool = new RoundRobinPool(reins.url.replace("localhost", "127.0.0.1"));
   const figures = new Map();
   let [browser, nextParcel] = [null, SEED];
 
