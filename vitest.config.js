@@ -1,6 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-const ON_BOTH = ["test/{api,debugging,loop,work}/**/*.test.ts", "test/sources/{across,tables}.test.ts"];
+const ON_BOTH = [
+  "test/api/{access,definitions,samples}.test.ts",
+  "test/debugging/{agent-tests,forks,history}.test.ts",
+  "test/loop/{calls,confirmation}.test.ts",
+  "test/sources/across.test.ts",
+  "test/work/{approvals,chat,endpoints,keys,teams,transfer,triggers,versions}.test.ts",
+];
 const ON_POSTGRES_ALONE = ["test/cluster/*.test.ts"];
 
 const sqlite = {
@@ -9,11 +15,7 @@ const sqlite = {
   exclude: ON_POSTGRES_ALONE,
 };
 
-const postgresql = {
-  name: "postgresql",
-  include: [...ON_POSTGRES_ALONE, ...ON_BOTH],
-  exclude: ["test/loop/properties.test.ts", "test/api/start-up.test.ts", "test/work/telemetry.test.ts"],
-};
+const postgresql = { name: "postgresql", include: [...ON_POSTGRES_ALONE, ...ON_BOTH] };
 
 if (!process.env.REINS_TEST_POSTGRES_URL)
   console.log(

@@ -1,5 +1,7 @@
 import { expect, test } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const node = (page, id) => page.locator(`.react-flow__node[data-id="${id}"]`);
 const edge = (page, id) => page.locator(`.react-flow__edge[data-id="${id}"]`);
 const button = (page, name) => page.getByRole("button", { name, exact: true });

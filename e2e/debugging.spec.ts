@@ -2,6 +2,8 @@ import { withStatus } from "../test/support/loopback";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const part = (page, name) => page.getByRole("region", { name, exact: true });

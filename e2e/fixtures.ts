@@ -4,14 +4,44 @@ import { createScenario } from "../test/support/scenario";
 
 export { expect };
 
+/** Brings an installation back to its samples, which costs far less than starting another and loading its pages. */
+async function reset({ api }) {
+  const all = async (path) => (await api("GET", path)).items;
+  for (const kind of ["run", "fork", "rehearsal", "test"]) {
+    for (const { id } of await all(`/runs?kind=${kind}`)) await api("POST", `/runs/${id}/cancel`);
+  }
+  for (const kind of ["tools", "agents", "models", "connections"]) {
+    for (const { name } of await all(`/${kind}?limit=10000`))
+      await api("DELETE", `/${kind}/${encodeURIComponent(name)}`);
+  }
+  for (const runs of [{}, { kind: "test" }]) await api("POST", "/deletions", { runs });
+  await api("DELETE", "/samples");
+  await api("POST", "/samples", {});
+}
+
 /**
  * Each test gets a fresh installation and a signed-in page. It fails if that page throws, breaks the content policy
- * or requests anything from another origin.
+ * or requests anything from another origin. Tests that touch only definitions and runs can set `reusesServer`.
  */
 export const test = base.extend({
   serverEnv: [{}, { option: true }],
+  reusesServer: [false, { option: true }],
 
-  async reins({ serverEnv }, use) {
+  lastingServer: [
+    async ({ browserName: _ }, use) => {
+      const lasting = {};
+      await use(lasting);
+      await lasting.reins?.stop("SIGKILL");
+    },
+    { scope: "worker" },
+  ],
+
+  async reins({ serverEnv, reusesServer, lastingServer }, use) {
+    if (reusesServer && Object.keys(serverEnv).length === 0) {
+      if (lastingServer.reins) await reset(lastingServer.reins);
+      lastingServer.reins ??= await startReins();
+      return use(lastingServer.reins);
+    }
     const reins = await startReins({ env: serverEnv });
     await use(reins);
     await reins.stop("SIGKILL");

@@ -2,6 +2,8 @@ import { withStatus } from "../test/support/loopback";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, sendMessage, test, typeInMonaco } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const SCHEMA = {
   type: "object",
   properties: {

@@ -2,6 +2,8 @@ import { delta, sendStream } from "../test/models/speaking";
 import { startLoopback, withStatus } from "../test/support/loopback";
 import { expect, test } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const KEY = "the-right-key-0123456789";
 
 function answerAsProvider(request, response) {

@@ -3,6 +3,8 @@ import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, test } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const field = (page, name) => page.getByRole("dialog").last().getByLabel(name, { exact: true });
 

@@ -1,6 +1,8 @@
 import { raw } from "../test/support/scripted-model";
 import { expect, test, typeInMonaco } from "./fixtures";
 
+test.use({ reusesServer: true });
+
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 const monaco = (page) => page.locator(".monaco-editor .view-lines");
 

@@ -12,15 +12,22 @@ const HOUR_MS = 3_600_000;
 export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): Promise<number> {
   const where = { AND: [selected, { parent: null, status: { in: STATUSES.filter(isOver) } }] };
   const needed = await runsNeededByTests(db);
-  const ids = (await db.run.findMany({ where, select: { id: true } }))
-    .map(({ id }) => id)
-    .filter((id) => !needed.has(id));
-  for (let at = 0; at < ids.length; at += AT_A_TIME) {
-    await db.run.deleteMany({ where: { id: { in: ids.slice(at, at + AT_A_TIME) } } });
+  let deleted = 0;
+  for (let after = ""; ; ) {
+    const page = await db.run.findMany({
+      where: { ...where, id: { gt: after } },
+      select: { id: true },
+      orderBy: { id: "asc" },
+      take: AT_A_TIME,
+    });
+    const ids = page.map(({ id }) => id).filter((id) => !needed.has(id));
+    deleted += (await db.run.deleteMany({ where: { id: { in: ids } } })).count;
+    const last = page[AT_A_TIME - 1];
+    if (!last) return deleted;
+    after = last.id;
     // SQLite blocks while it works, so runs get their turn in between.
     await nextTurn();
   }
-  return ids.length;
 }
 
 export async function retentionDays(db: Database): Promise<number | null> {
