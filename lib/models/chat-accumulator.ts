@@ -1,6 +1,6 @@
 import type { Reply } from "../core/events";
 import { asText, type Json, type JsonObject, stringifyJson, tryParseJson } from "../core/json";
-import { ModelFailure, withheld } from "./failure";
+import { brokenOff, withheld } from "./failure";
 import { failureOfError } from "./provider-errors";
 import { usageOf } from "./usage";
 import type { Accumulator, OnDelta } from "./wire-format";
@@ -119,8 +119,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
     const finish = this.#finish;
     if (!finish) return undefined;
     if (this.#refusal || finish === "content_filter") throw withheld(this.#refusal || undefined);
-    if (CUT_BY_FAILURE.includes(finish))
-      throw new ModelFailure("model_cut_off", `The provider broke off the reply: ${finish}.`, true);
+    if (CUT_BY_FAILURE.includes(finish)) throw brokenOff(finish);
 
     const [thinking = "", inline] = INLINE_THINKING.exec(this.#text) ?? [];
     const fields = { ...this.#fields, ...(this.#details.length > 0 && { reasoning_details: this.#details }) };

@@ -15,3 +15,6 @@ export const stalled = (ms: number): ModelFailure =>
 
 export const withheld = (reason = "The provider's content filter withheld the reply."): ModelFailure =>
   new ModelFailure("model_refused", `The model declined to answer. ${reason}`);
+
+export const brokenOff = (reason: string): ModelFailure =>
+  new ModelFailure("model_cut_off", `The provider broke off the reply: ${reason}.`, true);

@@ -4,6 +4,7 @@ import type {
   ContentBlockParam,
   MessageCreateParamsStreaming,
   RawMessageStreamEvent,
+  StopReason,
   Tool,
   Usage,
 } from "@anthropic-ai/sdk/resources/messages/messages";
@@ -11,7 +12,7 @@ import type { Endpoint, Model } from "../core/definitions/model";
 import { parseJson, stringifyJson } from "../core/json";
 import type { Message, ModelRequest, WireCall } from "../core/model-request";
 import { PROVIDERS } from "../core/providers";
-import { withheld } from "./failure";
+import { brokenOff, withheld } from "./failure";
 import { type Part, partsOf, replyOf } from "./parts";
 import { sdkOptions, streamOptions } from "./sdk-fetch";
 import { usageOf } from "./usage";
@@ -19,7 +20,18 @@ import type { Accumulator, OnDelta, WireFormat } from "./wire-format";
 
 /** The format demands a limit. This one leaves room for thinking. */
 const DEFAULT_MAX_TOKENS = 16_000;
-const CUT_BY_LIMIT = ["max_tokens", "model_context_window_exceeded"];
+
+/** What each reason for stopping leaves of the reply. One that the SDK adds fails the type check until it is listed. */
+const STOPS: Record<StopReason, "whole" | "truncated" | "withheld" | "broken"> = {
+  end_turn: "whole",
+  stop_sequence: "whole",
+  tool_use: "whole",
+  max_tokens: "truncated",
+  model_context_window_exceeded: "truncated",
+  refusal: "withheld",
+  pause_turn: "broken",
+  schema_enforcement_failed: "broken",
+};
 
 const clients = new WeakMap<Endpoint, Anthropic>();
 
@@ -66,7 +78,11 @@ function turnsOf(messages: Message[]) {
 function thinkingOf(effort: Model["reasoningEffort"]): Partial<MessageCreateParamsStreaming> {
   if (!effort) return {};
   if (effort === "none") return { thinking: { type: "disabled" } };
-  return { thinking: { type: "adaptive" }, output_config: { effort: effort === "minimal" ? "low" : effort } };
+  // Without `display`, some models leave their thinking out, and the trace would have no thoughts.
+  return {
+    thinking: { type: "adaptive", display: "summarized" },
+    output_config: { effort: effort === "minimal" ? "low" : effort },
+  };
 }
 
 const bodyOf = (model: Model, { system, messages, tools }: ModelRequest): MessageCreateParamsStreaming => ({
@@ -107,7 +123,7 @@ function partsOfBlock({ start, text, signature }: GrowingBlock): Part[] {
 function accumulator(onDelta: OnDelta): Accumulator<RawMessageStreamEvent> {
   const blocks = new Map<number, GrowingBlock>();
   const usage: Partial<Usage> = {};
-  let stopReason: string | null = null;
+  let stopReason: StopReason | null = null;
   return {
     add(event) {
       if (event.type === "message_start") Object.assign(usage, event.message.usage);
@@ -136,13 +152,14 @@ function accumulator(onDelta: OnDelta): Accumulator<RawMessageStreamEvent> {
     },
     reply() {
       if (!stopReason) return undefined;
-      if (stopReason === "refusal") throw withheld();
+      if (STOPS[stopReason] === "withheld") throw withheld();
+      if (STOPS[stopReason] === "broken") throw brokenOff(stopReason);
       const [cached, cacheWritten] = [usage.cache_read_input_tokens ?? 0, usage.cache_creation_input_tokens ?? 0];
       // Here `input_tokens` leaves out what was read from the cache or written to it.
       const input = Number(usage.input_tokens) + cached + cacheWritten;
       return {
         ...replyOf([...blocks.values()].flatMap(partsOfBlock)),
-        truncated: CUT_BY_LIMIT.includes(stopReason) || undefined,
+        truncated: STOPS[stopReason] === "truncated" || undefined,
         usage: usageOf({ input, output: usage.output_tokens, cached, cacheWritten }),
       };
     },

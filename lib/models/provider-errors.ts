@@ -25,7 +25,7 @@ const RULES: Rule[] = [
   },
   {
     code: "model_refused",
-    words: /"content_filter"|flagged_input/,
+    words: /"content_filter"|flagged_input|"invalid_prompt"/,
     explanation: "The provider's content filter blocked the request.",
   },
   {
@@ -83,11 +83,18 @@ function retryAfterOf(headers: Headers, body: string): number | undefined {
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
 }
 
+/** The status that an error inside a successful response stands for. */
+function impliedStatus(code: Json | undefined, body: string): number {
+  if (typeof code === "number") return code;
+  if (code === "rate_limit_exceeded") return 429;
+  return /invalid_request_error/.test(body) ? 400 : 500;
+}
+
 /** Reads an error that a provider sent: as a response with `httpStatus`, or else inside a successful one. */
 export function failureOfError(body: string, httpStatus?: number, headers: Headers = {}): ModelFailure {
   const error = innermost(tryParseJson(body));
   const { message, code } = isObject(error) ? error : { message: error, code: undefined };
-  const status = httpStatus ?? (typeof code === "number" ? code : /invalid_request_error/.test(body) ? 400 : 500);
+  const status = httpStatus ?? impliedStatus(code, body);
   const rule = RULES.find(({ statuses, words }) => statuses?.includes(status) || words?.test(body));
   const retryable = rule ? Boolean(rule.retryable) : [408, 409].includes(status) || status >= 500;
   const retryAfterMs = retryable ? retryAfterOf(headers, body) : undefined;

@@ -1,4 +1,19 @@
+import { pipeline, type Readable, type Transform } from "node:stream";
 import { MIMEType } from "node:util";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+
+const DECOMPRESSORS = new Map<unknown, () => Transform>([
+  ["gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
+
+/** Some servers compress though they were not asked to. */
+export function decompressed(body: Readable, contentEncoding: unknown): Readable {
+  const decompressor = DECOMPRESSORS.get(contentEncoding);
+  // A failure reaches whoever reads the stream.
+  return decompressor ? pipeline(body, decompressor(), () => {}) : body;
+}
 
 /** Collects a stream, and gives up as soon as it passes the limit. */
 export async function readBytes(stream: AsyncIterable<Buffer>, limit: number): Promise<Buffer | undefined> {

@@ -1,3 +1,4 @@
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { inputs } from "../support/scenario";
 import { sharedServer } from "../support/shared-server";
@@ -85,4 +86,27 @@ test("a change that was accepted with a 303 is a success, even if the page that 
       void response.writeHead(method === "POST" ? 303 : 404, method === "POST" ? { location: "/gone" } : {}).end(),
   });
   expect(await shop.try("order")).toMatchObject({ isError: false, content: expect.stringMatching(/succeeded.*404/) });
+});
+
+test("a change is not sent again for a new token when the page after its 303 answers 401", async () => {
+  const issuer = await scenario({ backend: () => ({ access_token: "a-token-of-some-length" }) });
+  const shop = await scenario({
+    connection: { auth: { type: "oauth2", tokenUrl: issuer.backend.url, clientId: "reins", clientSecret: "s" } },
+    tools: { order: { method: "POST" } },
+    backend: ({ method }, response) =>
+      void response.writeHead(method === "POST" ? 303 : 401, method === "POST" ? { location: "/receipt" } : {}).end(),
+  });
+  expect((await shop.try("order")).isError).toBe(false);
+  expect(shop.backend.requests.map(({ method }) => method)).toEqual(["POST", "GET"]);
+});
+
+test("a response that is compressed unasked is read, also an empty one", async () => {
+  const bodies = { "/gzip": gzipSync("Open."), "/br": brotliCompressSync("Open."), "/gzip?empty": "" };
+  const shop = await scenario({
+    tools: { gzip: {}, br: {}, empty: { path: "/gzip?empty" } },
+    backend: ({ url }, response) =>
+      void response.writeHead(200, { "content-encoding": url.match(/\w+/)[0] }).end(bodies[url]),
+  });
+  for (const tool of ["gzip", "br"]) expect((await shop.try(tool)).content).toBe("Open.");
+  expect((await shop.try("empty")).content).toContain("found nothing");
 });

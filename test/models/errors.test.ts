@@ -66,6 +66,15 @@ test.each([
     "model_billing",
     false,
   ],
+  ["anthropic", [{ type: "message_delta", delta: { stop_reason: "pause_turn" } }], "model_cut_off", true],
+  [
+    "anthropic",
+    [{ type: "message_delta", delta: { stop_reason: "schema_enforcement_failed" } }],
+    "model_cut_off",
+    true,
+  ],
+  ["openai", [{ type: "response.failed", response: said("No.", { code: "invalid_prompt" }) }], "model_refused", false],
+  ["openai", [{ type: "error", code: "rate_limit_exceeded", message: "Slow down." }], "model_rate_limited", true],
   ["openai", [{ type: "error", code: "context_length_exceeded", message: "Too long." }], "context_overflow", false],
   [
     "openai",

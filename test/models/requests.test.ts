@@ -57,7 +57,10 @@ test.each([
   ],
   [{ provider: "mistral" }, { max_tokens: 99 }],
   [{ provider: "ollama" }, { max_tokens: 99 }],
-  [{ provider: "anthropic" }, { max_tokens: 99, thinking: { type: "adaptive" }, output_config: { effort: "low" } }],
+  [
+    { provider: "anthropic" },
+    { max_tokens: 99, thinking: { type: "adaptive", display: "summarized" }, output_config: { effort: "low" } },
+  ],
 ])("%j gets the user's settings under its own names", async (preset, expected) => {
   const { json } = await sent({ ...preset, maxOutputTokens: 99, reasoningEffort: "low", temperature: 0 });
   expect(json).toMatchObject({ ...expected, temperature: 0 });

@@ -73,8 +73,8 @@ export async function sendAuthorized(
     return send(request);
   }
   const response = await attempt();
-  if (response.statusCode !== 401 || auth?.type !== "oauth2") return response;
-  // A token can be revoked before it expires, and a 401 means that nothing was done.
+  if (response.statusCode !== 401 || response.accepted || auth?.type !== "oauth2") return response;
+  // A token can be revoked before it expires, and a 401 means that nothing was done, unless a 303 led to it.
   await response.body.dump();
   forgetToken(auth);
   return attempt();

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { LIMITS } from "../../core/limits";
 import { messageOf } from "../../core/refusal";
-import { decodeText, isTextType, readBytes } from "../../net/read-body";
+import { decodeText, decompressed, isTextType, readBytes } from "../../net/read-body";
 import type { Incoming } from "../../net/send";
 import type { ActionReply, Performer } from "../action";
 import { bodyKeysOf, sendAuthorized } from "./auth";
@@ -46,7 +46,7 @@ export const performHttp: Performer<"http"> = async (action, input, context) => 
 };
 
 async function readText({ body, headers }: Incoming): Promise<ActionReply> {
-  const bytes = await readBytes(body, LIMITS.responseBytes);
+  const bytes = await readBytes(decompressed(body, headers["content-encoding"]), LIMITS.responseBytes);
   if (!bytes)
     return {
       isError: true,
