@@ -130,6 +130,9 @@ export type ModelFailed = {
   window?: number;
 } & Asked;
 
+/** What a run and its inner runs used. `cost` is left out when a price is unknown. */
+export type Spent = { tokens: number; cost?: number };
+
 export type CallFinished = {
   type: "call-finished";
   callId: string;
@@ -138,6 +141,8 @@ export type CallFinished = {
   exchange?: Exchange;
   /** Names of the tools that a tool search returned. */
   found?: string[];
+  /** For a call to an agent, which counts against this run's limits. */
+  spent?: Spent;
   /** Set when the tool was not called, and the result came from here. */
   supplied?: "fork" | "rehearsal" | "mock";
 };

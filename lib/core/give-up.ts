@@ -1,6 +1,7 @@
 import type { Failure } from "./events";
 import { sameJson } from "./json";
 import { ownSteps, type RunState, type Step, workedMs } from "./run-state";
+import { spentBy } from "./spent";
 
 const FAILURES_IN_A_ROW = 3;
 const REPEATS_IN_A_ROW = 5;
@@ -38,9 +39,6 @@ export function stuck(state: RunState): Failure | undefined {
   return undefined;
 }
 
-const tokensOf = ({ steps, usage }: RunState) =>
-  steps.reduce((sum, { estimatedTokens = 0 }) => sum + estimatedTokens, usage.input + usage.output);
-
 const reached = (code: string, limit: string) => ({
   code,
   message: `The run reached its limit of ${limit} without an answer. The limit is in the agent's settings.`,
@@ -54,15 +52,18 @@ export function limitReached(state: RunState): Failure | undefined {
   const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
   if (ownSteps(state).length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
   if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return timeLimitReached(state);
-  if (maxTokens && tokensOf(state) >= maxTokens) {
-    return reached("token_limit", `${maxTokens} tokens`);
-  }
+  if (!maxTokens && !maxCost) return undefined;
+  const { tokens, cost } = spentBy(state);
+  if (maxTokens && tokens >= maxTokens) return reached("token_limit", `${maxTokens} tokens`);
   if (!maxCost) return undefined;
-  if (state.cost === undefined) {
-    const cause = state.steps.at(-1)?.model.prices
-      ? "its model's provider does not report usage"
-      : "its model has no prices. Add them under Models";
-    return { code: "cost_unknown", message: `The agent has a cost limit, but ${cause}.` };
-  }
-  return state.cost >= maxCost ? reached("cost_limit", `$${maxCost}`) : undefined;
+  if (cost === undefined)
+    return { code: "cost_unknown", message: `The agent has a cost limit, but ${whyCostIsUnknown(state)}.` };
+  return cost >= maxCost ? reached("cost_limit", `$${maxCost}`) : undefined;
+}
+
+function whyCostIsUnknown({ cost, steps }: RunState): string {
+  if (cost !== undefined) return "the cost of an agent that it called is unknown. Give that agent's model prices";
+  return steps.at(-1)?.model.prices
+    ? "its model's provider does not report usage"
+    : "its model has no prices. Add them under Models";
 }

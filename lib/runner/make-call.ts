@@ -1,8 +1,9 @@
 import { lookupsFor } from "../catalog/lookups";
 import type { Question, Result } from "../core/events";
 import { type JsonObject, parseJson, stringifyJson } from "../core/json";
-import type { Call } from "../core/run-state";
+import type { Call, RunState } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
+import { spentBy } from "../core/spent";
 import { openSchemaOf } from "../core/tool-rules";
 import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
@@ -11,6 +12,7 @@ import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
 import { readRun } from "../store/run-rows";
 import { Setback, Superseded } from "../store/storage-failure";
 import { execute, type Surroundings } from "../tools/execute";
+import { storedState } from "./background";
 import type { Outcome } from "./held-outcomes";
 import { callKey, type InnerRuns, replyOfInner } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
@@ -58,6 +60,7 @@ export async function makeCall(
   const elapsed = stopwatch();
   const signal = changes ? run.changeSignal : run.signal;
   let question: Question | undefined;
+  let innerState: RunState | undefined;
   let setback: Setback | undefined;
   const surroundings: Surroundings = {
     signal,
@@ -68,13 +71,13 @@ export async function makeCall(
       tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
     },
     async askAgent(input) {
-      const state = await inner.join({ id: key, parent: log, tool, call, input }).catch((error) => {
+      innerState = await inner.join({ id: key, parent: log, tool, call, input }).catch((error) => {
         if (error instanceof Setback) setback = error;
         throw error;
       });
-      const outcome = replyOfInner(key, state);
-      question = outcome.question;
-      return outcome;
+      const reply = replyOfInner(key, innerState);
+      question = reply.question;
+      return reply;
     },
   };
   const { result, exchange, unanswered } = await (fault
@@ -83,7 +86,10 @@ export async function makeCall(
   if (setback) throw setback;
   // Whoever takes the run up next finds the call still started, and `next` decides what that means.
   if (unanswered && signal.aborted) return;
-  if (unanswered && innerRun) await inner.cancel(key);
+  if (unanswered && innerRun) {
+    await inner.cancel(key);
+    innerState = await storedState(stores.db, key);
+  }
   if (unanswered && call.effect === "change")
     question = questionAbout(snapshot, call, "outcome-unknown", result.content);
 
@@ -95,6 +101,7 @@ export async function makeCall(
         result: withRemarks(call, result),
         exchange,
         ms: elapsed(),
+        spent: innerState && spentBy(innerState),
         supplied: fault && "rehearsal",
       };
   if (!changes) return log.append(outcome);

@@ -46,6 +46,23 @@ test("a time limit cuts off a read and an inner agent, but lets a change finish"
   expect([run.error.code, resultsOf(run).map(({ isError }) => isError)]).toEqual(["time_limit", [true, true, false]]);
 });
 
+test.each([
+  ["token_limit", { maxTokens: 400 }, { prices }],
+  ["cost_limit", { maxCost: 0.001 }, { prices }],
+  ["cost_unknown", { maxCost: 1 }, {}],
+])("what inner agents use, at any depth, ends their caller with %s", async (code, limit, model) => {
+  const asking = ({ name }) => ({ [`ask_${name}`]: { action: { kind: "agent", agent: name } } });
+  const innermost = await scenario({ script: [answer("Yes.")], model });
+  const inner = await scenario({
+    tools: asking(innermost),
+    script: [call(`ask_${innermost.name}`), answer("Yes.")],
+    model: { prices },
+  });
+  const script = [call(`ask_${inner.name}`), answer("Yes.")];
+  const run = await (await scenario({ tools: asking(inner), script, agent: limit, model: { prices } })).run();
+  expect([run.error?.code, run.steps.length]).toEqual([code, 1]);
+});
+
 test("a token limit holds where the provider reports no usage", async () => {
   const script = (request) => ({ ...endless(request), usage: {} });
   const run = await (await scenario({ tools: { lookup: {} }, script, agent: { maxTokens: 2000 } })).run();
