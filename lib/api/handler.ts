@@ -18,6 +18,7 @@ export const contextOf = async (
   address: () => services.access.addressOf(request),
   header: (name) => request.headers[name]?.toString(),
   disconnected() {
+    if (response.destroyed) return AbortSignal.abort();
     const controller = new AbortController();
     response.once("close", () => controller.abort());
     return controller.signal;

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { followUpsOf, noteShown } from "../approvals/follow-ups";
 import { json, jsonObject } from "../core/definitions/fields";
 import { VIAS } from "../core/events";
 import { pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
 import { kindOf, RUN_KINDS } from "../core/staging";
 import type { RunAt } from "../runner/runner";
+import type { Context } from "./operation";
 import { result } from "./shapes";
 
 const command = z.object({ name: z.string(), body: json });
@@ -80,6 +82,13 @@ export const runSchema = z.object({
   workedMs: z.number(),
   createdAt: z.string(),
 });
+
+/** A run as its caller is shown it. A caller who has stopped waiting for the answer sees none of its questions. */
+export async function showRun(context: Context, run: RunAt): Promise<z.input<typeof runSchema>> {
+  if (followUpsOf(run.state).length > 0 && !context.disconnected().aborted)
+    await noteShown(context.db, context.principal, run);
+  return viewOf(run);
+}
 
 export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
   const { started, ended, steps, failures, usage, cost } = state;

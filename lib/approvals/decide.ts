@@ -4,6 +4,7 @@ import { pendingOf } from "../core/run-state";
 import { decisionEvent } from "../runner/decide";
 import type { RunAt, RunServices } from "../runner/runner";
 import { recordAction } from "../store/audit";
+import { followUpsOf, followUpsShown } from "./follow-ups";
 import { hasExpired, questionsOf } from "./questions";
 
 export type Verdict = Omit<Decision, "by"> & { id: string; callId: string; seq?: number };
@@ -18,8 +19,10 @@ export async function decide(
   { id, callId, ...decision }: Verdict,
   wait: boolean,
 ): Promise<RunAt> {
+  const stored = await questionsOf(db, id);
   // The deadline holds by the clock, and not only once the chore has come by, which after a restart can be much later.
-  const expired = decision.expired ? [] : (await questionsOf(db, id)).questions.filter(hasExpired);
+  const expired = decision.expired ? [] : stored.questions.filter(hasExpired);
+  const shown = decision.seq === undefined ? await followUpsShown(db, by, stored) : [decision.seq];
   let subject = {};
   const run = await runner.answer(
     id,
@@ -28,6 +31,11 @@ export async function decide(
       const question = pendingOf(state).find((pending) => pending.callId === callId);
       if (expired.some(({ seq }) => seq === question?.seq))
         throw new Refusal("conflict", "That question has expired, so the call is denied.");
+      if (followUpsOf(state).some((seq) => seq === question?.seq && !shown.includes(seq)))
+        throw new Refusal(
+          "conflict",
+          "That call was decided already, and has raised another question since. Read the run first.",
+        );
       subject = { tool: question?.command.name, edited: "body" in event || undefined };
       return event;
     },

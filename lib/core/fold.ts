@@ -55,6 +55,7 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       return changeCall(state, event.callId, ({ asked, edited }) => ({
         phase: "decided",
         decided: { decision, body, note, by, expired },
+        answered: true,
         edited: asked?.inner ? edited : (body ?? edited),
       }));
     }

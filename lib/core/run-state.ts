@@ -22,6 +22,8 @@ export type Call = RequestedCall &
     /** The latest question about it, and the answer to that question. */
     asked?: Question & { seq: number };
     decided?: Decision;
+    /** Some question about it has been answered, so a decision that names only the call may be that answer again. */
+    answered?: boolean;
     /** The input that a person put in place of the model's. */
     edited?: JsonObject;
     innerRun?: string;

@@ -1,8 +1,12 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { describe, expect, test } from "vitest";
 import { never, withStatus } from "../support/loopback";
+import { ADMIN_KEY } from "../support/reins";
 import { inputs, resultsOf } from "../support/scenario";
 import { answer, call, calls } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { createGate } from "./gate";
 
 const { reins, scenario } = sharedServer();
 const done = answer("Done.");
@@ -117,4 +121,43 @@ test("a second approval of the first question does not send again a call whose o
   expect((await reins.decide(waiting, "approve", { seq })).pending[0].reason).toBe("outcome-unknown");
   await expect(reins.decide(waiting, "approve", { seq })).rejects.toThrow("answered already");
   expect(backend.requests).toHaveLength(1);
+});
+
+test("an approval that is retried after its sender gave up waiting does not approve an inner agent's next call", async () => {
+  const gate = createGate();
+  const script = [call("refund", { amount: 1 }), call("refund", { amount: 2 })];
+  const billing = await scenario({ tools: { refund }, script, backend: () => gate.opened });
+  const tools = { billing: { action: { kind: "agent", agent: billing.name } } };
+  const { name, run } = await scenario({ tools, script: [call("billing")] });
+  const waiting = await run();
+
+  const attempt = request(`${reins.url}/api/v1/runs/${waiting.id}/decisions`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${ADMIN_KEY}`, "content-type": "application/json" },
+  });
+  attempt.end(JSON.stringify({ callId: waiting.pending[0].callId, decision: "approve", wait: true }));
+  await expect.poll(() => billing.backend.requests).toHaveLength(1);
+  await once(attempt.destroy(), "error");
+  gate.open({ paid: true });
+
+  await expect.poll(() => billing.model.requests).toHaveLength(2);
+  await expect.poll(async () => (await reins.api("GET", `/runs?agent=${name}`)).items[0].status).toBe("waiting");
+  await expect(reins.decide(waiting, "approve")).rejects.toThrow("Read the run first");
+  expect(billing.backend.requests).toHaveLength(1);
+});
+
+test("without seq, only a caller who has been shown the unknown outcome can send the call again", async () => {
+  const answers = [dropping, () => ({ paid: true })];
+  const { name, run, backend } = await scenario({
+    tools: { refund },
+    backend: (...request) => answers.shift()(...request),
+    script: [call("refund", { amount: 80 }), done],
+  });
+  const waiting = await run();
+  await reins.decide(waiting, "approve", { wait: false });
+  await expect.poll(() => backend.requests).toHaveLength(1);
+  await expect.poll(async () => (await reins.api("GET", `/runs?agent=${name}`)).items[0].status).toBe("waiting");
+  await expect(reins.decide(waiting, "approve")).rejects.toThrow("Read the run first");
+  expect(backend.requests).toHaveLength(1);
+  expect((await reins.decide(await reins.api("GET", `/runs/${waiting.id}`), "approve")).output).toBe("Done.");
 });

@@ -10,7 +10,7 @@ import { newId } from "../../store/ids";
 import { PREVIEW_LENGTH } from "../../store/run-rows";
 import { type Context, OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
 import { pageSchema } from "../paging";
-import { runSchema, viewOf } from "../run-view";
+import { runSchema, showRun } from "../run-view";
 import { byId } from "../shapes";
 
 const PAGE = { usual: 50, most: 500 };
@@ -32,15 +32,15 @@ const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: tr
   ),
 });
 
-const show = ({ access }: Context, run: RunQuestions) => ({
-  ...viewOf(run),
+const show = async (context: Context, run: RunQuestions) => ({
+  ...(await showRun(context, run)),
   by: run.state.started.by,
   input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
   pending: run.questions.map((question) => ({
     ...question,
     askedAt: question.askedAt.toISOString(),
     expiresAt: question.expiresAt?.toISOString(),
-    url: access.publicUrl + pathToQuestion(run.id, question.seq),
+    url: context.access.publicUrl + pathToQuestion(run.id, question.seq),
   })),
 });
 
@@ -66,7 +66,7 @@ export const approvals = {
     .output(pageSchema(askingRun))
     .handler(async ({ input, context }) => {
       const { runs, next } = await listAsking(context.db, input);
-      return { items: runs.map((run) => show(context, run)), next };
+      return { items: await Promise.all(runs.map((run) => show(context, run))), next };
     }),
 
   count: operation("operator", "GET /approvals/count", "Count the runs that wait for a decision")

@@ -13,7 +13,7 @@ import { watch } from "../../runner/watch";
 import { runIdFor } from "../../store/receipts";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { conversationWithinReach } from "../reach";
-import { runSchema, viewOf } from "../run-view";
+import { runSchema, showRun } from "../run-view";
 import { byId, caller, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
@@ -69,14 +69,14 @@ export const runs = {
       // A token may have been renewed between the attempts.
       const id = key ? await runIdFor(db, principal, key, { ...given, tokens: undefined }) : undefined;
       const via = principal.userId ? "playground" : "api";
-      return viewOf(await runner.start({ ...request, ...made, id, via, by: actorOf(principal) }, wait));
+      return showRun(context, await runner.start({ ...request, ...made, id, via, by: actorOf(principal) }, wait));
     }),
 
   get: operation("operator", "GET /runs/{id}", "Read a run")
     .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
-    .handler(async ({ input, context }) => viewOf(await context.runner.read(input.id))),
+    .handler(async ({ input, context }) => showRun(context, await context.runner.read(input.id))),
 
   events: operation(
     "operator",
@@ -114,7 +114,9 @@ export const runs = {
         seq: z
           .int()
           .optional()
-          .describe("The pending question's. With it, a late or repeated decision cannot answer a later question."),
+          .describe(
+            "The pending question's. Without it, a call's later question can be answered only after reading the run.",
+          ),
         decision: z.enum(["approve", "deny"]),
         body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
         note: z.string().max(10_000).optional().describe("Told to the model."),
@@ -123,7 +125,7 @@ export const runs = {
     )
     .output(runSchema)
     .handler(async ({ input: { wait, ...verdict }, context }) =>
-      viewOf(await decide(context, context.principal, verdict, wait)),
+      showRun(context, await decide(context, context.principal, verdict, wait)),
     ),
 
   brief: operation("operator", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
@@ -151,9 +153,11 @@ export const runs = {
       }),
     )
     .output(runSchema)
-    .handler(async ({ input: { id, wait, ...played }, context: { runner, snapshots, catalog, principal } }) => {
+    .handler(async ({ input: { id, wait, ...played }, context }) => {
+      const { runner, snapshots, catalog, principal } = context;
       const snapshot = await snapshots.load((await runner.read(id)).state.started.snapshot);
-      return viewOf(
+      return showRun(
+        context,
         await runner.answer(
           id,
           (state) => playedEvent(catalog, snapshot, state, { ...played, by: principal.name }),
@@ -178,7 +182,8 @@ export const runs = {
     )
     .output(runSchema)
     .handler(async ({ input: { id, wait, ...request }, context }) =>
-      viewOf(
+      showRun(
+        context,
         await context.runner.start({ ...(await forkOf(context, id, request)), by: actorOf(context.principal) }, wait),
       ),
     ),
@@ -187,5 +192,5 @@ export const runs = {
     .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
-    .handler(async ({ input, context }) => viewOf(await context.runner.cancel(input.id))),
+    .handler(async ({ input, context }) => showRun(context, await context.runner.cancel(input.id))),
 };
