@@ -1,8 +1,10 @@
+import { DISTINCTIVE_LENGTH } from "./credential-names";
 import type { ActionOf } from "./definitions/actions";
 import type { Tool } from "./definitions/tool";
 import { numberParameters } from "./sql-statement";
 import { tableSchemaOf } from "./table";
 import { pathInputsOf, placementOf, propertiesOf } from "./tool-rules";
+import { typedKeysOf } from "./typed-keys";
 
 function problemWithPath(action: ActionOf<"http">, inputs: string[]): string | undefined {
   const inPath = inputs.filter((input) => placementOf(action, input).in === "path");
@@ -28,10 +30,22 @@ function problemWithFilters({ columns, file }: ActionOf<"table">, inputs: string
   return stray && `The input ${stray} matches no column of ${file}.`;
 }
 
-/** Where a tool's inputs and its action do not fit together. */
+/** A short value may be a setting, as in `auth=basic`, and a connection takes no key that goes in the path. */
+function problemWithKeys(action: ActionOf<"http">, bindings: Tool["bindings"]): string | undefined {
+  const key = typedKeysOf(action, bindings).find(
+    (typed) => typed.in !== "path" && typed.value.length >= DISTINCTIVE_LENGTH,
+  );
+  return (
+    key &&
+    `${key.name} holds a secret, and a tool is not encrypted. Take it out, and enter it under the authentication of the connection "${action.connection}".`
+  );
+}
+
+/** Where a tool's inputs and its action do not fit together, or hold what belongs in its connection. */
 export function problemWithAction({ action, inputSchema, bindings }: Tool): string | undefined {
   const inputs = Object.keys({ ...propertiesOf(inputSchema), ...bindings });
   if (action.kind === "sql") return problemWithStatement(action, inputs);
   if (action.kind === "table") return problemWithFilters(action, inputs);
-  return action.kind === "http" && inputSchema.properties ? problemWithPath(action, inputs) : undefined;
+  if (action.kind !== "http") return undefined;
+  return problemWithKeys(action, bindings) ?? (inputSchema.properties ? problemWithPath(action, inputs) : undefined);
 }

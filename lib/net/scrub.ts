@@ -1,7 +1,6 @@
-export const MASK = "[secret]";
+import { DISTINCTIVE_LENGTH } from "../core/credential-names";
 
-/** Below this length a secret could be an ordinary word, and masking it everywhere would damage data. */
-const DISTINCTIVE_LENGTH = 12;
+export const MASK = "[secret]";
 
 /** A secret, and the whole forms in which it is sent, such as a header's value. */
 export type Secret = { value: string; forms?: string[] };

@@ -110,3 +110,23 @@ test("a response that is compressed unasked is read, also an empty one", async (
   for (const tool of ["gzip", "br"]) expect((await shop.try(tool)).content).toBe("Open.");
   expect((await shop.try("empty")).content).toContain("found nothing");
 });
+
+test("a key typed into a tool is refused, or where it cannot be, masked", async () => {
+  const key = "0123456789abcdef";
+  for (const typed of [
+    { path: `/find?key=${key}` },
+    { action: { headers: { Authorization: `Token ${key}` } } },
+    { bindings: { api_key: { value: key } } },
+  ]) {
+    await expect(scenario({ tools: { typed } })).rejects.toThrow("holds a secret, and a tool is not encrypted");
+  }
+  const path = `/bot123456:${key}${key}/send?password=hunter2&key=customer_number`;
+  const chat = await scenario({
+    tools: { typed: { path, action: { headers: { "X-Api-Key": "letmein" } } } },
+    backend: ({ url, headers }) => ({ url, headers }),
+  });
+  const trial = await chat.try("typed");
+  expect(chat.backend.requests).toMatchObject([{ url: path, headers: { "x-api-key": "letmein" } }]);
+  expect(JSON.stringify(trial)).not.toMatch(/hunter2|letmein|abcdef/);
+  expect(trial.content).toContain("key=customer_number");
+});

@@ -3,6 +3,7 @@ import { Refusal } from "../../core/refusal";
 import type { Secret } from "../../net/scrub";
 import { type Incoming, type Outgoing, send } from "../../net/send";
 import type { Field } from "./body";
+import { secretsOfKey } from "./key-secrets";
 import { accessToken, forgetToken } from "./oauth";
 import type { HttpRequest } from "./request";
 
@@ -30,15 +31,7 @@ function addKey({ url, headers }: HttpRequest, { in: place, name, key: stored }:
     if (url.searchParams.has(name)) url.searchParams.delete(name);
     url.search += url.search ? `&${pair}` : pair;
   }
-  const labelled = [name, name.toLowerCase()].flatMap((as) => [
-    `${as}: ${key}`,
-    `${as}=${key}`,
-    `"${as}":"${key}"`,
-    `"${as}": "${key}"`,
-    `"${as}"\r\n\r\n${key}`,
-  ]);
-  // A whole header such as "Token abc" may be echoed without its first word.
-  return [{ value: key, forms: [pair, ...labelled] }, { value: key.replace(/^\w+ /, "") }];
+  return secretsOfKey(name, key);
 }
 
 async function addAuthorization({ headers }: HttpRequest, auth: Auth | undefined): Promise<Secret[]> {

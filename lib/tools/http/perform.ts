@@ -5,6 +5,7 @@ import { decodeText, decompressed, isTextType, readBytes } from "../../net/read-
 import type { Incoming } from "../../net/send";
 import type { ActionReply, Performer } from "../action";
 import { bodyKeysOf, sendAuthorized } from "./auth";
+import { secretsTypedInto } from "./key-secrets";
 import { requestFor } from "./request";
 
 const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
@@ -15,6 +16,7 @@ const INCONCLUSIVE = [302, 502, 504];
 export const performHttp: Performer<"http"> = async (action, input, context) => {
   const { effect, signal, exchange } = context;
   const connection = context.connection();
+  context.secrets.push(...secretsTypedInto(context.tool, action));
   const request = requestFor(action, input, {
     baseUrl: connection.baseUrl,
     bound: Object.keys(context.tool.bindings ?? {}),
