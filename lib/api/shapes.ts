@@ -43,3 +43,9 @@ export const versionName = z.union(
   ],
   'Expected a number, "published" or "draft"',
 );
+
+export const decisionFields = {
+  decision: z.enum(["approve", "deny"]),
+  body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
+  note: z.string().max(10_000).optional().describe("Told to the model."),
+};

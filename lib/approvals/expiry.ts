@@ -1,4 +1,4 @@
-import { Refusal } from "../core/refusal";
+import { isConflict } from "../core/refusal";
 import type { Notice } from "../generated/prisma/client";
 import type { RunServices } from "../runner/runner";
 import { logger } from "../telemetry/log";
@@ -17,7 +17,7 @@ export async function denyExpired(services: RunServices): Promise<void> {
     expired.map((notice) =>
       deny(services, notice).catch((err) => {
         // Another process, or a person, came first.
-        if (err instanceof Refusal && err.code === "conflict") return;
+        if (isConflict(err)) return;
         logger.error({ err, run: notice.runId }, "An expired question could not be denied");
       }),
     ),

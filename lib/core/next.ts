@@ -103,10 +103,10 @@ function obstacleTo(state: RunState, call: Call): Next | undefined {
   // An inner agent's question is answered inside its own run, which then goes on.
   if (phase === "decided" && decided?.decision === "deny" && !asked?.inner) {
     const cause = decided.expired ? "Nobody decided before the question expired" : "A person denied this call";
-    const outcome = mayHaveHappened(call)
+    const told = mayHaveHappened(call)
       ? `This call was sent, but no answer came, and ${decided.expired ? "the question whether to send it again expired" : "a person chose not to send it again"}. ${MAY_HAVE_HAPPENED}`
       : `${cause}, so it did not run.`;
-    return refuse(call, decided.note ? `${outcome} Their note: ${decided.note}` : outcome);
+    return refuse(call, decided.note ? `${told} Their note: ${decided.note}` : told);
   }
   return undefined;
 }

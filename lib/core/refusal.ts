@@ -36,3 +36,9 @@ export const messageOf = (error: unknown): string =>
   typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
 
 export const isNotFound = (error: unknown): boolean => error instanceof Refusal && error.code === "not_found";
+
+export const isConflict = (error: unknown): boolean => error instanceof Refusal && error.code === "conflict";
+
+/** All that a caller is told of a fault of the server. */
+export const internalError = (): Refusal =>
+  new Refusal("internal_error", "Something went wrong in Reins. The server's log has the details.");

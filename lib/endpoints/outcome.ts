@@ -1,5 +1,5 @@
 import type { Context } from "../api/operation";
-import { Refusal } from "../core/refusal";
+import { internalError, Refusal } from "../core/refusal";
 import { allows, type Principal } from "../core/roles";
 import { statusOf } from "../core/run-state";
 import type { RunAt } from "../runner/runner";
@@ -37,5 +37,5 @@ export const lastRunOf = ({ db }: Context, conversation: string) =>
 export function refusalToTell(thrown: unknown): Refusal {
   if (thrown instanceof Refusal && (thrown.status < 500 || thrown.code === "unavailable")) return thrown;
   logger.error(thrown, "An endpoint met an unexpected error");
-  return new Refusal("internal_error", "Something went wrong in Reins. The server's log has the details.");
+  return internalError();
 }

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
-import { invalid, messageOf, Refusal } from "../core/refusal";
+import { internalError, invalid, messageOf, Refusal } from "../core/refusal";
 import { readBytes } from "../net/read-body";
 import { isDiskFull, isUnreachable, storageFailure } from "../store/storage-failure";
 import { logger } from "../telemetry/log";
@@ -22,11 +22,11 @@ export async function readJson(request: IncomingMessage, limit: number): Promise
   try {
     body = parseJson(text || "{}");
   } catch (error) {
-    throw new Refusal("invalid_input", `The request body is not valid JSON: ${messageOf(error)}.`);
+    throw invalid(`The request body is not valid JSON: ${messageOf(error)}.`);
   }
-  if (!isObject(body)) throw new Refusal("invalid_input", "The request body must be a JSON object.");
+  if (!isObject(body)) throw invalid("The request body must be a JSON object.");
   if (nestsDeeperThan(body, LIMITS.jsonDepth)) {
-    throw new Refusal("invalid_input", `The request body nests deeper than ${LIMITS.jsonDepth} levels.`);
+    throw invalid(`The request body nests deeper than ${LIMITS.jsonDepth} levels.`);
   }
   return body;
 }
@@ -52,9 +52,6 @@ export function sendError(response: ServerResponse, thrown: unknown): void {
   const error = thrown instanceof Refusal ? thrown : explained(thrown);
   if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();
-  const { code, message, status } =
-    error instanceof Refusal
-      ? error
-      : new Refusal("internal_error", "Something went wrong in Reins. The server's log has the details.");
+  const { code, message, status } = error instanceof Refusal ? error : internalError();
   sendJson(response, { error: { code, message } }, status);
 }

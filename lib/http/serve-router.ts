@@ -11,7 +11,7 @@ import {
 } from "@orpc/server";
 import { isAsyncIteratorObject } from "@orpc/shared";
 import { LIMITS } from "../core/limits";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { Download, sendDownload } from "./download";
 import { sendEvents } from "./event-stream";
 import { readJson, sendJson } from "./json-body";
@@ -68,5 +68,5 @@ export function refusalOfIssues(issues: ValidationError["issues"]): Refusal {
   const problems = issues
     .slice(0, 10)
     .map(({ path = [], message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  return new Refusal("invalid_input", `${problems.join(". ")}.`);
+  return invalid(`${problems.join(". ")}.`);
 }

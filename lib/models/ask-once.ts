@@ -1,13 +1,13 @@
 import type { Model } from "../core/definitions/model";
 import { messageOf, Refusal } from "../core/refusal";
-import { formatOf } from "./formats";
+import { clientFor } from "./formats";
 
 const TIMEOUT_MS = 120_000;
 
 /** One question to a model outside any run, with no tools and no retries. */
 export async function askOnce(model: Model, system: string, text: string): Promise<string> {
   const listener = { signal: AbortSignal.timeout(TIMEOUT_MS), onDelta() {} };
-  const reply = await (await formatOf(model))
+  const reply = await (await clientFor(model))
     .ask(model, { system, messages: [{ role: "user", text }], tools: [] }, listener)
     .catch((error) => Promise.reject(new Refusal("upstream_failed", messageOf(error))));
   if (!reply.text.trim() || reply.truncated)

@@ -3,7 +3,7 @@ import type { OfferedTool } from "../core/model-request";
 import { messageOf, Refusal } from "../core/refusal";
 import { withDeadline } from "../net/deadline";
 import { ModelFailure } from "./failure";
-import { formatOf } from "./formats";
+import { clientFor } from "./formats";
 
 const LIST_TIMEOUT_MS = 20_000;
 /** A local server may first have to load the model. */
@@ -12,8 +12,8 @@ const TEST_TIMEOUT_MS = 120_000;
 const PING: OfferedTool = { name: "ping", description: "Checks the line.", parameters: { type: "object" } };
 
 export async function listModelIds(endpoint: Endpoint, stop: AbortSignal): Promise<string[]> {
-  const format = await formatOf(endpoint);
-  const ids = await withDeadline(LIST_TIMEOUT_MS, stop, (signal) => format.modelIds(endpoint, signal)).catch(
+  const client = await clientFor(endpoint);
+  const ids = await withDeadline(LIST_TIMEOUT_MS, stop, (signal) => client.modelIds(endpoint, signal)).catch(
     (error) => {
       throw new Refusal("upstream_failed", `The models could not be listed. ${messageOf(error)}`);
     },
@@ -23,9 +23,9 @@ export async function listModelIds(endpoint: Endpoint, stop: AbortSignal): Promi
 
 /** Asks for one native call. A server that refuses tools is asked again without, as the command protocol would. */
 export async function testModel(model: Model, stop: AbortSignal) {
-  const format = await formatOf(model);
+  const client = await clientFor(model);
   const began = Date.now();
-  const outcome = (ok: boolean, callsTools: boolean, message: string) => ({
+  const report = (ok: boolean, callsTools: boolean, message: string) => ({
     ok,
     callsTools,
     message,
@@ -33,16 +33,16 @@ export async function testModel(model: Model, stop: AbortSignal) {
   });
   function ask(text: string, tools: OfferedTool[]) {
     const request = { system: "This is a connection test.", messages: [{ role: "user" as const, text }], tools };
-    return withDeadline(TEST_TIMEOUT_MS, stop, (signal) => format.ask(model, request, { signal, onDelta() {} }));
+    return withDeadline(TEST_TIMEOUT_MS, stop, (signal) => client.ask(model, request, { signal, onDelta() {} }));
   }
-  const commandOnly = (why: string) => outcome(true, false, `The model answers. Use the command protocol: ${why}`);
+  const commandOnly = (why: string) => report(true, false, `The model answers. Use the command protocol: ${why}`);
   const failed = (error: unknown) =>
-    outcome(false, false, error instanceof ModelFailure ? error.message : `No reply came: ${messageOf(error)}`);
+    report(false, false, error instanceof ModelFailure ? error.message : `No reply came: ${messageOf(error)}`);
 
   try {
     const { calls } = await ask("Call the ping tool.", [PING]);
     return calls.length > 0
-      ? outcome(true, true, "The model answers and calls tools.")
+      ? report(true, true, "The model answers and calls tools.")
       : commandOnly("it did not make the native call that it was asked for.");
   } catch (error) {
     if (!(error instanceof ModelFailure && error.code === "model_error")) return failed(error);

@@ -12,7 +12,7 @@ const LOADERS: Record<Format, () => Promise<ModelClient>> = {
 
 const loaded: Partial<Record<Format, Promise<ModelClient>>> = {};
 
-export function formatOf(endpoint: Endpoint): Promise<ModelClient> {
+export function clientFor(endpoint: Endpoint): Promise<ModelClient> {
   const format = formatIdOf(endpoint);
   loaded[format] ??= LOADERS[format]();
   return loaded[format];

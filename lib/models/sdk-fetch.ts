@@ -3,6 +3,7 @@ import type { Endpoint } from "../core/definitions/model";
 import { isObject, stringifyJson, tryParseJson } from "../core/json";
 import { DEFAULTS, LIMITS } from "../core/limits";
 import { formatIdOf, PROVIDERS } from "../core/providers";
+import { byteBudget } from "../net/read-body";
 import { type Incoming, type Outgoing, send } from "../net/send";
 import { ModelFailure, stalled } from "./failure";
 import { failureOfError } from "./provider-errors";
@@ -72,10 +73,9 @@ async function* responseTo(request: Outgoing & { idleTimeoutMs: number }): Async
 
 async function* limited({ body }: Incoming): AsyncGenerator<Buffer> {
   const held: Buffer[] = [];
-  let size = 0;
+  const fits = byteBudget(LIMITS.modelStreamBytes);
   for await (const chunk of body) {
-    size += chunk.length;
-    if (size > LIMITS.modelStreamBytes)
+    if (!fits(chunk))
       throw new ModelFailure("model_too_long", `The reply went on past ${LIMITS.modelStreamBytes / 2 ** 20} MB.`);
     // The OpenAI SDK scans an unfinished line again with each chunk, which on a long one would stall the server.
     held.push(chunk);

@@ -15,16 +15,24 @@ export function decompressed(body: Readable, contentEncoding: unknown): Readable
   return decompressor ? pipeline(body, decompressor(), () => {}) : body;
 }
 
+/** Returns a function that adds up the chunks it is given, and tells whether they are still within the limit. */
+export function byteBudget(limit: number): (chunk: Buffer) => boolean {
+  let size = 0;
+  return ({ length }) => {
+    size += length;
+    return size <= limit;
+  };
+}
+
 /** Collects a stream, and gives up as soon as it passes the limit. */
 export async function readBytes(stream: AsyncIterable<Buffer>, limit: number): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
-  let size = 0;
+  const fits = byteBudget(limit);
   for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > limit) return undefined;
+    if (!fits(chunk)) return undefined;
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks, size);
+  return Buffer.concat(chunks);
 }
 
 const TEXT_TYPE = /^text\/|json|xml|yaml|javascript|urlencoded|csv|graphql/i;

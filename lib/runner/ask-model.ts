@@ -8,7 +8,7 @@ import { PROVIDERS } from "../core/providers";
 import { messageOf } from "../core/refusal";
 import type { RunState } from "../core/run-state";
 import { ModelFailure } from "../models/failure";
-import { formatOf } from "../models/formats";
+import { clientFor } from "../models/formats";
 import { withDeadline } from "../net/deadline";
 import { readReply } from "../prompt/read-reply";
 import { droppedToFit, requestOf, type Situation, sizeOf } from "../prompt/request";
@@ -44,9 +44,9 @@ export async function askModel(
   };
   const onDelta = journal.replies.begin(log.id, state.steps.length, state.failures.length);
 
-  const outcome = await withDeadline(timeLeft(state), signal, async (signal) => {
+  const received = await withDeadline(timeLeft(state), signal, async (signal) => {
     if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
-    return (await formatOf(model)).ask(model, requestOf(situation, asked.dropped), {
+    return (await clientFor(model)).ask(model, requestOf(situation, asked.dropped), {
       signal,
       onDelta,
     });
@@ -57,17 +57,17 @@ export async function askModel(
   if (signal.aborted) return;
 
   const ms = elapsed();
-  if (outcome instanceof ModelFailure)
-    log.append({ type: "model-failed", ...asked, ms, ...failed(outcome, situation, asked) });
+  if (received instanceof ModelFailure)
+    log.append({ type: "model-failed", ...asked, ms, ...failed(received, situation, asked) });
   else
     log.append({
       type: "model-replied",
       ...asked,
       ms,
-      reply: outcome,
-      cost: costOf(outcome.usage, model),
-      estimatedTokens: outcome.usage ? undefined : estimatedTokens(situation, asked, outcome),
-      ...readReply(snapshot, outcome),
+      reply: received,
+      cost: costOf(received.usage, model),
+      estimatedTokens: received.usage ? undefined : estimatedTokens(situation, asked, received),
+      ...readReply(snapshot, received),
     });
 }
 

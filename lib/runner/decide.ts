@@ -1,6 +1,6 @@
 import type { Decision, NewEvent } from "../core/events";
 import { sameJson } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { pendingOf, type RunState } from "../core/run-state";
 import { problemWithInput } from "../schema/validate";
 
@@ -28,9 +28,8 @@ export function decisionEvent(
 
   const event = { type: "decided", callId, ...decision } as const;
   if (decision.decision === "deny" || !body || sameJson(body, question.command.body)) return event;
-  if (question.reason === "outcome-unknown")
-    throw new Refusal("invalid_input", "A call that is sent again cannot be edited.");
+  if (question.reason === "outcome-unknown") throw invalid("A call that is sent again cannot be edited.");
   const problem = problemWithInput(question.inputSchema, body);
-  if (problem) throw new Refusal("invalid_input", `The edited input is not valid: ${problem}.`);
+  if (problem) throw invalid(`The edited input is not valid: ${problem}.`);
   return { ...event, body };
 }

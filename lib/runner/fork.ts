@@ -3,7 +3,7 @@ import type { RequestedCall, RunEvent } from "../core/events";
 import { foldAll } from "../core/fold";
 import { type EditedResult, keptEvents } from "../core/fork";
 import { stringifyJson } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import { effectOf } from "../core/tool-rules";
 import { readReply } from "../prompt/read-reply";
@@ -63,7 +63,7 @@ export async function forkOf(
     (result || input || model || draft) &&
     kept.some((event) => event.type === "model-replied" && event.answer !== undefined)
   ) {
-    throw new Refusal("invalid_input", `Step ${keep} is the answer, so nothing would be done again. Keep fewer steps.`);
+    throw invalid(`Step ${keep} is the answer, so nothing would be done again. Keep fewer steps.`);
   }
   const base = draft ? await freeze(stores, agent) : await withPresentEffects(stores, started.snapshot);
   const snapshot = model ? await withModel(stores, base, model) : base;

@@ -1,6 +1,6 @@
 import { stringifyJson } from "../core/json";
 import type { Snapshot } from "../core/snapshot";
-import { formatOf } from "../models/formats";
+import { clientFor } from "../models/formats";
 import { definitionsOf, describable } from "../prompt/definitions";
 import { offer, requestOf } from "../prompt/request";
 import type { Catalog } from "../store/catalog";
@@ -23,6 +23,6 @@ export async function previewOf(catalog: Catalog, snapshot: Snapshot, timeZone: 
     tokens,
     searchesTools,
     tools: subjects.map(({ name }, i) => ({ name, definition: definitions[i] ?? "", tokens: toolTokens[i] ?? 0 })),
-    request: (await formatOf(model)).bodyOf(model, request),
+    request: (await clientFor(model)).bodyOf(model, request),
   };
 }

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Tool } from "../core/definitions/tool";
 import { DEFAULTS } from "../core/limits";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import type { Fault } from "../core/staging";
 import { TimedOut } from "../net/deadline";
@@ -34,5 +34,5 @@ export const actOut = async (fault: Fault, tool: Tool): Promise<Execution> => ({
 /** A misspelt name would leave the real tool to be called. */
 export function checkFaults(faults: Record<string, Fault>, { agent, tools }: Snapshot): void {
   const unknown = Object.keys(faults).find((name) => !tools.some((tool) => tool.name === name));
-  if (unknown) throw new Refusal("invalid_input", `${agent} has no tool named "${unknown}" to rehearse.`);
+  if (unknown) throw invalid(`${agent} has no tool named "${unknown}" to rehearse.`);
 }

@@ -1,7 +1,7 @@
 import type { Asked } from "../core/events";
 import { Refusal } from "../core/refusal";
 import { awaitsReply, type RunState } from "../core/run-state";
-import { formatOf } from "../models/formats";
+import { clientFor } from "../models/formats";
 import { requestOf } from "../prompt/request";
 import { backgroundOf, storedState } from "./background";
 import type { Stores } from "./live-run";
@@ -30,5 +30,5 @@ export async function sentRequest(stores: Stores, state: RunState, step: number)
   }
   if (!asked) throw new Refusal("not_found", `This run has no step ${step}. Steps are counted from 0.`);
   const situation = { ...background, run: { ...state, steps: state.steps.slice(0, step) } };
-  return (await formatOf(asked.model)).bodyOf(asked.model, requestOf(situation, asked.dropped));
+  return (await clientFor(asked.model)).bodyOf(asked.model, requestOf(situation, asked.dropped));
 }

@@ -1,5 +1,5 @@
 import { Piscina } from "piscina";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import type { Task, TaskName } from "./tasks";
 import type { Outcome } from "./thread";
 
@@ -23,7 +23,7 @@ export async function inThread<Name extends TaskName>(
   const outcome: Outcome = await pool
     .run({ name, input }, { signal: stop ? AbortSignal.any([signal, stop]) : signal })
     .catch((error) => {
-      throw signal.aborted ? new Refusal("invalid_input", `It was stopped after ${timeoutMs / 1000} seconds.`) : error;
+      throw signal.aborted ? invalid(`It was stopped after ${timeoutMs / 1000} seconds.`) : error;
     });
   if ("refusal" in outcome) throw new Refusal(outcome.refusal.code, outcome.refusal.message);
   return outcome.value as Awaited<ReturnType<Task<Name>>>;

@@ -1,6 +1,6 @@
 import type { Binding, Tool } from "../core/definitions/tool";
 import type { Json, JsonObject } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import type { Secret } from "../net/scrub";
 
 /** What the run's caller supplied, out of the model's sight. */
@@ -8,10 +8,7 @@ export type Caller = { context?: JsonObject; tokens?: Record<string, string> };
 
 function supplied<Value>(values: Record<string, Value> = {}, key: string, field: keyof Caller): Value {
   if (Object.hasOwn(values, key)) return values[key] as Value;
-  throw new Refusal(
-    "invalid_input",
-    `This tool needs "${key}" in the run's ${field}, and the caller did not supply it.`,
-  );
+  throw invalid(`This tool needs "${key}" in the run's ${field}, and the caller did not supply it.`);
 }
 
 function boundValue(binding: Binding, caller: Caller): Json {

@@ -28,13 +28,13 @@ export async function shapeResult(tool: Tool, reply: ActionReply): Promise<Resul
 
 async function trimmed(tool: Tool, text: string): Promise<ActionReply> {
   if (!tool.trim) return { text };
-  const outcome = await inThread("trim", { expression: tool.trim, text }, { timeoutMs: TRIM_TIMEOUT_MS }).catch(
+  const attempt = await inThread("trim", { expression: tool.trim, text }, { timeoutMs: TRIM_TIMEOUT_MS }).catch(
     (error) => ({ problem: messageOf(error) }),
   );
-  if ("text" in outcome) return outcome;
+  if ("text" in attempt) return attempt;
   // The whole response may hold what the trim was there to hide. And a change reported as failed would be made again.
   return {
     isError: effectOf(tool) === "read",
-    text: `The call succeeded, but its response is withheld because the tool's trim expression failed: ${outcome.problem}`,
+    text: `The call succeeded, but its response is withheld because the tool's trim expression failed: ${attempt.problem}`,
   };
 }

@@ -1,5 +1,5 @@
 import { stringifyJson } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { isNotFound, Refusal } from "../core/refusal";
 import { runnable } from "../publishing/versions";
 import type { Stores } from "../runner/live-run";
 import type { RunAt, RunServices } from "../runner/runner";
@@ -18,10 +18,10 @@ export async function fire(
   prepare: () => Promise<{ input: string; id?: string }>,
 ): Promise<RunAt> {
   const { kind: via, timeZone } = trigger.spec;
-  const note = (outcome: Omit<Firing, "at">) =>
+  const note = (firing: Omit<Firing, "at">) =>
     services.db.trigger.updateMany({
       where: { id: trigger.id },
-      data: { last: stringifyJson({ at: new Date(), ...outcome }) },
+      data: { last: stringifyJson({ at: new Date(), ...firing }) },
     });
   try {
     const request = { ...(await prepare()), ...(await publishedFor(services, trigger)) };
@@ -40,6 +40,6 @@ async function publishedFor(stores: Stores, { agentId }: StoredTrigger) {
   if (!agent) throw new Refusal("unavailable", "The agent could not be found. Try again in a moment.");
   return runnable(stores, { role: "operator" }, agent.name, "published").catch((error) => {
     // To a sender, a 404 would say that the address is wrong.
-    throw error instanceof Refusal && error.code === "not_found" ? new Refusal("conflict", error.message) : error;
+    throw isNotFound(error) ? new Refusal("conflict", error.message) : error;
   });
 }

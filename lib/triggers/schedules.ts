@@ -1,5 +1,5 @@
 import { DUE_IN_BACKUP, type Schedule } from "../core/definitions/trigger";
-import { Refusal } from "../core/refusal";
+import { isConflict, Refusal } from "../core/refusal";
 import { isOver, type Status } from "../core/run-state";
 import type { RunServices } from "../runner/runner";
 import { runIdFor } from "../store/receipts";
@@ -33,7 +33,7 @@ async function fireAndAdvance(services: RunServices, schedule: Due): Promise<voi
   if (dueAt > DUE_IN_BACKUP) {
     await fire(services, schedule, () => requestOf(services, schedule)).catch((error) => {
       // A conflict, such as an agent that is not published, costs this firing. Anything else passes, and is tried again.
-      if (!(error instanceof Refusal && error.code === "conflict")) throw error;
+      if (!isConflict(error)) throw error;
     });
   }
   const { nextTime } = await import("./cron");

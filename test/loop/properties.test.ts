@@ -5,7 +5,7 @@ import { parseJson, stringifyJson } from "../../lib/core/json";
 import { next } from "../../lib/core/next";
 import { FORMAT_IDS } from "../../lib/core/providers";
 import { pendingOf } from "../../lib/core/run-state";
-import { formatOf } from "../../lib/models/formats";
+import { clientFor } from "../../lib/models/formats";
 import { readReply } from "../../lib/prompt/read-reply";
 import { droppedToFit, requestOf } from "../../lib/prompt/request";
 import { decisionEvent } from "../../lib/runner/decide";
@@ -20,7 +20,7 @@ const MODELS = FORMAT_IDS.map((format) => ({
   baseUrl: "",
   model: "m",
 }));
-const CLIENTS = await Promise.all(MODELS.map(formatOf));
+const CLIENTS = await Promise.all(MODELS.map(clientFor));
 const REPLAYS = {
   "chat-completions": { fields: { reasoning_content: "Hm." } },
   responses: [{ reasoning: "", signed: { type: "reasoning", summary: [], encrypted_content: "e" } }, { call: true }],

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { formatIdOf } from "../../lib/core/providers";
-import { formatOf } from "../../lib/models/formats";
+import { clientFor } from "../../lib/models/formats";
 import { startLoopback } from "../support/loopback";
 import { STREAMS, sendStream } from "./speaking";
 
@@ -15,7 +15,7 @@ export async function provider(settings, answer = undefined) {
   const server = await startLoopback(Array.isArray(respond) ? (_, response) => sendStream(response, respond) : respond);
   onTestFinished(server.stop);
   const model = { baseUrl: `${server.url}/v1`, model: "m", ...settings };
-  const client = await formatOf(model);
+  const client = await clientFor(model);
   const ask = ({ messages = [], tools = [] } = {}) =>
     client.ask(
       model,

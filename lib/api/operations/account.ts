@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { email, password } from "../../auth/credentials";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { ROLES, type Role } from "../../core/roles";
 import { OF_NO_AGENT, operation } from "../operation";
 
@@ -31,7 +31,7 @@ export const account = {
       }),
     )
     .handler(async ({ input, context: { principal, access, header } }) => {
-      if (!principal.userId) throw new Refusal("invalid_input", "An API key has no password. Sign in first.");
+      if (!principal.userId) throw invalid("An API key has no password. Sign in first.");
       await (await access.sessions()).setPassword(header("cookie"), input);
     }),
 };

@@ -4,7 +4,7 @@ import { withinAllowance } from "../../chat/allowance";
 import { follow } from "../../chat/follow";
 import { turnOf } from "../../chat/turn";
 import type { ChatTurn } from "../../core/chat";
-import { jsonObject, message, name } from "../../core/definitions/fields";
+import { message, name } from "../../core/definitions/fields";
 import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { actorOf } from "../../core/roles";
@@ -14,7 +14,7 @@ import type { RunAt } from "../../runner/runner";
 import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { runSchema } from "../run-view";
-import { timeZone } from "../shapes";
+import { decisionFields, timeZone } from "../shapes";
 
 const id = z.string().regex(/^\w{1,100}$/, "Not an id that Reins gave out");
 const ofAgent = z.strictObject({ agent: name });
@@ -142,9 +142,7 @@ export const chat = {
       ofAgentById.extend({
         callId: z.string(),
         seq: z.int().describe("The question's."),
-        decision: z.enum(["approve", "deny"]),
-        body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
-        note: z.string().max(10_000).optional().describe("Told to the model."),
+        ...decisionFields,
         wait,
       }),
     )

@@ -6,7 +6,7 @@ import { connectionKeepingSecret, publicConnection } from "../../catalog/secrets
 import { type Connection, connectionSchema } from "../../core/definitions/connection";
 import { json, name } from "../../core/definitions/fields";
 import { toolSchema } from "../../core/definitions/tool";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
 import { allows } from "../../core/roles";
 import { toolFromCurl } from "../../imports/curl/to-tool";
 import type { Write } from "../../store/catalog";
@@ -63,11 +63,7 @@ export const curl = {
           `There is no connection named "${connection}", and only an admin can create one.`,
         );
       const checked = connectionSchema.safeParse(read.connection);
-      if (checked.error)
-        throw new Refusal(
-          "invalid_input",
-          `The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`,
-        );
+      if (checked.error) throw invalid(`The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`);
       const spec = stored ? ofKind(stored, "http") : connectionKeepingSecret(checked.data);
       const suggested = [...read.values].filter(([, { suggested }]) => suggested).map(([input]) => input);
       const tool = { ...fields, ...toolFromCurl(read, { name: connection, baseUrl: spec.baseUrl }, fill ?? suggested) };

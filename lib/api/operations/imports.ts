@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ofKind } from "../../catalog/references";
 import type { Connection } from "../../core/definitions/connection";
 import { json, name, tags } from "../../core/definitions/fields";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
 import { questionOf } from "../../core/tool-rules";
 import { applyImport } from "../../imports/apply";
 import { readMcp } from "../../imports/mcp";
@@ -80,7 +80,7 @@ function previewOf(catalog: Catalog, reading: Reading, connection?: string) {
 
 async function readSource({ document, url, progress: id }: { document?: string; url?: string; progress?: string }) {
   const text = document ?? (url && (await fetchDocument(url)));
-  if (text === undefined) throw new Refusal("invalid_input", "Give the document, or its url.");
+  if (text === undefined) throw invalid("Give the document, or its url.");
   const reading = await withProgress(id, (progress) =>
     inThread("readOpenApi", { text, address: url, progress }, { timeoutMs: 300_000 }),
   );

@@ -14,7 +14,7 @@ import { runIdFor } from "../../store/receipts";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { conversationWithinReach } from "../reach";
 import { runSchema, showRun } from "../run-view";
-import { byId, caller, result, timeZone, versionName } from "../shapes";
+import { byId, caller, decisionFields, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 
@@ -117,9 +117,7 @@ export const runs = {
           .describe(
             "The pending question's. Without it, a call's later question can be answered only after reading the run.",
           ),
-        decision: z.enum(["approve", "deny"]),
-        body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
-        note: z.string().max(10_000).optional().describe("Told to the model."),
+        ...decisionFields,
         wait,
       }),
     )

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type ActionOf, columnSchema } from "../../core/definitions/actions";
 import { jsonObject } from "../../core/definitions/fields";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { tableSchemaOf } from "../../core/table";
 import { type Upload, uploadSchema } from "../../imports/table/options";
 import { inThread } from "../../threads/pool";
@@ -30,7 +30,7 @@ export const tables = {
     .output(z.object({ action: z.custom<ActionOf<"table">>().meta({ type: "object" }), inputSchema: jsonObject }))
     .handler(async ({ input, context: { catalog } }) => {
       const outcome = await read(input);
-      if ("problem" in outcome) throw new Refusal("invalid_input", outcome.problem);
+      if ("problem" in outcome) throw invalid(outcome.problem);
       const { json, columns, rows } = outcome.table;
       const table = await catalog.tables.save(json);
       return { action: { kind: "table", table, file: input.file, rows, columns }, inputSchema: tableSchemaOf(columns) };

@@ -8,7 +8,7 @@ const apiKey = z.strictObject({
   key: secret.optional(),
 });
 
-export const authSchema = z.discriminatedUnion("type", [
+const authSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("none") }),
   z.strictObject({ type: z.literal("bearer"), token: secret.optional() }),
   apiKey.extend({ type: z.literal("api-key") }),

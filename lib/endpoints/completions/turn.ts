@@ -1,5 +1,5 @@
 import type { Context } from "../../api/operation";
-import { Refusal } from "../../core/refusal";
+import { isConflict } from "../../core/refusal";
 import { actorOf } from "../../core/roles";
 import { runnable } from "../../publishing/versions";
 import type { NewRun, RunAt } from "../../runner/runner";
@@ -43,5 +43,5 @@ export async function runFor(context: Context, { prompt, timeZone }: CompletionR
   if ((await lastRunOf(context, conversation))?.id !== previous.id) return branch();
   return runner
     .start({ ...run, previous: previous.id, conversation }, false)
-    .catch((error) => (error instanceof Refusal && error.code === "conflict" ? branch() : Promise.reject(error)));
+    .catch((error) => (isConflict(error) ? branch() : Promise.reject(error)));
 }

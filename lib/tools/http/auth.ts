@@ -1,5 +1,5 @@
 import type { ApiKey, Auth, Connection } from "../../core/definitions/connection";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import type { Secret } from "../../net/scrub";
 import { type Incoming, type Outgoing, send } from "../../net/send";
 import type { Field } from "./body";
@@ -8,8 +8,7 @@ import { accessToken, forgetToken } from "./oauth";
 import type { HttpRequest } from "./request";
 
 function needed(secret: string | undefined): string {
-  if (secret === undefined)
-    throw new Refusal("invalid_input", "The connection has no secret. Enter it under Connections.");
+  if (secret === undefined) throw invalid("The connection has no secret. Enter it under Connections.");
   return secret;
 }
 

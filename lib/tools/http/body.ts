@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Placement } from "../../core/definitions/actions";
 import { FORM_TYPE, isJsonType, MULTIPART_TYPE } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, stringifyJson } from "../../core/json";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { joinPairs, pairsOf, percentEncoded } from "./styles";
 
 /** One value of a request, under the name that it has there. */
@@ -55,5 +55,5 @@ export function bodyOf(type: string, given: Field[]): Body {
       text: joinPairs(filled.flatMap((field) => pairsOf(field.name, field.value, field, percentEncoded))),
     };
   if (filled.length === 0) return { type, text: "" };
-  throw new Refusal("invalid_input", `A body of type ${type} takes one text input, placed as the whole body.`);
+  throw invalid(`A body of type ${type} takes one text input, placed as the whole body.`);
 }

@@ -1,7 +1,7 @@
 import { type CallToolResult, ProtocolError, SdkHttpError, type Tool } from "@modelcontextprotocol/client";
 import { sameJson, stringifyJson, tryParseJson } from "../../core/json";
 import { DEFAULTS } from "../../core/limits";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { rounded } from "../../schema/compile";
 import type { Performer } from "../action";
 import { explain, withServer } from "./sessions";
@@ -29,7 +29,7 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
 export const performMcp: Performer<"mcp"> = async ({ tool: name }, input, context) => {
   const { tool, signal, secrets, exchange } = context;
   if (!sameJson(input, rounded(input)))
-    throw new Refusal("invalid_input", "MCP cannot carry a whole number this large exactly, so it was not sent.");
+    throw invalid("MCP cannot carry a whole number this large exactly, so it was not sent.");
   const connection = context.connection();
   const call = { name, arguments: input };
   exchange.request = { method: "MCP", url: connection.baseUrl, headers: {}, body: stringifyJson(call) };

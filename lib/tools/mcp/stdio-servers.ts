@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { z } from "zod";
-import { messageOf, Refusal } from "../../core/refusal";
+import { invalid, messageOf } from "../../core/refusal";
 
 const server = z.object({
   command: z.string().optional(),
@@ -29,6 +29,6 @@ export function stdioServers(): Map<string, StdioServer> {
   } catch (error) {
     // A syntax error quotes the file, which may hold secrets.
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error).replace(/, \.*".*/s, "");
-    throw new Refusal("invalid_input", `The MCP config file cannot be read: ${cause}`);
+    throw invalid(`The MCP config file cannot be read: ${cause}`);
   }
 }

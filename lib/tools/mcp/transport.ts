@@ -4,7 +4,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Connection } from "../../core/definitions/connection";
 import { STDIO } from "../../core/http-words";
 import { LIMITS } from "../../core/limits";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
+import { byteBudget } from "../../net/read-body";
 import type { Secret } from "../../net/scrub";
 import { sendAuthorized } from "../http/auth";
 import { stdioServers } from "./stdio-servers";
@@ -12,11 +13,9 @@ import { stdioServers } from "./stdio-servers";
 const BODILESS = [204, 205, 304];
 
 async function* limited(body: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  let size = 0;
+  const fits = byteBudget(LIMITS.responseBytes);
   for await (const chunk of body) {
-    size += chunk.length;
-    if (size > LIMITS.responseBytes)
-      throw new Error(`The response is larger than ${LIMITS.responseBytes / 2 ** 20} MB.`);
+    if (!fits(chunk)) throw new Error(`The response is larger than ${LIMITS.responseBytes / 2 ** 20} MB.`);
     yield chunk;
   }
 }
@@ -50,7 +49,7 @@ export function transportFor(connection: Connection, onSecrets: (secrets: Secret
 
   const name = baseUrl.slice(STDIO.length);
   const server = stdioServers().get(name);
-  if (!server) throw new Refusal("invalid_input", `The operator's MCP config file has no server named "${name}".`);
+  if (!server) throw invalid(`The operator's MCP config file has no server named "${name}".`);
   const credentials = Object.entries(server.env ?? {}).filter(([variable]) => /key|token|secret|passw/i.test(variable));
   onSecrets(credentials.map(([, value]) => ({ value })));
   return new StdioClientTransport(server);
