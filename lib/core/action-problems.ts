@@ -30,7 +30,7 @@ function problemWithFilters({ columns, file }: ActionOf<"table">, inputs: string
   return stray && `The input ${stray} matches no column of ${file}.`;
 }
 
-/** A short value may be a setting, as in `auth=basic`, and a connection takes no key that goes in the path. */
+/** A short value may be a setting, as in `credentials=omit`, and a connection takes no key that goes in the path. */
 function problemWithKeys(action: ActionOf<"http">, bindings: Tool["bindings"]): string | undefined {
   const key = typedKeysOf(action, bindings).find(
     (typed) => typed.in !== "path" && typed.value.length >= DISTINCTIVE_LENGTH,

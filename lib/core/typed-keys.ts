@@ -5,9 +5,11 @@ import { placementOf } from "./tool-rules";
 
 type NamedValue = { in: string; name: string; value: string };
 
-/** A bare "key" or "session" is as often data, and counts only with a value that looks generated. */
+const NEVER_DATA = /secret|passw|pwd|credential|authorization|(api|access|auth)[\W_]?(key|token)/i;
+
+/** A "key", "token" or "session" may as well be data, and counts only with a value that looks generated. */
 const isKey = ({ in: place, name, value }: NamedValue) =>
-  isCredential(place, name) && (isCredential("body", name) || (value.length >= DISTINCTIVE_LENGTH && /\d/.test(value)));
+  isCredential(place, name) && (NEVER_DATA.test(name) || (value.length >= DISTINCTIVE_LENGTH && /\d/.test(value)));
 
 /** Credentials that were typed into a tool's path, headers or fixed inputs, in place of its connection. */
 export function typedKeysOf(action: ActionOf<"http">, bindings: Tool["bindings"] = {}): NamedValue[] {

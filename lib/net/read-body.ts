@@ -1,19 +1,5 @@
-import { pipeline, type Readable, type Transform } from "node:stream";
-import { MIMEType } from "node:util";
-import { createBrotliDecompress, createUnzip } from "node:zlib";
-
-const DECOMPRESSORS = new Map<unknown, () => Transform>([
-  ["gzip", createUnzip],
-  ["deflate", createUnzip],
-  ["br", createBrotliDecompress],
-]);
-
-/** Some servers compress though they were not asked to. */
-export function decompressed(body: Readable, contentEncoding: unknown): Readable {
-  const decompressor = DECOMPRESSORS.get(contentEncoding);
-  // A failure reaches whoever reads the stream.
-  return decompressor ? pipeline(body, decompressor(), () => {}) : body;
-}
+import { MIMEType, promisify } from "node:util";
+import { brotliDecompress, unzip } from "node:zlib";
 
 /** Returns a function that adds up the chunks it is given, and tells whether they are still within the limit. */
 export function byteBudget(limit: number): (chunk: Buffer) => boolean {
@@ -42,3 +28,15 @@ export const isTextType = (contentType: string): boolean =>
 
 export const decodeText = (bytes: Uint8Array, contentType: string): string =>
   new TextDecoder(new MIMEType(contentType || "text/plain").params.get("charset") ?? "utf-8").decode(bytes);
+
+const DECOMPRESSORS = new Map<unknown, typeof unzip>([
+  ["gzip", unzip],
+  ["deflate", unzip],
+  ["br", brotliDecompress],
+]);
+
+/** Some servers compress though they were not asked to. It throws rather than grow past the limit. */
+export async function decompressed(bytes: Buffer, contentEncoding: unknown, limit: number): Promise<Buffer> {
+  const decompress = bytes.length > 0 && DECOMPRESSORS.get(contentEncoding);
+  return decompress ? promisify(decompress)(bytes, { maxOutputLength: limit }) : bytes;
+}

@@ -120,7 +120,7 @@ test("a key typed into a tool is refused, or where it cannot be, masked", async 
   ]) {
     await expect(scenario({ tools: { typed } })).rejects.toThrow("holds a secret, and a tool is not encrypted");
   }
-  const path = `/bot123456:${key}${key}/send?password=hunter2&key=customer_number`;
+  const path = `/bot123456:${key}${key}/send?password=hunter2&key=customer_number&token=USDC`;
   const chat = await scenario({
     tools: { typed: { path, action: { headers: { "X-Api-Key": "letmein" } } } },
     backend: ({ url, headers }) => ({ url, headers }),
@@ -128,5 +128,5 @@ test("a key typed into a tool is refused, or where it cannot be, masked", async 
   const trial = await chat.try("typed");
   expect(chat.backend.requests).toMatchObject([{ url: path, headers: { "x-api-key": "letmein" } }]);
   expect(JSON.stringify(trial)).not.toMatch(/hunter2|letmein|abcdef/);
-  expect(trial.content).toContain("key=customer_number");
+  expect(trial.content).toContain("key=customer_number&token=USDC");
 });

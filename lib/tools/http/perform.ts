@@ -48,7 +48,7 @@ export const performHttp: Performer<"http"> = async (action, input, context) => 
 };
 
 async function readText({ body, headers }: Incoming): Promise<ActionReply> {
-  const bytes = await readBytes(decompressed(body, headers["content-encoding"]), LIMITS.responseBytes);
+  const bytes = await readBytes(body, LIMITS.responseBytes);
   if (!bytes)
     return {
       isError: true,
@@ -58,7 +58,7 @@ async function readText({ body, headers }: Incoming): Promise<ActionReply> {
   if (bytes.length > 0 && !isTextType(type))
     return { text: `The response is ${bytes.length} bytes of ${type}, which is not text.` };
   try {
-    return { text: decodeText(bytes, type) };
+    return { text: decodeText(await decompressed(bytes, headers["content-encoding"], LIMITS.responseBytes), type) };
   } catch (error) {
     return { isError: true, text: `The response, of type ${type}, could not be read: ${messageOf(error)}.` };
   }
