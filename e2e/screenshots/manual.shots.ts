@@ -1,17 +1,8 @@
 // npm run screenshots: remakes the pictures in docs/images from the built product and its samples.
 import { expect, test } from "../fixtures";
+import { shoot } from "./shoot";
 
 const button = (page, name) => page.getByRole("button", { name }).first();
-
-async function shoot(page, name) {
-  await page.mouse.move(0, 0);
-  await page.evaluate(() => document.fonts.ready.then(() => document.activeElement?.blur()));
-  // The canvas fits itself to its pane a moment after it appears.
-  await page.waitForTimeout(600);
-  await page.screenshot({ path: `docs/images/${name}.png` });
-}
-
-test.use({ locale: "en-GB", timezoneId: "Europe/London" });
 
 test("building", async ({ page }) => {
   await page.setViewportSize({ width: 1440, height: 940 });
