@@ -15,7 +15,8 @@ import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { count, moment } from "../ui/format";
 import { Empty, Loaded, Notice } from "../ui/states";
-import { type Cell, ConfusionMatrix, cellsOf, nameOf } from "./confusion-matrix";
+import { type Cell, cellsOf, isWrong, mistakeOf, nameOf } from "./cells";
+import { ConfusionMatrix } from "./confusion-matrix";
 import { Progress } from "./progress";
 import { QuestionList } from "./question-list";
 import { useEvaluations } from "./use-evaluation";
@@ -55,10 +56,7 @@ function CellDialog({
       onClose();
     },
   });
-  const title =
-    expected === picked
-      ? `It rightly picked ${nameOf(picked)}`
-      : `It picked ${nameOf(picked)} in place of ${nameOf(expected)}`;
+  const title = isWrong(cell) ? `It picked ${mistakeOf(cell)}` : `It rightly picked ${nameOf(picked)}`;
   return (
     <FormDialog
       title={title}
@@ -99,7 +97,6 @@ function Results({ latest, previous, onRun }: { latest: Evaluation; previous?: E
       </div>
       <Notice>{cause && `${count(undecided, "question")} got no decision, and did not count. ${cause}`}</Notice>
       <ConfusionMatrix cells={cellsOf(latest)} onOpen={setOpen} />
-      <p className="text-xs text-muted">Open a cell to see its questions and edit the descriptions behind it.</p>
       {open && <CellDialog cell={open} evaluation={latest} onRun={onRun} onClose={() => setOpen(undefined)} />}
     </div>
   );

@@ -1,33 +1,12 @@
 import clsx from "clsx";
-import type { Evaluation, Outcome } from "@/lib/core/evaluation";
+import { count } from "../ui/format";
+import { type Cell, isWrong, layoutOf, mistakeOf, nameOf } from "./cells";
 
-/** Null stands for no tool. */
-export type Cell = { expected: string | null; picked: string | null; outcomes: Outcome[] };
+type Props = { cells: Cell[]; onOpen(cell: Cell): void };
 
-/** Past this many tools the matrix keeps those that were confused most. */
-const MOST_TOOLS = 24;
+const WRONG = "border border-failed/50 bg-failed-soft text-failed";
 
-export const nameOf = (tool: string | null) => tool ?? "no tool";
-
-export function cellsOf({ cases, outcomes }: Evaluation): Cell[] {
-  const cells = new Map<string, Cell>();
-  for (const outcome of outcomes) {
-    const { picked } = outcome;
-    const expected = cases[outcome.case]?.expected ?? null;
-    const key = JSON.stringify([expected, picked]);
-    if (picked !== undefined)
-      cells.get(key)?.outcomes.push(outcome) ?? cells.set(key, { expected, picked, outcomes: [outcome] });
-  }
-  return [...cells.values()];
-}
-
-export function ConfusionMatrix({ cells, onOpen }: { cells: Cell[]; onOpen(cell: Cell): void }) {
-  const isWrong = (cell: Cell) => cell.expected !== cell.picked;
-  const worstFirst = cells.toSorted(
-    (a, b) => Number(isWrong(b)) - Number(isWrong(a)) || b.outcomes.length - a.outcomes.length,
-  );
-  const all = [...new Set(worstFirst.flatMap(({ expected, picked }) => [expected, picked]))];
-  const tools = all.slice(0, MOST_TOOLS).sort((a, b) => (a === null ? 1 : b === null ? -1 : a.localeCompare(b)));
+function Grid({ tools, cells, onOpen }: Props & { tools: Cell["picked"][] }) {
   return (
     <div className="overflow-x-auto">
       <table aria-label="Confusion matrix" className="border-separate border-spacing-0.5">
@@ -69,16 +48,11 @@ export function ConfusionMatrix({ cells, onOpen }: { cells: Cell[]; onOpen(cell:
                         onClick={() => onOpen(cell)}
                         className={clsx(
                           "size-10 rounded font-medium hover:outline-2",
-                          isWrong(cell)
-                            ? "border border-failed/50 bg-failed-soft text-failed"
-                            : "bg-good-soft text-good",
+                          isWrong(cell) ? WRONG : "bg-good-soft text-good",
                         )}
                       >
                         {cell.outcomes.length}
-                        <span className="sr-only">
-                          {" "}
-                          {isWrong(cell) ? `wrong: ${nameOf(picked)} in place of ${nameOf(expected)}` : "right"}
-                        </span>
+                        <span className="sr-only"> {isWrong(cell) ? `wrong: ${mistakeOf(cell)}` : "right"}</span>
                       </button>
                     )}
                   </td>
@@ -88,11 +62,40 @@ export function ConfusionMatrix({ cells, onOpen }: { cells: Cell[]; onOpen(cell:
           ))}
         </tbody>
       </table>
-      {all.length > MOST_TOOLS && (
-        <p className="mt-2 text-xs text-muted">
-          The {MOST_TOOLS} most confused of {all.length} tools.
-        </p>
-      )}
     </div>
+  );
+}
+
+function Mistakes({ cells, onOpen }: Props) {
+  return (
+    <ul aria-label="More mistakes" className="flex flex-col gap-0.5">
+      {cells.map((cell) => (
+        <li key={mistakeOf(cell)}>
+          <button
+            type="button"
+            onClick={() => onOpen(cell)}
+            className="flex w-full items-center gap-2 rounded text-start hover:bg-hover"
+          >
+            <span className={clsx("min-w-10 rounded py-1 text-center font-medium", WRONG)}>{cell.outcomes.length}</span>
+            <span className="sr-only"> wrong: </span>
+            <span className="font-mono text-xs wrap-anywhere">{mistakeOf(cell)}</span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function ConfusionMatrix({ cells, onOpen }: Props) {
+  const { tools, listed, faultless } = layoutOf(cells);
+  return (
+    <>
+      {tools.length > 0 && <Grid tools={tools} cells={cells} onOpen={onOpen} />}
+      {listed.length > 0 && <Mistakes cells={listed} onOpen={onOpen} />}
+      <p className="text-xs text-muted">
+        {faultless > 0 && `Not drawn: ${count(faultless, "tool")} that it never got wrong. `}
+        {tools.length > 0 && "Open a cell to see its questions and edit the descriptions behind it."}
+      </p>
+    </>
   );
 }

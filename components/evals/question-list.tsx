@@ -13,7 +13,7 @@ import { count } from "../ui/format";
 import { Menu } from "../ui/menu";
 import { Empty, Notice } from "../ui/states";
 import { type Column, Table } from "../ui/table";
-import { nameOf } from "./confusion-matrix";
+import { nameOf } from "./cells";
 import { useAgentTools } from "./use-agent-tools";
 
 type Props = { agent: string; items: ChoiceQuestion[]; revision: number; latest?: Evaluation };
