@@ -68,3 +68,19 @@ test("an agent is judged on how many tools it has, and how alike they are", () =
     ),
   ).toEqual([]);
 });
+
+test("the gravest findings lead, and only a whole name tells two tools apart", () => {
+  const tools = (other) => [
+    tool("archive_invoice", "Archives an invoice."),
+    tool("getTask", `Returns the task record of a project. Call when asked for it, or use ${other}.`),
+    tool("getTaskRecord", "Returns the task record of a project. Call when asked for it."),
+    tool("wipe_ledger", BALANCE, { effect: "change", confirm: false }),
+  ];
+  expect(codes(findingsOnAgent({}, tools("getTaskRecords")))).toEqual([
+    "changes-unasked",
+    "confusable",
+    "no-when-to-call",
+  ]);
+  expect(codes(findingsOnAgent({}, tools("getTaskRecord")))).not.toContain("confusable");
+  expect(codes(findingsOnAgent({ searchAboveTokens: 10 }, tools("")))[0]).toBe("long-definitions");
+});

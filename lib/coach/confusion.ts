@@ -18,10 +18,16 @@ function vocabularyOf(tool: NamedTool): Set<string> {
   return terms;
 }
 
+/** `getTasks` in a description does not name `getTask`. Scripts that are written without spaces have no such edge. */
+function names({ description }: NamedTool, { name }: NamedTool): boolean {
+  const parts = description.split(name);
+  return parts.slice(1).some((after, i) => !/\w/.test(`${parts[i]?.at(-1) ?? ""}${after.charAt(0)}`));
+}
+
 function areAlike(a: NamedTool, b: NamedTool): boolean {
   if (a.description === b.description) return a.description !== "";
   // One that names the other has already told them apart.
-  if (a.description.includes(b.name) || b.description.includes(a.name)) return false;
+  if (names(a, b) || names(b, a)) return false;
   const [first, second] = [vocabularyOf(a), vocabularyOf(b)];
   let shared = 0;
   for (const term of first) if (second.has(term)) shared++;
