@@ -10,12 +10,16 @@ export const listIn = (node: Json | undefined): Json[] => (Array.isArray(node) ?
 export const textIn = (node: Json | undefined): string =>
   typeof node === "string" || typeof node === "number" ? String(node) : "";
 
-const MARKUP = /<\/?(p|br|b|i|em|strong|code|pre|a|ul|ol|li|div|span|h\d)(\s[^<>]*)?\/?>/gi;
+const MARKUP = /<\/?(p|br|hr|b|i|u|em|strong|sub|sup|code|pre|blockquote|a|ul|ol|li|div|span|h\d)(\s[^<>]*)?\/?>/gi;
+const BETWEEN_CELLS = /<\/t[dh]>\s*<t[dh](\s[^<>]*)?>/gi;
+const TABLE_MARKUP = /<(\/?(?:table|thead|tbody|tfoot|tr|th|td))(\s[^<>]*)?>\s*/gi;
 
 /** Descriptions may be HTML, whose tags would only cost tokens. */
 export const proseIn = (node: Json | undefined): string =>
   textIn(node)
-    .replace(MARKUP, (_, tag: string) => (/^(p|br|li|div)$/i.test(tag) ? " " : ""))
+    .replace(BETWEEN_CELLS, " | ")
+    .replace(TABLE_MARKUP, (_, tag: string) => (/^\/(tr|table)$/i.test(tag) ? "\n" : ""))
+    .replace(MARKUP, (_, tag: string) => (/^(p|br|hr|li|div)$/i.test(tag) ? " " : ""))
     .trim();
 
 export class OutsideReference extends Error {

@@ -13,7 +13,9 @@ import { Schemas } from "./schemas";
 
 function descriptionOf({ summary, description, deprecated }: JsonObject): string {
   const [short, long] = [proseIn(summary), proseIn(description)];
-  const lines = [deprecated === true && "Deprecated.", !long.includes(short) && short, long];
+  // A summary is a heading, which would run into what follows wherever the two are shown on one line.
+  const heading = long ? short.replace(/[\p{sc=Latin}\d]$/u, "$&.") : short;
+  const lines = [deprecated === true && "Deprecated.", !long.includes(short) && heading, long];
   return descriptionFrom(lines.filter(Boolean).join("\n"));
 }
 
