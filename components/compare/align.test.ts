@@ -30,3 +30,13 @@ test("every step of both runs appears once, in order", () => {
     { seed: 3 },
   );
 });
+
+test("two searches differ in the tools that they found, and not in how those were described", () => {
+  const search = (found, content) => ({
+    ...run(""),
+    steps: [{ calls: [{ command: { name: "SearchTools", body: {} }, found, result: { content } }] }],
+  });
+  const origin = search(["a", "b"], "Old.");
+  expect(align(origin, search(["b", "a"], "New."))[1].difference).toBeUndefined();
+  expect(align(origin, search(["a", "c"], "New."))[1].difference).toBe("Another result");
+});

@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import { sameJson } from "@/lib/core/json";
-import type { RunState, Step } from "@/lib/core/run-state";
+import type { Call, RunState, Step } from "@/lib/core/run-state";
 
 /** A step of each run, counted from 1, and in what they differ; one is missing where a run has no counterpart. */
 export type Pair = { a?: number; b?: number; difference?: string };
@@ -8,12 +8,15 @@ export type Pair = { a?: number; b?: number; difference?: string };
 const shapeOf = ({ calls, problem }: Step) =>
   problem ? "/unusable" : calls.map(({ command }) => command.name).join("/");
 
+/** A search's text is definitions, which count no more than those in the prompt. */
+const outcomeOf = ({ found, result }: Call) => found?.toSorted() ?? result;
+
 /** Thoughts and timings always differ, so they do not count. */
 function differenceOf(a: Step, b: Step): string | undefined {
   const differ = (of: (step: Step) => unknown) => !sameJson(of(a), of(b));
   if (differ(shapeOf)) return "Another command";
   if (differ(({ calls }) => calls.map((call) => [call.command.body, call.edited]))) return "Another input";
-  if (differ(({ calls }) => calls.map((call) => call.result))) return "Another result";
+  if (differ(({ calls }) => calls.map(outcomeOf))) return "Another result";
   return differ(({ answer }) => answer) ? "Another answer" : undefined;
 }
 

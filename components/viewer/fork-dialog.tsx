@@ -1,11 +1,12 @@
+import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Call, RunState } from "@/lib/core/run-state";
 import { pickOf } from "@/lib/core/staging";
-import { api } from "../data/api";
-import { useTools } from "../data/lists";
+import { api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
+import { useAgentTools } from "../evals/use-agent-tools";
 import { ModelPicker } from "../models/model-picker";
 import { ResultFields } from "../steps/result-fields";
 import { useDescriptionEdits } from "../tools/description-edits";
@@ -30,13 +31,15 @@ export function ForkDialog({
   onClose(): void;
 }) {
   const router = useRouter();
+  // The log has the name that the agent had then.
+  const agent = useQuery(queries.runs.get.queryOptions({ input: { id } })).data?.agent ?? state.started.agent;
   const keep = call ? position : Math.max(0, position - 1);
   const [result, setResult] = useState(call?.result ?? { isError: false, content: "" });
   const [input, setInput] = useState(state.started.input);
   const [model, setModel] = useState<string>();
   const [draft, setDraft] = useState(!call);
   const [tool, setTool] = useState(pickOf(state.steps[position - 1])?.command.name);
-  const tools = useTools().data ?? [];
+  const tools = useAgentTools(agent);
   const descriptions = useDescriptionEdits(tool && draft ? [tool] : []);
 
   const fork = useAction(
@@ -49,7 +52,7 @@ export function ForkDialog({
   const kept =
     keep === 0
       ? "It starts from the message."
-      : `It keeps the first ${count(keep, "step")} without calling anything again.`;
+      : `It keeps the first ${keep === 1 ? "step" : count(keep, "step")} without calling anything again.`;
   return (
     <FormDialog
       title={call ? `Fork with another result of ${call.command.name}` : `Fork from step ${keep + 1}`}
