@@ -2,20 +2,10 @@ import type { ErrorObject } from "ajv";
 import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
 import { messageOf } from "../core/refusal";
 import { compileSchema, rounded } from "./compile";
+import { listedInputsOf } from "./listed-inputs";
 import { withinTimeLimit } from "./time-limit";
 
 const MAX_PROBLEMS = 10;
-
-const OPENING_KEYWORDS = [
-  "additionalProperties",
-  "unevaluatedProperties",
-  "patternProperties",
-  "allOf",
-  "anyOf",
-  "oneOf",
-  "if",
-  "$ref",
-];
 
 export function describeError({ instancePath, keyword, params, message }: ErrorObject, subject: string): string {
   const path = instancePath.split("/").slice(1);
@@ -43,9 +33,8 @@ export function problemWith(schema: JsonObject, value: Json, subject: string): s
 /** Inputs that the schema does not list are refused unless it invites them, or a model could set any field of the API. */
 export function problemWithInput(schema: JsonObject, body: Json): string | undefined {
   if (!isObject(body)) return "the input must be a JSON object";
-  const { properties } = schema;
-  const closed = isObject(properties) && !OPENING_KEYWORDS.some((keyword) => keyword in schema);
-  const unlisted = closed ? Object.keys(body).filter((input) => !Object.hasOwn(properties, input)) : [];
+  const listed = listedInputsOf(schema);
+  const unlisted = listed ? Object.keys(body).filter((input) => !listed.has(input)) : [];
   const problems = [
     problemWith(schema, body, "the input"),
     ...unlisted.slice(0, MAX_PROBLEMS).map((input) => `${input} is not an input of this tool`),

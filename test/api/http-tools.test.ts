@@ -130,3 +130,17 @@ test("a key typed into a tool is refused, or where it cannot be, masked", async 
   expect(JSON.stringify(trial)).not.toMatch(/hunter2|letmein|abcdef/);
   expect(trial.content).toContain("key=customer_number&token=USDC");
 });
+
+test("an input that no branch of the schema lists is refused, unless one invites it", async () => {
+  const either = { properties: { id: text }, anyOf: [{ required: ["id"] }, { $ref: "#/$defs/ByName" }] };
+  const withBranch = (ByName) => ({ inputSchema: { type: "object", ...either, $defs: { ByName } } });
+  const staff = await scenario({
+    tools: {
+      closed: withBranch(inputs({ name: text })),
+      open: withBranch({ ...inputs({ name: text }), additionalProperties: true }),
+    },
+  });
+  expect((await staff.try("closed", { name: "Ada" })).isError).toBe(false);
+  expect((await staff.try("closed", { name: "Ada", admin: true })).content).toContain("admin is not an input");
+  expect((await staff.try("open", { name: "Ada", admin: true })).isError).toBe(false);
+});
