@@ -49,6 +49,8 @@ function explained(error: unknown): unknown {
 }
 
 export function sendError(response: ServerResponse, thrown: unknown): void {
+  // The client went away, and its work was dropped for that reason.
+  if (response.destroyed && thrown instanceof Error && thrown.name === "AbortError") return;
   const error = thrown instanceof Refusal ? thrown : explained(thrown);
   if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();

@@ -1,5 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
+import { keysOfPointer } from "../core/json-pointer";
 import { messageOf } from "../core/refusal";
 import { compileSchema, rounded } from "./compile";
 import { listedInputsOf } from "./listed-inputs";
@@ -8,9 +9,7 @@ import { withinTimeLimit } from "./time-limit";
 const MAX_PROBLEMS = 10;
 
 export function describeError({ instancePath, keyword, params, message }: ErrorObject, subject: string): string {
-  const path = instancePath.split("/").slice(1);
-  const place = (...more: string[]) =>
-    [...path.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~")), ...more].join(".") || subject;
+  const place = (...more: string[]) => [...keysOfPointer(instancePath), ...more].join(".") || subject;
   if (keyword === "required") return `${place(params.missingProperty)} is required`;
   if (keyword === "additionalProperties") return `${place(params.additionalProperty)} is not allowed`;
   if (keyword === "enum") return `${place()} must be one of ${stringifyJson(params.allowedValues.slice(0, 50))}`;

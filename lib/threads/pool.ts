@@ -1,7 +1,7 @@
 import { Piscina } from "piscina";
 import { invalid, Refusal } from "../core/refusal";
 import type { Task, TaskName } from "./tasks";
-import type { Outcome } from "./thread";
+import type { Settled } from "./thread";
 
 let pool: Piscina | undefined;
 
@@ -20,11 +20,11 @@ export async function inThread<Name extends TaskName>(
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
   });
   const signal = AbortSignal.timeout(timeoutMs);
-  const outcome: Outcome = await pool
+  const settled: Settled = await pool
     .run({ name, input }, { signal: stop ? AbortSignal.any([signal, stop]) : signal })
     .catch((error) => {
       throw signal.aborted ? invalid(`It was stopped after ${timeoutMs / 1000} seconds.`) : error;
     });
-  if ("refusal" in outcome) throw new Refusal(outcome.refusal.code, outcome.refusal.message);
-  return outcome.value as Awaited<ReturnType<Task<Name>>>;
+  if ("refusal" in settled) throw new Refusal(settled.refusal.code, settled.refusal.message);
+  return settled.value as Awaited<ReturnType<Task<Name>>>;
 }

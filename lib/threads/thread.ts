@@ -2,9 +2,9 @@ import { Refusal } from "../core/refusal";
 import { TASKS, type TaskName } from "./tasks";
 
 /** A thrown error loses its class on the way between threads, so a refusal travels as a value. */
-export type Outcome = { value: unknown } | { refusal: Pick<Refusal, "code" | "message"> };
+export type Settled = { value: unknown } | { refusal: Pick<Refusal, "code" | "message"> };
 
-export default async function perform({ name, input }: { name: TaskName; input: never }): Promise<Outcome> {
+export default async function perform({ name, input }: { name: TaskName; input: never }): Promise<Settled> {
   try {
     return { value: await (await TASKS[name]())(input) };
   } catch (error) {

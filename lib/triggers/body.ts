@@ -1,4 +1,5 @@
 import { parse as parseForm } from "node:querystring";
+import { FORM_TYPE } from "../core/http-words";
 import { isObject, type Json, type JsonObject, parseJson, tryParseJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
@@ -19,7 +20,7 @@ function parsed(text: string, type: string): Json {
   // Senders often mislabel JSON: curl calls it a form, and fetch calls it text.
   const json = tryParseJson(text);
   if (isObject(json) || Array.isArray(json)) return json;
-  return type === "application/x-www-form-urlencoded" ? fieldsOf(text) : text;
+  return type === FORM_TYPE ? fieldsOf(text) : text;
 }
 
 /** A webhook's body as a value: JSON as it is, a form as its fields, and other text as a string. */

@@ -1,5 +1,6 @@
 import { TEMPLATE_PLACEHOLDER, type Webhook } from "../core/definitions/trigger";
 import { asText, type Json, type JsonObject } from "../core/json";
+import { valueAt } from "../core/json-pointer";
 import { LIMITS } from "../core/limits";
 import { invalid, Refusal } from "../core/refusal";
 
@@ -9,20 +10,13 @@ export type Delivery = { body: Json; query: JsonObject; headers: JsonObject };
 /** Senders leave optional fields out, and a gap in a sentence would not tell the model so. */
 const MISSING = "(missing)";
 
-function valueAt(delivery: Delivery, path: string): Json | undefined {
-  const keys = (path.startsWith("headers.") ? path.toLowerCase() : path).split(".");
-  return keys.reduce<Json | undefined>(
-    (node, key) =>
-      typeof node === "object" && node && Object.hasOwn(node, key) ? (node as JsonObject)[key] : undefined,
-    delivery,
-  );
-}
+const keysOf = (path: string) => (path.startsWith("headers.") ? path.toLowerCase() : path).split(".");
 
 /** Substitutes in one pass, so a placeholder that the sender wrote stays text. */
 export function messageFrom({ template = "{{body}}" }: Webhook, delivery: Delivery): string {
   let length = template.length;
   const message = template.replace(TEMPLATE_PLACEHOLDER, (placeholder, path: string) => {
-    const value = valueAt(delivery, path.trim());
+    const value = valueAt(delivery, keysOf(path.trim()));
     const text = value === undefined ? MISSING : asText(value);
     length += text.length - placeholder.length;
     if (length > LIMITS.inputLength)
