@@ -4,5 +4,7 @@ export default {
   images: { unoptimized: true },
   // `npm run typecheck` does this, and a newcomer's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Next would otherwise keep its cache inside the installation, which may be read-only.
+  experimental: { isrFlushToDisk: false },
   outputFileTracingRoot: import.meta.dirname,
 };

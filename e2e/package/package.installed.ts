@@ -20,7 +20,7 @@ test("data goes to the user's data folder, and nothing is written into the insta
   const [home, before] = [scratchFolder(), installed()];
   const reins = await startReins({ env: { HOME: home, REINS_DATA: "" } });
   expect((await reins.run("BookingAgent", "Book an hour with Lynne tomorrow at 10.")).status).toBe("waiting");
-  expect((await fetch(`${reins.url}/sign-in`)).status).toBe(200);
+  for (const path of ["/sign-in", "/icon.svg"]) expect((await fetch(reins.url + path)).status).toBe(200);
   const [, folder] = reins.output().match(/with its data in (.*)/);
   await reins.stop();
   expect([folder.startsWith(home), existsSync(join(folder, "reins.db"))]).toEqual([true, true]);
