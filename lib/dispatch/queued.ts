@@ -113,8 +113,9 @@ export class Queued implements Dispatcher {
           const stillOurs = await job.extendLock(job.token as string, LOCK_MS).catch(asStorageFailure);
           if (!stillOurs) return this.#addAgainIfDue(job.name).then(() => false);
         }
+        if (!driver.draining) await this.stores.catalog.refresh();
+        // Nothing may be awaited between this and taking the run, or the drain would not wait for it.
         if (driver.draining) return false;
-        await this.stores.catalog.refresh();
         return Boolean((await driver.take(job.name)).state.ended);
       } catch (error) {
         if (!(error instanceof Setback) || this.#closed.signal.aborted) throw error;
