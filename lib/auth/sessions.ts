@@ -7,6 +7,7 @@ import { Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
 import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
+import { asStorageFailure } from "../store/storage-failure";
 import type { Vault } from "../store/vault";
 import { checkEmailIsFree, settingPassword } from "./credentials";
 import { FROM_LINK, linkEndpoints } from "./link-endpoints";
@@ -56,9 +57,16 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
     logger: { disabled: true },
   });
 
+  /** better-auth hides why it could not look, so the database is asked whether it is there. */
+  const find = (headers: Headers) =>
+    auth.api.getSession({ headers }).catch(async (error) => {
+      await db.$queryRaw`SELECT 1`.catch(asStorageFailure);
+      throw error;
+    });
+
   /** `guard` is the hash of the password that must be given to change it. A sign-in link is proof enough. */
   async function sessionOf(cookie = "") {
-    const found = await auth.api.getSession({ headers: new Headers({ cookie }) });
+    const found = await find(new Headers({ cookie }));
     if (!found) throw new Refusal("unauthorized", "The session has ended. Sign in again.");
     const hash = (await db.account.findUnique({ where: { id: found.user.id } }))?.password;
     return { ...found, hash, guard: found.session.token.startsWith(FROM_LINK) ? undefined : hash };
@@ -83,7 +91,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
     },
 
     async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
-      const user = (await auth.api.getSession({ headers: fromNodeHeaders(request.headers) }))?.user;
+      const user = (await find(fromNodeHeaders(request.headers)))?.user;
       return user && { ...actorOfUser(user), role: user.role as Role, userId: user.id };
     },
 

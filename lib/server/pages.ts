@@ -5,6 +5,7 @@ import { linkWithToken } from "../chat/links";
 import { allows, type Rank, type Role } from "../core/roles";
 import type { Handler } from "../http/serve-router";
 import { PACKAGE_ROOT } from "../store/package-root";
+import { isUnreachable } from "../store/storage-failure";
 
 const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
@@ -21,6 +22,12 @@ const SECTIONS = new Map<string | undefined, Role>([
   ["audit", "admin"],
   ["people", "admin"],
 ]);
+
+/** Without the database nobody can be recognised, so Next has nothing to render. */
+const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
+<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
+<meta http-equiv="refresh" content="3">
+<h1>Reins cannot reach its database</h1><p>This page tries again every few seconds.</p>`;
 
 const HOMES: Record<Role, string> = { chat: "/chat", operator: "/approvals", builder: "/", admin: "/" };
 
@@ -63,7 +70,7 @@ async function loadNext() {
 /** Hands pages to Next, which is loaded for the first of them so that the API is ready sooner. */
 export function pagesHandler({ access, db }: Services): Handler {
   let render: ReturnType<typeof loadNext> | undefined;
-  return async (request, response, url) => {
+  const page: Handler = async (request, response, url) => {
     render ??= loadNext();
     const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
     if (!token && !PUBLIC_PATHS.test(url.pathname)) {
@@ -79,4 +86,9 @@ export function pagesHandler({ access, db }: Services): Handler {
     response.setHeader("content-security-policy", policy);
     await (await render)(request, response);
   };
+  return (request, response, url) =>
+    page(request, response, url).catch((error) => {
+      if (!isUnreachable(error) && error?.code !== "unavailable") throw error;
+      response.writeHead(503, { "content-type": "text/html; charset=utf-8" }).end(OUTAGE_PAGE);
+    });
 }

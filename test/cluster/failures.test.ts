@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { orderDesk } from "../crashes/orders";
 import { createGate } from "../loop/gate";
@@ -51,6 +52,29 @@ test("a worker that thaws after its runs were taken sends nothing more, and hand
   expect([thinking.backend.requests.length, paying.backend.requests.length]).toEqual([1, 1]);
 });
 
+test("a worker that is told to stop as it picks up a job leaves the run to another", async () => {
+  const cluster = await createCluster();
+  onTestFinished(cluster.stop);
+  const [server, worker] = await Promise.all([cluster.server(), cluster.worker()]);
+  const stage = await scenariosOn(server)({ script: [answer("Too late.")] });
+  worker.child.kill("SIGSTOP");
+  const { id } = await stage.run("Go.", { wait: false });
+
+  // This holds the worker between taking the job and opening the run, where it looks for edits.
+  const blocker = new pg.Client(cluster.database.url);
+  await blocker.connect();
+  await blocker.query('BEGIN; LOCK TABLE "Setting"');
+  worker.child.kill("SIGCONT");
+  const job = () => query(cluster.database.url, `SELECT state FROM bullmq.job WHERE id = 'run-${id}'`);
+  await expect.poll(job).toEqual([{ state: "active" }]);
+  const stopped = worker.stop();
+  // By its answer, the signal has been handled.
+  await fetch(`${worker.url}/api/health`);
+  await blocker.end();
+  await stopped;
+  expect(stage.model.requests).toEqual([]);
+});
+
 test.runIf(POSTGRES_BIN)(
   "two servers and two workers under load lose no run and double no change through a kill, a freeze and a database crash",
   { timeout: 300_000 },
@@ -101,7 +125,13 @@ test.runIf(POSTGRES_BIN)(
     await cluster.worker();
     const afterFreeze = await disturb(() => second.child.kill("SIGSTOP"));
     second.child.kill("SIGCONT");
-    const afterCrash = await disturb(() => postgres.crash().then(postgres.start));
+    const [cookie] = (await fetch(a.cli("link"), { redirect: "manual" })).headers.getSetCookie()[0].split(";");
+    const afterCrash = await disturb(async () => {
+      await postgres.crash();
+      const page = await fetch(`${a.url}/runs`, { headers: { cookie } });
+      expect([page.status, await page.text()]).toEqual([503, expect.stringContaining("<h1>Reins cannot reach")]);
+      await postgres.start();
+    });
     loading = false;
     await load;
 
