@@ -30,7 +30,7 @@ const AREAS = {
   models: "Models",
   connections: "Connections",
   people: "People",
-  keys: "API keys",
+  keys: "Keys",
   history: "Deleting runs",
 };
 

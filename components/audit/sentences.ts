@@ -84,6 +84,7 @@ const SENTENCES: Record<string, Sentence> = {
   "keys.create": (key) => `created ${ofKey(key)} with the ${key.role} role${noted(key.agent && `only ${key.agent}`)}`,
   "keys.replace": (key) => `replaced ${ofKey(key)}`,
   "keys.revoke": (key) => `revoked ${ofKey(key)}`,
+  "keys.rotate": () => "rotated the encryption key",
   "workspace.addSamples": () => "added the samples",
   "workspace.removeSamples": () => "removed the samples",
 };

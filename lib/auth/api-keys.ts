@@ -2,6 +2,7 @@ import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
 import type { ApiKey } from "../generated/prisma/client";
+import { COMMAND_LINE } from "../store/audit";
 import type { Database } from "../store/database";
 import type { Vault } from "../store/vault";
 
@@ -28,7 +29,7 @@ export class ApiKeys {
     vault: Vault,
     adminKey?: string,
   ) {
-    this.#builtIn.set(hashOf(localKey(vault)), { id: "key:local", name: "The command line", role: "admin" });
+    this.#builtIn.set(hashOf(localKey(vault)), { ...COMMAND_LINE, role: "admin" });
     if (adminKey) this.#builtIn.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", role: "admin" });
   }
 

@@ -3,20 +3,17 @@ import { resolve } from "node:path";
 import { Refusal } from "../core/refusal";
 import { readSettings } from "../server/settings";
 import { backupName, writeBackup } from "../store/backup";
-import { filesIn, secretOf } from "../store/data-folder";
+import { existingDatabaseIn, secretOf } from "../store/data-folder";
 import { writePostgresBackup } from "../store/postgres/backup";
 
 export async function backup(file: string | undefined, { key }: { key: boolean }): Promise<void> {
   const settings = readSettings();
   const { dataFolder, databaseUrl } = settings;
   process.umask(0o077);
-  const { database } = filesIn(dataFolder);
   const archive = resolve(file ?? `${backupName("reins-backup")}.tar.gz`);
-  if (!databaseUrl && !existsSync(database))
-    throw new Refusal("not_found", `There is no data in ${dataFolder}. Set REINS_DATA as the server has it.`);
   if (existsSync(archive)) throw new Refusal("conflict", `${archive} exists already. Name a new file.`);
-  const secret = key ? secretOf(settings) : undefined;
-  await (databaseUrl ? writePostgresBackup(databaseUrl, archive, secret) : writeBackup(database, archive, secret));
+  const write = databaseUrl ? writePostgresBackup : writeBackup;
+  await write(databaseUrl ?? existingDatabaseIn(dataFolder), archive, key ? secretOf(settings) : undefined);
   console.log(`Wrote ${archive}`);
   console.log(
     key

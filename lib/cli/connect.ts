@@ -21,9 +21,11 @@ export async function localServer(): Promise<{ address: Address; vault: Vault }>
     address = await addressOf(settings);
     await fetch(`${address.localUrl}/api/health`, { signal: AbortSignal.timeout(5000) });
   } catch {
+    const [place, setting] =
+      settings.databaseUrl && settings.port ? [`port ${settings.port}`, "PORT"] : [settings.dataFolder, "REINS_DATA"];
     throw new Refusal(
       "unavailable",
-      `Reins is not running on ${settings.dataFolder}. Start it, or set REINS_DATA as the server has it.`,
+      `Reins is not running on ${place}. Start it, or set ${setting} as the server has it.`,
     );
   }
   return { address, vault: new Vault(secretOf(settings)) };

@@ -1,6 +1,6 @@
 import { invalid } from "../core/refusal";
 import { readSettings } from "../server/settings";
-import { openPostgres } from "../store/postgres/open";
+import { needWorkspace, openPostgres } from "../store/postgres/open";
 import { cancelUnfinished, restoreBackup } from "../store/restore";
 
 export async function restore(file: string): Promise<void> {
@@ -16,7 +16,7 @@ export async function restore(file: string): Promise<void> {
 export async function cancelRuns(): Promise<void> {
   const { databaseUrl } = readSettings();
   if (!databaseUrl) throw invalid("Set REINS_DATABASE_URL. On SQLite, `reins restore` does this by itself.");
-  const db = await openPostgres(databaseUrl);
+  const db = await openPostgres(databaseUrl, { accept: needWorkspace });
   console.log(`Runs that were unfinished, and are now cancelled: ${await cancelUnfinished(db)}`);
   await db.$disconnect();
 }

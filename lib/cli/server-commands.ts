@@ -41,4 +41,13 @@ export function addServerCommands(program: Command): void {
     .command("cancel-runs")
     .description("cancel every unfinished run, after PostgreSQL was restored by its own tools")
     .action(async () => (await import("./restore")).cancelRuns());
+
+  program
+    .command("rotate-key")
+    .description("encrypt a stopped server's secrets with a new key, all or none")
+    .addHelpText(
+      "after",
+      "\nIt replaces secret.key. If the key is in REINS_SECRET, give the new one as REINS_NEW_SECRET.",
+    )
+    .action(async () => (await import("./rotate-key")).rotateKey());
 }

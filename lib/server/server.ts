@@ -6,7 +6,7 @@ import { Evaluator } from "../evals/evaluator";
 import { Driver } from "../runner/driver";
 import { Runner } from "../runner/runner";
 import { Samples } from "../samples/samples";
-import { noteAddress } from "../store/data-folder";
+import { leaveSignpost, noteAddress } from "../store/data-folder";
 import { startTelemetry } from "../telemetry/telemetry";
 import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
 import { choresOf } from "./chores";
@@ -30,6 +30,7 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   const server = createServer({ keepAliveTimeout: 65_000 });
   const address = await listen(server, settings);
   const forgetAddress = kind === "server" ? noteAddress(settings.dataFolder, address) : undefined;
+  if (kind === "server" && db.shared) leaveSignpost(settings.dataFolder);
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;

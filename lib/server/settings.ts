@@ -14,6 +14,8 @@ function areAddresses(proxies: string[]): boolean {
   }
 }
 
+const encryptionKey = z.string().min(16, "use at least 16 characters").optional();
+
 const environment = z.object({
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
   REINS_HOST: z.string().default("127.0.0.1"),
@@ -27,7 +29,11 @@ const environment = z.object({
     .default([]),
   REINS_DATA: z.string().default(envPaths("reins", { suffix: "" }).data),
   REINS_DATABASE_URL: z
-    .url({ protocol: /^postgres(ql)?$/, error: "expected an address such as postgresql://user:password@host/database" })
+    .url({
+      protocol: /^postgres(ql)?$/,
+      error:
+        "expected an address such as postgresql://user:password@host/database, with any #, / or ? in the password written as %23, %2F or %3F",
+    })
     .optional(),
   REINS_CONCURRENCY: z.coerce
     .number("expected a number of runs")
@@ -36,7 +42,8 @@ const environment = z.object({
     .max(100_000)
     .default(DEFAULTS.concurrency),
   REINS_ADMIN_KEY: z.string().optional(),
-  REINS_SECRET: z.string().min(16, "use at least 16 characters").optional(),
+  REINS_SECRET: encryptionKey,
+  REINS_NEW_SECRET: encryptionKey,
   REINS_MCP_CONFIG: z.string().optional(),
   OPENAI_API_KEY: z.string().trim().optional(),
 });
@@ -64,6 +71,7 @@ export function readSettings() {
     concurrency: env.REINS_CONCURRENCY,
     adminKey: env.REINS_ADMIN_KEY,
     secret: env.REINS_SECRET,
+    newSecret: env.REINS_NEW_SECRET,
     mcpConfig: resolve(env.REINS_MCP_CONFIG ?? resolve(env.REINS_DATA, "mcp.json")),
     openAiKey: env.OPENAI_API_KEY,
   };

@@ -1,25 +1,27 @@
+import { existsSync } from "node:fs";
 import { Refusal } from "../core/refusal";
 import { InProcess } from "../dispatch/in-process";
 import type { Dispatcher } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
 import type { Stores } from "../runner/live-run";
 import { Catalog } from "../store/catalog";
-import { filesIn, lockDataFolder, secretOf } from "../store/data-folder";
+import { filesIn, lockDataFolder, refuseIfMoved, secretOf } from "../store/data-folder";
 import type { Database } from "../store/database";
 import { Journal } from "../store/journal";
+import type { Found } from "../store/postgres/migrate";
 import { Snapshots } from "../store/snapshots";
-import { checkKey, Vault } from "../store/vault";
+import { Vault } from "../store/vault";
 import type { Settings } from "./settings";
 
 type Storage = { stores: Stores; dispatcherFor(driver: Driver): Dispatcher; close(): Promise<void> };
 
 async function storesOn(db: Database, vault: Vault): Promise<Stores> {
-  await checkKey(db, vault);
   return { db, vault, catalog: await Catalog.load(db, vault), snapshots: new Snapshots(db), journal: new Journal(db) };
 }
 
 async function onSqlite(settings: Settings): Promise<Storage> {
   const { dataFolder, concurrency } = settings;
+  refuseIfMoved(dataFolder);
   if (concurrency === 0)
     throw new Refusal("invalid_input", "With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
   const lock = lockDataFolder(dataFolder);
@@ -33,6 +35,15 @@ async function onSqlite(settings: Settings): Promise<Storage> {
   };
 }
 
+/** Starting would put an empty workspace where this one is meant to go. */
+function refuseIfUnmoved({ dataFolder }: Settings, { hasWorkspace }: Found): void {
+  if (!hasWorkspace && existsSync(filesIn(dataFolder).database))
+    throw new Refusal(
+      "conflict",
+      `The PostgreSQL database is empty, and ${dataFolder} holds SQLite data. Run \`reins move\` first, or set REINS_DATA to another folder to begin anew.`,
+    );
+}
+
 async function onPostgres(settings: Settings, url: string): Promise<Storage> {
   const vault = new Vault(secretOf(settings));
   const [{ openPostgres }, { joinPeers }, { openBullMq }, { Queued }] = await Promise.all([
@@ -41,7 +52,10 @@ async function onPostgres(settings: Settings, url: string): Promise<Storage> {
     import("../dispatch/bullmq"),
     import("../dispatch/queued"),
   ]);
-  const stores = await storesOn(await openPostgres(url), vault);
+  const stores = await storesOn(
+    await openPostgres(url, { accept: (found) => refuseIfUnmoved(settings, found) }),
+    vault,
+  );
   const closed = new AbortController();
   const [bullMq] = await Promise.all([openBullMq(url), joinPeers(url, stores, closed.signal)]);
   return {

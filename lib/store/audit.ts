@@ -1,7 +1,7 @@
 import type { Actor } from "../core/events";
 import { isObject, type Json, stringifyJson } from "../core/json";
 import { ROLES } from "../core/roles";
-import type { Database } from "./database";
+import type { Prisma } from "../generated/prisma/client";
 import { newId } from "./ids";
 
 const TEXT_LENGTH = 200;
@@ -16,6 +16,9 @@ const DETAILS = [
   ...["role", "email", "days", "deleted", "decision", "tool", "edited"],
 ];
 
+/** Whoever has the server's settings. */
+export const COMMAND_LINE: Actor = { id: "key:local", name: "The command line" };
+
 function brief(field: string, value: Json | undefined): Json | undefined {
   // An agent has a `role` too, which is its prompt.
   if (field === "role") return ROLES.find((role) => role === value);
@@ -26,7 +29,12 @@ function brief(field: string, value: Json | undefined): Json | undefined {
 }
 
 /** Notes who did what. `sources` are the request and its answer, of which the last to have a field supplies it. */
-export async function recordAction(db: Database, by: Actor, action: string, ...sources: unknown[]): Promise<void> {
+export async function recordAction(
+  db: Prisma.TransactionClient,
+  by: Actor,
+  action: string,
+  ...sources: unknown[]
+): Promise<void> {
   const latestFirst = sources.filter(isObject).reverse();
   const kept = (field: string) =>
     latestFirst.map((source) => brief(field, source[field])).find((value) => value !== undefined);

@@ -23,7 +23,7 @@ export async function writeBackup(database: string, archive: string, key?: strin
       // A wrong key would otherwise show only when the backup is needed.
       const { value } = sqlite.prepare("SELECT value FROM Setting WHERE key = ?").get(KEY_CHECK) as { value: string };
       compareKey(value, new Vault(key));
-      writeKey(staging, key);
+      writeKey(filesIn(staging).key, key);
     }
     const packed = join(staging, "archive");
     await pipeline(

@@ -9,7 +9,7 @@ import type { Database } from "./database";
 import { telling } from "./news";
 import { asStorageFailure, isClash, storageFailure } from "./storage-failure";
 import { Tables } from "./tables";
-import type { Vault } from "./vault";
+import { checkKey, type Vault } from "./vault";
 
 /** A stored definition. The spec of a model or connection includes its secret. */
 export type Entry<K extends Kind = Kind> = {
@@ -35,9 +35,9 @@ export type Edit = {
 };
 
 /** The setting that counts edits. An edit commits only if the count is still what its plan saw. */
-const EDITS = "catalog-edits";
+export const EDITS = "catalog-edits";
 
-const holdsSecret = (kind: string) => kind === "model" || kind === "connection";
+export const holdsSecret = (kind: string) => kind === "model" || kind === "connection";
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -162,6 +162,8 @@ export class Catalog {
     const { definition } = this.db;
     let edits = await this.#storedEdits();
     while (edits !== this.#edits) {
+      // Rotating the key counts as an edit, so a process that missed it can neither read nor write with the old one.
+      await checkKey(this.db, this.vault);
       const known = new Map(this.#all().map((entry) => [entry.id, entry]));
       const stored = await definition.findMany({ select: { id: true, revision: true } });
       const changed = stored.filter(({ id, revision }) => known.get(id)?.revision !== revision).map(({ id }) => id);

@@ -1,10 +1,9 @@
 import { Refusal } from "../core/refusal";
 import type { Prisma } from "../generated/prisma/client";
-import type { Database } from "./database";
+import { type Database, NO_TIME_LIMIT } from "./database";
 import { KEY_CHECK } from "./vault";
 
 const PAGE = 200;
-const NO_TIME_LIMIT = { timeout: 2 ** 31 - 1 };
 
 /** Every table with its key, each after those that it points at. An inner run's id sorts after its parent's. */
 const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {

@@ -1,6 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import Sqlite from "libsql";
 import { Refusal } from "../core/refusal";
 
@@ -10,6 +20,10 @@ export type Place = { dataFolder: string; secret?: string; databaseUrl?: string 
 export const filesIn = (folder: string) => ({
   database: join(folder, "reins.db"),
   key: join(folder, "secret.key"),
+  /** The key that a rotation is moving to. */
+  nextKey: join(folder, "secret.key.next"),
+  /** Says that the folder's workspace is in PostgreSQL. */
+  signpost: join(folder, "data-is-in-postgresql"),
   lock: join(folder, "lock"),
   /** What a migration or a restore replaced. */
   backups: join(folder, "backups"),
@@ -33,15 +47,42 @@ export function lockDataFolder(
   return { release: () => lock.close() };
 }
 
+export function leaveSignpost(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(filesIn(folder).signpost, "");
+}
+
+/** A forgotten REINS_DATABASE_URL must not start an empty workspace, which would pass for the real one. */
+export function refuseIfMoved(folder: string): void {
+  const { database, signpost } = filesIn(folder);
+  if (existsSync(signpost) && !existsSync(database))
+    throw new Refusal(
+      "conflict",
+      `The data of ${folder} is in PostgreSQL, so set REINS_DATABASE_URL. To begin anew on SQLite, delete ${signpost}`,
+    );
+}
+
+/** The SQLite file, for a command that has nothing to do without one. */
+export function existingDatabaseIn(folder: string): string {
+  const { database } = filesIn(folder);
+  refuseIfMoved(folder);
+  if (existsSync(database)) return database;
+  throw new Refusal("not_found", `There is no data in ${folder}. Set REINS_DATA as the server has it.`);
+}
+
+export const newKey = (): string => randomBytes(32).toString("base64url");
+
+export const readKey = (file: string): string => readFileSync(file, "utf8").trim();
+
 /** The folder's encryption key, made at the first start. */
 export function keyIn(folder: string): string {
   const { key, database } = filesIn(folder);
-  if (existsSync(key)) return readFileSync(key, "utf8").trim();
+  if (existsSync(key)) return readKey(key);
   if (existsSync(database)) {
     throw new Refusal("conflict", `The encryption key is missing. Put it back as ${key}, or set REINS_SECRET to it.`);
   }
-  const secret = randomBytes(32).toString("base64url");
-  writeKey(folder, secret);
+  const secret = newKey();
+  writeKey(key, secret);
   return secret;
 }
 
@@ -51,15 +92,19 @@ export function secretOf({ secret, dataFolder, databaseUrl }: Place): string {
   if (!databaseUrl || existsSync(filesIn(dataFolder).key)) return keyIn(dataFolder);
   throw new Refusal(
     "invalid_input",
-    "With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. `openssl rand -base64 32` makes one.",
+    "With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. After `reins move` it is the content of the server's secret.key. For an empty database, `openssl rand -hex 32` makes one.",
   );
 }
 
 /** Whole or not at all: an empty file left by a crash would pass for a key. */
-export function writeKey(folder: string, secret: string): void {
-  const { key } = filesIn(folder);
-  writeFileSync(`${key}.new`, `${secret}\n`, { mode: 0o600, flush: true });
-  renameSync(`${key}.new`, key);
+export function writeKey(file: string, secret: string): void {
+  writeFileSync(`${file}.new`, `${secret}\n`, { mode: 0o600, flush: true });
+  renameSync(`${file}.new`, file);
+  // Data will depend on it, so its name must outlast a power cut too. Windows cannot open a folder.
+  if (process.platform === "win32") return;
+  const folder = openSync(dirname(file), "r");
+  fsyncSync(folder);
+  closeSync(folder);
 }
 
 /** Returns the function that takes the note away again, unless another server has since left its own. */

@@ -4,3 +4,5 @@ import type { PrismaClient } from "../generated/prisma/client";
 export type Database = PrismaClient & { shared: boolean };
 
 export const TRANSACTIONS = { maxWait: 60_000, timeout: 60_000 };
+
+export const NO_TIME_LIMIT = { timeout: 2 ** 31 - 1 };

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { Refusal } from "../core/refusal";
 import { copyWorkspace } from "./copy";
-import { filesIn, keyIn, lockDataFolder } from "./data-folder";
+import { filesIn, keyIn, leaveSignpost, lockDataFolder } from "./data-folder";
 import { openPostgresToCopy } from "./postgres/open";
 import { setAside } from "./set-aside";
 import { openSqlite } from "./sqlite/open";
@@ -9,15 +9,18 @@ import { checkKey, Vault } from "./vault";
 
 /** Copies a stopped server's SQLite data into PostgreSQL. The file is then set aside, or its runs could go on twice. */
 export async function moveToPostgres(folder: string, url: string, secret?: string) {
-  const { database } = filesIn(folder);
-  if (!existsSync(database))
-    throw new Refusal("not_found", `There is no SQLite data in ${folder}. Set REINS_DATA as the server has it.`);
+  const { database, signpost } = filesIn(folder);
+  if (!existsSync(database)) {
+    const hint = existsSync(signpost) ? "It is in PostgreSQL already." : "Set REINS_DATA as the server has it.";
+    throw new Refusal("not_found", `There is no SQLite data in ${folder}. ${hint}`);
+  }
   const lock = lockDataFolder(folder, "Reins is running on this data folder. Stop it before moving.");
   const source = await openSqlite(database);
   await checkKey(source, new Vault(secret ?? keyIn(folder)));
   const target = await openPostgresToCopy(url);
   const counts = await copyWorkspace(source, target).finally(() => target.$disconnect());
   await source.$disconnect();
+  leaveSignpost(folder);
   const formerData = setAside(folder, "before-move");
   lock.release();
   return { counts, formerData };

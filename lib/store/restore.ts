@@ -5,7 +5,7 @@ import { DUE_IN_BACKUP } from "../core/definitions/trigger";
 import { Refusal } from "../core/refusal";
 import { isOver, STATUSES } from "../core/run-state";
 import { copyWorkspace } from "./copy";
-import { filesIn, keyIn, lockDataFolder, type Place, writeKey } from "./data-folder";
+import { filesIn, keyIn, leaveSignpost, lockDataFolder, type Place, writeKey } from "./data-folder";
 import type { Database } from "./database";
 import { Journal } from "./journal";
 import { openPostgresToCopy } from "./postgres/open";
@@ -40,8 +40,9 @@ export async function restoreBackup(
     await db.$disconnect();
 
     const formerData = setAside(folder, "before-restore");
-    if (!secret) writeKey(folder, key);
-    if (!databaseUrl) renameSync(ready, filesIn(folder).database);
+    if (!secret) writeKey(filesIn(folder).key, key);
+    if (databaseUrl) leaveSignpost(folder);
+    else renameSync(ready, filesIn(folder).database);
     return { cancelledRuns, formerData };
   } finally {
     rmSync(staging, { recursive: true });

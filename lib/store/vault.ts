@@ -27,9 +27,20 @@ export class Vault {
 
   open(sealed: string): string {
     const bytes = Buffer.from(sealed, "base64");
-    const decipher = createDecipheriv("aes-256-gcm", this.#key, bytes.subarray(0, IV_BYTES));
+    const decipher = createDecipheriv("aes-256-gcm", this.#key, bytes.subarray(0, IV_BYTES), {
+      authTagLength: TAG_BYTES,
+    });
     decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
     return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString("utf8");
+  }
+
+  hasSealed(text: string): boolean {
+    try {
+      this.open(text);
+      return true;
+    } catch {
+      return false;
+    }
   }
 }
 

@@ -55,16 +55,22 @@ test("a workspace moves to PostgreSQL whole, is backed up there, and is restored
   const move = () => cli({ ...before.settings, ...env }, "move");
   expect(move).toThrow("Stop it before moving");
   await before.stop();
+  await expect(serverWith({ dataFolder: before.folder, env })).rejects.toThrow("Run `reins move` first");
+  expect(() => cli(env, "cancel-runs")).toThrow("holds no workspace");
   const [, kept] = move().match(/kept in (.*)/);
   expect(await query(database.url, COUNTS)).toEqual(
     expect.arrayContaining(new Sqlite(join(kept, "reins.db")).prepare(COUNTS).all()),
   );
   expect(move).toThrow("no SQLite data");
+  await expect(before.start()).rejects.toThrow("is in PostgreSQL, so set REINS_DATABASE_URL");
   expect(() => cli({ ...env, REINS_DATA: kept }, "move")).toThrow("holds a workspace already");
 
   const after = await serverWith({ dataFolder: before.folder, env });
   expect(await everything(after)).toEqual(stored);
   expect((await fetch(`${after.url}/api/v1/me`, { headers: { cookie } })).status).toBe(200);
+  expect(() => cli({ ...after.settings, REINS_SECRET: "not the server's key" }, "link")).toThrow(
+    "another encryption key",
+  );
   const archive = join(temporaryFolder(), "backup.tar.gz");
   after.cli("backup", archive);
   const decision = { callId: waiting.pending[0].callId, decision: "approve", wait: true };

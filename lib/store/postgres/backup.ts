@@ -5,17 +5,24 @@ import { writeBackup } from "../backup";
 import { copyWorkspace } from "../copy";
 import { filesIn } from "../data-folder";
 import { openSqlite } from "../sqlite/open";
-import { openPostgresToCopy } from "./open";
+import type { Found } from "./migrate";
+import { needWorkspace, openPostgresToCopy } from "./open";
+
+/** Migrating would change the data under the servers that use it, and leave no backup to go back to. */
+function needPresentRelease(found: Found): void {
+  needWorkspace(found);
+  if (found.isOutdated)
+    throw new Refusal("conflict", "This data is from an older release. Back it up with that release, or with pg_dump.");
+}
 
 /** A backup of PostgreSQL is a SQLite file too, so it can be restored into either. */
 export async function writePostgresBackup(url: string, archive: string, key?: string): Promise<void> {
   mkdirSync(dirname(archive), { recursive: true, mode: 0o700 });
-  const source = await openPostgresToCopy(url);
+  const source = await openPostgresToCopy(url, needPresentRelease);
   const staging = mkdtempSync(`${archive}.copy-`);
   try {
     const { database } = filesIn(staging);
-    const { setting } = await copyWorkspace(source, await openSqlite(database));
-    if (setting === 0) throw new Refusal("not_found", "The database in REINS_DATABASE_URL holds no workspace.");
+    await copyWorkspace(source, await openSqlite(database));
     await writeBackup(database, archive, key);
   } finally {
     rmSync(staging, { recursive: true });

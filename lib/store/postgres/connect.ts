@@ -1,5 +1,12 @@
 import pg, { type PoolConfig } from "pg";
 
+/** Advisory locks. Any numbers, so long as no other program on the database locks the same. */
+export const LOCKS = {
+  migrating: 7_265_696_073,
+  /** Every server and worker shares it, so whoever gets it alone knows that none is running. */
+  running: 7_265_696_074,
+};
+
 /** For every connection that Reins opens to its database. */
 export const connectionTo = (url: string): PoolConfig => ({
   connectionString: url,

@@ -4,7 +4,7 @@ import pg from "pg";
 import { logger } from "../../telemetry/log";
 import { CHANNEL, type Heard, THIS_PROCESS } from "../news";
 import { causeOf } from "../storage-failure";
-import { connectionTo } from "./connect";
+import { connectionTo, LOCKS } from "./connect";
 
 const RETRY_MS = 250;
 
@@ -27,7 +27,7 @@ export async function listen(url: string, { hear, catchUp }: Listener, closed: A
       });
     try {
       await client.connect();
-      await client.query(`LISTEN ${CHANNEL}`);
+      await client.query(`SELECT pg_advisory_lock_shared(${LOCKS.running}); LISTEN ${CHANNEL}`);
       await catchUp();
     } catch (error) {
       await client.end();

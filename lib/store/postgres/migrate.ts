@@ -1,19 +1,24 @@
 import type { Pool } from "pg";
 import { migrationsOf, scriptsAfter } from "../migrations";
+import { LOCKS } from "./connect";
 
-/** Any number, so long as no other program on the database locks the same. */
-const LOCK = 7_265_696_073;
+export type Found = { hasWorkspace: boolean; isOutdated: boolean };
 
 /** Applies the migrations that the database lacks, all or none. Of processes that start together, one does it. */
-export async function migrate(pool: Pool): Promise<void> {
+export async function migrate(pool: Pool, accept?: (found: Found) => void): Promise<void> {
   const client = await pool.connect();
   try {
     await client.query(`
       BEGIN;
-      SELECT pg_advisory_xact_lock(${LOCK});
+      SELECT pg_advisory_xact_lock(${LOCKS.migrating});
       CREATE TABLE IF NOT EXISTS "Migration" (number integer PRIMARY KEY, "appliedAt" timestamptz NOT NULL DEFAULT now())`);
     let applied = (await client.query('SELECT FROM "Migration"')).rowCount ?? 0;
-    for (const script of scriptsAfter(applied, migrationsOf("postgresql"))) {
+    const scripts = scriptsAfter(applied, migrationsOf("postgresql"));
+    accept?.({
+      hasWorkspace: applied > 0 && (await client.query('SELECT FROM "Setting" LIMIT 1')).rowCount === 1,
+      isOutdated: scripts.length > 0,
+    });
+    for (const script of scripts) {
       await client.query(script);
       await client.query('INSERT INTO "Migration" VALUES ($1)', [++applied]);
     }

@@ -5,17 +5,23 @@ import { PrismaClient } from "../../generated/postgresql/client";
 import { type Database, TRANSACTIONS } from "../database";
 import { causeOf } from "../storage-failure";
 import { poolOf } from "./connect";
-import { migrate } from "./migrate";
+import { type Found, migrate } from "./migrate";
 
 const CONNECTIONS = 6;
 
-export async function openPostgres(url: string, config: PoolConfig = {}): Promise<Database> {
+/** `accept` is shown the database before anything is written to it, and may refuse it. */
+type Opening = PoolConfig & { accept?(found: Found): void };
+
+function cannotOpen(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const cause = causeOf(error);
+  const hint = cause?.includes("permission denied") ? " The user in the address must own the database." : "";
+  return new Refusal("storage_failed", `The database in REINS_DATABASE_URL cannot be opened: ${cause}.${hint}`);
+}
+
+export async function openPostgres(url: string, { accept, ...config }: Opening = {}): Promise<Database> {
   const pool = poolOf(url, { max: CONNECTIONS, ...config });
-  await migrate(pool).catch((error) => {
-    throw error instanceof Refusal
-      ? error
-      : new Refusal("storage_failed", `The database in REINS_DATABASE_URL cannot be opened: ${causeOf(error)}.`);
-  });
+  await migrate(pool, accept).catch((error) => Promise.reject(cannotOpen(error)));
   const db = new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
     transactionOptions: TRANSACTIONS,
@@ -24,6 +30,11 @@ export async function openPostgres(url: string, config: PoolConfig = {}): Promis
   return Object.assign(db as unknown as Database, { shared: true });
 }
 
+/** For a command that would report success on a mistyped address. */
+export function needWorkspace({ hasWorkspace }: Found): void {
+  if (!hasWorkspace) throw new Refusal("not_found", "The database in REINS_DATABASE_URL holds no workspace.");
+}
+
 /** For a copy, whose transaction stands idle while the other database works. */
-export const openPostgresToCopy = (url: string): Promise<Database> =>
-  openPostgres(url, { idle_in_transaction_session_timeout: 0 });
+export const openPostgresToCopy = (url: string, accept?: Opening["accept"]): Promise<Database> =>
+  openPostgres(url, { accept, idle_in_transaction_session_timeout: 0 });
