@@ -16,7 +16,7 @@ type Table = NonNullable<Outputs["tables"]["preview"]["table"]>;
 const TYPES = { text: "Text", number: "Number", date: "Date", boolean: "Yes or no" };
 const AS_SHOWN: ["", string] = ["", "As the file shows"];
 const ENCODINGS = {
-  "utf-8": "UTF-8",
+  "": AS_SHOWN[1],
   "windows-1252": "Western European",
   "windows-1250": "Central European",
   "windows-1251": "Cyrillic",
@@ -25,7 +25,7 @@ const ENCODINGS = {
   big5: "Chinese, traditional",
   shift_jis: "Japanese",
   "euc-kr": "Korean",
-  "utf-16": "Unicode text (UTF-16)",
+  "utf-16": "UTF-16",
 };
 
 /** A file and how to read it. `ready` is set once it reads without a problem. */
@@ -62,7 +62,7 @@ function Sample({
           <tr>
             {table.columns.map(({ name, type }) => {
               // A column of amounts is shown with the unit that its cells had.
-              const inFile = type === "number" ? [name, name.replace(/ \(.\)$/u, "")] : [name];
+              const inFile = type === "number" ? [name, name.replace(/ \([^()]+\)$/, "")] : [name];
               const isForced = textColumns.includes(name);
               return (
                 <th key={name} className="px-2.5 py-1.5 text-start align-top font-medium">
@@ -166,9 +166,9 @@ export function TableUpload({ chosen, choose, preview }: ReturnType<typeof useTa
             {sheets.length === 0 && (
               <Field label="Encoding">
                 <Select<string>
-                  value={options.encoding ?? "utf-8"}
+                  value={options.encoding ?? ""}
                   options={ENCODINGS}
-                  onChange={(encoding) => edit({ encoding })}
+                  onChange={(encoding) => edit({ encoding: encoding || undefined })}
                 />
               </Field>
             )}

@@ -29,11 +29,12 @@ export function filtersOf(columns: Column[]): Filter[] {
   );
 }
 
+/** The column's name comes last: a line that began with an Arabic one would be shown back to front. */
 function filterSchema({ name, type }: Column, test: Filter["test"]): JsonObject {
   if (type === "date")
-    return { type: "string", format: "date", description: `${name} is on or ${test === "min" ? "after" : "before"}` };
-  const relation = { is: "is exactly", min: "is at least", max: "is at most" }[test];
-  return { type: type === "text" ? "string" : type, description: `${name} ${relation}` };
+    return { type: "string", format: "date", description: `${test === "min" ? "Earliest" : "Latest"} ${name}` };
+  const relation = { is: "Exact", min: "Minimum", max: "Maximum" }[test];
+  return { type: type === "text" ? "string" : type, description: `${relation} ${name}` };
 }
 
 export const tableSchemaOf = (columns: Column[]): JsonObject => ({

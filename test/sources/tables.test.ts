@@ -1,4 +1,4 @@
-import { utils, write } from "@e965/xlsx";
+import { CFB, utils, write } from "@e965/xlsx";
 import { expect, test } from "vitest";
 import { sharedServer } from "../support/shared-server";
 import { tryTool } from "./setup";
@@ -30,6 +30,19 @@ function workbook() {
   return write(utils.book_new(utils.aoa_to_sheet(rows)), { type: "buffer", bookType: "xlsx" });
 }
 
+/** Excel writes only the number of a format that it has built in, which the library cannot be told to do. */
+function withBuiltInFormat(bytes, id) {
+  const archive = CFB.read(bytes, { type: "buffer" });
+  const styles = Buffer.from(CFB.find(archive, "/xl/styles.xml").content).toString();
+  const [, own] = styles.match(/numFmtId="(\d+)" formatCode="d\/m\/yy"/);
+  CFB.utils.cfb_add(
+    archive,
+    "/xl/styles.xml",
+    Buffer.from(styles.replace(`<xf numFmtId="${own}"`, `<xf numFmtId="${id}"`)),
+  );
+  return CFB.write(archive, { type: "buffer", fileType: "zip" });
+}
+
 test.each([
   ["clean", CLEAN],
   [
@@ -42,8 +55,30 @@ test.each([
   ],
   ["a report", `Person,,Order,\n${CLEAN.replace("Due\n", "Due\n,,EUR,\n")}`],
   ["XLSX", workbook(), { file: "a.xlsx" }],
+  ["XLSX, with a date format of Chinese Excel", withBuiltInFormat(workbook(), 31), { file: "a.xlsx" }],
+  ["Unicode text", Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le")],
+  [
+    "Arabic",
+    "الاسم,الرمز,السعر,التاريخ\nMüller,01234,١٬٢٣٤٫٥٠ ر.س.\u200f,١٤\u200f/٠٣\u200f/٢٠٢٧\n张伟,99999,۷ ر.س.,٢/١/٢٠٢٧\nالإجمالي,,١٬٢٤١٫٥٠ ر.س.,",
+  ],
+  [
+    "Chinese",
+    "姓名,邮编,价格,日期\nMüller,01234,１，２３４．５元,２０２７年３月１４日\n张伟,99999,7元,2027/1/2\n合 计：,,1241.5元,",
+  ],
 ])("a file saved as %s gives the same rows", async (_, content, options = {}) => {
   expect((await preview(content, options)).table.sample).toEqual(ROWS);
+});
+
+test.each([
+  ["￥5\n¥6", [5, 6]],
+  ["٥\n6", [5, 6]],
+  ["٠٥٠١\n٠٥٠٢", ["٠٥٠١", "٠٥٠٢"]],
+  ["5 ر.س\n6 د.إ", ["5 ر.س", "6 د.إ"]],
+  ["是\n否\n无", [true, false, null]],
+  ["2027/1/2 下午 03:20\n٢٠٢٧/١/٢ ١٢:٠٥ ص", ["2027-01-02 15:20:00", "2027-01-02 00:05:00"]],
+  ["١٤٤٨/٠٧/٢٥", ["١٤٤٨/٠٧/٢٥"]],
+])("a column of %j is read as %j", async (cells, values) => {
+  expect((await preview(`A\n${cells}`)).table.sample.flat()).toEqual(values);
 });
 
 test.each([
@@ -70,10 +105,14 @@ test("the tool searches, filters and sorts, and a bound filter holds even when i
   const names = async (input) =>
     JSON.parse((await tryTool(reins, "prices", input)).content).rows.map((row) => row.Name);
   expect(await names({ search: "muller" })).toEqual(["Müller"]);
+  expect(await names({ search: "٠١٢٣٤" })).toEqual(["Müller"]);
+  expect(await names({ zip: "９９９９９" })).toEqual(["张伟"]);
   expect(await names({ price_max: 10, due_to: "2027-01-02" })).toEqual(["张伟"]);
   expect(await names({ sort_by: "Price" })).toEqual(["张伟", "Müller"]);
   const draft = { ...tool, bindings: { zip: { context: "zip" } } };
   expect((await tryTool(reins, "prices", { zip: "01234" }, { draft, context: { zip: "" } })).content).toContain(
     "found nothing",
   );
+  const lookalike = { draft, context: { zip: "٠١٢٣٤" } };
+  expect((await tryTool(reins, "prices", {}, lookalike)).content).toContain("found nothing");
 });

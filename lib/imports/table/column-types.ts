@@ -9,11 +9,11 @@ import type { Upload } from "./options";
 
 export type TypedColumn = Column & { cells: Cell[] };
 
-const NO_VALUE = /^(|-+|–|—|n\/?a|#n\/a|null|none|nan|#[a-z/0]+[!?])$/i;
-const TRUTH: Record<string, boolean> = { true: true, yes: true, false: false, no: false };
+const NO_VALUE = /^(|-+|–|—|n\/?a|#n\/a|null|none|nan|无|無|－|لا يوجد|#[a-z/0]+[!?])$/i;
+const YES = /^(true|yes|是|نعم)$/i;
+const NO = /^(false|no|否|لا)$/i;
 
-const truthIn = (cell: RawCell) =>
-  /^(true|yes|false|no)$/i.test(String(cell)) ? TRUTH[String(cell).toLowerCase()] : undefined;
+const truthIn = (cell: RawCell) => (YES.test(String(cell)) ? true : NO.test(String(cell)) ? false : undefined);
 
 /** The column's values, if every cell that has one can be read this way. */
 function readAll({ cells }: RawColumn, read: (cell: RawCell) => Cell | undefined): Cell[] | undefined {

@@ -6,7 +6,11 @@ import { type Grid, MAX_ROWS_READ, rowsOf, tooManyRows } from "./grid";
 const DELIMITERS = ["\t", ";", ",", "|"];
 const SAMPLE_ROWS = 200;
 
-function decode(bytes: Uint8Array, encoding = "utf-8"): string {
+/** Excel's "Unicode Text" is UTF-16, and begins with a mark that says so. */
+const markedEncoding = ([first, second]: Uint8Array) =>
+  first === 0xff && second === 0xfe ? "utf-16le" : first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
+
+function decode(bytes: Uint8Array, encoding: string = markedEncoding(bytes)): string {
   try {
     const decoder = new TextDecoder(encoding, { fatal: true });
     // As a stream, because Node otherwise reads Windows-1252 as Latin-1, which has no euro sign.

@@ -1,9 +1,14 @@
+import { plain } from "../../core/spelling";
 import type { RawCell } from "./grid";
 
 export type DateOrder = "day-first" | "month-first";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const TIME = /[T,\s]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m)?\s*(Z|[+-]\d\d:?\d\d)?$/i;
+const TIME = /[T,،\s]+([上下]午)?\s*(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m|ص|م)?\s*(Z|[+-]\d\d:?\d\d)?$/i;
+const AFTERNOON = /pm|م|下午/i;
+
+/** Such a year is far more likely of the Hijri calendar, and would compare wrongly with any date that is asked for. */
+const HIJRI_YEAR = /^1[34]\d\d$/;
 
 /** As spreadsheets read a two-digit year. */
 const CENTURY_TURN = 30;
@@ -19,20 +24,21 @@ const BY_ORDER: Record<DateOrder, RegExp> = {
 
 const padded = (part: number | string) => String(part).padStart(2, "0");
 
-function timeIn([, hour, minute, second = "00", half, zone = ""]: RegExpMatchArray): string {
-  const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
+function timeIn([, halfBefore, hour, minute, second = "00", half = halfBefore, zone = ""]: RegExpMatchArray): string {
+  const hours = half ? (Number(hour) % 12) + (AFTERNOON.test(half) ? 12 : 0) : Number(hour);
   return ` ${padded(hours)}:${minute}:${second}${zone}`;
 }
 
 /** As ISO text, with any time of day as it was written, never shifted to another zone. */
 export function dateIn(cell: RawCell, order: DateOrder): string | undefined {
   if (typeof cell !== "string") return undefined;
-  const time = cell.match(TIME);
-  const text = cell.slice(0, time?.index);
+  const written = plain(cell);
+  const time = written.match(TIME);
+  const text = written.slice(0, time?.index);
   const shape = [YEAR_FIRST, DOTTED, BY_ORDER[order], DAY_THEN_NAME, NAME_THEN_DAY].find((other) => other.test(text));
   const { year = "", month = "", day = "" } = shape?.exec(text)?.groups ?? {};
   const fullYear = year.length === 2 ? `${Number(year) < CENTURY_TURN ? 20 : 19}${year}` : year;
   const date = `${fullYear}-${padded(Number(month) || MONTHS.indexOf(month.slice(0, 3).toLowerCase()) + 1)}-${padded(day)}`;
-  if (!shape || new Date(date).getUTCDate() !== Number(day)) return undefined;
+  if (!shape || HIJRI_YEAR.test(year) || new Date(date).getUTCDate() !== Number(day)) return undefined;
   return date + (time ? timeIn(time) : "");
 }

@@ -1,15 +1,20 @@
 import { invalid } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
+import { folded } from "../../core/spelling";
 import { uniqueName } from "../../core/unique-name";
 import { filledIn, type Grid, type RawCell, type Row, tooManyRows } from "./grid";
+import { numberIn } from "./numbers";
 
 const SAMPLE_ROWS = 50;
-const TOTAL = /^(grand total|totals?|sum|summe|gesamt|итого|合计|总计|合計):?$/i;
+/** Matched against folded text. */
+const TOTAL = /^(grand total|totals?|sum|summe|gesamt|итого|[合总總]\s*[计計]|(ال)?(اجمالي|مجموع)( الكلي| العام)?):?$/;
 
 export type RawColumn = { name: string; cells: RawCell[] };
 export type Layout = { headerRow: number; columns: RawColumn[]; rowNumbers: number[]; notes: string[] };
 
-const isLabel = (cell: RawCell) => typeof cell === "string" && /\p{L}/u.test(cell);
+const isLabel = (cell: RawCell) =>
+  typeof cell === "string" && /\p{L}/u.test(cell) && (numberIn(cell, ".") ?? numberIn(cell, ",")) === undefined;
+const hasDigit = (cell?: RawCell) => /\p{Nd}/u.test(String(cell));
 
 /** The first row that is nearly as wide as the table. A line such as "Exported: 3 May" above it is not. */
 function headerIn(rows: Row[]): Row | undefined {
@@ -21,7 +26,7 @@ function headerIn(rows: Row[]): Row | undefined {
     // A line of group titles, such as "Address" over "Street" and "City", has the real names below it.
     const [below, further] = [sample[i + 1], sample[i + 2]].map((other) => (other ? filledIn(other) : []));
     if (below?.length === width && below.every(isLabel) && !further?.every(isLabel)) return false;
-    const standsApart = sample[i + 1]?.number !== row.number + 1 || /^#|:$/.test(String(cells[0]));
+    const standsApart = sample[i + 1]?.number !== row.number + 1 || /^#|[:：]$/.test(String(cells[0]));
     // A table that was saved with its index has no name for its first column.
     const lacksCorner = row.cells[0] === "" && cells.length === width - 1;
     return !standsApart && (lacksCorner || (cells.length > width / 2 && cells.every(isLabel)));
@@ -31,7 +36,7 @@ function headerIn(rows: Row[]): Row | undefined {
 /** A total, or a remark set off below the table, is not a record. */
 function isFooter(row: Row, above: Row | undefined, width: number): boolean {
   const cells = filledIn(row);
-  if (width > 1 && TOTAL.test(String(cells[0])) && !cells.slice(1).some(isLabel)) return true;
+  if (width > 1 && TOTAL.test(folded(String(cells[0]))) && !cells.slice(1).some(isLabel)) return true;
   return (
     width > 2 && cells.length === 1 && isLabel(cells[0] ?? "") && above !== undefined && row.number > above.number + 1
   );
@@ -40,11 +45,8 @@ function isFooter(row: Row, above: Row | undefined, width: number): boolean {
 /** A line such as "kg, EUR" under the names: it has no digit, and stands only over numbers. */
 function isUnits(first: Row, others: Row[]): boolean {
   const isOverNumbers = (column: number) =>
-    others.some(({ cells }) => /\d/.test(String(cells[column]))) &&
-    !others.some(({ cells }) => isLabel(cells[column] ?? ""));
-  return (
-    others.length > 0 && first.cells.every((cell, i) => cell === "" || (!/\d/.test(String(cell)) && isOverNumbers(i)))
-  );
+    others.some(({ cells }) => hasDigit(cells[column])) && !others.some(({ cells }) => isLabel(cells[column] ?? ""));
+  return others.length > 0 && first.cells.every((cell, i) => cell === "" || (!hasDigit(cell) && isOverNumbers(i)));
 }
 
 const quoted = (row: Row) => `Row ${row.number}, "${filledIn(row).join(" ").slice(0, 60)}",`;

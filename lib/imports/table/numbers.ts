@@ -1,23 +1,27 @@
+import { plain } from "../../core/spelling";
 import type { RawCell } from "./grid";
 
 export type DecimalMark = "." | ",";
 
 const MAX_EXACT_DIGITS = 15;
-const UNIT = /\p{Sc}|%/u;
+/** A sign, or a currency as Chinese and Arabic write it, such as 元 or ر.س. */
+const UNIT = /\p{Sc}|[%٪]|[美港欧日]?元|円|[ردجل]\.\p{sc=Arabic}\.?|ر[يی]ال|درهم|دينار|جنيه|ليرة|دولار/u;
 
 const SHAPES: Record<DecimalMark, RegExp> = {
   ".": /^-?((0|[1-9]\d*|[1-9]\d{0,2}([,\s'’]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?|\.\d+)(e[+-]\d+)?$/i,
   ",": /^-?(0|[1-9]\d*|[1-9]\d{0,2}([.\s'’]\d{3})+)(,\d+)?(e[+-]\d+)?$/i,
 };
 
-export const unitOf = (cell: RawCell): string | undefined => String(cell).match(UNIT)?.[0];
+export const unitOf = (cell: RawCell): string | undefined => plain(String(cell)).match(UNIT)?.[0];
 
 /** Nothing for what only looks like a number: a leading zero, a + or too many digits mark a code or a phone number. */
 export function numberIn(cell: RawCell, mark: DecimalMark): number | undefined {
   if (typeof cell !== "string") return typeof cell === "number" ? cell : undefined;
-  const text = cell
-    .normalize("NFKC")
+  const text = plain(cell)
     .replace(UNIT, "")
+    // The Arabic separators mean the same in every file.
+    .replace("٫", mark)
+    .replaceAll("٬", " ")
     .trim()
     .replace(/^\((.*)\)$|^[-−]\s*(.*)$|^(.*\d)-$/, "-$1$2$3");
   if (!SHAPES[mark].test(text) || new RegExp(`^-?\\d{${MAX_EXACT_DIGITS + 1}}`).test(text)) return undefined;

@@ -16,7 +16,7 @@ export const uploadSchema = z.strictObject({
   headerRow: z.int().nonnegative().optional().describe("The row with the column names, from 1; 0 if there is none."),
   dateOrder: z.enum(["day-first", "month-first"]).optional().describe("Needed if the file does not show it."),
   decimalMark: z.enum([".", ","]).optional().describe("Needed if the file does not show it."),
-  encoding: z.string().optional().describe("Of a text file. By default UTF-8."),
+  encoding: z.string().optional().describe("Of a text file. By default UTF-8, or UTF-16 if the file is marked so."),
   textColumns: z.array(z.string()).optional().describe("Columns to keep as text, whatever they look like."),
 });
 

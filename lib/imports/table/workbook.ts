@@ -35,9 +35,12 @@ export const sheetsOf = ({ SheetNames, Sheets, Workbook }: WorkBook): string[] =
     .sort((a, b) => b.size - a.size)
     .map(({ name }) => name);
 
+/** The library names no format for the dates and times that are built into East Asian Excel, but shows them like these. */
+const formatShownBy = (shown: string) => (/^\d+\/\d+\/\d+$/.test(shown) ? "m/d/yy" : shown.includes(":") ? "h:mm" : "");
+
 function rawCellOf(cell: CellObject | undefined, in1904: boolean): RawCell {
   if (!cell || cell.t === "z" || cell.t === "e") return "";
-  const { v: value = "", w: shown = "", z: format = "" } = cell;
+  const { v: value = "", w: shown = "", z: format = formatShownBy(shown) } = cell;
   if (typeof value !== "number") return value instanceof Date ? value.toISOString() : value;
   if (SSF.is_date(format)) {
     if (!/[dy]/i.test(String(format).replace(/\[.*?\]|".*?"/g, ""))) return shown;

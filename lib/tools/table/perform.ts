@@ -1,19 +1,13 @@
 import { type Json, stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { DEFAULT_ROWS } from "../../core/source-limits";
+import { folded } from "../../core/spelling";
 import { type Cell, type Filter, filtersOf, type Table } from "../../core/table";
 import type { Performer } from "../action";
 
 const DATE_LENGTH = "2027-01-31".length;
 
 const compareText = new Intl.Collator("en", { numeric: true }).compare;
-
-/** So that "muller" finds "Müller". */
-const folded = (text: string) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 
 const rowTexts = new WeakMap<Table, string[]>();
 
@@ -25,9 +19,9 @@ function textsOf(table: Table): string[] {
 
 function testFor({ test }: Filter, wanted: Json, { exact }: { exact: boolean }): (cell: Cell) => boolean {
   if (test === "is") {
-    const plain = (value: Json) => (exact ? String(value) : String(value).trim().toLowerCase());
-    const text = plain(wanted);
-    return (cell) => cell !== null && plain(cell) === text;
+    const comparable = (value: Json) => (exact ? String(value) : folded(String(value)).trim());
+    const text = comparable(wanted);
+    return (cell) => cell !== null && comparable(cell) === text;
   }
   return (cell) => {
     if (cell === null) return false;

@@ -1,0 +1,38 @@
+const ASCII = /^\p{ASCII}*$/u;
+const DIGIT = /\p{Nd}/u;
+const OTHER_DIGITS = /[^\P{Nd}0-9]/gu;
+
+/** Accents, Arabic vowel signs and hamzas, and the stroke that only stretches an Arabic word. */
+const OPTIONAL_SIGNS = /[\u0300-\u036f\u064b-\u065f\u0670]|\u0640/g;
+
+/** Arabic and Persian letters that people type in place of one another. */
+const USUAL_LETTERS: Record<string, string> = { ٱ: "ا", ى: "ي", ی: "ي", ة: "ه", ک: "ك" };
+const VARYING_LETTERS = new RegExp(`[${Object.keys(USUAL_LETTERS).join("")}]`, "g");
+
+/** Unicode keeps the digits of each script in a row, from zero to nine. */
+function asciiDigit(digit: string): string {
+  const code = digit.codePointAt(0) as number;
+  let zero = code;
+  while (DIGIT.test(String.fromCodePoint(zero - 1))) zero--;
+  return String((code - zero) % 10);
+}
+
+/** With ASCII for full-width characters and for the digits of any script, and without invisible marks of direction. */
+export const plain = (text: string): string =>
+  ASCII.test(text)
+    ? text
+    : text
+        .normalize("NFKC")
+        .replace(/\p{Bidi_Control}/gu, "")
+        .replace(OTHER_DIGITS, asciiDigit);
+
+/** For comparing, so that "muller" finds "Müller", "احمد" finds "أحمد" and "1024" finds "١٠٢٤". */
+export const folded = (text: string): string =>
+  ASCII.test(text)
+    ? text.toLowerCase()
+    : plain(text)
+        .normalize("NFD")
+        .replace(OPTIONAL_SIGNS, "")
+        .replace(VARYING_LETTERS, (letter) => USUAL_LETTERS[letter] as string)
+        .replaceAll("٫", ".")
+        .toLowerCase();
