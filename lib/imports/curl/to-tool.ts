@@ -1,3 +1,4 @@
+import { unescape as decode } from "node:querystring";
 import type { Tool } from "../../core/definitions/tool";
 import { usuallyHasBody } from "../../core/http-words";
 import { asText } from "../../core/json";
@@ -13,6 +14,10 @@ function withExample(slot: Value): Value {
   if (example === "" || example.length > MAX_EXAMPLE_LENGTH) return slot;
   return { ...slot, schema: { ...slot.schema, description: `For example: ${example}` } };
 }
+
+/** Words of other scripts as they were written. They are encoded again, to the same bytes, when the call is made. */
+const readable = (path: string) =>
+  path.replace(/(%[89A-F][\dA-F])+/g, (bytes) => (/^[\p{L}\p{M}\p{N}]+$/u.test(decode(bytes)) ? decode(bytes) : bytes));
 
 /** The model fills the inputs in `fill`. The rest is sent as in the command. */
 export function toolFromCurl(
@@ -44,7 +49,7 @@ export function toolFromCurl(
 
   const inputs = new Map([...filled.map(([input, value]) => [input, withExample(value)] as const), ...fixed]);
   const saysType = bodyType !== "application/json" && (bodyType !== "none" || usuallyHasBody(method));
-  const path = address.slice(base.length);
+  const path = readable(address.slice(base.length));
   return {
     inputSchema: inputSchemaOf(inputs),
     action: withPlacements(

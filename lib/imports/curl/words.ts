@@ -26,7 +26,7 @@ export function argumentsOf(pasted: string): string[] {
   if (command.includes('^"')) command = fromCmd(command);
   if (/(^|\s)[‘“]/.test(command.replace(/'[^']*'|"[^"]*"/g, ""))) command = straightened(command);
   command = command.replace(/[\\^`][ \t]*\n\s*/g, (text, at) => (/\s/.test(command[at - 1] ?? "") ? " " : text));
-  command = command.replace(/'[^']*'|"[^"]*"|\u00a0/g, (text) => (text.length === 1 ? " " : text));
+  command = command.replace(/'[^']*'|"[^"]*"|[\u00a0\u3000]/g, (text) => (text.length === 1 ? " " : text));
 
   let words: string[];
   try {
