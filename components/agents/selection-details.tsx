@@ -6,6 +6,7 @@ import { addTag, remove } from "../canvas/gestures";
 import type { ToolSummary } from "../data/api";
 import { pathTo } from "../data/paths";
 import { Button, buttonClass, IconButton } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { Field, Select } from "../ui/field";
 import { TagInput } from "../ui/tags";
 import { MODE_LABELS } from "./filter-section";
@@ -17,7 +18,7 @@ function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSumm
   const effect = tool.effect === "read" ? "It only reads" : "It changes something";
   return (
     <>
-      <p dir="auto" className="line-clamp-4 text-muted">
+      <p dir={directionOf(tool.description)} className="line-clamp-4 text-muted">
         {tool.description}
       </p>
       <p>

@@ -9,6 +9,8 @@ import { useRun } from "../data/use-run";
 import { originOf } from "../runs/run-origin";
 import { Confirmations } from "../steps/confirmation";
 import { buttonClass } from "../ui/button";
+import { directionOf } from "../ui/direction";
+import { Markdown } from "../ui/markdown";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
 import { Outcome } from "./outcome";
@@ -16,13 +18,20 @@ import { Expiry, RelativeTime } from "./times";
 
 const QUOTED_LENGTH = 5000;
 
-function Quote({ label, text }: { label: ReactNode; text?: string }) {
+function Quote({ label, text = "", markdown }: { label: ReactNode; text?: string; markdown?: boolean }) {
+  const shown = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}… The trace has the rest.` : text;
   return (
     <div>
       <h3 className="mb-0.5 text-xs font-medium text-muted">{label}</h3>
-      <p dir="auto" className="max-h-48 overflow-y-auto whitespace-pre-wrap wrap-anywhere">
-        {text && text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}… The trace has the rest.` : text}
-      </p>
+      <div className="max-h-48 overflow-y-auto">
+        {markdown ? (
+          <Markdown>{shown}</Markdown>
+        ) : (
+          <p dir={directionOf(shown)} className="whitespace-pre-wrap wrap-anywhere">
+            {shown}
+          </p>
+        )}
+      </div>
     </div>
   );
 }
@@ -93,7 +102,11 @@ export function QuestionPanel({ id, seq, next, alone }: Props) {
           <Confirmations runId={id} state={state} />
         ) : (
           <>
-            <Quote label={<StatusLabel status={statusOf(state)} />} text={outcomeOf(state)} />
+            <Quote
+              label={<StatusLabel status={statusOf(state)} />}
+              text={outcomeOf(state)}
+              markdown={statusOf(state) === "succeeded"}
+            />
             {next && (
               <Link href={next} className={`${buttonClass("primary")} pointer-coarse:min-h-10 sm:w-fit`}>
                 Next question <ArrowRight />

@@ -5,6 +5,7 @@ import type { Outputs } from "@/lib/api/client";
 import { Composer } from "../playground/composer";
 import { Suggestions } from "../playground/message";
 import { Button, IconButton } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { PageHeader } from "../ui/layout";
 import { Loading, Notice } from "../ui/states";
 import { PastConversations } from "./past-conversations";
@@ -86,7 +87,10 @@ export function Chat({ api, agent: { name, description, suggestions }, place, pa
             ) : (
               <div className="m-auto flex w-full max-w-md flex-col items-center gap-2 p-6">
                 <MessageSquare className="size-6! text-muted" strokeWidth={1.5} />
-                <p dir="auto" className="mb-3 text-center text-balance whitespace-pre-line text-muted wrap-anywhere">
+                <p
+                  dir={directionOf(description)}
+                  className="mb-3 text-center text-balance whitespace-pre-line text-muted wrap-anywhere"
+                >
                   {description || "Send a message to begin."}
                 </p>
                 <Suggestions suggestions={suggestions} disabled={chat.send.isPending} onPick={send} />

@@ -16,6 +16,7 @@ import { LinkSettings } from "./link-settings";
 import { SpentToday } from "./spent-today";
 
 const REFRESH_MS = 10_000;
+const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ENDINGS = {
   replace: { label: "Replace", title: "Replace the link?", sequel: "The new one keeps the same settings." },
@@ -74,6 +75,10 @@ const LinkOn = ({ name, url }: { name: string; url: string }) => (
       </a>
       <CopyButton text={url} />
     </div>
+    <Notice tone="waiting">
+      {THIS_COMPUTER.test(new URL(url).hostname) &&
+        "This link opens only on the computer that Reins runs on. To share it, ask whoever runs Reins to give it a public address, in REINS_URL."}
+    </Notice>
   </Section>
 );
 

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { directionOf } from "../ui/direction";
 import { moment } from "../ui/format";
 import type { ChatState } from "./use-chat";
 
@@ -14,7 +15,7 @@ export const PastConversations = ({ chat, className, onPick }: Props) => (
         className="shrink-0 rounded-md px-2 py-1.5 text-start hover:bg-hover aria-[current]:bg-hover"
         onClick={() => onPick(id)}
       >
-        <span dir="auto" className="block truncate">
+        <span dir={directionOf(title)} className="block truncate">
           {title}
         </span>
         <span className="text-xs text-muted">{moment(createdAt)}</span>

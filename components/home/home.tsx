@@ -17,6 +17,7 @@ import { useCan } from "../data/use-role";
 import { DefinitionMenu } from "../definitions/definition-menu";
 import { useOpenAiOffer } from "../models/use-openai-offer";
 import { Button } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { count } from "../ui/format";
 import { PageHeader, SearchBox, useIsNarrow } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
@@ -36,7 +37,7 @@ function AgentRow({ agent, tools }: { agent: StoredAgent; tools: ToolSummary[] }
         </Link>
         <DefinitionMenu kind="agent" name={name} />
       </div>
-      <p dir="auto" className="line-clamp-2 pe-2 text-muted">
+      <p dir={directionOf(role)} className="line-clamp-2 pr-2 text-muted">
         {role}
       </p>
       <div className="my-1 flex flex-wrap items-center gap-1">

@@ -1,5 +1,6 @@
 import { ArrowUp, Square } from "lucide-react";
 import { Button, IconButton } from "../ui/button";
+import { isComposing } from "../ui/composition";
 import { TextArea } from "../ui/field";
 
 type Props = { text: string; sending: boolean; onChange(text: string): void; onSend(): void; onStop?(): void };
@@ -17,8 +18,7 @@ export function Composer({ text, sending, onChange, onSend, onStop }: Props) {
         value={text}
         onChange={onChange}
         onKeyDown={(event) => {
-          // While Chinese or Japanese is being composed, Enter picks a character.
-          if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+          if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
           event.preventDefault();
           if (canSend) onSend();
         }}

@@ -1,4 +1,5 @@
 import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json";
+import { plain } from "@/lib/core/spelling";
 import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/field";
 
 /** An empty control stands for no value. A control changes its value only when it is edited. */
@@ -49,14 +50,18 @@ function parseTyped(text: string): Json | undefined {
   return parsed === undefined && text.trim() ? text : parsed;
 }
 
+/** An Arabic keyboard has its own digits and decimal mark, and a Chinese one types 。 for a point. */
+const parseNumeric = (text: string) => parseTyped(plain(text).replace(/[٫。]/, "."));
+
 const showTyped = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
 
 /** For numbers, which keep every digit this way, and for whatever no other control can show. */
 export function JsonControl({ value, numeric, onChange, ...props }: ControlProps & { numeric?: boolean }) {
-  const [text, setText] = useTypedText(showTyped(value), parseTyped, showTyped);
+  const parse = numeric ? parseNumeric : parseTyped;
+  const [text, setText] = useTypedText(showTyped(value), parse, showTyped);
   function type(typed: string) {
     setText(typed);
-    onChange(parseTyped(typed));
+    onChange(parse(typed));
   }
   return numeric ? (
     <Input dir="ltr" inputMode="decimal" {...props} value={text} onChange={type} />

@@ -61,7 +61,7 @@ export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDeci
         <p dir="auto" className="flex-1 font-semibold">
           {title}
         </p>
-        <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>
+        {!title.includes(command.name) && <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>}
       </div>
       <div className="flex flex-col gap-3 p-3">
         {unknown ? (
@@ -83,7 +83,7 @@ export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDeci
           <Input
             aria-label="Note to the agent"
             placeholder="Note to the agent"
-            className="w-32! flex-1"
+            className="w-44! flex-auto"
             value={note}
             onChange={(changed) => onEdit({ body, note: changed })}
           />

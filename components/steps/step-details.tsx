@@ -4,6 +4,7 @@ import type { ModelFailed, Thoughts } from "@/lib/core/events";
 import type { Call, Step } from "@/lib/core/run-state";
 import { pathTo } from "../data/paths";
 import { Code } from "../ui/code";
+import { directionOf } from "../ui/direction";
 import { count, listed } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 import { Markdown } from "../ui/markdown";
@@ -26,7 +27,7 @@ function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
         {told.map(([kind, text]) => (
           <div key={kind} className="contents">
             <dt className="text-muted">{kind}</dt>
-            <dd dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+            <dd dir={directionOf(text)} className="whitespace-pre-wrap wrap-anywhere">
               {text}
             </dd>
           </div>

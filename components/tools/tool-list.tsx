@@ -12,6 +12,7 @@ import { useDebounced } from "../data/use-debounced";
 import { useUrlState } from "../data/use-url-state";
 import { DefinitionMenu } from "../definitions/definition-menu";
 import { Button } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { Checkbox, Select } from "../ui/field";
 import { count } from "../ui/format";
 import { PageHeader, SearchBox } from "../ui/layout";
@@ -40,7 +41,7 @@ const COLUMNS: Column<ToolSummary>[] = [
     title: "Description",
     className: "text-muted max-sm:hidden",
     cell: ({ description }) => (
-      <p dir="auto" className="max-w-fit truncate">
+      <p dir={directionOf(description)} className="max-w-fit truncate">
         {description}
       </p>
     ),

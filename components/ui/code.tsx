@@ -12,7 +12,8 @@ const highlighted = (source: string) =>
     if (place % 2 === 0) return token;
     const className = token.startsWith("//") ? "text-muted" : token === "type" ? "text-accent" : "text-good";
     return (
-      <span key={place} className={className}>
+      // Set apart, or neighbouring Arabic strings would swap places and quotes.
+      <span key={place} dir="ltr" className={className}>
         {token}
       </span>
     );

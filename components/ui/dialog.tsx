@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "./button";
+import { stayOpenWhileComposing } from "./composition";
 import { Notice } from "./states";
 
 type DialogProps = { title: string; text?: ReactNode; wide?: boolean; onClose(): void; children?: ReactNode };
@@ -14,6 +15,7 @@ export function Dialog({ title, text, wide, onClose, children }: DialogProps) {
       <Radix.Portal>
         <Radix.Overlay className="nokey fixed inset-0 z-40 grid items-start justify-items-center overflow-y-auto bg-black/45 p-3 sm:pt-[9vh]">
           <Radix.Content
+            onEscapeKeyDown={stayOpenWhileComposing}
             onInteractOutside={(event) => event.preventDefault()}
             {...(!text && { "aria-describedby": undefined })}
             className={clsx(

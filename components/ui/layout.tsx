@@ -74,7 +74,7 @@ export function SearchBox({
   label,
   value,
   onChange,
-  className = "w-56",
+  className = "w-44 sm:w-56",
 }: {
   label: string;
   value: string | undefined;

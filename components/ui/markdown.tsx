@@ -1,4 +1,5 @@
 import { lazy, Suspense } from "react";
+import { directionOf } from "./direction";
 
 // The parser is a tenth of the agent page's script, and is not needed until there is an answer.
 const Renderer = lazy(async () => ({ default: (await import("./markdown-renderer")).MarkdownRenderer }));
@@ -6,7 +7,7 @@ const Renderer = lazy(async () => ({ default: (await import("./markdown-renderer
 export const Markdown = ({ children }: { children: string }) => (
   <Suspense
     fallback={
-      <p dir="auto" className="leading-relaxed whitespace-pre-wrap wrap-anywhere">
+      <p dir={directionOf(children)} className="leading-relaxed whitespace-pre-wrap wrap-anywhere">
         {children}
       </p>
     }

@@ -2,6 +2,7 @@ import { Command } from "cmdk";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState } from "react";
+import { stayOpenWhileComposing } from "./composition";
 import { useFieldProps } from "./field";
 
 export type PickerProps = {
@@ -33,6 +34,7 @@ export function Picker({ value, options, placeholder, actions = [], onChange }: 
       </Popover.Trigger>
       <Popover.Portal>
         <Popover.Content
+          onEscapeKeyDown={stayOpenWhileComposing}
           align="start"
           sideOffset={4}
           aria-label={placeholder}

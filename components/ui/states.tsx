@@ -3,6 +3,7 @@ import clsx from "clsx";
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button";
+import { directionOf } from "./direction";
 
 export function Empty({
   icon: Icon,
@@ -49,7 +50,10 @@ export function Notice({ tone = "failed", actions, className, children }: Notice
       className={clsx("flex flex-wrap items-start gap-2 rounded-md px-2.5 py-2", toned, className)}
     >
       <Icon className="mt-0.5" />
-      <div dir="auto" className="min-w-40 flex-1 whitespace-pre-wrap wrap-anywhere">
+      <div
+        dir={typeof children === "string" ? directionOf(children) : "auto"}
+        className="min-w-40 flex-1 whitespace-pre-wrap wrap-anywhere"
+      >
         {children}
       </div>
       {actions && <div className="-my-1 flex gap-1.5 text-ink">{actions}</div>}

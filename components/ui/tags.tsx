@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { hasTag, withoutTags, withTags } from "@/lib/core/tag-filter";
+import { isComposing } from "./composition";
 import { useFieldProps } from "./field";
 
 export const Tag = ({ children }: { children: ReactNode }) => (
@@ -18,7 +19,7 @@ type Props = {
   onTyping?(text: string): void;
 };
 
-const SEPARATOR = /[,，،]/;
+const SEPARATOR = /[,，、،]/;
 
 export function TagInput({ value = [], suggestions = [], placeholder = "Add a tag", onChange, onTyping }: Props) {
   const [text, setText] = useState("");
@@ -63,8 +64,9 @@ export function TagInput({ value = [], suggestions = [], placeholder = "Add a ta
         onChange={(event) => type(event.target.value)}
         onBlur={() => type(`${text},`)}
         onKeyDown={(event) => {
+          if (isComposing(event.nativeEvent)) return;
           if (event.key === "Backspace" && !text) onChange(value.slice(0, -1));
-          if (event.key !== "Enter" || !text || event.nativeEvent.isComposing) return;
+          if (event.key !== "Enter" || !text) return;
           event.preventDefault();
           type(`${text},`);
         }}
