@@ -95,5 +95,16 @@ test.runIf(POSTGRES_URL)("rotating REINS_SECRET on PostgreSQL shuts out the old 
   expect(() => rotate({ REINS_SECRET: "not the present key", REINS_NEW_SECRET: next })).toThrow("not the one");
   rotate({ REINS_NEW_SECRET: next });
   await expect(start()).rejects.toThrow("not the one that this data was written with");
-  await expectIntact(await start({ REINS_SECRET: next }));
+  const after = await start({ REINS_SECRET: next });
+  await expectIntact(after);
+
+  // A server that is cut off from the database is not seen, and comes back with the old key.
+  after.child.kill("SIGSTOP");
+  const others = "FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'reins'";
+  await runSql(after, `SELECT pg_terminate_backend(pid) ${others}`);
+  await expect.poll(() => runSql(after, `SELECT pid ${others}`)).toEqual([]);
+  rotate({ REINS_SECRET: next, REINS_NEW_SECRET: "the key that comes last" });
+  after.child.kill("SIGCONT");
+  const saving = () => after.request("PUT", "/connections/late", { kind: "http", baseUrl: after.url });
+  await expect.poll(async () => (await saving()).text).toContain("not the one that this data was written with");
 });
