@@ -193,3 +193,7 @@ CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 INSERT INTO "Notice" ("runId", "seq")
 SELECT "runId", "seq" + asked.key FROM "EventBatch" JOIN "Run" ON "Run"."id" = "runId", json_each("events") AS asked
 WHERE "status" = 'waiting' AND "Run"."parent" IS NULL AND json_extract(asked.value, '$.type') = 'confirmation-asked';
+
+-- Samples are known by their ids.
+UPDATE "Definition" SET "id" = 'sample-' || "id"
+WHERE "id" IN (SELECT value FROM json_each((SELECT "value" FROM "Setting" WHERE "key" = 'samples')));
