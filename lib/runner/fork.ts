@@ -2,13 +2,14 @@ import { freeze } from "../catalog/freeze";
 import type { RequestedCall, RunEvent } from "../core/events";
 import { foldAll } from "../core/fold";
 import { type EditedResult, keptEvents } from "../core/fork";
-import { stringifyJson } from "../core/json";
+import { type JsonObject, stringifyJson } from "../core/json";
 import { invalid } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import { effectOf } from "../core/tool-rules";
 import { readReply } from "../prompt/read-reply";
 import { readRun } from "../store/run-rows";
 import type { Stores } from "./live-run";
+import { findTools } from "./make-call";
 import type { NewRun } from "./runner";
 
 export type ForkRequest = Pick<NewRun, "tokens"> & {
@@ -50,6 +51,18 @@ function judgedBy(snapshot: Snapshot, events: RunEvent[]): RunEvent[] {
   return events.map((event) => (event.type === "model-replied" ? { ...event, calls: event.calls.map(again) } : event));
 }
 
+/** A search's result is part of the prompt. Kept as it was, it would hide the very description that the fork is to try. */
+function searchedIn(snapshot: Snapshot, events: RunEvent[]): Promise<RunEvent[]> {
+  const calls = events.flatMap((event) => (event.type === "model-replied" ? event.calls : []));
+  return Promise.all(
+    events.map(async (event) => {
+      if (event.type !== "call-finished" || !event.found) return event;
+      const body = calls.find(({ id }) => id === event.callId)?.command.body as JsonObject;
+      return { ...event, ...(await findTools(snapshot, String(body.query))) };
+    }),
+  );
+}
+
 /** A new run that begins with the first steps of another, which it only reads. */
 export async function forkOf(
   stores: Stores,
@@ -67,6 +80,7 @@ export async function forkOf(
   }
   const base = draft ? await freeze(stores, agent) : await withPresentEffects(stores, started.snapshot);
   const snapshot = model ? await withModel(stores, base, model) : base;
+  const frozen = await stores.snapshots.load(snapshot);
   return {
     snapshot,
     history: started.history,
@@ -80,6 +94,6 @@ export async function forkOf(
     faults: started.faults,
     fork: { run: id, keep },
     asksBeforeChanges: true,
-    kept: judgedBy(await stores.snapshots.load(snapshot), kept),
+    kept: judgedBy(frozen, draft ? await searchedIn(frozen, kept) : kept),
   };
 }

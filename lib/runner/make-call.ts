@@ -139,7 +139,10 @@ function withRemarks({ edited, decided, asked }: Call, result: Result): Result {
   return remarks.length > 0 ? { ...result, content: `${remarks.join("\n")}\nResult: ${result.content}` } : result;
 }
 
-async function findTools({ tools, protocol }: Snapshot, query: string): Promise<{ result: Result; found: string[] }> {
+export async function findTools(
+  { tools, protocol }: Snapshot,
+  query: string,
+): Promise<{ result: Result; found: string[] }> {
   const best = searchTools(tools, query).slice(0, SEARCH_RESULTS);
   const content =
     protocol === "command"

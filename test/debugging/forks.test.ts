@@ -169,3 +169,17 @@ test("a fork asks, as a fork, before a tool that has since turned out to change 
   expect((await fork(origin, { keep: 0 })).pending[0].text).toContain("its origin may have done so already");
   expect(backend.requests).toHaveLength(1);
 });
+
+test("a fork on the draft shows the model today's descriptions, also those that a kept search found", async () => {
+  const { run, model } = await scenario({
+    agent: { protocol: "command", searchAboveTools: 1 },
+    tools: { parcel: { description: "Finds a parcel." }, bill: {} },
+    script: [call("SearchTools", { query: "parcel" }), answer("One."), answer("Two."), answer("Three.")],
+  });
+  const origin = await run();
+  await reins.api("PUT", "/tools/parcel", { ...(await reins.api("GET", "/tools/parcel")), description: "Tracks it." });
+  await fork(origin, { keep: 1 });
+  expect(model.lastMessage().content).toContain("Finds a parcel.");
+  await fork(origin, { keep: 1, draft: true });
+  expect(model.lastMessage().content).toContain("Tracks it.");
+});
