@@ -45,6 +45,7 @@ const documentFor = (url) => ({
 function script({ json: { messages } }, response) {
   const last = messages.at(-1).content;
   if (last.includes('"isError":true')) return void response.writeHead(400).end("The model gave up.");
+  if (last.startsWith("Hello")) return answer("Good morning.");
   if (last.includes("Friday")) return answer("It is due on Friday.");
   const described = messages[0].content.match(/due date.*\ntype (\w+)/)?.[1];
   return call(last.match(/^Use (\w+)/)?.[1] ?? described ?? "getTaskSubtasks", { id: "42" });
@@ -83,9 +84,12 @@ test("a large API is imported and narrowed, a wrong choice fixed, and its test p
   const fix = button(page, 'Add "Call when the user asks to get task owner."');
   await fix.click();
   await expect(fix).toBeHidden();
+  await sendMessage(page, "Hello");
+  await expect(page.getByText("Good morning.")).toBeVisible();
+  await expect(link(page, "Replay")).toBeVisible();
   await sendMessage(page, QUESTION);
   await expect(page.getByText(/The model gave up/)).toBeVisible();
-  const failedRun = await link(page, "Replay").getAttribute("href");
+  const failedRun = await link(page, "Replay").nth(1).getAttribute("href");
 
   await link(page, "Tool choice").click();
   const rows = PARTS.map((part) => `Use getTask${part},getTask${part}`);
@@ -108,7 +112,8 @@ test("a large API is imported and narrowed, a wrong choice fixed, and its test p
   await button(page, "Fork").click();
   await expect(page.getByRole("region", { name: "answer", exact: true })).toContainText("It is due on Friday.");
   await button(page, "Keep as a test").click();
-  await expect(page.getByRole("heading", { name: QUESTION })).toBeVisible();
+  await page.getByText("The model is first shown an earlier conversation").click();
+  await expect(page.getByText("Good morning.")).toBeVisible();
 
   const workspace = testInfo.outputPath("workspace");
   const [ci] = await Promise.all([startReins(), terminal(reins, "export", workspace, "--agent", name)]);
@@ -120,5 +125,6 @@ test("a large API is imported and narrowed, a wrong choice fixed, and its test p
   } finally {
     await ci.stop("SIGKILL");
   }
+  expect(model.requests.at(-1).body).toContain("Good morning.");
   expect(backend.requests.map(({ url }) => url)).toEqual(["/task/42/subtasks", "/task/42/status"]);
 });

@@ -9,9 +9,9 @@ import { Button } from "../ui/button";
 import { Checkbox, Field, NumberInput, TextArea } from "../ui/field";
 import { Section } from "../ui/layout";
 import { LinesInput } from "../ui/lines-input";
-import { Notice } from "../ui/states";
 import { TagInput } from "../ui/tags";
 import { CallPatterns, InputPattern } from "./call-patterns";
+import { History } from "./history";
 import { useAgentTools } from "./use-agent-tools";
 
 type Props = { agent: string; test: Test; edit(patch: Partial<Test>): void };
@@ -93,17 +93,7 @@ export function TestForm({ agent, test, edit }: Props) {
             onChange={(at) => edit({ at: at ? String(at) : undefined })}
           />
         </Field>
-        <Notice
-          tone="info"
-          className="col-span-full"
-          actions={
-            <Button small onClick={() => edit({ after: undefined, history: undefined })}>
-              Start afresh
-            </Button>
-          }
-        >
-          {(test.after || test.history) && "It continues an earlier conversation, which the model is shown first."}
-        </Notice>
+        {test.history && <History turns={test.history} onClear={() => edit({ history: undefined })} />}
       </div>
       <Section title="Expected calls" text="An input that you leave empty may be anything.">
         <CallPatterns

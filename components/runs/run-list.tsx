@@ -59,7 +59,7 @@ function DeleteRuns({
   return (
     <DeleteDialog
       title={`Delete ${ticked.length > 0 ? count(ticked.length, "run") : all}?`}
-      text="This cannot be undone. Runs that have not ended, or that a test continues, are kept."
+      text="This cannot be undone. Runs that have not ended are kept."
       action={remove}
       onClose={() => onClose()}
     />

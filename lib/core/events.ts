@@ -83,6 +83,9 @@ export type Via = (typeof VIAS)[number];
 /** A person, key, visitor or trigger. The id begins with which of them it is, as in `user:…`. */
 export type Actor = { id: string; name: string };
 
+/** A call that was made before an earlier answer. */
+export type PastCall = { tool: string; with: JsonObject; result: Result };
+
 export type Started = {
   type: "started";
   agent: string;
@@ -99,7 +102,7 @@ export type Started = {
   /** Its place in the conversation, counted from 0. */
   turn?: number;
   /** Earlier turns that the caller supplied, and of which Reins has no runs. */
-  history?: { role: "user" | "assistant"; text: string }[];
+  history?: { role: "user" | "assistant"; calls?: PastCall[]; text: string }[];
   /** The run whose call started this one. */
   parent?: string;
   /** Values that the caller supplied for bound inputs. */

@@ -1,6 +1,6 @@
 import type { ChoiceQuestion, Test } from "../core/definitions/test";
 import type { Evaluation, Outcome } from "../core/evaluation";
-import { messageOf, Refusal } from "../core/refusal";
+import { messageOf } from "../core/refusal";
 import type { RunState } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
 import { pickOf } from "../core/staging";
@@ -15,20 +15,16 @@ export type Case = Evaluation["cases"][number] & {
   judge(state: RunState): Promise<Pick<Outcome, "problems" | "judgedBy" | "picked">>;
 };
 
-export const caseOfTest = ({ db, catalog }: Stores, name: string, test: Test): Case => ({
+export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case => ({
   name,
   async stage({ tools }) {
-    const { input, at, timeZone = "UTC", context, history, after = [], mocks, liveReads } = test;
-    if (after.length > 0 && (await db.run.count({ where: { id: { in: after } } })) < after.length) {
-      throw new Refusal("not_found", "The test continues runs that are not on this server. Have it start afresh.");
-    }
+    const { input, at, timeZone = "UTC", context, history, mocks, liveReads } = test;
     const agentTools = tools.filter(({ inner }) => inner).map((tool) => tool.name);
     return {
       input,
       timeZone,
       context,
       history,
-      previous: after.at(-1),
       toldAt: at ? Date.parse(at) : undefined,
       test: { mocks, liveReads, agentTools },
     };

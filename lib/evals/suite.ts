@@ -34,16 +34,6 @@ export function savingTest(db: Pick<Database, "test">, agent: string, name: stri
   });
 }
 
-/** The runs that tests continue, each with one test that does. */
-export async function runsNeededByTests(db: Database): Promise<Map<string, { agent: string; name: string }>> {
-  const rows = await db.test.findMany({ where: { spec: { contains: '"after":[' } } });
-  return new Map(
-    rows.flatMap(({ agent, name, spec }) =>
-      (parseJson<Test>(spec).after ?? []).map((id) => [id, { agent, name }] as const),
-    ),
-  );
-}
-
 export async function questionsOf(db: Database, agent: string): Promise<{ items: ChoiceQuestion[]; revision: number }> {
   const row = await db.questionSet.findUnique({ where: { agent } });
   return { items: parseJson(row?.questions ?? "[]"), revision: row?.revision ?? 0 };
@@ -72,6 +62,7 @@ function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test
   const withTool = <Entry extends { tool: string }>(entry: Entry) => ({ ...entry, tool: swap(entry.tool) });
   return {
     ...test,
+    history: test.history?.map((turn) => ("calls" in turn ? { ...turn, calls: turn.calls?.map(withTool) } : turn)),
     mocks: test.mocks.map(withTool),
     expect: { ...test.expect, calls: calls?.map(withTool), notCalled: notCalled?.map(swap) },
   };

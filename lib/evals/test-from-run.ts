@@ -3,6 +3,7 @@ import type { JsonObject } from "../core/json";
 import type { Call, RunState } from "../core/run-state";
 import { isSearch } from "../core/staging";
 import { toolNamed } from "../prompt/tool-lookup";
+import { apologyFor } from "../prompt/transcript";
 import { backgroundOf } from "../runner/background";
 import type { Stores } from "../runner/live-run";
 
@@ -16,27 +17,39 @@ const inputsToExpect = ({ command, effect }: Call): JsonObject =>
     ),
   );
 
+const toolCallsOf = ({ steps }: RunState): Call[] =>
+  steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !isSearch(call));
+
+/** An earlier run, written out so that a test needs no run. Its searches would keep definitions from changing. */
+function turnsOf(run: RunState, presentName: (name: string) => string): NonNullable<Test["history"]> {
+  const calls = toolCallsOf(run).flatMap(({ command, result }) =>
+    result ? { tool: presentName(command.name), with: command.body as JsonObject, result } : [],
+  );
+  return [
+    ...(run.started.history ?? []),
+    { role: "user", text: run.started.input },
+    { role: "assistant", ...(calls.length > 0 && { calls }), text: run.steps.at(-1)?.answer || apologyFor(run) },
+  ];
+}
+
 /** A test that expects a run's calls again, under the tools' present names, and answers them with the results that they got. */
 export async function testFromRun(stores: Stores, state: RunState): Promise<Test> {
-  const { started, steps } = state;
+  const { started } = state;
   const { snapshot, earlier } = await backgroundOf(stores, state);
   const namesById = new Map(stores.catalog.list("tool").map(({ id, name }) => [id, name]));
   const presentName = (name: string) => namesById.get(toolNamed(snapshot, name)?.id ?? "") ?? name;
-  const calls = steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !isSearch(call));
-  const asked = calls.map((call) => ({
+  const asked = toolCallsOf(state).map((call) => ({
     tool: presentName(call.command.name),
     body: inputsToExpect(call),
     result: call.result,
   }));
-  // Each run names the one before it.
-  const after = [...earlier, state].slice(1).flatMap((run) => run.started.previous ?? []);
+  const history = [...earlier.flatMap((run) => turnsOf(run, presentName)), ...(started.history ?? [])];
   return {
     input: started.input,
     at: new Date(started.toldAt ?? started.at).toISOString(),
     timeZone: started.timeZone,
     context: started.context,
-    after: after.length > 0 ? after : undefined,
-    history: started.history,
+    history: history.length > 0 ? history : undefined,
     mocks: asked.flatMap(({ tool, body, result }) => (result ? { tool, when: body, result } : [])),
     liveReads: false,
     expect: { calls: asked.map(({ tool, body }) => ({ tool, with: body })), inOrder: true },

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isOver, STATUSES } from "../core/run-state";
-import { runsNeededByTests } from "../evals/suite";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 
@@ -8,10 +7,9 @@ const AT_A_TIME = 500;
 const RETENTION = "retention-days";
 const HOUR_MS = 3_600_000;
 
-/** Deletes those selected that have ended and that no test needs. An inner run goes only with its parent. */
+/** Deletes those selected that have ended. An inner run goes only with its parent. */
 export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): Promise<number> {
   const where = { AND: [selected, { parent: null, status: { in: STATUSES.filter(isOver) } }] };
-  const needed = await runsNeededByTests(db);
   let deleted = 0;
   for (let after = ""; ; ) {
     const page = await db.run.findMany({
@@ -20,7 +18,7 @@ export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): 
       orderBy: { id: "asc" },
       take: AT_A_TIME,
     });
-    const ids = page.map(({ id }) => id).filter((id) => !needed.has(id));
+    const ids = page.map(({ id }) => id);
     deleted += (await db.run.deleteMany({ where: { id: { in: ids } } })).count;
     const last = page[AT_A_TIME - 1];
     if (!last) return deleted;

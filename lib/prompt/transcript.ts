@@ -1,5 +1,5 @@
 import type { Protocol } from "../core/definitions/agent";
-import type { Result, Started, Timed } from "../core/events";
+import type { PastCall, Result, Started, Timed } from "../core/events";
 import { isObject, stringifyJson, tryParseJson } from "../core/json";
 import type { Message } from "../core/model-request";
 import type { Call, RunState, Step } from "../core/run-state";
@@ -109,20 +109,35 @@ const answered = (answer: string, protocol: Protocol): Message => ({
   calls: [],
 });
 
+/** A call that no step holds, with its result. */
+function called({ tool, with: body, result }: PastCall, id: string, protocol: Protocol): Message[] {
+  if (protocol === "command")
+    return [{ role: "assistant", text: asCommand(tool, body), calls: [] }, commandResponse(tool, result)];
+  const name = wireNameOf(tool);
+  return [
+    { role: "assistant", text: "", calls: [{ id, name, arguments: stringifyJson(body) }] },
+    { role: "tool", callId: id, name, ...result },
+  ];
+}
+
 /** The history that a caller supplied, as exchanges that each begin with the user, as some providers demand. */
 export function suppliedExchanges({ history = [] }: Opening, protocol: Protocol): Message[][] {
   const exchanges = history[0]?.role === "assistant" ? [[user("[The conversation begins.]")]] : [];
-  for (const { role, text } of history) {
+  for (const [turn, { role, calls = [], text }] of history.entries()) {
+    // The ids have the shape of Reins's own, and stay the same from step to step.
+    const made = calls.flatMap((call, i) => called(call, `${turn}c${i}`.padStart(9, "0"), protocol));
     if (role === "user") exchanges.push([user(text)]);
-    else exchanges.at(-1)?.push(answered(text, protocol));
+    else exchanges.at(-1)?.push(...made, answered(text, protocol));
   }
   return exchanges;
 }
 
-/** An earlier run of the conversation. One that ended with no answer still needs a turn between two user messages. */
-export function runMessages({ started, steps, ended }: RunState, protocol: Protocol): Message[] {
-  const messages = [user(openingText(started)), ...steps.flatMap((step) => stepMessages(step, protocol))];
-  if (messages.at(-1)?.role === "assistant") return messages;
-  const answer = ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
-  return [...messages, answered(answer, protocol)];
+/** A run that ended with no answer still needs a turn between two user messages. */
+export const apologyFor = ({ ended }: RunState): string =>
+  ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
+
+/** An earlier run of the conversation. */
+export function runMessages(run: RunState, protocol: Protocol): Message[] {
+  const messages = [user(openingText(run.started)), ...run.steps.flatMap((step) => stepMessages(step, protocol))];
+  return messages.at(-1)?.role === "assistant" ? messages : [...messages, answered(apologyFor(run), protocol)];
 }

@@ -25,20 +25,11 @@ async function refuseAny(files: YamlFile[], problems: Problem[]): Promise<void> 
   if (problems.length > 0) throw invalid(await inThread("explainProblems", { files, problems }, THREAD_TIME));
 }
 
-async function notesOn({ db }: Stores, compared: Compared[]): Promise<string[]> {
+function notesOn(compared: Compared[]): string[] {
   const suites = new Set(compared.flatMap(({ item, place }) => (place && "agent" in item ? item.agent : [])));
-  const notes: string[] = [];
-  for (const { item, place, change } of compared) {
-    if (item.kind !== "test") continue;
-    if (!place && !change && suites.has(item.agent))
-      notes.push(`The ${labelOf(item)} is not in the files, and is kept.`);
-    const { after = [] } = item.spec;
-    if (place && after.length > 0 && (await db.run.count({ where: { id: { in: after } } })) < after.length)
-      notes.push(
-        `The ${labelOf(item)} continues runs that are not on this server. It fails until its "after" is removed.`,
-      );
-  }
-  return notes;
+  return compared
+    .filter(({ item, place, change }) => item.kind === "test" && !place && !change && suites.has(item.agent))
+    .map(({ item }) => `The ${labelOf(item)} is not in the files, and is kept.`);
 }
 
 async function planOf(stores: Stores, { files, prune }: Request) {
@@ -53,7 +44,7 @@ async function planOf(stores: Stores, { files, prune }: Request) {
   const report = {
     changes,
     unchanged: compared.filter(({ place, change }) => place && !change).length,
-    notes: await notesOn(stores, compared),
+    notes: notesOn(compared),
     digest: digestOf(changes),
   };
   return { compared, report };

@@ -3,7 +3,7 @@ import type { Stores } from "../runner/live-run";
 import type { Catalog } from "../store/catalog";
 import { inThread } from "../threads/pool";
 import { fileNamer } from "./file-names";
-import { type Item, labelOf } from "./items";
+import type { Item } from "./items";
 import { storedItems, storedSecrets, withRows } from "./stored";
 
 export const THREAD_TIME = { timeoutMs: 120_000 };
@@ -31,10 +31,9 @@ export async function exportFiles(stores: Stores, { agents, oneFile }: { agents:
     { byPath, secrets: storedSecrets(catalog), oneFile },
     THREAD_TIME,
   );
-  const bound = chosen.filter((item) => item.kind === "test" && item.spec.after?.length);
   return {
     files,
-    notes: [...notes, ...bound.map((item) => `The ${labelOf(item)} continues runs that only this server has.`)],
+    notes,
     others: [...new Set(all.map(pathOf))].filter((path) => !byPath.has(path)),
   };
 }

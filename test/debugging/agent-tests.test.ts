@@ -156,13 +156,31 @@ test("a kept run replays changes that differ only in prose in turn, after its to
   expect([model.lastMessage().content, issued]).toEqual(['{"id":"T2"}', 2]);
 });
 
-test("the runs that a test continues outlast deletion", async () => {
-  const { name, run, model } = await scenario({ script: () => answer("Noted.") });
-  const first = await run("One");
-  await run("Two", { conversation: first.conversation });
-  await reins.api("POST", `/runs/${(await run("Three", { conversation: first.conversation })).id}/tests`, {});
-  await expect(reins.api("DELETE", `/runs/${first.id}`)).rejects.toThrow(/The test .*Three/);
-  expect(await reins.api("POST", "/deletions", { runs: { agent: name } })).toEqual({ deleted: 1 });
-  expect((await evaluate(name)).outcomes[0].problems).toEqual([]);
-  expect(model.requests.at(-1).json.messages).toHaveLength(6);
-});
+test.each(["command", "native"])(
+  "a test holds the conversation that it continues, results too (%s)",
+  async (protocol) => {
+    const { name, run, model, backend } = await scenario({
+      agent: { protocol },
+      tools: { locate: {} },
+      backend: () => ({ shelf: "B-12" }),
+      script: [call("locate", { item: "lamp" }), ...["Found.", "Noted.", "Done.", "Done."].map(answer)],
+    });
+    const { conversation } = await run("One");
+    await run("Two", { conversation });
+    await reins.api("POST", `/runs/${(await run("Three", { conversation })).id}/tests`, {});
+    expect(await reins.api("POST", "/deletions", { runs: { agent: name } })).toEqual({ deleted: 3 });
+    await reins.api("POST", "/tools/locate/rename", { to: `locate_${protocol}` });
+    expect((await evaluate(name)).outcomes[0].problems).toEqual([]);
+    expect(
+      model.requests
+        .at(-1)
+        .json.messages.slice(1)
+        .map((message) => JSON.stringify(message)),
+    ).toEqual(
+      ["One", `locate_${protocol}.*lamp`, "B-12", "Found", "Two", "Noted", "Three"].map((text) =>
+        expect.stringMatching(text),
+      ),
+    );
+    expect(backend.requests).toHaveLength(1);
+  },
+);

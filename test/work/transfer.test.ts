@@ -109,7 +109,12 @@ test("the round trip changes nothing, and brings back exactly what was deleted",
   });
   await reins.api("PUT", "/tools/ask", { ...fixed, tags: ["outer"], action: { kind: "agent", agent: "Inner" } });
   await reins.api("PUT", "/agents/Outer", { role: "Ask.", model: MODEL, tags: { any: ["outer"] } });
-  await reins.api("PUT", "/agents/Inner/tests/yes", { input: "1e3", after: ["gone"], expect: { answerHas: ["no"] } });
+  const calls = [{ tool: "prices", with: { search: "007" }, result: { isError: false, content: "[]" } }];
+  const history = [
+    { role: "user", text: "007?" },
+    { role: "assistant", calls, text: "no" },
+  ];
+  await reins.api("PUT", "/agents/Inner/tests/yes", { input: "1e3", history, expect: { answerHas: ["no"] } });
   await reins.api("PUT", "/agents/Inner/questions", { items: [{ text: "Cost?", expected: "prices" }] });
 
   const { files, notes } = await exported({ agents: ["Outer"] });
@@ -120,7 +125,7 @@ test("the round trip changes nothing, and brings back exactly what was deleted",
   expect(files.find(({ path }) => path === "tools/prices.yaml").text).toContain(
     'rows:\n  - ["no", 4.5, "2026-01-31"]\n  - ["007", null,',
   );
-  expect(notes).toEqual(['The test "yes" of "Inner" continues runs that only this server has.']);
+  expect(notes).toEqual([]);
 
   const everything = await exported({ oneFile: true });
   expect((await apply(everything.files)).body.changes).toEqual([]);
@@ -139,7 +144,7 @@ test("the round trip changes nothing, and brings back exactly what was deleted",
   const { body } = await apply(
     files.map(({ path, text }) => ({ path, text: `\ufeff${text.replaceAll("\n", "\r\n")}` })),
   );
-  expect(body.notes).toEqual([expect.stringContaining("not on this server")]);
+  expect(body.notes).toEqual([]);
   expect(stringifyJson(await Promise.all(places.map(specAt)))).toBe(stringifyJson(before));
   expect(await exported({ oneFile: true })).toEqual(everything);
 });

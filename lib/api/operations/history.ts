@@ -2,7 +2,6 @@ import { z } from "zod";
 import { VIAS } from "../../core/events";
 import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
-import { runsNeededByTests } from "../../evals/suite";
 import { runsAsCsv } from "../../history/csv";
 import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
 import { runFilter, whereOf } from "../../history/filter";
@@ -135,12 +134,6 @@ export const history = {
     .handler(async ({ input: { id }, context: { runner, db } }) => {
       const { parent } = (await runner.read(id)).state.started;
       if (await deleteRuns(db, { id })) return;
-      const test = (await runsNeededByTests(db)).get(id);
-      if (test)
-        throw new Refusal(
-          "in_use",
-          `The test "${test.name}" of ${test.agent} continues this run. Have it start afresh, or delete it, first.`,
-        );
       throw new Refusal(
         "conflict",
         parent

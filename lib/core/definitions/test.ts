@@ -3,6 +3,20 @@ import { jsonObject, message, name } from "./fields";
 
 const text = z.string().min(1);
 
+const result = z.strictObject({ isError: z.boolean(), content: z.string() });
+
+const turn = z.discriminatedUnion("role", [
+  z.strictObject({ role: z.literal("user"), text }),
+  z.strictObject({
+    role: z.literal("assistant"),
+    calls: z
+      .array(z.strictObject({ tool: name, with: jsonObject, result }))
+      .optional()
+      .describe("What it called before it said this."),
+    text,
+  }),
+]);
+
 const expectations = z.strictObject({
   calls: z
     .array(z.strictObject({ tool: name, with: jsonObject.optional().describe("Inputs that the call must include.") }))
@@ -26,20 +40,13 @@ export const testSchema = z.strictObject({
     .describe("The time that the model is told, so that “tomorrow” stays put."),
   timeZone: z.string().optional(),
   context: jsonObject.optional(),
-  after: z
-    .array(z.string())
-    .optional()
-    .describe("The runs of the conversation that it continues, oldest first. They cannot be deleted meanwhile."),
-  history: z
-    .array(z.strictObject({ role: z.enum(["user", "assistant"]), text }))
-    .optional()
-    .describe("What was said before the message, as text alone."),
+  history: z.array(turn).optional().describe("The conversation before the message, oldest first."),
   mocks: z
     .array(
       z.strictObject({
         tool: name,
         when: jsonObject.optional().describe("Inputs that a call must include to get this result."),
-        result: z.strictObject({ isError: z.boolean(), content: z.string() }),
+        result,
       }),
     )
     .default([]),
