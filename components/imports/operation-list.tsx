@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { asText } from "@/lib/core/json";
 import { Checkbox } from "../ui/field";
+import { count } from "../ui/format";
 import { Disclosure, SearchBox } from "../ui/layout";
 import { Notice } from "../ui/states";
 import { WordDiff } from "../ui/word-diff";
@@ -16,12 +17,10 @@ const FEW = 25;
 export function useChosen(operations: Operation[] = []) {
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const isFirst = operations.every(({ status }) => status === "new");
-  const chosen = operations.filter(
-    ({ operation, status }) => ticks[`:${operation}`] ?? (isFirst || status === "changed"),
-  );
+  const has = ({ operation, status }: Operation) => ticks[`:${operation}`] ?? (isFirst || status === "changed");
   return {
-    names: chosen.map(({ operation }) => operation),
-    has: (one: Operation) => chosen.includes(one),
+    names: operations.filter(has).map(({ operation }) => operation),
+    has,
     set: (some: Operation[], ticked: boolean) =>
       setTicks({ ...ticks, ...Object.fromEntries(some.map(({ operation }) => [`:${operation}`, ticked])) }),
   };
@@ -29,7 +28,7 @@ export function useChosen(operations: Operation[] = []) {
 
 type Chosen = ReturnType<typeof useChosen>;
 
-export const importLabel = ({ names: { length } }: Chosen) => `Import ${length} ${length === 1 ? "tool" : "tools"}`;
+export const importLabel = ({ names }: Chosen) => `Import ${count(names.length, "tool")}`;
 
 function Row({ one, chosen, marksNew }: { one: Operation; chosen: Chosen; marksNew: boolean }) {
   const { name, operation, description, status, changes, asks } = one;

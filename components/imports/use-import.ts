@@ -3,6 +3,7 @@ import { toast } from "sonner";
 import type { Outputs } from "@/lib/api/client";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
+import { count } from "../ui/format";
 
 export type DialogProps = { onClose(): void };
 
@@ -16,7 +17,7 @@ export function useImport(
   return useAction(act, {
     inPlace: true,
     onDone({ tools, skipped }) {
-      toast.success(`Imported ${tools.length} ${tools.length === 1 ? "tool" : "tools"}.`, {
+      toast.success(`Imported ${count(tools.length, "tool")}.`, {
         description: tag && `An agent with the tag ${tag} can call them.`,
       });
       for (const { operation, reason } of skipped)
