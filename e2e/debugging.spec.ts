@@ -63,7 +63,9 @@ test("find the bad run, change one description, fork, see it fixed, and keep it 
 
   await page.getByText("code: P-7").last().click();
   await page.getByLabel("What the model is handed").fill('{"place":"York"}');
-  await button(page, "Save and run").click();
+  await button(page, "Save").click();
+  await expect(page.getByRole("row", { name: /Where is parcel/ })).toContainText("Not run");
+  await button(page, "Run it").click();
   await expect(part(page, "Last result")).toContainText('The answer lacks "Leeds".');
   expect(backend.requests).toHaveLength(2);
 });

@@ -88,9 +88,13 @@ export function TestsPage({ name: agent }: { name: string }) {
   const [dialog, setDialog] = useState<"new" | "variants">();
   const { latest, start, isBusy } = useEvaluations(agent, "tests");
   const results = useMemo(() => {
-    const table = latest ? tableOf(latest) : [];
-    return new Map(latest?.cases.map(({ name }, index) => [name, table[index] ?? []]));
-  }, [latest]);
+    if (!latest) return new Map<string, Outcome[][]>();
+    const table = tableOf(latest);
+    const byName = new Map(latest.cases.map(({ name }, index) => [name, table[index] ?? []]));
+    // A result says nothing of a test that was edited or replaced since.
+    for (const { name, updatedAt } of tests.data?.items ?? []) if (updatedAt > latest.createdAt) byName.delete(name);
+    return byName;
+  }, [latest, tests.data]);
 
   const variants = latest?.variants ?? [];
   const columns: Column<{ name: string }>[] = [

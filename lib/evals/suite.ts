@@ -10,9 +10,13 @@ import { inThread } from "../threads/pool";
 
 // An agent's tests and questions, as stored.
 
-export async function testsOf(db: Database, agent: string): Promise<(Test & { name: string })[]> {
+export async function testsOf(db: Database, agent: string): Promise<(Test & { name: string; updatedAt: string })[]> {
   const rows = await db.test.findMany({ where: { agent }, orderBy: { name: "asc" } });
-  return rows.map(({ name, spec }) => ({ name, ...parseJson<Test>(spec) }));
+  return rows.map(({ name, spec, updatedAt }) => ({
+    name,
+    updatedAt: updatedAt.toISOString(),
+    ...parseJson<Test>(spec),
+  }));
 }
 
 /** Refuses a test that could not be run or judged. */

@@ -37,7 +37,7 @@ async function freeName(db: Database, agent: string, input: string): Promise<str
 export const tests = {
   list: operation("builder", "GET /agents/{agent}/tests", "List an agent's tests")
     .input(z.object({ agent: name, ...paging }))
-    .output(pageSchema(z.object({ name, input: z.string() })))
+    .output(pageSchema(z.object({ name, input: z.string(), updatedAt: stamp.updatedAt })))
     .handler(async ({ input, context: { db, catalog } }) =>
       pageOf(await testsOf(db, catalog.get("agent", input.agent).name), input, (test) => test),
     ),
