@@ -1,4 +1,5 @@
 import { stemmer } from "stemmer";
+import { folded } from "../core/spelling";
 import { wordsOf } from "../core/words";
 
 const FILLER = new Set(
@@ -11,4 +12,4 @@ const FILLER = new Set(
 export const termsOf = (text: string): string[] =>
   wordsOf(text)
     .filter((word) => !FILLER.has(word))
-    .map((word) => stemmer(word));
+    .map((word) => stemmer(folded(word)));

@@ -2,6 +2,7 @@ import type { RunEvent } from "../core/events";
 import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
 import { hasError, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
+import { folded } from "../core/spelling";
 import { kindOf } from "../core/staging";
 import type { ToolUse } from "../generated/prisma/client";
 import type { Database } from "./database";
@@ -21,14 +22,9 @@ export const SLOT_MS = 15 * 60_000;
 // Databases cut a string at a NUL, or refuse it.
 const storable = (text: string, length: number) => text.slice(0, length).replaceAll("\0", " ").toWellFormed();
 
-/** Applied to stored text and to a search alike: it makes any script caseless, and leaves LIKE no wildcards. */
+/** Applied to stored text and to a search alike: it evens out spellings, and leaves LIKE no wildcards. */
 export const searchable = (text: string): string =>
-  storable(text, SEARCHED_LENGTH)
-    .normalize("NFKC")
-    .toLowerCase()
-    .replaceAll("%", "％")
-    .replaceAll("_", "＿")
-    .replaceAll("\\", "＼");
+  folded(storable(text, SEARCHED_LENGTH)).replaceAll("%", "％").replaceAll("_", "＿").replaceAll("\\", "＼");
 
 const slotOf = ({ started }: RunState) => Math.floor(started.at / SLOT_MS);
 
