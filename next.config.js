@@ -1,6 +1,7 @@
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
+  redirects: async () => [{ source: "/agents", destination: "/", permanent: false }],
   images: { unoptimized: true },
   // `npm run typecheck` does this, and a newcomer's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },

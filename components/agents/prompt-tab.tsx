@@ -57,7 +57,7 @@ export function PromptTab({ name, form, edit }: AgentEditProps & { name: string 
             <Section title="Tokens" text={`${tokens.toLocaleString("en")} before the first message`}>
               <Notice tone="info">
                 {searchesTools &&
-                  `With ${count(tools.length, "tool")}, it gets an overview and a tool search. A definition is sent only once it is found.`}
+                  "Its tools are too many, or too long, to send whole, so it gets an overview and a tool search. A definition is sent only once it is found."}
               </Notice>
               <div className="empty:hidden">
                 {tools

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleCheck, CircleSlash } from "lucide-react";
 import type { RunEvent } from "@/lib/core/events";
 import { titleOf } from "@/lib/core/question";
+import { directionOf } from "../ui/direction";
 import { moment } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 
@@ -29,12 +30,12 @@ export function Outcome({ events, seq }: { events: RunEvent[]; seq: number }) {
         <span className="mt-0.5 text-xs">{moment(end.at)}</span>
       </div>
       <div className="flex flex-col gap-2 p-3 wrap-anywhere">
-        <p dir="auto" className="font-medium">
+        <p dir={directionOf(titleOf(asked.question))} className="font-medium">
           {titleOf(asked.question)}
         </p>
         <ValueView value={decided?.body ?? asked.question.command.body} />
         {decided?.note && (
-          <p dir="auto" className="text-muted">
+          <p dir={directionOf(decided.note)} className="text-muted">
             {decided.note}
           </p>
         )}

@@ -11,6 +11,7 @@ import { useUrlState } from "../data/use-url-state";
 import { RunOrigin } from "../runs/run-origin";
 import { StepDetails } from "../steps/step-details";
 import { buttonClass } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { count, dollars, duration, moment } from "../ui/format";
 import { PageHeader } from "../ui/layout";
 import { Empty, Loading, Notice } from "../ui/states";
@@ -53,7 +54,7 @@ function Details({ state, position }: { state: RunState; position?: number }) {
     <div className="p-4 first:border-e">
       {step && <StepDetails step={step} />}
       {position === 0 && (
-        <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+        <p dir={directionOf(state.started.input)} className="whitespace-pre-wrap wrap-anywhere">
           {state.started.input}
         </p>
       )}

@@ -1,5 +1,6 @@
 import type { Test } from "@/lib/core/definitions/test";
 import { Button } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { Disclosure } from "../ui/layout";
 
 /** The conversation that a test continues. */
@@ -13,7 +14,7 @@ export const History = ({ turns, onClear }: { turns: NonNullable<Test["history"]
               {turn.role === "user" ? "User" : "Agent"}
               {"calls" in turn && turn.calls && `, after calling ${turn.calls.map(({ tool }) => tool).join(", ")}`}
             </p>
-            <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+            <p dir={directionOf(turn.text)} className="whitespace-pre-wrap wrap-anywhere">
               {turn.text}
             </p>
           </li>

@@ -7,6 +7,7 @@ import { titleOf } from "@/lib/core/question";
 import type { Pending } from "@/lib/core/run-state";
 import { SchemaForm } from "../schema/schema-form";
 import { Button } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { Input } from "../ui/field";
 import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
@@ -58,7 +59,7 @@ export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDeci
     >
       <div className="sticky top-0 z-1 flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
         <Hand className="mt-0.5" />
-        <p dir="auto" className="flex-1 font-semibold">
+        <p dir={directionOf(title)} className="flex-1 font-semibold">
           {title}
         </p>
         {!title.includes(command.name) && <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>}

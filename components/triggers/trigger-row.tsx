@@ -7,6 +7,7 @@ import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { Button, CopyButton } from "../ui/button";
 import { DeleteDialog, FormDialog } from "../ui/dialog";
+import { directionOf } from "../ui/direction";
 import { moment } from "../ui/format";
 import { Menu } from "../ui/menu";
 import { Notice } from "../ui/states";
@@ -94,7 +95,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         </div>
       )}
       {message && (
-        <p dir="auto" className="line-clamp-2 border-s-2 ps-2.5 text-muted wrap-anywhere">
+        <p dir={directionOf(message.slice(0, 500))} className="line-clamp-2 border-s-2 ps-2.5 text-muted wrap-anywhere">
           {message.slice(0, 500)}
         </p>
       )}

@@ -1,4 +1,5 @@
 import { type Change, diffWords } from "diff";
+import { directionOf } from "./direction";
 
 export const DiffParts = ({ parts }: { parts: Pick<Change, "value" | "added" | "removed">[] }) =>
   [...parts.entries()].map(([place, { value, added, removed }]) => {
@@ -12,7 +13,7 @@ export const DiffParts = ({ parts }: { parts: Pick<Change, "value" | "added" | "
   });
 
 export const WordDiff = ({ before, after }: { before: string; after: string }) => (
-  <p dir="auto" className="rounded-md border bg-sunken p-2.5 leading-relaxed whitespace-pre-wrap">
+  <p dir={directionOf(after)} className="rounded-md border bg-sunken p-2.5 leading-relaxed whitespace-pre-wrap">
     <DiffParts parts={diffWords(before, after)} />
   </p>
 );

@@ -7,6 +7,7 @@ import { api } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
+import { directionOf } from "../ui/direction";
 import { moment } from "../ui/format";
 import { ROW_LINK } from "../ui/table";
 import { labelOf, type Versions } from "./use-versions";
@@ -60,7 +61,7 @@ export function VersionHistory({ agent, versions: { items, published, changed },
             </span>
           }
         >
-          <p dir="auto" className="line-clamp-2 wrap-anywhere empty:hidden">
+          <p dir={directionOf(note ?? "")} className="line-clamp-2 wrap-anywhere empty:hidden">
             {note}
           </p>
           <p className="flex gap-1 text-xs whitespace-nowrap text-muted">

@@ -11,6 +11,7 @@ import { useAction } from "../data/use-action";
 import { useUrlState } from "../data/use-url-state";
 import { Button, buttonClass } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
+import { directionOf } from "../ui/direction";
 import { Section } from "../ui/layout";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { Changes } from "./changes";
@@ -70,7 +71,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
           }
         >
           {shown?.note && (
-            <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+            <p dir={directionOf(shown.note ?? "")} className="whitespace-pre-wrap wrap-anywhere">
               {shown.note}
             </p>
           )}

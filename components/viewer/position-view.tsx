@@ -12,6 +12,7 @@ import { Part } from "../steps/part";
 import { ModelFailures, StepDetails } from "../steps/step-details";
 import { Button } from "../ui/button";
 import { Code } from "../ui/code";
+import { directionOf } from "../ui/direction";
 import { dollars, duration, moment } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 import { Empty, Loaded, Notice } from "../ui/states";
@@ -44,7 +45,7 @@ function Opening({ id, state }: { id: string; state: RunState }) {
   return (
     <Page>
       <Part label="message" aside={`${moment(started.at)}, from ${started.timeZone}`}>
-        <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+        <p dir={directionOf(started.input)} className="whitespace-pre-wrap wrap-anywhere">
           {started.input}
         </p>
       </Part>

@@ -197,3 +197,6 @@ WHERE "status" = 'waiting' AND "Run"."parent" IS NULL AND json_extract(asked.val
 -- Samples are known by their ids.
 UPDATE "Definition" SET "id" = 'sample-' || "id"
 WHERE "id" IN (SELECT value FROM json_each((SELECT "value" FROM "Setting" WHERE "key" = 'samples')));
+
+-- A test no longer names runs to continue.
+UPDATE "Test" SET "spec" = json_remove("spec", '$.after');
