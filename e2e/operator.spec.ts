@@ -85,6 +85,7 @@ test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, a
   expect([await statusWith(leaked), await statusWith(key)]).toEqual([401, 200]);
 
   await page.goto("/runs");
+  await expect(page.getByRole("row", { name: "Today's." })).toBeVisible();
   await page.getByLabel("Status").selectOption("Failed");
   await expect(page).toHaveURL(/status=failed/);
   await page.getByLabel("Until").fill(daysAgo(2));

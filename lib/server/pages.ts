@@ -27,7 +27,10 @@ const SECTIONS = new Map<string | undefined, Role>([
 const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <meta http-equiv="refresh" content="3">
+<body style="font: 14px system-ui; text-align: center; margin-top: 30vh">
 <h1>Reins cannot reach its database</h1><p>This page tries again every few seconds.</p>`;
+
+const OUTAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
 const HOMES: Record<Role, string> = { chat: "/chat", operator: "/approvals", builder: "/", admin: "/" };
 
@@ -89,6 +92,8 @@ export function pagesHandler({ access, db }: Services): Handler {
   return (request, response, url) =>
     page(request, response, url).catch((error) => {
       if (!isUnreachable(error) && error?.code !== "unavailable") throw error;
-      response.writeHead(503, { "content-type": "text/html; charset=utf-8" }).end(OUTAGE_PAGE);
+      response
+        .writeHead(503, { "content-type": "text/html; charset=utf-8", "content-security-policy": OUTAGE_POLICY })
+        .end(OUTAGE_PAGE);
     });
 }
