@@ -15,7 +15,7 @@ const test = base.extend({
   },
 });
 
-test.use({ viewport: { width: 1440, height: 860 } });
+test.use({ viewport: { width: 1440, height: 980 } });
 
 test("the tutorial", async ({ page, reins, office }) => {
   test.slow();
