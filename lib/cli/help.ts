@@ -10,6 +10,7 @@ const EXAMPLES: Record<string, string[]> = {
   restore: ["reins restore nightly.tar.gz"],
   move: ["REINS_DATABASE_URL=postgresql://db/reins reins move"],
   "cancel-runs": ["REINS_DATABASE_URL=postgresql://db/reins REINS_SECRET=… reins cancel-runs"],
+  "rotate-key": ["reins rotate-key", "REINS_SECRET=OLD REINS_NEW_SECRET=NEW reins rotate-key"],
   run: [
     'reins run SupportAgent "Where is order SP-1024?"',
     "reins run SupportAgent --version published --json < ticket.txt",
