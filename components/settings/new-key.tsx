@@ -30,7 +30,7 @@ function AgentLimit({ value, onChange }: { value: string; onChange(agent: string
 /** With `agent`, the key is limited to that one. */
 export function NewKey({ agent, onClose }: { agent?: string; onClose(): void }) {
   const [name, setName] = useState("");
-  const [role, setRole] = useState<Role>(agent ? "chat" : "builder");
+  const [role, setRole] = useState<Role>(agent ? "chat" : "operator");
   const [limit, setLimit] = useState(agent ?? "");
   const create = useAction(
     () => api.keys.create({ name: name.trim(), role, agent: (canBeLimited(role) && limit) || undefined }),
