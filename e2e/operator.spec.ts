@@ -88,6 +88,8 @@ test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, a
   await expect(page.getByRole("row", { name: "Today's." })).toBeVisible();
   await page.getByLabel("Status").selectOption("Failed");
   await expect(page).toHaveURL(/status=failed/);
+  await page.getByLabel("Period").selectOption("Last 7 days");
+  await expect(page).toHaveURL(/from=/);
   await page.getByLabel("Until").fill(daysAgo(2));
   await expect(page.getByRole("row", { name: /'s\./ })).toContainText(["Last week's."]);
   await expect(page.getByRole("row", { name: "Today's." })).toHaveCount(0);

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { DateTimeControl } from "../schema/value-controls";
 import { Button } from "../ui/button";
-import { Field, Input } from "../ui/field";
+import { Field, Input, Select } from "../ui/field";
 
 const TYPING_MS = 250;
 
@@ -32,12 +32,37 @@ export function TypedFilter({
 }
 
 type Period = { from?: string; to?: string };
+type PeriodProps = Period & { change(changes: Period): void };
 
-export function TimeFilters({ from, to, change }: Period & { change(changes: Period): void }) {
+const HOUR_MS = 3600_000;
+
+/** To the minute, since seconds do not fit in the From field. */
+const hoursAgo = (hours: number) => new Date(new Date().setSeconds(0, 0) - hours * HOUR_MS).toISOString();
+
+/** By their length in hours. */
+const RECENT = { 24: "Last 24 hours", 168: "Last 7 days", 720: "Last 30 days" };
+
+/** A shortcut that fills in From, so that a link goes on meaning the same period. */
+function RecentPeriod({ from, to, change }: PeriodProps) {
+  const hours = from && !to ? String(Math.round((Date.now() - Date.parse(from)) / HOUR_MS)) : "";
+  const value = hours in RECENT ? hours : (from || to) && "custom";
+  return (
+    <Field label="Period" className="w-34">
+      <Select
+        value={value}
+        options={withValue([["", "Any"], ...Object.entries(RECENT)], value, "Custom")}
+        onChange={(chosen) => change({ from: chosen && hoursAgo(Number(chosen)), to: "" })}
+      />
+    </Field>
+  );
+}
+
+export function TimeFilters({ from, to, change }: PeriodProps) {
   const setTime = (key: keyof Period) => (picked: unknown) =>
     change({ [key]: picked ? new Date(String(picked)).toISOString() : "" });
   return (
     <>
+      <RecentPeriod from={from} to={to} change={change} />
       <Field label="From" className="w-49">
         <DateTimeControl value={from} onChange={setTime("from")} />
       </Field>
