@@ -108,6 +108,8 @@ export type Started = {
   /** Values that the caller supplied for bound inputs. */
   context?: JsonObject;
   limits: RunLimits;
+  /** For an inner run, what its caller had left of its own limits when it called. */
+  allowance?: Partial<Spent>;
   hasFallback?: boolean;
   /** It had to wait its turn, until it was taken up. */
   queued?: boolean;

@@ -1,7 +1,7 @@
 import type { Failure } from "./events";
 import { sameJson } from "./json";
 import { ownSteps, type RunState, type Step, workedMs } from "./run-state";
-import { spentBy } from "./spent";
+import { budgetOf, spentBy } from "./spent";
 
 const FAILURES_IN_A_ROW = 3;
 const REPEATS_IN_A_ROW = 5;
@@ -44,6 +44,11 @@ const reached = (code: string, limit: string) => ({
   message: `The run reached its limit of ${limit} without an answer. The limit is in the agent's settings.`,
 });
 
+const usedUp = (code: string, what: string) => ({
+  code,
+  message: `The run used up the ${what} that its caller had left. The limit is in the calling agent's settings.`,
+});
+
 export const timeLimitReached = ({ started }: RunState): Failure =>
   reached("time_limit", `${started.limits.maxSeconds} seconds`);
 
@@ -52,13 +57,20 @@ export function limitReached(state: RunState): Failure | undefined {
   const { maxSteps, maxSeconds, maxTokens, maxCost } = state.started.limits;
   if (ownSteps(state).length >= maxSteps) return reached("step_limit", `${maxSteps} steps`);
   if (maxSeconds && workedMs(state) >= maxSeconds * 1000) return timeLimitReached(state);
-  if (!maxTokens && !maxCost) return undefined;
+  const budget = budgetOf(state.started);
+  if (budget.tokens === undefined && budget.cost === undefined) return undefined;
   const { tokens, cost } = spentBy(state);
-  if (maxTokens && tokens >= maxTokens) return reached("token_limit", `${maxTokens} tokens`);
-  if (!maxCost) return undefined;
-  if (cost === undefined)
-    return { code: "cost_unknown", message: `The agent has a cost limit, but ${whyCostIsUnknown(state)}.` };
-  return cost >= maxCost ? reached("cost_limit", `$${maxCost}`) : undefined;
+  if (budget.tokens !== undefined && tokens >= budget.tokens)
+    return budget.tokens === maxTokens
+      ? reached("token_limit", `${maxTokens} tokens`)
+      : usedUp("token_limit", "tokens");
+  if (budget.cost === undefined) return undefined;
+  if (cost === undefined) {
+    const holder = maxCost ? "The agent" : "The agent's caller";
+    return { code: "cost_unknown", message: `${holder} has a cost limit, but ${whyCostIsUnknown(state)}.` };
+  }
+  if (cost < budget.cost) return undefined;
+  return budget.cost === maxCost ? reached("cost_limit", `$${maxCost}`) : usedUp("cost_limit", "money");
 }
 
 function whyCostIsUnknown({ cost, steps }: RunState): string {

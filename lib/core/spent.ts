@@ -1,4 +1,4 @@
-import type { Spent } from "./events";
+import type { Spent, Started } from "./events";
 import { ownSteps, type RunState } from "./run-state";
 
 /** What counts against a run's limits: its own steps, estimated where no usage was reported, and its inner runs. */
@@ -14,4 +14,20 @@ export function spentBy(state: RunState): Spent {
     }
   }
   return { tokens, cost };
+}
+
+const lower = (a?: number, b?: number) => (a === undefined || b === undefined ? (a ?? b) : Math.min(a, b));
+
+/** The most that a run may spend: by its own limits, and by what its caller had left. */
+export const budgetOf = ({ limits, allowance }: Started): Partial<Spent> => ({
+  tokens: lower(limits.maxTokens, allowance?.tokens),
+  cost: lower(limits.maxCost, allowance?.cost),
+});
+
+/** What a run has left for an agent that it calls. Nothing if it has no budget. */
+export function allowanceFrom(state: RunState): Partial<Spent> | undefined {
+  const { tokens, cost } = budgetOf(state.started);
+  if (tokens === undefined && cost === undefined) return undefined;
+  const spent = spentBy(state);
+  return { tokens: tokens && tokens - spent.tokens, cost: cost && cost - (spent.cost ?? cost) };
 }

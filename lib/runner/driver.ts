@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { invalid, isNotFound } from "../core/refusal";
 import { openCalls, type RunState } from "../core/run-state";
+import { allowanceFrom } from "../core/spent";
 import type { Growth } from "../store/news";
 import type { RunLog } from "../store/run-log";
 import { Superseded } from "../store/storage-failure";
@@ -88,7 +89,7 @@ export class Driver implements InnerRuns {
     const { inner } = tool;
     if (!inner || "refusal" in inner) throw invalid(inner?.refusal ?? "This tool is not an agent.");
     const { timeZone, context, toldAt, faults, asksBeforeChanges } = parent.state.started;
-    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges };
+    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges, allowance: allowanceFrom(parent.state) };
     const beginning = { snapshot: inner.snapshot, input, ...inherited, conversation: id, parent: parent.id };
     const open = async () => {
       const log = await this.stores.journal.open(id).catch(async (error) => {

@@ -63,6 +63,17 @@ test.each([
   expect([run.error?.code, run.steps.length]).toEqual([code, 1]);
 });
 
+test.each([
+  ["token_limit", { maxTokens: 400 }],
+  ["cost_limit", { maxCost: 0.001 }],
+])("an inner agent stops at what its caller had left: %s", async (code, limit) => {
+  const inner = await scenario({ tools: { lookup: {} }, script: endless, model: { prices } });
+  const tools = { ask: { action: { kind: "agent", agent: inner.name } } };
+  const run = await (await scenario({ tools, script: [call("ask")], agent: limit, model: { prices } })).run();
+  expect([run.error.code, inner.model.requests.length]).toEqual([code, 3]);
+  expect(resultsOf(run)[0].content).toContain("that its caller had left");
+});
+
 test("a token limit holds where the provider reports no usage", async () => {
   const script = (request) => ({ ...endless(request), usage: {} });
   const run = await (await scenario({ tools: { lookup: {} }, script, agent: { maxTokens: 2000 } })).run();
