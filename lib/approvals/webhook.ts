@@ -6,6 +6,7 @@ import { readBytes } from "../net/read-body";
 import { send } from "../net/send";
 import type { Stores } from "../runner/live-run";
 import type { Database } from "../store/database";
+import { readSetting, writeSetting } from "../store/settings";
 
 const WEBHOOK = "approvals-webhook";
 const LAST_DELIVERY = "approvals-webhook-last";
@@ -17,18 +18,13 @@ export type OutgoingWebhook = { url: string; secret: string; since: number };
 
 export type Delivery = { at: string; problem?: string };
 
-const read = async (db: Database, key: string) => (await db.setting.findUnique({ where: { key } }))?.value;
-
-const write = (db: Database, key: string, value: string) =>
-  db.setting.upsert({ where: { key }, create: { key, value }, update: { value } });
-
 export async function webhookOf({ db, vault }: Stores): Promise<OutgoingWebhook | undefined> {
-  const sealed = await read(db, WEBHOOK);
+  const sealed = await readSetting(db, WEBHOOK);
   return sealed ? parseJson<OutgoingWebhook>(vault.open(sealed)) : undefined;
 }
 
 export async function lastDelivery(db: Database): Promise<Delivery | undefined> {
-  const text = await read(db, LAST_DELIVERY);
+  const text = await readSetting(db, LAST_DELIVERY);
   return text ? parseJson<Delivery>(text) : undefined;
 }
 
@@ -38,7 +34,7 @@ export async function setWebhook(stores: Stores, url: string): Promise<string> {
   const secret = `whsec_${randomBytes(32).toString("base64")}`;
   const since = (await webhookOf(stores))?.since ?? Date.now();
   await db.$transaction([
-    write(db, WEBHOOK, vault.seal(stringifyJson({ url, secret, since }))),
+    writeSetting(db, WEBHOOK, vault.seal(stringifyJson({ url, secret, since }))),
     db.setting.deleteMany({ where: { key: LAST_DELIVERY } }),
   ]);
   return secret;
@@ -60,7 +56,7 @@ export async function deliver(db: Database, webhook: OutgoingWebhook, id: string
     (error) => messageOf(error).replace(/^it /, "It "),
   );
   const delivery = { at: new Date().toISOString(), problem };
-  await write(db, LAST_DELIVERY, stringifyJson(delivery));
+  await writeSetting(db, LAST_DELIVERY, stringifyJson(delivery));
   return delivery;
 }
 

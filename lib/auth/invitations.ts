@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import type { Actor } from "../core/events";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import type { Invitation, Prisma, User } from "../generated/prisma/client";
 import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
@@ -46,7 +46,7 @@ export async function redeem(db: Database, answer: Answer, hashPassword: () => P
   const { userId, role, note } = invitation;
   const id = userId ?? randomUUID();
   const newcomer = !userId && name && email ? { id, name, email, role } : undefined;
-  if (!userId && !newcomer) throw new Refusal("invalid_input", "Joining needs a name and an email address.");
+  if (!userId && !newcomer) throw invalid("Joining needs a name and an email address.");
   if (newcomer) await checkEmailIsFree(db, newcomer.email);
   const statements = settingPassword(db, id, await hashPassword());
   try {

@@ -3,7 +3,7 @@ import { prismaAdapter } from "better-auth/adapters/prisma";
 import { betterAuth } from "better-auth/minimal";
 import { fromNodeHeaders } from "better-auth/node";
 import { LIMITS } from "../core/limits";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import type { Principal, Role } from "../core/roles";
 import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
@@ -104,11 +104,11 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
       const { user, session, guard } = await sessionOf(cookie);
       const passwords = (await auth.$context).password;
       if (guard) {
-        if (!currentPassword) throw new Refusal("invalid_input", "Give your present password too.");
+        if (!currentPassword) throw invalid("Give your present password too.");
         if (!(await attempt(user.id, ATTEMPTS)).allowed)
           throw new Refusal("too_many_requests", "Too many attempts. Wait a minute.");
         if (!(await passwords.verify({ hash: guard, password: currentPassword })))
-          throw new Refusal("invalid_input", "That is not your present password.");
+          throw invalid("That is not your present password.");
       }
       const statements = settingPassword(db, user.id, await passwords.hash(password), session.id);
       await checkEmailIsFree(db, email, user.id);

@@ -1,4 +1,4 @@
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import type { FrozenTool } from "../core/snapshot";
 import type { Catalog } from "../store/catalog";
 import type { Surroundings } from "../tools/execute";
@@ -10,7 +10,7 @@ export const lookupsFor = (
   { action, connection }: FrozenTool,
 ): Pick<Surroundings, "connection" | "table"> => ({
   connection() {
-    if (!connection || !("connection" in action)) throw new Refusal("invalid_input", "This tool has no connection.");
+    if (!connection || !("connection" in action)) throw invalid("This tool has no connection.");
     return ofKind(catalog.resolve("connection", connection), action.kind);
   },
   table: (id) => catalog.tables.load(id),

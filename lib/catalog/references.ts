@@ -2,7 +2,7 @@ import type { Agent } from "../core/definitions/agent";
 import { CONNECTION_KIND, type Connection } from "../core/definitions/connection";
 import type { Kind } from "../core/definitions/kinds";
 import type { NamedTool, Tool } from "../core/definitions/tool";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import { matches } from "../core/tag-filter";
 import type { Catalog, Entry, Write } from "../store/catalog";
 
@@ -41,15 +41,14 @@ function linksOf({ kind, spec }: Write): Link[] {
 export function ofKind(connection: Entry<"connection">, action: keyof typeof CONNECTION_KIND): Connection {
   const { name, spec } = connection;
   if (spec.kind === CONNECTION_KIND[action]) return spec;
-  throw new Refusal(
-    "invalid_input",
+  throw invalid(
     `This needs a connection of the kind ${CONNECTION_KIND[action]}, and "${name}" is of the kind ${spec.kind}.`,
   );
 }
 
 export function checkLinks(catalog: Catalog, definition: Write): void {
   const broken = linksOf(definition).find(({ kind, name }) => !catalog.find(kind, name));
-  if (broken) throw new Refusal("invalid_input", `There is no ${broken.kind} named "${broken.name}". Add it first.`);
+  if (broken) throw invalid(`There is no ${broken.kind} named "${broken.name}". Add it first.`);
   const { action } = definition.spec as Partial<Tool>;
   if (action && "connection" in action) ofKind(catalog.get("connection", action.connection), action.kind);
 }

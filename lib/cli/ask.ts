@@ -2,7 +2,7 @@ import { createInterface } from "node:readline/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Decision } from "../core/events";
 import { isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "../core/json";
-import { Refusal } from "../core/refusal";
+import { isConflict, Refusal } from "../core/refusal";
 import type { Pending } from "../core/run-state";
 import { oneLine, printable } from "../core/terminal-text";
 import { propertiesOf } from "../core/tool-rules";
@@ -89,7 +89,7 @@ export async function ask(question: Pending, decide: (verdict: Verdict) => Promi
   } catch (error) {
     if (signal.aborted) return moot.aborted;
     // Someone else decided first, which the run's events are about to tell.
-    if (error instanceof Refusal && error.code === "conflict") return true;
+    if (isConflict(error)) return true;
     throw error;
   } finally {
     terminal.close();

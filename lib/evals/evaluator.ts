@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
 import { parseJson, stringifyJson } from "../core/json";
-import { messageOf, Refusal } from "../core/refusal";
+import { invalid, messageOf, Refusal } from "../core/refusal";
 import { workedMs } from "../core/run-state";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
@@ -32,11 +32,7 @@ export class Evaluator {
 
   async start({ cases, repeats, concurrency, ...plan }: Plan, wait: boolean): Promise<Evaluation> {
     const total = cases.length * plan.variants.length * repeats;
-    if (total === 0)
-      throw new Refusal(
-        "invalid_input",
-        `${plan.agent} has no ${plan.kind === "tests" ? "tests" : "questions"} to run.`,
-      );
+    if (total === 0) throw invalid(`${plan.agent} has no ${plan.kind === "tests" ? "tests" : "questions"} to run.`);
     if (total > MAX_RUNS) throw new Refusal("too_large", `That is ${total} runs, and the limit is ${MAX_RUNS}.`);
     const evaluation: Evaluation = {
       id: newId(),

@@ -3,7 +3,7 @@ import { snapshotOf } from "../catalog/freeze";
 import { agentSchema } from "../core/definitions/agent";
 import { name } from "../core/definitions/fields";
 import type { Evaluation } from "../core/evaluation";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { withModel } from "../runner/fork";
 import type { Stores } from "../runner/live-run";
 
@@ -30,7 +30,7 @@ export async function resolveVariant(
 ): Promise<Evaluation["variants"][number]> {
   const { agent, snapshot, model, protocol } = variant;
   if (snapshot && (agent || protocol))
-    throw new Refusal("invalid_input", "An earlier snapshot has its prompt fixed, so only its model can differ.");
+    throw invalid("An earlier snapshot has its prompt fixed, so only its model can differ.");
   if (snapshot && !(await stores.db.snapshot.count({ where: { hash: snapshot } })))
     throw new Refusal("not_found", `There is no snapshot ${snapshot}.`);
   const base =

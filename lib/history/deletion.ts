@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { isOver, STATUSES } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
+import { readSetting, writeSetting } from "../store/settings";
 
 const AT_A_TIME = 500;
 const RETENTION = "retention-days";
@@ -29,12 +30,11 @@ export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): 
 }
 
 export async function retentionDays(db: Database): Promise<number | null> {
-  return JSON.parse((await db.setting.findUnique({ where: { key: RETENTION } }))?.value ?? "null");
+  return JSON.parse((await readSetting(db, RETENTION)) ?? "null");
 }
 
 export async function setRetentionDays(db: Database, days: number | null): Promise<void> {
-  const value = JSON.stringify(days);
-  await db.setting.upsert({ where: { key: RETENTION }, create: { key: RETENTION, value }, update: { value } });
+  await writeSetting(db, RETENTION, JSON.stringify(days));
   await deleteExpiredRuns(db);
 }
 

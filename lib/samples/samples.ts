@@ -6,6 +6,7 @@ import type { Handler } from "../http/serve-router";
 import { versionsNeeding } from "../publishing/needs";
 import type { Stores } from "../runner/live-run";
 import type { Entry, Write } from "../store/catalog";
+import { writeSetting } from "../store/settings";
 import { API_PATH, DEMO_MODEL, MODEL_PATH, SAMPLE_AGENTS, SAMPLE_CONNECTION, SAMPLE_TOOLS } from "./definitions";
 import { SAMPLE_QUESTIONS } from "./questions";
 
@@ -72,7 +73,7 @@ export class Samples {
         write: missing.map((sample) => ({ ...sample, newId: MARK + randomUUID() })),
         along: [
           ...agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])),
-          db.setting.upsert({ where: { key: SETTING }, create: { key: SETTING, value: "" }, update: { value: "" } }),
+          writeSetting(db, SETTING, ""),
         ],
       };
     });

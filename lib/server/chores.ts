@@ -4,6 +4,7 @@ import type { Chore } from "../runner/dispatcher";
 import type { RunServices } from "../runner/runner";
 import { forgetOldCounters } from "../store/counters";
 import { forgetOldReceipts } from "../store/receipts";
+import { readSetting, writeSetting } from "../store/settings";
 import { fireDueSchedules } from "../triggers/schedules";
 
 /** Where a server was last reached, for the links of a worker that has no REINS_URL. */
@@ -11,12 +12,10 @@ const PUBLIC_URL = "public-url";
 
 export async function choresOf(services: RunServices, publicUrl?: string): Promise<Chore[]> {
   const { db } = services;
-  const where = { key: PUBLIC_URL };
-  if (db.shared && publicUrl)
-    await db.setting.upsert({ where, create: { ...where, value: publicUrl }, update: { value: publicUrl } });
+  if (db.shared && publicUrl) await writeSetting(db, PUBLIC_URL, publicUrl);
   const withUrl = async () => ({
     ...services,
-    publicUrl: publicUrl ?? (await db.setting.findUnique({ where }))?.value,
+    publicUrl: publicUrl ?? (await readSetting(db, PUBLIC_URL)),
   });
   return [
     { name: "schedules", everyMs: 1000, work: () => fireDueSchedules(services) },

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { API_PREFIX, apiHandler } from "../api/handler";
 import type { Services } from "../api/operation";
 import { router } from "../api/router";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { readText, sendError, sendJson } from "../http/json-body";
 import type { Handler } from "../http/serve-router";
 import { SAMPLES_PREFIX } from "../samples/definitions";
@@ -97,8 +97,7 @@ export function createRoutes(
     response.setHeaders(SECURITY_HEADERS);
     try {
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
-      if (!isWellEncoded(url.pathname))
-        throw new Refusal("invalid_input", "The address has a % that encodes no character.");
+      if (!isWellEncoded(url.pathname)) throw invalid("The address has a % that encodes no character.");
       const handler = handlerFor(request.method, url.pathname);
       if (readsDefinitions.includes(handler)) await services.catalog.refresh();
       await handler(request, response, url);

@@ -4,7 +4,7 @@ import proxyAddress from "proxy-addr";
 import { z } from "zod";
 import { httpUrl } from "../core/definitions/fields";
 import { DEFAULTS } from "../core/limits";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 
 function areAddresses(proxies: string[]): boolean {
   try {
@@ -55,10 +55,7 @@ export function readSettings() {
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),
   );
   if (!parsed.success) {
-    throw new Refusal(
-      "invalid_input",
-      parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"),
-    );
+    throw invalid(parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"));
   }
   const env = parsed.data;
   return {

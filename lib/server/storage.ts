@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { InProcess } from "../dispatch/in-process";
 import type { Dispatcher } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
@@ -23,7 +23,7 @@ async function onSqlite(settings: Settings): Promise<Storage> {
   const { dataFolder, concurrency } = settings;
   refuseIfMoved(dataFolder);
   if (concurrency === 0)
-    throw new Refusal("invalid_input", "With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
+    throw invalid("With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
   const lock = lockDataFolder(dataFolder);
   const vault = new Vault(secretOf(settings));
   const { openSqlite } = await import("../store/sqlite/open");

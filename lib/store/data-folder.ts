@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "libsql";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 
 /** Where a workspace and its key are, as the settings say. */
 export type Place = { dataFolder: string; secret?: string; databaseUrl?: string };
@@ -90,9 +90,7 @@ export function keyIn(folder: string): string {
 export function secretOf({ secret, dataFolder, databaseUrl }: Place): string {
   if (secret) return secret;
   if (!databaseUrl || existsSync(filesIn(dataFolder).key)) return keyIn(dataFolder);
-  throw new Refusal(
-    "invalid_input",
-    "With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. After `reins move` it is the content of the server's secret.key. For an empty database, `openssl rand -hex 32` makes one.",
+  throw invalid("With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. After `reins move` it is the content of the server's secret.key. For an empty database, `openssl rand -hex 32` makes one.",
   );
 }
 

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { extract } from "tar";
 import { DUE_IN_BACKUP } from "../core/definitions/trigger";
-import { Refusal } from "../core/refusal";
+import { invalid, Refusal } from "../core/refusal";
 import { isOver, STATUSES } from "../core/run-state";
 import { copyWorkspace } from "./copy";
 import { filesIn, keyIn, leaveSignpost, lockDataFolder, type Place, writeKey } from "./data-folder";
@@ -62,9 +62,9 @@ async function unpack(archive: string, staging: string): Promise<void> {
       filter: (path, entry) => wanted.includes(path) && "type" in entry && entry.type === "File",
     });
   } catch (error) {
-    throw new Refusal("invalid_input", `${archive} cannot be read as a backup: ${causeOf(error)}.`);
+    throw invalid(`${archive} cannot be read as a backup: ${causeOf(error)}.`);
   }
-  if (!existsSync(database)) throw new Refusal("invalid_input", `${archive} is not a backup of Reins.`);
+  if (!existsSync(database)) throw invalid(`${archive} is not a backup of Reins.`);
 }
 
 /** They may have gone on after the backup was made, so running them again could repeat a payment. So could a schedule that is overdue. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../core/refusal";
+import { invalid } from "../core/refusal";
 import type { Table } from "../core/table";
 import type { Database } from "./database";
 import { asStorageFailure } from "./storage-failure";
@@ -12,7 +12,7 @@ export class Tables {
     ignoreFetchAbort: true,
     fetchMethod: async (id) => {
       const row = await this.db.table.findUnique({ where: { id } });
-      if (!row) throw new Refusal("invalid_input", "The tool's rows are not on this server. Upload its file again.");
+      if (!row) throw invalid("The tool's rows are not on this server. Upload its file again.");
       return JSON.parse(row.content);
     },
   });

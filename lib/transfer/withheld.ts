@@ -1,4 +1,4 @@
-import { isCredential } from "../core/credential-names";
+import { DISTINCTIVE_LENGTH, isCredential, WELL_KNOWN_KEYS } from "../core/credential-names";
 import { isObject } from "../core/json";
 import { placementOf } from "../core/tool-rules";
 import type { Item } from "./items";
@@ -8,19 +8,6 @@ import type { Path } from "./yaml";
 
 /** Not the mask of traces, which mocks hold as ordinary text. */
 export const WITHHELD = "<secret withheld>";
-
-/** A stored secret that is shorter could be an ordinary word. */
-const DISTINCTIVE_LENGTH = 12;
-
-const WELL_KNOWN_KEYS = [
-  /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|whsec_|AIza)(?=[\w-]{0,200}\d)[\w-]{20,}/,
-  /\bAKIA[A-Z\d]{16}\b/,
-  /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/,
-  /(?<=\bBearer )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,}=*/,
-  /(?<=\/services\/T\w{8,12}\/B\w{8,12}\/)\w{20,}/,
-  /(?<=\/bot)\d{6,}:[\w-]{30,}/,
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]+-----END [A-Z ]{0,20}PRIVATE KEY-----/,
-].map(({ source }) => source);
 
 /** In an action's path and code, what leads up to a value that has a name, and that value. */
 const NAMED_VALUES: Record<string, { lead: RegExp; value: string }> = {
@@ -50,8 +37,6 @@ function mapTexts<Value>(value: Value, change: (text: string, path: Path) => str
   const fields = Object.entries(value).map(([key, item]) => [key, mapTexts(item, change, [...path, key])]);
   return Object.fromEntries(fields);
 }
-
-export type Withholder = ReturnType<typeof withholder>;
 
 export function withholder(storedSecrets: string[]) {
   const known = storedSecrets.filter(({ length }) => length >= DISTINCTIVE_LENGTH).sort((a, b) => b.length - a.length);

@@ -4,7 +4,7 @@ import type { ActionOf } from "../../core/definitions/actions";
 import type { ApiKey, Connection } from "../../core/definitions/connection";
 import { FORM_TYPE, isJsonType } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { uniqueName } from "../../core/unique-name";
 import { nameOfRequest, nounsOf } from "../http-names";
 import { nameInputs, type Slot } from "../inputs";
@@ -94,12 +94,8 @@ function bodyIn({ body }: CurlRequest): { bodyType: string; values: Value[] } {
     return { bodyType: isForm ? "application/json" : type, values };
   }
   if (isJsonType(type))
-    throw new Refusal(
-      "invalid_input",
-      "The command's body is not valid JSON. Put real values in place of any placeholders.",
-    );
-  if (type.startsWith("multipart/"))
-    throw new Refusal("invalid_input", "The command has a raw multipart body. Give its fields with -F.");
+    throw invalid("The command's body is not valid JSON. Put real values in place of any placeholders.");
+  if (type.startsWith("multipart/")) throw invalid("The command has a raw multipart body. Give its fields with -F.");
   if (isForm && /^$|=/.test(text)) return { bodyType: type, values: pairValues("body", new URLSearchParams(text)) };
   return { bodyType: type, values: [valueAt("whole-body", "body", text)] };
 }

@@ -2,7 +2,7 @@ import { unescape as decode } from "node:querystring";
 import type { Tool } from "../../core/definitions/tool";
 import { usuallyHasBody } from "../../core/http-words";
 import { asText } from "../../core/json";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { inputSchemaOf, withPlacements } from "../inputs";
 import type { Command, Value } from "./read";
 
@@ -26,11 +26,7 @@ export function toolFromCurl(
   fill: string[],
 ): Pick<Tool, "inputSchema" | "action" | "bindings"> {
   const unknown = fill.find((input) => !values.has(input));
-  if (unknown)
-    throw new Refusal(
-      "invalid_input",
-      `The command has no value named ${unknown}. It has: ${[...values.keys()].join(", ")}.`,
-    );
+  if (unknown) throw invalid(`The command has no value named ${unknown}. It has: ${[...values.keys()].join(", ")}.`);
   const isFilled = ([input, { value }]: [string, Value]) => value === undefined || fill.includes(input);
   const filled = [...values].filter(isFilled);
   const fixed = [...values].filter((entry) => !isFilled(entry) && entry[1].in !== "path");
@@ -42,10 +38,7 @@ export function toolFromCurl(
   const address = origin + templated.join("/");
   const base = new URL(connection.baseUrl).href.replace(/\/+$/, "");
   if (!`${address}/`.startsWith(`${base}/`))
-    throw new Refusal(
-      "invalid_input",
-      `The command calls ${address}, and the connection "${connection.name}" goes to ${base}.`,
-    );
+    throw invalid(`The command calls ${address}, and the connection "${connection.name}" goes to ${base}.`);
 
   const inputs = new Map([...filled.map(([input, value]) => [input, withExample(value)] as const), ...fixed]);
   const saysType = bodyType !== "application/json" && (bodyType !== "none" || usuallyHasBody(method));

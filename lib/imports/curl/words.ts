@@ -1,5 +1,5 @@
 import { split } from "shlex";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { unfenced } from "../unfenced";
 
 /** Browsers on Windows copy a command for cmd.exe, in which ^ escapes the next character. */
@@ -32,10 +32,9 @@ export function argumentsOf(pasted: string): string[] {
   try {
     words = split(command.replace(/^[$>%]\s+/, "").replace(/[\\;]$/, ""));
   } catch {
-    throw new Refusal("invalid_input", "A quote in the command is never closed. Was all of it copied?");
+    throw invalid("A quote in the command is never closed. Was all of it copied?");
   }
-  if (!/^curl(\.exe)?$/i.test(words[0] ?? ""))
-    throw new Refusal("invalid_input", 'Paste a command that starts with "curl".');
+  if (!/^curl(\.exe)?$/i.test(words[0] ?? "")) throw invalid('Paste a command that starts with "curl".');
   const end = words.findIndex((word) => /^(\||\|\||&&|;|\d?>.*)$/.test(word));
   return words.slice(1, end < 0 ? undefined : end);
 }

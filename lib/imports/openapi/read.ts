@@ -1,5 +1,5 @@
 import type { Connection } from "../../core/definitions/connection";
-import { messageOf, Refusal } from "../../core/refusal";
+import { invalid, messageOf } from "../../core/refusal";
 import { checkOffers } from "../check-offers";
 import type { Reading } from "../offer";
 import type { Progress } from "../progress";
@@ -13,8 +13,7 @@ import { toolFor } from "./to-tool";
 type Source = { text: string; address?: string; progress?: Progress };
 
 const splitAcrossFiles = ({ ref }: OutsideReference) =>
-  new Refusal(
-    "invalid_input",
+  invalid(
     `This is only the root of a document that is split across several files: its operations are in others, such as ${ref}. Bundle them into one file, for example with "npx @redocly/cli bundle", and import that.`,
   );
 

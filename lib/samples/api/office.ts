@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { Refusal } from "../../core/refusal";
+import { invalid, Refusal } from "../../core/refusal";
 import { type Meeting, RESOURCES, ROOMS, STAFF, store, stored } from "./records";
 import { found, oneAtATime, route } from "./route";
 
@@ -12,7 +12,7 @@ const overlaps = (meeting: Meeting, start: number, end: number) =>
   Date.parse(meeting.start) < end && Date.parse(meeting.end) > start;
 
 function period(from: string, to: string): [number, number] {
-  if (Date.parse(to) <= Date.parse(from)) throw new Refusal("invalid_input", "The end must come after the start.");
+  if (Date.parse(to) <= Date.parse(from)) throw invalid("The end must come after the start.");
   return [Date.parse(from), Date.parse(to)];
 }
 
@@ -47,7 +47,7 @@ export const office = {
       const [start, end] = period(input.startTime, input.endTime);
       const slot = input.availabilityViewInterval * 60_000;
       const slots = Math.ceil((end - start) / slot);
-      if (slots > MAX_SLOTS) throw new Refusal("invalid_input", "The period is too long for that interval.");
+      if (slots > MAX_SLOTS) throw invalid("The period is too long for that interval.");
       const all = await stored(db, "meeting");
       return [...new Set([user, ...input.schedules.map(personWith)])].map(({ email }) => {
         const meetings = all.filter((meeting) => meeting.attendeeEmail === email && overlaps(meeting, start, end));

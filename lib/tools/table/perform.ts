@@ -1,5 +1,5 @@
 import { type Json, stringifyJson } from "../../core/json";
-import { Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { DEFAULT_ROWS } from "../../core/source-limits";
 import { folded } from "../../core/spelling";
 import { type Cell, type Filter, filtersOf, type Table } from "../../core/table";
@@ -46,7 +46,7 @@ export const performTable: Performer<"table"> = async (action, input, context) =
   const tests = Object.entries(given).flatMap(([name, wanted]) => {
     const filter = filters.find((other) => other.input === name);
     // Ignoring it would answer with rows that were meant to be left out.
-    if (!filter) throw new Refusal("invalid_input", `The input ${name} matches no column of ${action.file}.`);
+    if (!filter) throw invalid(`The input ${name} matches no column of ${action.file}.`);
     const exact = Object.hasOwn(context.tool.bindings ?? {}, name);
     if (!exact && (wanted === null || wanted === "")) return [];
     const passes = testFor(filter, wanted, { exact });
