@@ -1,7 +1,7 @@
 import { isConflict } from "../core/refusal";
 import type { Notice } from "../generated/prisma/client";
+import { logger } from "../log/logger";
 import type { RunServices } from "../runner/runner";
-import { logger } from "../telemetry/log";
 import { decide, EXPIRY } from "./decide";
 import { questionsOf } from "./questions";
 

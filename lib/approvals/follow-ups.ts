@@ -2,9 +2,9 @@
 // later one from the earlier answer sent again is that its sender has been shown the later one.
 import type { Actor } from "../core/events";
 import { openCalls, type RunState } from "../core/run-state";
+import { logger } from "../log/logger";
 import type { Database } from "../store/database";
 import { digestOf } from "../store/receipts";
-import { logger } from "../telemetry/log";
 
 type Run = { id: string; state: RunState };
 

@@ -1,11 +1,9 @@
 import { linkWithToken } from "../chat/links";
-import { VISITOR_SECRET_LENGTH } from "../core/chat";
+import { VISITOR_PREFIX, VISITOR_SECRET_LENGTH } from "../core/chat";
 import type { Principal } from "../core/roles";
 import { findVersion } from "../publishing/versions";
 import type { Database } from "../store/database";
 import { hashOf } from "./api-keys";
-
-export const VISITOR_PREFIX = "visitor:";
 
 const VISITOR_KEY = new RegExp(`^([\\w-]+)\\.[\\w-]{${VISITOR_SECRET_LENGTH},200}$`);
 

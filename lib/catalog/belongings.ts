@@ -1,4 +1,3 @@
-import { removingSuite } from "../evals/suite";
 import type { Prisma } from "../generated/prisma/client";
 import type { Entry } from "../store/catalog";
 import type { Database } from "../store/database";
@@ -8,7 +7,9 @@ export function removingBelongings(db: Database, { kind, id: agentId, name }: En
   if (kind !== "agent") return [];
   const where = { agentId };
   return [
-    ...removingSuite(db, name),
+    db.test.deleteMany({ where: { agent: name } }),
+    db.questionSet.deleteMany({ where: { agent: name } }),
+    db.evaluation.deleteMany({ where: { agent: name } }),
     db.version.deleteMany({ where }),
     db.chatLink.deleteMany({ where }),
     db.trigger.deleteMany({ where }),

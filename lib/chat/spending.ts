@@ -1,4 +1,4 @@
-import { VISITOR_PREFIX } from "../auth/visitors";
+import { VISITOR_PREFIX } from "../core/chat";
 import { LIMITS } from "../core/limits";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";

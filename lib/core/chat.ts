@@ -23,3 +23,6 @@ export type ChatUpdate = { turn: ChatTurn } | { writing: { from: number; text: s
 export const visitorKey = (token: string, secret: string): string => `${token}.${secret}`;
 
 export const VISITOR_SECRET_LENGTH = 32;
+
+/** What a visitor's id begins with. */
+export const VISITOR_PREFIX = "visitor:";

@@ -7,9 +7,9 @@ import {
   Worker,
   type WorkerOptions,
 } from "bullmq";
+import { logger } from "../log/logger";
 import { poolOf } from "../store/postgres/connect";
 import { causeOf } from "../store/storage-failure";
-import { logger } from "../telemetry/log";
 
 /** A worker that says nothing for this long loses its jobs. */
 export const LOCK_MS = 5000;

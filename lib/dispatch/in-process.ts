@@ -1,9 +1,9 @@
+import { logger } from "../log/logger";
 import type { Chore, Dispatcher } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
 import type { Stores } from "../runner/live-run";
 import type { RunLog } from "../store/run-log";
 import { Setback, Superseded } from "../store/storage-failure";
-import { logger } from "../telemetry/log";
 import { SWEEP_EVERY_MS, unattendedRuns } from "./unattended";
 
 /** The journal has logged a setback, and the sweep will take the run up again. */

@@ -2,8 +2,8 @@ import type { Context } from "../api/operation";
 import { internalError, Refusal } from "../core/refusal";
 import { allows, type Principal } from "../core/roles";
 import { statusOf } from "../core/run-state";
+import { logger } from "../log/logger";
 import type { RunAt } from "../runner/runner";
-import { logger } from "../telemetry/log";
 
 /** All that an outside caller is told of a run: its answer, or why there is none. */
 export function outcomeText({ role }: Principal, { state }: RunAt): string {

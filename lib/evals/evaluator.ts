@@ -4,10 +4,10 @@ import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
 import { parseJson, stringifyJson } from "../core/json";
 import { invalid, messageOf, Refusal } from "../core/refusal";
 import { workedMs } from "../core/run-state";
+import { logger } from "../log/logger";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
 import { newId } from "../store/ids";
-import { logger } from "../telemetry/log";
 import type { Case } from "./cases";
 
 const MAX_RUNS = 50_000;

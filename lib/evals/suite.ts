@@ -53,12 +53,6 @@ export function savingQuestions(db: Database, agent: string, items: ChoiceQuesti
   });
 }
 
-export const removingSuite = (db: Database, agent: string): Prisma.PrismaPromise<unknown>[] => [
-  db.test.deleteMany({ where: { agent } }),
-  db.questionSet.deleteMany({ where: { agent } }),
-  db.evaluation.deleteMany({ where: { agent } }),
-];
-
 function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test {
   const { calls, notCalled, rubric } = test.expect;
   if (kind === "model")

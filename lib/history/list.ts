@@ -1,9 +1,9 @@
-import { actorNamer, knownActors } from "../auth/actors";
 import type { Via } from "../core/events";
 import { invalid } from "../core/refusal";
 import type { Status } from "../core/run-state";
 import type { RunKind } from "../core/staging";
 import type { Prisma } from "../generated/prisma/client";
+import { actorNamer, knownActors } from "../store/actors";
 import type { Database } from "../store/database";
 import { type RunFilter, usesOf, whereOf } from "./filter";
 

@@ -3,9 +3,9 @@ import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { internalError, invalid, messageOf, Refusal } from "../core/refusal";
+import { logger } from "../log/logger";
 import { readBytes } from "../net/read-body";
 import { isDiskFull, isUnreachable, storageFailure } from "../store/storage-failure";
-import { logger } from "../telemetry/log";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
   const declared = Number(request.headers["content-length"] ?? 0);

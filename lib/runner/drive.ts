@@ -1,7 +1,7 @@
 import { isAtRest, next } from "../core/next";
 import { messageOf, Refusal } from "../core/refusal";
+import { logger } from "../log/logger";
 import { Setback } from "../store/storage-failure";
-import { logger } from "../telemetry/log";
 import { askModel } from "./ask-model";
 import { type Background, backgroundOf } from "./background";
 import type { InnerRuns } from "./inner-run";

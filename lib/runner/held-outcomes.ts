@@ -1,9 +1,9 @@
 import type { NewEvent } from "../core/events";
 import { openCalls } from "../core/run-state";
+import { logger } from "../log/logger";
 import type { Journal } from "../store/journal";
 import type { RunLog } from "../store/run-log";
 import { Setback } from "../store/storage-failure";
-import { logger } from "../telemetry/log";
 import { rootOf } from "./inner-run";
 
 /** What came of a change: its result, or the question of whether it happened. */

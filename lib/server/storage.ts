@@ -22,8 +22,7 @@ async function storesOn(db: Database, vault: Vault): Promise<Stores> {
 async function onSqlite(settings: Settings): Promise<Storage> {
   const { dataFolder, concurrency } = settings;
   refuseIfMoved(dataFolder);
-  if (concurrency === 0)
-    throw invalid("With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
+  if (concurrency === 0) throw invalid("With REINS_CONCURRENCY=0 nothing would run. Only PostgreSQL allows workers.");
   const lock = lockDataFolder(dataFolder);
   const vault = new Vault(secretOf(settings));
   const { openSqlite } = await import("../store/sqlite/open");

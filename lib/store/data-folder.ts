@@ -90,7 +90,8 @@ export function keyIn(folder: string): string {
 export function secretOf({ secret, dataFolder, databaseUrl }: Place): string {
   if (secret) return secret;
   if (!databaseUrl || existsSync(filesIn(dataFolder).key)) return keyIn(dataFolder);
-  throw invalid("With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. After `reins move` it is the content of the server's secret.key. For an empty database, `openssl rand -hex 32` makes one.",
+  throw invalid(
+    "With REINS_DATABASE_URL, set REINS_SECRET too, the same in every process. After `reins move` it is the content of the server's secret.key. For an empty database, `openssl rand -hex 32` makes one.",
   );
 }
 

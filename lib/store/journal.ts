@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import type { Delta, RunEvent, Started } from "../core/events";
 import { foldAll, initialState } from "../core/fold";
 import { statusOf } from "../core/run-state";
-import { logger } from "../telemetry/log";
+import { logger } from "../log/logger";
 import { type Commit, statementsOf, takeCommit } from "./commit";
 import type { Database } from "./database";
 import type { Growth } from "./news";

@@ -1,7 +1,7 @@
 import { statusOf } from "../core/run-state";
 import { kindOf } from "../core/staging";
+import { logger } from "../log/logger";
 import type { Activity, Commit } from "./activities";
-import { logger } from "./log";
 
 /** Names, numbers and codes only: what was said stays in the run. */
 export function logCommit({ id, events, state }: Commit, activities: Activity[]): void {

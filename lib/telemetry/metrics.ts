@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { Started } from "../core/events";
 import { kindOf } from "../core/staging";
+import { droppedLines } from "../log/logger";
 import type { Database } from "../store/database";
 import type { Activity, Commit } from "./activities";
-import { droppedLines } from "./log";
 
 /** How many agents, models and tools, each, get series of their own. */
 const MAX_NAMES = 200;

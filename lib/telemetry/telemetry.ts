@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { invalid } from "../core/refusal";
+import { LOG_LEVELS, logger, wantedLevel } from "../log/logger";
 import type { Stores } from "../runner/live-run";
 import { activitiesOf, type Commit } from "./activities";
-import { LOG_LEVELS, logger, wantedLevel } from "./log";
 import { logCommit } from "./log-runs";
 import type { createMetrics } from "./metrics";
 import { routeGroupOf } from "./route-group";

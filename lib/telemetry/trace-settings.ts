@@ -1,4 +1,4 @@
-import { logger } from "./log";
+import { logger } from "../log/logger";
 
 export type TraceSettings = { json: boolean; content: boolean };
 

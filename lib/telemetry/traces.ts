@@ -5,8 +5,8 @@ import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-t
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from "@opentelemetry/sdk-trace-base";
 import { version } from "../../package.json";
+import { logger } from "../log/logger";
 import type { Observer } from "./activities";
-import { logger } from "./log";
 import { clipped, contentOf } from "./span-content";
 import { outlineOf } from "./spans";
 import { traceIdOf } from "./trace-ids";

@@ -1,9 +1,9 @@
 import { DUE_IN_BACKUP, type Schedule } from "../core/definitions/trigger";
 import { isConflict, Refusal } from "../core/refusal";
 import { isOver, type Status } from "../core/run-state";
+import { logger } from "../log/logger";
 import type { RunServices } from "../runner/runner";
 import { runIdFor } from "../store/receipts";
-import { logger } from "../telemetry/log";
 import { fire } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { actorNamer } from "../../auth/actors";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../auth/invitations";
 import { changeRole, getPerson, removePerson } from "../../auth/people";
 import { Refusal } from "../../core/refusal";
 import { ROLES, type Role } from "../../core/roles";
 import type { Invitation, User } from "../../generated/prisma/client";
+import { actorNamer } from "../../store/actors";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { note } from "./definitions";

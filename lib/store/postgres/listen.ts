@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { logger } from "../../telemetry/log";
+import { logger } from "../../log/logger";
 import { CHANNEL, type Heard, THIS_PROCESS } from "../news";
 import { causeOf } from "../storage-failure";
 import { connectionTo, LOCKS } from "./connect";

@@ -1,5 +1,5 @@
 import type { Actor } from "../core/events";
-import type { Database } from "../store/database";
+import type { Database } from "./database";
 
 const UNNAMED: Record<string, string> = {
   user: "Removed person",

@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { describeError, readable } from "./log-format";
+import { describeError, readable } from "./format";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
