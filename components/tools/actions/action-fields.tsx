@@ -1,3 +1,4 @@
+import type { ReactElement } from "react";
 import type { Action } from "@/lib/core/definitions/actions";
 import { useAgents } from "../../data/lists";
 import { Field, TextArea } from "../../ui/field";
@@ -9,7 +10,7 @@ import { McpAction } from "./mcp-action";
 import { SqlAction } from "./sql-action";
 import { TableAction } from "./table-action";
 
-export function ActionFields({ form, edit }: ToolEditProps) {
+export function ActionFields({ form, edit }: ToolEditProps): ReactElement {
   const { action } = form;
   const onChange = (changed: Action) => edit({ action: changed });
   const agents = useAgents().data ?? [];
