@@ -1,7 +1,9 @@
+import { useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { awaitsReply, type Pending, pendingOf, type RunState } from "@/lib/core/run-state";
-import { api } from "../data/api";
+import { api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
+import { refresh } from "../data/refresh";
 import { useStored } from "../data/use-stored";
 import { Notice } from "../ui/states";
 import { BeTheModel } from "./be-the-model";
@@ -10,13 +12,15 @@ import { ConfirmationForm, type Edits, useIsSettled } from "./confirmation-form"
 function Confirmation({ runId, question, settled }: { runId: string; question: Pending; settled: boolean }) {
   // Edits that were lost while looking at another step would let the unedited call be approved.
   const [edits, setEdits] = useStored<Edits>("tab", `decision/${runId}/${question.seq}`);
+  const client = useQueryClient();
+  const recount = () => void refresh(client, queries.approvals.count.key());
   return (
     <ConfirmationForm
       question={question}
       settled={settled}
       edits={edits}
       onEdit={setEdits}
-      onDecide={(verdict) => api.runs.decide({ id: runId, ...verdict })}
+      onDecide={(verdict) => api.runs.decide({ id: runId, ...verdict }).finally(recount)}
     />
   );
 }
