@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { hasError, pendingOf, type RunState } from "@/lib/core/run-state";
-import { useUrlState } from "../data/use-url-state";
+import { noteInAddress, useUrlState } from "../data/use-url-state";
 
 const STEP_MS = 1100;
 
@@ -18,7 +18,7 @@ function openingPosition(state: RunState): number {
 }
 
 export function usePlayback(state: RunState) {
-  const [{ step }, setUrl] = useUrlState<"step">();
+  const [{ step }] = useUrlState<"step">();
   const [chosen, setChosen] = useState(step && /^\d+$/.test(step) ? Number(step) : undefined);
   const [playing, setPlaying] = useState(false);
   const last = lastPosition(state);
@@ -36,9 +36,9 @@ export function usePlayback(state: RunState) {
 
   // Browsers refuse to change the address as often as scrubbing would.
   useEffect(() => {
-    const timer = chosen === undefined ? undefined : setTimeout(() => setUrl({ step: String(chosen) }), 150);
+    const timer = chosen === undefined ? undefined : setTimeout(() => noteInAddress({ step: String(chosen) }), 150);
     return () => clearTimeout(timer);
-  }, [chosen, setUrl]);
+  }, [chosen]);
 
   useEffect(() => {
     if (!playing) return;
