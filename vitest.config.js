@@ -29,10 +29,11 @@ export default defineConfig({
       extends: true,
       test: { ...test, provide: { database: test.name } },
     })),
-    maxWorkers: 2,
+    // One more than a small machine has cores, since tests spend part of their time waiting.
+    maxWorkers: 3,
     // Generous, because these only end a test that hangs. Nothing is asserted about speed.
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

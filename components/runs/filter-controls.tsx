@@ -10,7 +10,7 @@ const TYPING_MS = 250;
 export const withValue = (options: [string, string][], value = "", label = value): [string, string][] =>
   options.some(([option]) => option === value) ? options : [...options, [value, label]];
 
-/** Reports its text once typing pauses. */
+/** Reports its text once typing pauses, or it is left. */
 export function TypedFilter({
   value = "",
   onChange,
@@ -28,7 +28,9 @@ export function TypedFilter({
     const timer = setTimeout(() => onChange(typed), TYPING_MS);
     return () => clearTimeout(timer);
   }, [typed, value, onChange]);
-  return <Input type="search" {...props} value={typed ?? value} onChange={setTyped} />;
+  // A report that came after a click on a link would drop that navigation.
+  const reportNow = () => typed !== undefined && onChange(typed);
+  return <Input type="search" {...props} value={typed ?? value} onChange={setTyped} onBlur={reportNow} />;
 }
 
 type Period = { from?: string; to?: string };
