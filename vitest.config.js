@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 const ON_BOTH = [
   "test/api/{access,definitions,samples}.test.ts",
@@ -7,28 +8,37 @@ const ON_BOTH = [
   "test/sources/across.test.ts",
   "test/work/{approvals,chat,endpoints,keys,teams,transfer,triggers,versions}.test.ts",
 ];
-const ON_POSTGRES_ALONE = ["test/cluster/*.test.ts"];
+const CLUSTER = ["test/cluster/*.test.ts"];
 
-const sqlite = {
-  name: "sqlite",
-  include: ["lib/**/*.test.ts", "components/**/*.test.ts", "test/**/*.test.ts"],
-  exclude: ON_POSTGRES_ALONE,
-};
+const sqlite = { name: "sqlite", include: ["{lib,components,test}/**/*.test.ts"], exclude: CLUSTER };
 
-const postgresql = { name: "postgresql", include: [...ON_POSTGRES_ALONE, ...ON_BOTH] };
+const onPostgres = [
+  { name: "postgresql", include: ON_BOTH },
+  { name: "cluster", include: CLUSTER },
+];
 
 if (!process.env.REINS_TEST_POSTGRES_URL)
   console.log(
-    `Skipped, since REINS_TEST_POSTGRES_URL is not set: the PostgreSQL run of ${postgresql.include.join(", ")}`,
+    `Skipped, since REINS_TEST_POSTGRES_URL is not set: ${CLUSTER}, and on PostgreSQL, ${ON_BOTH.join(", ")}`,
   );
+
+const isLongest = ({ moduleId }) => moduleId.endsWith("kills.test.ts");
+
+/** The longest file would otherwise start late, and finish alone. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    return (await super.sort(files)).sort((a, b) => isLongest(b) - isLongest(a));
+  }
+}
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    projects: (process.env.REINS_TEST_POSTGRES_URL ? [sqlite, postgresql] : [sqlite]).map((test) => ({
+    projects: (process.env.REINS_TEST_POSTGRES_URL ? [sqlite, ...onPostgres] : [sqlite]).map((test) => ({
       extends: true,
       test: { ...test, provide: { database: test.name } },
     })),
+    sequence: { sequencer: LongestFirst },
     // One more than a small machine has cores, since tests spend part of their time waiting.
     maxWorkers: 3,
     // Generous, because these only end a test that hangs. Nothing is asserted about speed.

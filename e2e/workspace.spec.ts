@@ -11,41 +11,47 @@ async function act(page, name, action, to = undefined) {
   }
 }
 
-test("the signed-out page says how to get in, by link and then by password", async ({ browser, reins }) => {
-  const page = await browser.newPage({ baseURL: reins.url });
-  await page.goto("/runs");
-  await expect(page.getByText("npm run link")).toBeVisible();
-  await page.goto(reins.cli("link"));
-  await page.getByRole("link", { name: "Settings" }).click();
-  await page.getByLabel("Email").fill("Me@Example.com");
-  await page.getByLabel("New password").fill("a long password");
-  await button(page, "Set password").click();
-  await expect(page.getByText("You can sign in as me@example.com.")).toBeVisible();
-  await button(page, "Sign out").click();
-  await expect(page).toHaveURL("/sign-in");
+test.use({ reusesServer: true });
 
-  await page.goto("/tools");
-  await page.getByLabel("Email").fill("me@example.com");
-  await page.getByLabel("Password").fill("a wrong password");
-  await button(page, "Sign in").click();
-  await expect(page.getByText("do not match")).toBeVisible();
-  await page.getByLabel("Password").fill("a long password");
-  await button(page, "Sign in").click();
-  await expect(page.getByRole("link", { name: "SearchUsers" })).toBeVisible();
-  await page.close();
-});
+test.describe(() => {
+  test.use({ reusesServer: false });
 
-test("an API key is shown once, and works until it is revoked", async ({ page, reins }) => {
-  await page.goto("/settings");
-  await button(page, "New key").click();
-  await page.getByLabel("Name").fill("CI");
-  await button(page, "Create key").click();
-  const key = await page.locator("pre").textContent();
-  expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({ name: "CI", role: "operator" });
-  await button(page, "Done").click();
-  await button(page, "Revoke").click();
-  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
-  await expect.poll(async () => (await reins.request("GET", "/me", undefined, key)).status).toBe(401);
+  test("the signed-out page says how to get in, by link and then by password", async ({ browser, reins }) => {
+    const page = await browser.newPage({ baseURL: reins.url });
+    await page.goto("/runs");
+    await expect(page.getByText("npm run link")).toBeVisible();
+    await page.goto(reins.cli("link"));
+    await page.getByRole("link", { name: "Settings" }).click();
+    await page.getByLabel("Email").fill("Me@Example.com");
+    await page.getByLabel("New password").fill("a long password");
+    await button(page, "Set password").click();
+    await expect(page.getByText("You can sign in as me@example.com.")).toBeVisible();
+    await button(page, "Sign out").click();
+    await expect(page).toHaveURL("/sign-in");
+
+    await page.goto("/tools");
+    await page.getByLabel("Email").fill("me@example.com");
+    await page.getByLabel("Password").fill("a wrong password");
+    await button(page, "Sign in").click();
+    await expect(page.getByText("do not match")).toBeVisible();
+    await page.getByLabel("Password").fill("a long password");
+    await button(page, "Sign in").click();
+    await expect(page.getByRole("link", { name: "SearchUsers" })).toBeVisible();
+    await page.close();
+  });
+
+  test("an API key is shown once, and works until it is revoked", async ({ page, reins }) => {
+    await page.goto("/settings");
+    await button(page, "New key").click();
+    await page.getByLabel("Name").fill("CI");
+    await button(page, "Create key").click();
+    const key = await page.locator("pre").textContent();
+    expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({ name: "CI", role: "operator" });
+    await button(page, "Done").click();
+    await button(page, "Revoke").click();
+    await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+    await expect.poll(async () => (await reins.request("GET", "/me", undefined, key)).status).toBe(401);
+  });
 });
 
 test("tools are searched, filtered by tag and tagged in bulk", async ({ page, reins }) => {

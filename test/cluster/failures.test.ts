@@ -126,12 +126,20 @@ test.runIf(POSTGRES_BIN)(
     const afterFreeze = await disturb(() => second.child.kill("SIGSTOP"));
     second.child.kill("SIGCONT");
     const [cookie] = (await fetch(a.cli("link"), { redirect: "manual" })).headers.getSetCookie()[0].split(";");
+    const reply = createGate();
+    const slow = await scenariosOn(a)({ script: () => reply.opened });
+    const awaited = slow.run();
+    await expect.poll(() => slow.model.requests).toHaveLength(1);
     const afterCrash = await disturb(async () => {
       await postgres.crash();
+      reply.open(answer("Still here."));
       const page = await fetch(`${a.url}/runs`, { headers: { cookie } });
       expect([page.status, await page.text()]).toEqual([503, expect.stringContaining("<h1>Reins cannot reach")]);
       await postgres.start();
     });
+    const { id, output } = await awaited;
+    expect(output).toBe("Still here.");
+    await b.api("DELETE", `/runs/${id}`);
     loading = false;
     await load;
 
