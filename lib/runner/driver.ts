@@ -135,6 +135,8 @@ export class Driver implements InnerRuns {
       const run = new LiveRun(await open());
       const { log } = run;
       driving.run = run;
+      // News of events in the place of its own unwritten ones looks like news of those, so only the write can tell.
+      log.onSuperseded = () => this.#giveWay(run);
       heed({ seq: latest });
       // An inner run works in its parent's slot. Waiting for one of its own could deadlock.
       slots = log.state.started.parent || log.state.stopping || isDone(run) ? undefined : this.slots;

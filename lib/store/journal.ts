@@ -123,7 +123,10 @@ export class Journal {
       return this.#write(commits.slice(half));
     }
     const failure = clashed ? new Superseded() : storageFailure(error);
-    for (const { log } of commits) log.failure = failure;
+    for (const { log } of commits) {
+      log.failure = failure;
+      if (clashed) log.onSuperseded?.();
+    }
     if (clashed) return;
     logger.error(failure.message);
     this.#failedLately = true;

@@ -14,6 +14,8 @@ export class RunLog {
   agent?: string;
   /** Once set, this copy differs from the disk for good, and the run must be opened again. */
   failure?: Setback;
+  /** Called when a write finds that another writer came first. */
+  onSuperseded?: () => void;
   flushed: Promise<void> = Promise.resolve();
 
   constructor(
