@@ -45,6 +45,7 @@ export async function snapshotOf(
       })),
     ),
     system: await systemPromptOf(name, agent, tools),
+    promptVersion: 2,
     searchesTools: needsSearch(agent, tools),
     outputSchema,
     limits: { maxSteps, maxSeconds, maxTokens, maxCost, approvalMinutes },

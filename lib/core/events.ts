@@ -1,9 +1,10 @@
-// Stored events are permanent: add types and optional fields, and never change what exists.
+// Events as Reins writes and reads them now. Those of earlier releases get this shape in lib/store/upgrade.ts.
 
 import type { Agent } from "./definitions/agent";
 import type { Model } from "./definitions/model";
 import type { Effect } from "./definitions/tool";
 import type { Json, JsonObject } from "./json";
+import type { RequestVersion } from "./model-request";
 import type { Staging } from "./staging";
 
 export type Command = { name: string; body: Json };
@@ -21,6 +22,8 @@ export type Reply = {
   calls: { id?: string; name: string; arguments: string }[];
   /** The output limit cut it off. */
   truncated?: boolean;
+  /** Why the provider could not read the call that the model wrote. `text` then holds that call as it was written. */
+  malformed?: string;
   /** `cacheWritten` is the part of `input` that the provider put into its cache. */
   usage?: Usage & { cacheWritten?: number };
   /** Opaque fields that the same provider wants back on later turns. */
@@ -30,6 +33,9 @@ export type Reply = {
 /** What it takes, beside the log, to rebuild the request of one step. */
 export type Asked = {
   model: Model & { name: string };
+  requestVersion: RequestVersion;
+  /** The provider had refused the reply's schema, so this request went without one. */
+  withoutSchema?: boolean;
   fallback?: boolean;
   /** The oldest history that did not fit the context window, and the length that the latest results were cut to. */
   dropped?: { runs: number; steps: number; resultLength?: number };
@@ -39,6 +45,8 @@ export type RequestedCall = {
   id: string;
   command: Command;
   effect: Effect;
+  /** Reins answers it itself, as it does a tool search. */
+  builtIn?: boolean;
   /** Set when a person has to approve it. */
   question?: string;
   /** Set when it is invalid and must not run. */
@@ -146,6 +154,8 @@ export type CallFinished = {
   exchange?: Exchange;
   /** Names of the tools that a tool search returned. */
   found?: string[];
+  /** Where the model was given only a part of the result: the file that holds all of it. */
+  file?: string;
   /** For a call to an agent, which counts against this run's limits. */
   spent?: Spent;
   /** Set when the tool was not called, and the result came from here. */

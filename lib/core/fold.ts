@@ -62,12 +62,13 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
     case "call-started":
       return changeCall(state, event.callId, () => ({ phase: "started", innerRun: event.innerRun }));
     case "call-finished": {
-      const { result, ms, found, spent, supplied } = event;
+      const { result, ms, found, file, spent, supplied } = event;
       return changeCall(state, event.callId, (call) => ({
         phase: "finished",
         result,
         ms,
         found,
+        file,
         spent,
         supplied,
         exchange: supplied ? undefined : (event.exchange ?? call.exchange),

@@ -2,7 +2,7 @@ import type { Failure, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
 import { stringifyJson } from "./json";
 import { type Call, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
-import { isSearch, mockFor, pickOf } from "./staging";
+import { mockFor, pickOf } from "./staging";
 
 export type Next =
   | { do: "record"; event: NewEvent }
@@ -76,7 +76,7 @@ function advanceCalls(state: RunState, open: Call[]): Next {
 /** In a test nothing that may change something gets past this, and nobody is asked. */
 function standInFor(state: RunState, call: Call): Next | undefined {
   const { test, firstDecision } = state.started;
-  if (isSearch(call) || !(test || firstDecision)) return undefined;
+  if (call.builtIn || !(test || firstDecision)) return undefined;
   const { name, body } = call.command;
   const result = test
     ? mockFor(state, test.mocks, call)?.result

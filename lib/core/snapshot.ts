@@ -23,6 +23,8 @@ export type Snapshot = {
   model: Reference;
   fallbackModel?: Reference;
   system: string;
+  /** Which wording of the reply format `system` was written with. Replies are read by the rules that it gave. */
+  promptVersion: 1 | 2;
   tools: FrozenTool[];
   /** The prompt has an overview and a tool search in place of every definition. */
   searchesTools: boolean;

@@ -2,7 +2,6 @@
 import type { Command, Result, Started } from "./events";
 import { isObject, type Json, type JsonObject, sameJson } from "./json";
 import type { Call, RunState, Step } from "./run-state";
-import { BUILT_IN } from "./tool-rules";
 
 /** What a rehearsed tool does in place of its action. */
 export type Fault =
@@ -52,10 +51,8 @@ export function includes(actual: Json | undefined, expected: Json): boolean {
   return isObject(actual) && Object.entries(expected).every(([key, value]) => includes(actual[key], value));
 }
 
-export const isSearch = ({ command }: { command: Command }): boolean => command.name === BUILT_IN.searchTools;
-
 /** The call by which a step picked a tool. Searching for one is not yet picking it. */
-export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !isSearch(call));
+export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !call.builtIn);
 
 function mocksFitting(mocks: Mock[], { name, body }: Command): Mock[] {
   const fitting = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));

@@ -1,7 +1,6 @@
 import type { Test } from "../core/definitions/test";
 import type { JsonObject } from "../core/json";
 import type { Call, RunState } from "../core/run-state";
-import { isSearch } from "../core/staging";
 import { toolNamed } from "../prompt/tool-lookup";
 import { apologyFor } from "../prompt/transcript";
 import { backgroundOf } from "../runner/background";
@@ -18,7 +17,7 @@ const inputsToExpect = ({ command, effect }: Call): JsonObject =>
   );
 
 const toolCallsOf = ({ steps }: RunState): Call[] =>
-  steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !isSearch(call));
+  steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !call.builtIn);
 
 /** An earlier run, written out so that a test needs no run. Its searches would keep definitions from changing. */
 function turnsOf(run: RunState, presentName: (name: string) => string): NonNullable<Test["history"]> {

@@ -12,7 +12,7 @@ const isSameModel = (a: Model, b: Model) =>
   a.model === b.model && a.baseUrl === b.baseUrl && a.provider === b.provider && formatIdOf(a) === formatIdOf(b);
 
 /** Fits a request to the model that is asked. `restore` turns its reply back into the tools' own terms. */
-export function adaptRequest(model: Model, { system, messages, tools }: ModelRequest) {
+export function adaptRequest(model: Model, { messages, tools, ...rest }: ModelRequest) {
   const adapted = tools.map((tool) => ({ tool, ...adaptSchema(tool.parameters, model) }));
   const renamed = new Map(
     adapted.filter(({ names }) => names.sent.size > 0).map(({ tool, names }) => [tool.name, names]),
@@ -41,7 +41,7 @@ export function adaptRequest(model: Model, { system, messages, tools }: ModelReq
 
   return {
     request: {
-      system,
+      ...rest,
       messages: messages.map(adaptMessage),
       tools: adapted.map(({ tool, schema }) => ({ ...tool, parameters: schema })),
     },

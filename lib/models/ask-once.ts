@@ -1,4 +1,5 @@
 import type { Model } from "../core/definitions/model";
+import { REQUEST_VERSION } from "../core/model-request";
 import { messageOf, Refusal } from "../core/refusal";
 import { clientFor } from "./formats";
 
@@ -8,7 +9,7 @@ const TIMEOUT_MS = 120_000;
 export async function askOnce(model: Model, system: string, text: string): Promise<string> {
   const listener = { signal: AbortSignal.timeout(TIMEOUT_MS), onDelta() {} };
   const reply = await (await clientFor(model))
-    .ask(model, { system, messages: [{ role: "user", text }], tools: [] }, listener)
+    .ask(model, { version: REQUEST_VERSION, system, messages: [{ role: "user", text }], tools: [] }, listener)
     .catch((error) => Promise.reject(new Refusal("upstream_failed", messageOf(error))));
   if (!reply.text.trim() || reply.truncated)
     throw new Refusal("upstream_failed", "The model gave no complete reply. Try again.");

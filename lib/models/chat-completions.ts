@@ -41,12 +41,19 @@ function wireMessage(provider: Provider, message: Message): ChatCompletionMessag
 }
 
 /** Several providers refuse fields that they do not know, so only what the user set is sent. */
-function bodyOf(model: Model, { system, messages, tools }: ModelRequest): ChatCompletionCreateParamsStreaming {
+function bodyOf(
+  model: Model,
+  { system, messages, tools, replySchema }: ModelRequest,
+): ChatCompletionCreateParamsStreaming {
   const provider = PROVIDERS[model.provider];
   return {
     model: model.model,
     messages: [{ role: "system", content: system }, ...messages.map((message) => wireMessage(provider, message))],
     tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
+    response_format:
+      replySchema && model.provider === "llama-cpp" && tools.length === 0
+        ? { type: "json_schema", json_schema: { name: "reply", schema: replySchema } }
+        : undefined,
     temperature: model.temperature,
     reasoning_effort: model.reasoningEffort,
     [provider.maxCompletionTokens ? "max_completion_tokens" : "max_tokens"]: model.maxOutputTokens,

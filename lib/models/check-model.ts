@@ -1,5 +1,5 @@
 import type { Endpoint, Model } from "../core/definitions/model";
-import type { OfferedTool } from "../core/model-request";
+import { type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../core/model-request";
 import { messageOf, Refusal } from "../core/refusal";
 import { withDeadline } from "../net/deadline";
 import { ModelFailure } from "./failure";
@@ -32,7 +32,12 @@ export async function testModel(model: Model, stop: AbortSignal) {
     ms: Date.now() - began,
   });
   function ask(text: string, tools: OfferedTool[]) {
-    const request = { system: "This is a connection test.", messages: [{ role: "user" as const, text }], tools };
+    const request: ModelRequest = {
+      version: REQUEST_VERSION,
+      system: "This is a connection test.",
+      messages: [{ role: "user", text }],
+      tools,
+    };
     return withDeadline(TEST_TIMEOUT_MS, stop, (signal) => client.ask(model, request, { signal, onDelta() {} }));
   }
   const commandOnly = (why: string) => report(true, false, `The model answers. Use the command protocol: ${why}`);

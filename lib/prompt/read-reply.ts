@@ -7,9 +7,9 @@ import { messageOf } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import { BUILT_IN, effectOf, openSchemaOf, questionOf, withoutBound } from "../core/tool-rules";
 import { problemWith, problemWithInput } from "../schema/validate";
+import { builtInNamed } from "./offered-tools";
 import { parseCommand } from "./parse-command";
 import { nearestNames, toolNamed } from "./tool-lookup";
-import { SEARCH_TOOL } from "./tool-search";
 
 // Nine alphanumerics is the one shape of call id that every provider accepts.
 const newCallId = customAlphabet("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", 9);
@@ -18,6 +18,10 @@ const newCallId = customAlphabet("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij
 export function readReply(snapshot: Snapshot, reply: Reply): Reading {
   if (reply.truncated) {
     const problem = "The reply was cut off at the output limit, so none of it was used. Reply more briefly.";
+    return { thoughts: { reasoning: reply.reasoning }, calls: [], problem };
+  }
+  if (reply.malformed) {
+    const problem = `The call could not be read, so it was not made: ${reply.malformed}`;
     return { thoughts: { reasoning: reply.reasoning }, calls: [], problem };
   }
   return snapshot.protocol === "native" ? readNative(snapshot, reply) : readCommand(snapshot, reply);
@@ -91,9 +95,11 @@ const invalid = (command: Command, problem: string) =>
 
 function checkCall(snapshot: Snapshot, { name, body }: Command): RequestedCall {
   if (nestsDeeperThan(body, LIMITS.jsonDepth)) return invalid({ name, body: null }, "it nests too deeply");
-  if (snapshot.searchesTools && name === SEARCH_TOOL.name) {
-    const problem = problemWithInput(SEARCH_TOOL.schema, body);
-    return problem ? invalid({ name, body }, problem) : { id: newCallId(), command: { name, body }, effect: "read" };
+  const builtIn = builtInNamed(snapshot, name);
+  if (builtIn) {
+    const problem = problemWithInput(builtIn.schema, body);
+    const call = problem ? invalid({ name, body }, problem) : { id: newCallId(), command: { name, body } };
+    return { ...call, effect: "read", builtIn: true };
   }
   const tool = toolNamed(snapshot, name);
   if (!tool) {

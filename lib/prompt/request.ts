@@ -1,20 +1,17 @@
 import type { Asked } from "../core/events";
 import { stringifyJson } from "../core/json";
-import type { Message, ModelRequest, OfferedTool } from "../core/model-request";
+import { type Message, type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../core/model-request";
 import type { RunState, Step } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
-import { describable } from "./definitions";
 import type { Describable } from "./describe";
 import { wireNameOf } from "./names";
+import { offeredTools } from "./offered-tools";
 import { estimateTokens } from "./tokens";
-import { toolNamed } from "./tool-lookup";
-import { SEARCH_TOOL } from "./tool-search";
 import { type Opening, openingText, runMessages, stepMessages, suppliedExchanges } from "./transcript";
 
 /** Everything that a request is made from. The runner and the viewer build it the same way, so none is ever stored. */
 export type Situation = { snapshot: Snapshot; earlier: RunState[]; run: { started: Opening; steps: Step[] } };
 
-const MAX_FOUND_TOOLS = 60;
 const SHORTEST_USEFUL_RESULT = 500;
 
 export function offer({ name, description, schema }: Describable): OfferedTool {
@@ -26,15 +23,8 @@ export function offer({ name, description, schema }: Describable): OfferedTool {
   };
 }
 
-function offeredTools({ snapshot, earlier, run }: Situation): OfferedTool[] {
-  if (snapshot.protocol === "command") return [];
-  if (!snapshot.searchesTools) return snapshot.tools.map(describable).map(offer);
-  const found = [...earlier, run].flatMap(({ steps }) =>
-    steps.flatMap(({ calls }) => calls.flatMap((call) => call.found ?? [])),
-  );
-  const latest = [...new Set(found.reverse())].slice(0, MAX_FOUND_TOOLS).reverse();
-  return [SEARCH_TOOL, ...latest.flatMap((name) => toolNamed(snapshot, name) ?? []).map(describable)].map(offer);
-}
+const callsOf = ({ earlier, run }: Situation) =>
+  [...earlier, run].flatMap(({ steps }) => steps.flatMap(({ calls }) => calls));
 
 function withResultsCut(step: Step, length: number): Step {
   const shortened = (content: string) =>
@@ -52,15 +42,21 @@ const earlierExchanges = ({ snapshot: { protocol }, earlier, run }: Situation): 
   ...suppliedExchanges(run.started, protocol),
 ];
 
-export function requestOf(situation: Situation, dropped: Asked["dropped"] = { runs: 0, steps: 0 }): ModelRequest {
+/** With what a step recorded, this is the request that was sent for it. */
+export function requestOf(situation: Situation, asked: Partial<Asked> = {}): ModelRequest {
   const { snapshot, run } = situation;
-  const { runs, steps, resultLength } = dropped;
+  const { runs = 0, steps = 0, resultLength } = asked.dropped ?? {};
   const kept = run.steps.slice(steps).map((step) => (resultLength ? withResultsCut(step, resultLength) : step));
   const note =
     runs + steps > 0 ? "\n[The oldest part of this conversation was left out to fit your context window.]" : "";
   return {
+    version: asked.requestVersion ?? REQUEST_VERSION,
     system: snapshot.system,
-    tools: offeredTools(situation),
+    tools: snapshot.protocol === "native" ? offeredTools(snapshot, callsOf(situation)).map(offer) : [],
+    replySchema:
+      asked.withoutSchema || snapshot.promptVersion === 1 || snapshot.protocol === "command"
+        ? undefined
+        : snapshot.outputSchema,
     messages: [
       ...earlierExchanges(situation).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },
@@ -111,7 +107,7 @@ function resultLengthToFit(situation: Situation, dropped: { runs: number; steps:
   let resultLength = Math.max(0, ...calls.map(({ result }) => result?.content.length ?? 0));
   while (resultLength * 0.8 >= SHORTEST_USEFUL_RESULT) {
     resultLength = Math.floor(resultLength * 0.8);
-    if (sizeOf(requestOf(situation, { ...dropped, resultLength })) <= window) return resultLength;
+    if (sizeOf(requestOf(situation, { dropped: { ...dropped, resultLength } })) <= window) return resultLength;
   }
   return undefined;
 }

@@ -3,6 +3,7 @@ import { costOf } from "../core/cost";
 import type { Model } from "../core/definitions/model";
 import type { Asked, ModelFailed, Reply } from "../core/events";
 import { stringifyJson } from "../core/json";
+import { REQUEST_VERSION } from "../core/model-request";
 import type { Next } from "../core/next";
 import { PROVIDERS } from "../core/providers";
 import { messageOf } from "../core/refusal";
@@ -39,6 +40,7 @@ export async function askModel(
   const window = windowOf(model, state);
   const asked: Asked = {
     model: { name, ...model, apiKey: undefined },
+    requestVersion: REQUEST_VERSION,
     fallback: fallback || undefined,
     dropped: window === undefined ? undefined : droppedToFit(situation, window),
   };
@@ -46,7 +48,7 @@ export async function askModel(
 
   const received = await withDeadline(timeLeft(state), signal, async (signal) => {
     if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
-    return (await clientFor(model)).ask(model, requestOf(situation, asked.dropped), {
+    return (await clientFor(model)).ask(model, requestOf(situation, asked), {
       signal,
       onDelta,
     });
@@ -71,8 +73,8 @@ export async function askModel(
     });
 }
 
-const estimatedTokens = (situation: Situation, { dropped }: Asked, reply: Reply) =>
-  sizeOf(requestOf(situation, dropped)) + estimateTokens(stringifyJson(reply));
+const estimatedTokens = (situation: Situation, asked: Asked, reply: Reply) =>
+  sizeOf(requestOf(situation, asked)) + estimateTokens(stringifyJson(reply));
 
 /** The tokens that a request may take, leaving room for the reply. */
 function windowOf(model: Model, { window }: RunState): number | undefined {
@@ -85,12 +87,12 @@ function windowOf(model: Model, { window }: RunState): number | undefined {
 function failed(
   { code, message, retryable, retryAfterMs }: ModelFailure,
   situation: Situation,
-  { dropped }: Asked,
+  asked: Asked,
 ): Pick<ModelFailed, "error" | "retryable" | "retryAfterMs" | "window"> {
   const error = { code, message };
   if (code !== "context_overflow") return { error, retryable, retryAfterMs };
-  const size = sizeOf(requestOf(situation, dropped));
+  const size = sizeOf(requestOf(situation, asked));
   const window = Math.floor(size * SHRINK);
-  const canShrink = sizeOf(requestOf(situation, droppedToFit(situation, window))) < size;
+  const canShrink = sizeOf(requestOf(situation, { dropped: droppedToFit(situation, window) })) < size;
   return { error, retryable: canShrink, retryAfterMs: 0, window };
 }

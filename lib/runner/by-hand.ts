@@ -1,5 +1,6 @@
 import type { Command, NewEvent, Reply } from "../core/events";
 import { asText, isObject, stringifyJson } from "../core/json";
+import { REQUEST_VERSION } from "../core/model-request";
 import { Refusal } from "../core/refusal";
 import { awaitsReply, type RunState } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
@@ -27,5 +28,13 @@ export function playedEvent(
     throw new Refusal("conflict", `The run is not waiting for step ${step} to be written.`);
   const reply = replyOf(snapshot, command);
   const model = { ...catalog.resolve("model", snapshot.model).spec, name: `${by}, as the model`, apiKey: undefined };
-  return { type: "model-replied", model, reply, ms: 0, cost: 0, ...readReply(snapshot, reply) };
+  return {
+    type: "model-replied",
+    model,
+    requestVersion: REQUEST_VERSION,
+    reply,
+    ms: 0,
+    cost: 0,
+    ...readReply(snapshot, reply),
+  };
 }

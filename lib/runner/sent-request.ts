@@ -1,4 +1,5 @@
 import type { Asked } from "../core/events";
+import { REQUEST_VERSION } from "../core/model-request";
 import { Refusal } from "../core/refusal";
 import { awaitsReply, type RunState } from "../core/run-state";
 import { clientFor } from "../models/formats";
@@ -26,9 +27,9 @@ export async function sentRequest(stores: Stores, state: RunState, step: number)
   let asked: Asked | undefined = step === state.steps.length ? state.failures.at(-1) : state.steps[step];
   if (step === state.steps.length && awaitsReply(state)) {
     const { name, spec } = stores.catalog.resolve("model", background.snapshot.model);
-    asked = { model: { name, ...spec } };
+    asked = { model: { name, ...spec }, requestVersion: REQUEST_VERSION };
   }
   if (!asked) throw new Refusal("not_found", `This run has no step ${step}. Steps are counted from 0.`);
   const situation = { ...background, run: { ...state, steps: state.steps.slice(0, step) } };
-  return (await clientFor(asked.model)).bodyOf(asked.model, requestOf(situation, asked.dropped));
+  return (await clientFor(asked.model)).bodyOf(asked.model, requestOf(situation, asked));
 }

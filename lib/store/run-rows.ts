@@ -7,6 +7,7 @@ import { kindOf } from "../core/staging";
 import type { ToolUse } from "../generated/prisma/client";
 import type { Database } from "./database";
 import { asStorageFailure } from "./storage-failure";
+import { type StoredEvent, upgradeEvent } from "./upgrade";
 
 export const PREVIEW_LENGTH = 500;
 
@@ -107,5 +108,5 @@ export async function readRun(
     WHERE "id" = ${id} ORDER BY "seq"`.catch(asStorageFailure);
   const [row] = rows;
   if (!row) throw new Refusal("not_found", `There is no run with the id "${id}".`);
-  return { ...row, events: rows.flatMap(({ events }) => parseJson<RunEvent[]>(events ?? "[]")) };
+  return { ...row, events: rows.flatMap(({ events }) => parseJson<StoredEvent[]>(events ?? "[]").map(upgradeEvent)) };
 }

@@ -4,6 +4,7 @@ import { parseJson, stringifyJson } from "../core/json";
 import type { Snapshot } from "../core/snapshot";
 import type { Database } from "./database";
 import { asStorageFailure } from "./storage-failure";
+import { type StoredSnapshot, upgradeSnapshot } from "./upgrade";
 
 /** Snapshots by content hash, so that a thousand runs share one copy, on disk and in memory. */
 export class Snapshots {
@@ -26,7 +27,7 @@ export class Snapshots {
     const cached = this.#cache.get(hash);
     if (cached) return cached;
     const { content } = await this.db.snapshot.findUniqueOrThrow({ where: { hash } }).catch(asStorageFailure);
-    const snapshot = parseJson<Snapshot>(content);
+    const snapshot = upgradeSnapshot(parseJson<StoredSnapshot>(content));
     this.#cache.set(hash, snapshot, { size: content.length });
     return snapshot;
   }

@@ -98,7 +98,7 @@ function simulate({ snapshot, turns }, earlier) {
     const situation = { snapshot, earlier, run: state };
     for (const dropped of [undefined, droppedToFit(situation, turn.window)]) {
       for (const [i, model] of MODELS.entries())
-        checkHistory(model.format, CLIENTS[i].bodyOf(model, requestOf(situation, dropped)));
+        checkHistory(model.format, CLIENTS[i].bodyOf(model, requestOf(situation, { dropped })));
     }
     const asked = { model: turn.writer, fallback: fallback || undefined, ms: 1 };
     if (turn.model === "busy" || turn.model === "refuses")
@@ -186,7 +186,7 @@ test("at every window size, calls and their results are kept or dropped together
   const counts = new Set();
   for (let window = 1; window < 3500; window++) {
     const dropped = droppedToFit(situation, window);
-    const body = CLIENTS[0].bodyOf(MODELS[0], requestOf(situation, dropped));
+    const body = CLIENTS[0].bodyOf(MODELS[0], requestOf(situation, { dropped }));
     checkHistory("chat-completions", body);
     expect(body.messages).toHaveLength(2 + 3 * (4 - (dropped?.steps ?? 0)));
     counts.add(body.messages.length);

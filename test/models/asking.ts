@@ -19,7 +19,7 @@ export async function provider(settings, answer = undefined) {
   const ask = ({ messages = [], tools = [] } = {}) =>
     client.ask(
       model,
-      { system: "Help.", messages: [hello, ...messages], tools },
+      { version: 2, system: "Help.", messages: [hello, ...messages], tools },
       { signal: new AbortController().signal, onDelta() {} },
     );
   return {
