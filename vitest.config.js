@@ -5,6 +5,7 @@ const ON_BOTH = [
   "test/api/{access,definitions,samples}.test.ts",
   "test/debugging/{agent-tests,forks,history}.test.ts",
   "test/loop/{calls,confirmation}.test.ts",
+  "test/released/format-1.test.ts",
   "test/sources/across.test.ts",
   "test/work/{approvals,chat,endpoints,keys,teams,transfer,triggers,versions}.test.ts",
 ];

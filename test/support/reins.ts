@@ -20,6 +20,7 @@ export async function startReins({
   node = process.execPath,
   env = {},
   command = "serve",
+  bin = BIN,
 } = {}) {
   const folder = dataFolder ?? scratchFolder();
   const settings = {
@@ -30,7 +31,7 @@ export async function startReins({
     TZ: "UTC",
     ...env,
   };
-  const child = spawn(node, [BIN, command], { cwd: folder, env: settings });
+  const child = spawn(node, [bin, command], { cwd: folder, env: settings });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {
@@ -73,7 +74,7 @@ export async function startReins({
     keyOf: async (role, more = {}) => (await api("POST", "/keys", { name: role, role, ...more })).key,
     publish: (agent) => api("POST", `/agents/${encodeURIComponent(agent)}/versions`, {}),
     cli: (...args) =>
-      execFileSync(process.execPath, [BIN, ...args], { env: settings, encoding: "utf8", stdio: "pipe" }).trim(),
+      execFileSync(process.execPath, [bin, ...args], { env: settings, encoding: "utf8", stdio: "pipe" }).trim(),
     run: (agent, input = "Go.", more = {}) => api("POST", "/runs", { agent, input, wait: true, ...more }),
     decide: (run, decision, more = {}) =>
       api("POST", `/runs/${run.id}/decisions`, { callId: run.pending[0].callId, decision, wait: true, ...more }),
