@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { isOver, STATUSES } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "../store/database";
+import { deleteUnusedFiles } from "../store/files";
 import { readSetting, writeSetting } from "../store/settings";
 
 const AT_A_TIME = 500;
@@ -22,11 +23,13 @@ export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): 
     const ids = page.map(({ id }) => id);
     deleted += (await db.run.deleteMany({ where: { id: { in: ids } } })).count;
     const last = page[AT_A_TIME - 1];
-    if (!last) return deleted;
+    if (!last) break;
     after = last.id;
     // SQLite blocks while it works, so runs get their turn in between.
     await nextTurn();
   }
+  if (deleted > 0) await deleteUnusedFiles(db);
+  return deleted;
 }
 
 export async function retentionDays(db: Database): Promise<number | null> {

@@ -7,6 +7,7 @@ import { spentBy } from "../core/spent";
 import { openSchemaOf } from "../core/tool-rules";
 import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
+import { READ_RESULT } from "../prompt/read-result";
 import { toolNamed } from "../prompt/tool-lookup";
 import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
 import { readRun } from "../store/run-rows";
@@ -16,6 +17,7 @@ import { storedState } from "./background";
 import type { Outcome } from "./held-outcomes";
 import { callKey, type InnerRuns, replyOfInner } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
+import { fitResult, readResult, resultLimit } from "./long-results";
 import { actOut } from "./rehearsal";
 import { stopwatch } from "./stopwatch";
 
@@ -45,9 +47,8 @@ export async function makeCall(
   const { log } = run;
   const callId = call.id;
   const tool = toolNamed(snapshot, call.command.name);
-  // The tool search is the only valid command that is not a tool.
   if (!tool)
-    return log.append({ type: "call-finished", callId, ...(await findTools(snapshot, String(bodyOf(call).query))) });
+    return log.append({ type: "call-finished", callId, ...(await answerBuiltIn(stores, run, snapshot, call)) });
 
   const changes = call.effect !== "read";
   const key = callKey(log.id, callId);
@@ -93,14 +94,17 @@ export async function makeCall(
   if (unanswered && call.effect === "change")
     question = questionAbout(snapshot, call, "outcome-unknown", result.content);
 
+  const ms = elapsed();
+  const fitted = question ? { result } : await fitResult(stores, log, resultLimit(stores, snapshot, tool), result);
   const outcome: Outcome = question
     ? { type: "confirmation-asked", callId, question, exchange }
     : {
         type: "call-finished",
         callId,
-        result: withRemarks(call, result),
+        result: withRemarks(call, fitted.result),
+        file: fitted.file,
         exchange,
-        ms: elapsed(),
+        ms,
         spent: innerState && spentBy(innerState),
         supplied: fault && "rehearsal",
       };
@@ -112,6 +116,12 @@ export async function makeCall(
     run.unrecorded.push(outcome);
     throw error;
   }
+}
+
+async function answerBuiltIn(stores: Stores, { log }: LiveRun, snapshot: Snapshot, call: Call) {
+  return call.command.name === READ_RESULT.name
+    ? { result: await readResult(stores, log.state, snapshot, bodyOf(call)) }
+    : findTools(snapshot, String(bodyOf(call).query));
 }
 
 /** A process that stalled over the commit may have been replaced, and a person asked, so it looks before it sends. */

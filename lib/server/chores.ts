@@ -3,6 +3,7 @@ import { deleteExpiredRuns } from "../history/deletion";
 import type { Chore } from "../runner/dispatcher";
 import type { RunServices } from "../runner/runner";
 import { forgetOldCounters } from "../store/counters";
+import { deleteUnusedFiles } from "../store/files";
 import { forgetOldReceipts } from "../store/receipts";
 import { readSetting, writeSetting } from "../store/settings";
 import { fireDueSchedules } from "../triggers/schedules";
@@ -23,7 +24,8 @@ export async function choresOf(services: RunServices, publicUrl?: string): Promi
     {
       name: "tidying",
       everyMs: 3_600_000,
-      work: () => Promise.all([deleteExpiredRuns(db), forgetOldCounters(db), forgetOldReceipts(db)]),
+      work: () =>
+        Promise.all([deleteExpiredRuns(db), forgetOldCounters(db), forgetOldReceipts(db), deleteUnusedFiles(db)]),
     },
   ];
 }

@@ -4,6 +4,7 @@ import { type Database, NO_TIME_LIMIT } from "./database";
 import { KEY_CHECK } from "./vault";
 
 const PAGE = 200;
+const PAGE_OF_FILE_PARTS = 16;
 
 /** Every table with its key, each after those that it points at. An inner run's id sorts after its parent's. */
 const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
@@ -17,7 +18,10 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   test: ["agent", "name"],
   questionSet: ["agent"],
   evaluation: ["id"],
+  file: ["id"],
+  filePart: ["fileId", "seq"],
   run: ["id"],
+  runFile: ["runId", "fileId"],
   eventBatch: ["runId", "seq"],
   toolUse: ["runId", "tool"],
   notice: ["runId", "seq"],
@@ -38,12 +42,14 @@ type AnyTable = { findMany(query: object): Promise<Row[]>; createMany(query: { d
 
 const tableIn = (db: Prisma.TransactionClient, name: keyof typeof KEYS) => db[name] as unknown as AnyTable;
 
-async function copyTable(from: AnyTable, to: AnyTable, key: [string, ...string[]]): Promise<number> {
+async function copyTable(from: AnyTable, to: AnyTable, name: keyof typeof KEYS): Promise<number> {
+  const key = KEYS[name];
+  const take = name === "filePart" ? PAGE_OF_FILE_PARTS : PAGE;
   const [first] = key;
   const orderBy = key.map((column) => ({ [column]: "asc" }));
   let [copied, skip, last] = [0, 0, undefined as unknown];
   for (;;) {
-    const rows = await from.findMany({ where: { [first]: { gte: last } }, orderBy, skip, take: PAGE });
+    const rows = await from.findMany({ where: { [first]: { gte: last } }, orderBy, skip, take });
     if (rows.length === 0) return copied;
     await to.createMany({ data: rows });
     copied += rows.length;
@@ -63,7 +69,7 @@ export async function copyWorkspace(source: Database, target: Database): Promise
     return target.$transaction(async (to) => {
       const counts = {} as Record<keyof typeof KEYS, number>;
       for (const table of Object.keys(KEYS) as (keyof typeof KEYS)[])
-        counts[table] = await copyTable(tableIn(from, table), tableIn(to, table), KEYS[table]);
+        counts[table] = await copyTable(tableIn(from, table), tableIn(to, table), table);
       return counts;
     }, NO_TIME_LIMIT);
   }, NO_TIME_LIMIT);

@@ -1,6 +1,5 @@
 import type { Tool } from "../core/definitions/tool";
 import type { Result } from "../core/events";
-import { DEFAULTS } from "../core/limits";
 import { messageOf } from "../core/refusal";
 import { effectOf } from "../core/tool-rules";
 import { inThread } from "../threads/pool";
@@ -16,10 +15,10 @@ export function cut(text: string, length: number): string {
   return `${text.slice(0, length).toWellFormed()}\n${note}`;
 }
 
-/** Turns what an action answered into what the model is handed: trimmed, never empty, and never too long. */
+/** Turns what an action answered into what the model is handed: trimmed, and never empty. */
 export async function shapeResult(tool: Tool, reply: ActionReply): Promise<Result> {
   const { text, isError = false } = reply.isError || isEmpty(reply.text) ? reply : await trimmed(tool, reply.text);
-  if (!isEmpty(text)) return { isError, content: cut(text, tool.maxResultLength ?? DEFAULTS.maxResultLength) };
+  if (!isEmpty(text)) return { isError, content: text };
   if (isError) return { isError, content: "The call failed without saying why." };
   const nothing =
     effectOf(tool) === "read" ? "The call succeeded, and found nothing." : "The call succeeded, and returned no data.";
