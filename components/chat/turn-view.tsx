@@ -48,7 +48,8 @@ export const TurnView = memo(function TurnView({ api, agent, turn, writing, forS
           </p>
         </div>
       )}
-      {answer ? <Markdown>{answer}</Markdown> : <Progress {...turn} />}
+      {answer && <Markdown>{answer}</Markdown>}
+      {(!answer || turn.activities.length > 0) && <Progress {...turn} />}
       <Notice>{turn.problem}</Notice>
       {status === "cancelled" && <Stopped />}
     </article>

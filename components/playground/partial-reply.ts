@@ -1,6 +1,6 @@
 import { tryParseJson } from "@/lib/core/json";
 
-const TEXT_FIELD = /"(reasoning|plan|criticism|answer|question)"\s*:\s*"((?:[^"\\]|\\u[\da-f]{4}|\\[^u])*)/gi;
+const TEXT_FIELD = /"(text|reasoning|plan|criticism|answer|question)"\s*:\s*"((?:[^"\\]|\\u[\da-f]{4}|\\[^u])*)/gi;
 
 /** What to show of a reply that is still arriving. Of a command, that is the text field being written, not its JSON. */
 export function readPartialReply(text: string): { text: string; isThought: boolean } {

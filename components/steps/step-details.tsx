@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { ModelFailed, Thoughts } from "@/lib/core/events";
+import { stringifyJson } from "@/lib/core/json";
 import type { Call, Step } from "@/lib/core/run-state";
 import { pathTo } from "../data/paths";
 import { Code } from "../ui/code";
@@ -63,12 +64,17 @@ function droppedInWords({ runs, steps, resultLength }: NonNullable<Step["dropped
 }
 
 function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
-  const { command, edited, result, exchange, innerRun } = call;
+  const { command, written, edited, result, exchange, innerRun } = call;
   return (
     <>
       <Part label="command" aside={<bdi className="font-mono text-ink">{command.name}</bdi>}>
         <ValueView value={command.body} />
       </Part>
+      {written !== undefined && (
+        <Part label="converted from" aside="As the model wrote it, before it was read as the tool's types.">
+          <Code text={stringifyJson(written)} />
+        </Part>
+      )}
       <Notice tone="info">{decisionInWords(call)}</Notice>
       {edited && (
         <Part label="ran with">
@@ -97,7 +103,7 @@ export const ModelFailures = ({ failures }: { failures: (ModelFailed & { at: num
 type Props = { step: Step; actionsFor?(call: Call): ReactNode };
 
 export function StepDetails({ step, actionsFor }: Props) {
-  const { dropped, problem, answer } = step;
+  const { dropped, problem, conversion, answer } = step;
   return (
     <div className="flex flex-col gap-4">
       <ModelFailures failures={step.failures} />
@@ -107,6 +113,11 @@ export function StepDetails({ step, actionsFor }: Props) {
       {step.calls.map((call) => (
         <CallDetails key={call.id} call={call} actions={actionsFor?.(call)} />
       ))}
+      {conversion && (
+        <Part label="reply" aside={conversion}>
+          <Code text={step.reply.text} />
+        </Part>
+      )}
       {problem && (
         <Part label="reply">
           <Code text={step.reply.text || "(empty)"} />

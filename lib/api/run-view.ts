@@ -13,6 +13,7 @@ const command = z.object({ name: z.string(), body: json });
 const call = z.object({
   id: z.string(),
   command: command.describe("What the model asked for."),
+  written: json.optional().describe("The input as the model wrote it, where it was converted to the schema's types."),
   edited: jsonObject.optional().describe("What a person put in its place, and so what ran."),
   result: result.optional(),
   supplied: z
@@ -37,6 +38,7 @@ const step = z.object({
   thoughts: z.object({ text: z.string(), reasoning: z.string(), plan: z.string(), criticism: z.string() }).partial(),
   calls: z.array(call),
   problem: z.string().optional().describe("Why the reply could not be used, and was sent back for repair."),
+  conversion: z.string().optional().describe("How a reply that did not keep to the protocol was read."),
   dropped: z
     .object({ runs: z.int(), steps: z.int(), resultLength: z.int().optional() })
     .optional()

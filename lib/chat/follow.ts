@@ -3,7 +3,7 @@ import { fold } from "../core/fold";
 import { sameJson } from "../core/json";
 import type { RunAt, RunServices } from "../runner/runner";
 import { watch } from "../runner/watch";
-import { answerSoFar, STREAMED_LENGTH } from "./answer-so-far";
+import { answerReader } from "./answer-so-far";
 import { turnOf } from "./turn";
 
 /** A turn as it is now, and then each change to it until it ends. */
@@ -16,9 +16,7 @@ export async function* follow(
   yield { turn };
   if (state.ended) return;
 
-  // In the native protocol, text is known to be the answer only once no call has followed it.
-  const streams = (await services.snapshots.load(state.started.snapshot)).protocol === "command";
-  let reply = { place: "", text: "" };
+  const read = answerReader(await services.snapshots.load(state.started.snapshot));
   let shown = "";
   for await (const update of await watch(services, id, state.seq, signal)) {
     if ("event" in update) {
@@ -26,11 +24,8 @@ export async function* follow(
       const changed = await turnOf(services, { id, state });
       if (!sameJson(changed, turn)) yield { turn: changed };
       turn = changed;
-    } else if (streams) {
-      const { step, attempt, text = "" } = update.delta;
-      const place = `${step}/${attempt}`;
-      reply = { place, text: (reply.place === place ? reply.text : "") + text };
-      const answer = reply.text.length > STREAMED_LENGTH ? shown : answerSoFar(reply.text);
+    } else if (read) {
+      const answer = read(update.delta);
       const from = answer.startsWith(shown) ? shown.length : 0;
       if (answer !== shown) yield { writing: { from, text: answer.slice(from) } };
       shown = answer;

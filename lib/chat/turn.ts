@@ -1,6 +1,6 @@
 import type { ChatTurn } from "../core/chat";
 import type { Failure } from "../core/events";
-import { type Call, openCalls, pendingOf, type RunState, statusOf } from "../core/run-state";
+import { type Call, lastWordOf, openCalls, pendingOf, type RunState, statusOf } from "../core/run-state";
 import { wordsOf } from "../core/words";
 import { toolNamed } from "../prompt/tool-lookup";
 import type { RunServices } from "../runner/runner";
@@ -29,6 +29,7 @@ const problemOf = ({ code }: Failure): string =>
 /** Each field is picked by name, so that nothing that is added to a run later can reach a visitor by itself. */
 export async function turnOf(services: RunServices, { id, state }: { id: string; state: RunState }): Promise<ChatTurn> {
   const { started, ended } = state;
+  const answer = lastWordOf(state);
   const pending = pendingOf(state);
   const questions: ChatTurn["questions"] = [];
   for (const { callId, seq, reason, text, command, inputSchema } of pending)
@@ -42,7 +43,7 @@ export async function turnOf(services: RunServices, { id, state }: { id: string;
     activities: [...new Set(openCalls(state).flatMap(activityOf))],
     questions,
     waitsForStaff: questions.length < pending.length,
-    answer: ended?.output,
-    problem: ended?.error && problemOf(ended.error),
+    answer,
+    problem: ended?.error && answer === undefined ? problemOf(ended.error) : undefined,
   };
 }

@@ -44,6 +44,8 @@ export type Asked = {
 export type RequestedCall = {
   id: string;
   command: Command;
+  /** The input as the model wrote it, where it had to be converted to the types of the tool's schema. */
+  written?: Json;
   effect: Effect;
   /** Reins answers it itself, as it does a tool search. */
   builtIn?: boolean;
@@ -54,7 +56,16 @@ export type RequestedCall = {
 };
 
 /** What Reins made of a reply: calls to make, a final answer, or a problem to send back for repair. */
-export type Reading = { thoughts: Thoughts; calls: RequestedCall[]; answer?: string; problem?: string };
+export type Reading = {
+  thoughts: Thoughts;
+  calls: RequestedCall[];
+  answer?: string;
+  /** The answer is a question to the user, from an agent whose caller expects typed output. */
+  needsInput?: boolean;
+  problem?: string;
+  /** How a reply that did not keep to the protocol was read, in words for the trace. */
+  conversion?: string;
+};
 
 export type Question = {
   reason: "confirm" | "outcome-unknown";

@@ -1,7 +1,7 @@
 import type { Failure, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
 import { stringifyJson } from "./json";
-import { type Call, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
+import { type Call, NEEDS_INPUT, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
 import { mockFor, pickOf } from "./staging";
 
 export type Next =
@@ -33,6 +33,7 @@ export function next(state: RunState): Next {
   const last = state.steps.at(-1);
   const pick = state.started.firstDecision ? pickOf(last) : undefined;
   const output = pick ? `Picked ${pick.command.name}.` : last?.answer;
+  if (last?.needsInput && !state.started.firstDecision) return fail({ code: NEEDS_INPUT, message: last.answer ?? "" });
   if (output !== undefined) return { do: "record", event: { type: "ended", status: "succeeded", output } };
   const error = stuck(state) ?? limitReached(state);
   if (error) return fail(error);

@@ -89,6 +89,13 @@ export const isOver = (status: Status): boolean => ["succeeded", "failed", "canc
 export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
 
+/** The error of a run that asked a question in place of giving its typed answer. Its message is that question. */
+export const NEEDS_INPUT = "needs_input";
+
+/** What the agent said to its user at the end: its answer, or its question. */
+export const lastWordOf = ({ ended }: RunState): string | undefined =>
+  ended?.error?.code === NEEDS_INPUT ? ended.error.message : ended?.output;
+
 /** The answer, or else why there is none. */
 export const outcomeOf = ({ ended }: RunState): string | undefined => ended?.output ?? ended?.error?.message;
 

@@ -1,7 +1,7 @@
 import type { Context } from "../api/operation";
 import { internalError, Refusal } from "../core/refusal";
 import { allows, type Principal } from "../core/roles";
-import { statusOf } from "../core/run-state";
+import { NEEDS_INPUT, statusOf } from "../core/run-state";
 import { logger } from "../log/logger";
 import type { RunAt } from "../runner/runner";
 
@@ -12,6 +12,7 @@ export function outcomeText({ role }: Principal, { state }: RunAt): string {
     case "succeeded":
       return output;
     case "failed":
+      if (error?.code === NEEDS_INPUT) return `The agent needs to know more: ${error.message}`;
       // The cause may quote a tool's result or a provider's reply, so it is for those who may read the trace.
       return `The agent could not finish.${error && allows(role, "operator") ? ` ${error.message}` : ""}`;
     case "cancelled":

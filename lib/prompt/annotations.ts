@@ -20,6 +20,8 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim(
 
 function ownNote(schema: JsonObject): string {
   const constraints = [
+    // TypeScript has only `number`.
+    [schema.type].flat().includes("integer") && "integer",
     typeof schema.format === "string" && schema.format,
     ...Object.entries(CONSTRAINTS).map(([keyword, tell]) => keyword in schema && tell(stringifyJson(schema[keyword]))),
     schema.uniqueItems === true && "unique",

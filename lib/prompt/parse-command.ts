@@ -1,8 +1,10 @@
 import type { Command, Thoughts } from "../core/events";
-import { asText, isObject, type Json, type JsonObject, parseJson } from "../core/json";
+import { asText, isObject, type Json, type JsonObject } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { messageOf } from "../core/refusal";
+import { commandIn } from "./calls-in-text";
+import { parseModelJson } from "./model-json";
 
 export type ParsedCommand = { thoughts: Thoughts } & ({ command: Command } | { problem: string });
 
@@ -32,7 +34,7 @@ function objectsIn(text: string): { objects: JsonObject[]; syntaxError?: string 
     if (count === MAX_OBJECTS) return { objects: [], syntaxError: `it holds over ${MAX_OBJECTS} separate objects` };
     opening.lastIndex = endOfObject(text, found.index);
     try {
-      const object = parseJson<JsonObject>(text.slice(found.index, opening.lastIndex));
+      const object = parseModelJson(text.slice(found.index, opening.lastIndex)) as JsonObject;
       if (nestsDeeperThan(object, LIMITS.jsonDepth)) syntaxError ??= "it nests too deeply";
       else objects.push(object);
     } catch (error) {
@@ -63,8 +65,7 @@ export function parseCommand(text: string): ParsedCommand {
   if (!isObject(command) || typeof command.name !== "string") {
     return { thoughts, problem: '"command" must be an object with a "name" and a "body".' };
   }
-  // Running with no input would ignore what the model put under "args" or the like.
+  const read = commandIn(command);
   const stray = Object.keys(command).find((key) => key !== "name");
-  if (!("body" in command) && stray) return { thoughts, problem: `The input belongs in "body", not in "${stray}".` };
-  return { thoughts, command: { name: command.name, body: command.body ?? {} } };
+  return read ? { thoughts, command: read } : { thoughts, problem: `The input belongs in "body", not in "${stray}".` };
 }

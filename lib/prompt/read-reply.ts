@@ -1,115 +1,142 @@
-import { customAlphabet } from "nanoid";
 import type { Command, Reading, Reply, RequestedCall, Thoughts } from "../core/events";
-import { asText, isObject, type Json, parseJson, stringifyJson, tryParseJson } from "../core/json";
+import { asText, isObject, type Json, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { messageOf } from "../core/refusal";
+import type { Step } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
-import { BUILT_IN, effectOf, openSchemaOf, questionOf, withoutBound } from "../core/tool-rules";
-import { problemWith, problemWithInput } from "../schema/validate";
+import { BUILT_IN, effectOf } from "../core/tool-rules";
+import { convertTo } from "../schema/convert";
+import { problemWith } from "../schema/validate";
+import { callsInText, hasCallMarkup } from "./calls-in-text";
+import { checkCall, rejected } from "./check-call";
+import { parseModelJson, tryParseModelJson, withoutFence } from "./model-json";
 import { builtInNamed } from "./offered-tools";
 import { parseCommand } from "./parse-command";
-import { nearestNames, toolNamed } from "./tool-lookup";
+import { toolNamed } from "./tool-lookup";
 
-// Nine alphanumerics is the one shape of call id that every provider accepts.
-const newCallId = customAlphabet("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", 9);
+const unusable = (thoughts: Thoughts, problem: string): Reading => ({ thoughts, calls: [], problem });
 
-/** Decides what a reply asks for, and validates it. Nothing that a model writes makes this throw. */
-export function readReply(snapshot: Snapshot, reply: Reply): Reading {
-  if (reply.truncated) {
-    const problem = "The reply was cut off at the output limit, so none of it was used. Reply more briefly.";
-    return { thoughts: { reasoning: reply.reasoning }, calls: [], problem };
-  }
-  if (reply.malformed) {
-    const problem = `The call could not be read, so it was not made: ${reply.malformed}`;
-    return { thoughts: { reasoning: reply.reasoning }, calls: [], problem };
-  }
-  return snapshot.protocol === "native" ? readNative(snapshot, reply) : readCommand(snapshot, reply);
+const isToolOf = (snapshot: Snapshot) => (name: string) =>
+  Boolean(toolNamed(snapshot, name) ?? builtInNamed(snapshot, name));
+
+/**
+ * Decides what a reply asks for, and validates it. It accepts what can mean only one thing, and guesses nothing.
+ * `steps` are the run's steps before it. Nothing that a model writes makes this throw.
+ */
+export function readReply(snapshot: Snapshot, reply: Reply, steps: Step[] = []): Reading {
+  const { reasoning, truncated, malformed } = reply;
+  if (truncated)
+    return unusable(
+      { reasoning },
+      "The reply was cut off at the output limit, so none of it was used. Reply more briefly.",
+    );
+  if (malformed) return unusable({ reasoning }, `The call could not be read, so it was not made: ${malformed}`);
+  return snapshot.protocol === "native" ? readNative(snapshot, reply) : readCommand(snapshot, reply, steps);
+}
+
+function calling<Call>(thoughts: Thoughts, calls: Call[], check: (call: Call) => RequestedCall): Reading {
+  const most = LIMITS.callsPerReply;
+  return calls.length > most
+    ? unusable(thoughts, `The reply holds ${calls.length} calls, so none was made. Send at most ${most} at once.`)
+    : { thoughts, calls: calls.map(check) };
 }
 
 function readNative(snapshot: Snapshot, { text, reasoning, calls }: Reply): Reading {
-  if (calls.length === 0) return finish(snapshot, { reasoning }, text);
-  const thoughts = { text: text || undefined, reasoning };
-  if (calls.length > LIMITS.callsPerReply) {
-    const problem = `The reply holds ${calls.length} calls, so none was made. Send at most ${LIMITS.callsPerReply} at once.`;
-    return { thoughts, calls: [], problem };
-  }
-  return {
-    thoughts,
-    calls: calls.map(({ name, arguments: written }) => {
+  if (calls.length > 0) {
+    return calling({ text: text || undefined, reasoning }, calls, ({ name, arguments: written }) => {
       let body: Json;
       try {
-        body = parseJson(written.trim() || "{}") ?? {};
+        body = parseModelJson(written.trim() || "{}") ?? {};
       } catch (error) {
         return rejected({ name, body: written }, `The arguments are not valid JSON: ${messageOf(error)}.`);
       }
-      return checkCall(snapshot, { name, body });
+      return checkCall(snapshot, { name, body }, written);
+    });
+  }
+
+  const thoughts = { reasoning };
+  const marked = hasCallMarkup(text);
+  const isTool = isToolOf(snapshot);
+  const written = marked || snapshot.tools.length > 0 ? callsInText(text, isTool) : undefined;
+  // A typed answer may have the shape of a call.
+  if (written && (marked || !snapshot.outputSchema || written.some(({ name }) => isTool(name)))) {
+    const reading = calling(thoughts, written, (command) => checkCall(snapshot, command, text));
+    return { ...reading, conversion: "The model wrote its call as text, which was read as the call." };
+  }
+  if (marked)
+    return unusable(thoughts, "The reply holds no call that can be read. Call a tool, or answer in plain words.");
+  return finish(snapshot, thoughts, text, text);
+}
+
+function readCommand(snapshot: Snapshot, { text, reasoning }: Reply, steps: Step[]): Reading {
+  const parsed = parseCommand(text);
+  const thoughts = { reasoning, ...parsed.thoughts };
+  // Where the model wrote its own `reasoning`, the provider's summary takes the other field.
+  if (parsed.thoughts.reasoning) thoughts.text ??= reasoning;
+  if ("command" in parsed) return obey(snapshot, thoughts, parsed.command, text);
+
+  const isTool = isToolOf(snapshot);
+  const [bare, another] = callsInText(text, (name) => name === BUILT_IN.finish || isTool(name)) ?? [];
+  if (bare && !another)
+    return { ...obey(snapshot, thoughts, bare, text), conversion: 'The reply was a call without "command" around it.' };
+
+  const before = steps.at(-1);
+  if (
+    before?.problem &&
+    [before.reply.text, text].every(isProse) &&
+    !before.reply.truncated &&
+    !hasFailedChange(snapshot, steps)
+  ) {
+    // The first was written to the user, and the second to Reins's request for JSON.
+    const reading = finish(snapshot, thoughts, before.reply.text.trim(), text);
+    const conversion = "The model twice wrote plain text in place of a command. The first was taken as its answer.";
+    if (!reading.problem) return { ...reading, conversion };
+  }
+  return unusable(thoughts, parsed.problem);
+}
+
+const isProse = (text: string) => text.trim() !== "" && !text.includes("{") && !hasCallMarkup(text);
+
+/** A model that ignores the reply format may have ignored the error too, so its words then prove nothing. */
+const hasFailedChange = (snapshot: Snapshot, steps: Step[]) =>
+  steps.some(({ calls }) =>
+    calls.some(({ command, result, builtIn }) => {
+      const tool = toolNamed(snapshot, command.name);
+      return result?.isError && !builtIn && (!tool || effectOf(tool) !== "read");
     }),
-  };
+  );
+
+function obey(snapshot: Snapshot, thoughts: Thoughts, command: Command, source: string): Reading {
+  const { name, body } = command;
+  const { answer = "", question } = isObject(body) ? body : ({} as Record<string, Json>);
+  if (name === BUILT_IN.finish) return finish(snapshot, thoughts, answer ?? "", source);
+  if (name !== BUILT_IN.askUser) return { thoughts, calls: [checkCall(snapshot, command, source)] };
+  if (typeof question !== "string" || !question.trim())
+    return unusable(thoughts, `${BUILT_IN.askUser} needs a "question" in its body.`);
+  return { thoughts, calls: [], answer: question, needsInput: snapshot.outputSchema && true };
 }
 
-function readCommand(snapshot: Snapshot, reply: Reply): Reading {
-  const parsed = parseCommand(reply.text);
-  const thoughts = { text: reply.reasoning, ...parsed.thoughts };
-  if ("problem" in parsed) return { thoughts, calls: [], problem: parsed.problem };
-
-  const { name, body } = parsed.command;
-  const fields = isObject(body) ? body : {};
-  if (name === BUILT_IN.finish) return finish(snapshot, thoughts, fields.answer ?? "");
-  if (name !== BUILT_IN.askUser) return { thoughts, calls: [checkCall(snapshot, parsed.command)] };
-  return typeof fields.question === "string" && fields.question.trim()
-    ? { thoughts, calls: [], answer: fields.question }
-    : { thoughts, calls: [], problem: `${BUILT_IN.askUser} needs a "question" in its body.` };
-}
-
-function finish({ outputSchema, protocol }: Snapshot, thoughts: Thoughts, answer: Json): Reading {
-  const reading = { thoughts, calls: [] };
+function finish({ outputSchema, protocol }: Snapshot, thoughts: Thoughts, answer: Json, source: string): Reading {
+  const answered = (value: string) => ({ thoughts, calls: [], answer: value });
   const text = asText(answer);
-  if (!text.trim()) {
-    const problem =
-      protocol === "native" ? "The reply was empty." : `${BUILT_IN.finish} needs an "answer" in its body.`;
-    return { ...reading, problem };
-  }
-  if (!outputSchema) return { ...reading, answer: text };
+  if (!text.trim())
+    return unusable(
+      thoughts,
+      protocol === "native" ? "The reply was empty." : `${BUILT_IN.finish} needs an "answer" in its body.`,
+    );
+  if (!outputSchema) return answered(text);
 
-  const written = tryParseJson(text.trim().replace(/^```\w*|```$/g, ""));
+  const written = tryParseModelJson(withoutFence(text));
   const value = written === undefined ? text : written;
-  if (nestsDeeperThan(value, LIMITS.jsonDepth)) return { ...reading, problem: "The answer nests too deeply." };
-  const problem = problemWith(outputSchema, value, "the answer");
-  if (!problem) return { ...reading, answer: stringifyJson(value) };
+  if (nestsDeeperThan(value, LIMITS.jsonDepth)) return unusable(thoughts, "The answer nests too deeply.");
+  const problemOf = (candidate: Json) => problemWith(outputSchema, candidate, "the answer");
+  if (!problemOf(value)) return answered(stringifyJson(value));
   // A string that was asked for may happen to read as JSON, such as a postcode.
-  if (outputSchema.type === "string" && !problemWith(outputSchema, text, "the answer"))
-    return { ...reading, answer: stringifyJson(text) };
-  return { ...reading, problem: `The final answer must be JSON of the type Answer, but ${problem}.` };
-}
+  if (outputSchema.type === "string" && !problemOf(text)) return answered(stringifyJson(text));
 
-const rejected = (command: Command, rejection: string): RequestedCall => ({
-  id: newCallId(),
-  command,
-  effect: "read",
-  rejection,
-});
-
-const invalid = (command: Command, problem: string) =>
-  rejected(command, `Invalid input for ${command.name}: ${problem}.`);
-
-function checkCall(snapshot: Snapshot, { name, body }: Command): RequestedCall {
-  if (nestsDeeperThan(body, LIMITS.jsonDepth)) return invalid({ name, body: null }, "it nests too deeply");
-  const builtIn = builtInNamed(snapshot, name);
-  if (builtIn) {
-    const problem = problemWithInput(builtIn.schema, body);
-    const call = problem ? invalid({ name, body }, problem) : { id: newCallId(), command: { name, body } };
-    return { ...call, effect: "read", builtIn: true };
-  }
-  const tool = toolNamed(snapshot, name);
-  if (!tool) {
-    const nearest = nearestNames(snapshot, name);
-    const advice = nearest.length > 0 ? `The nearest names are: ${nearest.join(", ")}.` : "You have no tools.";
-    return rejected({ name, body }, `There is no tool named ${name}. ${advice}`);
-  }
-  const command = { name: tool.name, body: tool.bindings && isObject(body) ? withoutBound(body, tool) : body };
-  const problem = problemWithInput(openSchemaOf(tool), command.body);
-  return problem
-    ? invalid(command, problem)
-    : { id: newCallId(), command, effect: effectOf(tool), question: questionOf(tool) };
+  const converted = convertTo(outputSchema, value, source);
+  const problem = problemOf(converted);
+  if (problem) return unusable(thoughts, `The final answer must be JSON of the type Answer, but ${problem}.`);
+  return { ...answered(stringifyJson(converted)), conversion: "The answer was read as the types of its schema." };
 }

@@ -6,6 +6,7 @@ import type { Snapshot } from "../core/snapshot";
 import type { Describable } from "./describe";
 import { wireNameOf } from "./names";
 import { offeredTools } from "./offered-tools";
+import { replySchemaOf } from "./reply-schema";
 import { estimateTokens } from "./tokens";
 import { type Opening, openingText, runMessages, stepMessages, suppliedExchanges } from "./transcript";
 
@@ -47,16 +48,14 @@ export function requestOf(situation: Situation, asked: Partial<Asked> = {}): Mod
   const { snapshot, run } = situation;
   const { runs = 0, steps = 0, resultLength } = asked.dropped ?? {};
   const kept = run.steps.slice(steps).map((step) => (resultLength ? withResultsCut(step, resultLength) : step));
+  const offered = offeredTools(snapshot, callsOf(situation));
   const note =
     runs + steps > 0 ? "\n[The oldest part of this conversation was left out to fit your context window.]" : "";
   return {
     version: asked.requestVersion ?? REQUEST_VERSION,
     system: snapshot.system,
-    tools: snapshot.protocol === "native" ? offeredTools(snapshot, callsOf(situation)).map(offer) : [],
-    replySchema:
-      asked.withoutSchema || snapshot.promptVersion === 1 || snapshot.protocol === "command"
-        ? undefined
-        : snapshot.outputSchema,
+    tools: snapshot.protocol === "native" ? offered.map(offer) : [],
+    replySchema: asked.withoutSchema ? undefined : replySchemaOf(snapshot, offered),
     messages: [
       ...earlierExchanges(situation).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },

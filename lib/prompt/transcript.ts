@@ -34,7 +34,9 @@ const wasNative = ({ reply, calls, answer }: Step) =>
 function commandMessages(step: Step): Message[] {
   const { reply, calls, answer, thoughts } = step;
   const results = calls.map((call) => commandResponse(call.command.name, resultOf(call)));
-  if (!wasNative(step)) return [{ role: "assistant", text: reply.text, calls: [], origin: originOf(step) }, ...results];
+  // A reply that had to be converted is retold as it should have been, since models copy their earlier replies.
+  if (!wasNative(step) && !step.conversion)
+    return [{ role: "assistant", text: reply.text, calls: [], origin: originOf(step) }, ...results];
   const said = (name: string, body: unknown): Message => ({
     role: "assistant",
     text: asCommand(name, body, thoughts),

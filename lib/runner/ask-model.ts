@@ -69,7 +69,7 @@ export async function askModel(
       reply: received,
       cost: costOf(received.usage, model),
       estimatedTokens: received.usage ? undefined : estimatedTokens(situation, asked, received),
-      ...readReply(snapshot, received),
+      ...readReply(snapshot, received, state.steps),
     });
 }
 

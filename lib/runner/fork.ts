@@ -2,11 +2,11 @@ import { freeze } from "../catalog/freeze";
 import type { RequestedCall, RunEvent } from "../core/events";
 import { foldAll } from "../core/fold";
 import { type EditedResult, keptEvents } from "../core/fork";
-import { type JsonObject, stringifyJson } from "../core/json";
+import type { JsonObject } from "../core/json";
 import { invalid } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
 import { effectOf } from "../core/tool-rules";
-import { readReply } from "../prompt/read-reply";
+import { checkCall } from "../prompt/check-call";
 import { readRun } from "../store/run-rows";
 import type { Stores } from "./live-run";
 import { findTools } from "./make-call";
@@ -42,11 +42,7 @@ function judgedBy(snapshot: Snapshot, events: RunEvent[]): RunEvent[] {
   const finished = new Set(events.flatMap((event) => (event.type === "call-finished" ? event.callId : [])));
   function again(call: RequestedCall): RequestedCall {
     if (finished.has(call.id)) return call;
-    const calls = [{ name: call.command.name, arguments: stringifyJson(call.command.body) }];
-    return {
-      ...(readReply({ ...snapshot, protocol: "native" }, { text: "", calls }).calls[0] as RequestedCall),
-      id: call.id,
-    };
+    return { written: call.written, ...checkCall(snapshot, call.command), id: call.id };
   }
   return events.map((event) => (event.type === "model-replied" ? { ...event, calls: event.calls.map(again) } : event));
 }

@@ -20,20 +20,26 @@ const linesOf = (file) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+/** A set's questions, each with its own tools, and the call that is `expected`, if one is. */
+export function casesOf(folder, set) {
+  const file = `BFCL_v4_${set}.json`;
+  const answers = set === "irrelevance" ? [] : linesOf(join(folder, "possible_answer", file));
+  const truths = new Map(answers.map(({ id, ground_truth: [call] }) => [id, Object.entries(call)[0]]));
+  return linesOf(join(folder, file)).map(({ id, question, function: functions }) => ({
+    id,
+    set,
+    text: question[0].at(-1).content,
+    tools: functions.map((tool) => ({ ...tool, parameters: toJsonSchema(tool.parameters) })),
+    expected: truths.has(id) ? { name: truths.get(id)[0], inputs: truths.get(id)[1] } : undefined,
+  }));
+}
+
 /** Saves a set's tools, pooled by name with the first definition winning, and returns them with its questions. */
 export async function loadSet(reins, folder, set) {
-  const cases = linesOf(join(folder, `BFCL_v4_${set}.json`));
-  const answers = new Map(
-    linesOf(join(folder, "possible_answer", `BFCL_v4_${set}.json`)).map(({ id, ground_truth }) => [
-      id,
-      Object.keys(ground_truth[0])[0],
-    ]),
-  );
-
+  const cases = casesOf(folder, set);
   const tools = new Map();
-  for (const { name, description, parameters } of cases.flatMap((one) => one.function)) {
+  for (const { name, description, parameters: inputSchema } of cases.flatMap((one) => one.tools)) {
     if (tools.has(name)) continue;
-    const inputSchema = toJsonSchema(parameters);
     tools.set(name, { name, description, parameters: inputSchema });
     await reins.api("PUT", `/tools/${name}`, {
       description,
@@ -44,6 +50,6 @@ export async function loadSet(reins, folder, set) {
   }
   return {
     tools,
-    questions: cases.map(({ id, question }) => ({ text: question[0].at(-1).content, tool: answers.get(id) })),
+    questions: cases.map(({ text, expected }) => ({ text, tool: expected.name })),
   };
 }

@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
 
-const MEASURES = ["openapi", "tool-search", "tokens", "schemas", "tool-choice"];
+const MEASURES = ["openapi", "tool-search", "tokens", "schemas", "tool-choice", "accuracy"];
 
-const [name, folder] = process.argv.slice(2);
+const [name, folder, ...options] = process.argv.slice(2);
 if (!MEASURES.includes(name) || !folder) {
   console.error(`Usage: npm run measure -- ${MEASURES.join("|")} DATA_FOLDER`);
   process.exit(2);
@@ -14,11 +14,12 @@ const load = async (path) => (await runnerImport(fileURLToPath(new URL(path, imp
 
 const { startReins } = await load("../../test/support/reins.ts");
 const { measure } = await load(`./${name}.js`);
-await measure(folder, async (work) => {
+async function withServer(work) {
   const reins = await startReins();
   try {
     return await work(reins);
   } finally {
     await reins.stop();
   }
-});
+}
+await measure(folder, withServer, options);

@@ -1,19 +1,13 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { createScenario } from "../../test/support/scenario.ts";
 import { answer, call } from "../../test/support/scripted-model.ts";
-import { loadSet } from "./bfcl.js";
+import { casesOf, loadSet } from "./bfcl.js";
 
 /** Checks the scoring, not a model: a scripted one makes mistakes that are known beforehand. */
 export async function measure(folder, withServer) {
   for (const protocol of ["command", "native"]) {
     await withServer(async (reins) => {
       const { tools, questions } = await loadSet(reins, folder, "multiple");
-      const irrelevant = readFileSync(join(folder, "BFCL_v4_irrelevance.json"), "utf8").trim().split("\n");
-      const labelled = [
-        ...questions,
-        ...irrelevant.map((line) => ({ text: JSON.parse(line).question[0].at(-1).content, tool: null })),
-      ];
+      const labelled = [...questions, ...casesOf(folder, "irrelevance").map(({ text }) => ({ text, tool: null }))];
       const names = [...tools.keys()];
       const items = labelled.map(({ text, tool }, i) => ({ text: `${i}. ${text}`, expected: tool }));
       // Every 7th question gets another tool, and every 11th gets none.

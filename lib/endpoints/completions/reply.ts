@@ -5,14 +5,12 @@ import { sendEvents } from "../../http/event-stream";
 import { sendJson } from "../../http/json-body";
 import type { RunAt } from "../../runner/runner";
 import { newId } from "../../store/ids";
-import { answerPieces } from "./answer-pieces";
 import { forgetAttempt } from "./attempts";
 import { openAiError, RunFailure } from "./errors";
 import { remember } from "./memory";
 import type { CompletionRequest, Prompt } from "./request";
+import { StreamedText } from "./streamed-text";
 import { awaitedBy, LOST_RUN, replyText, runFor } from "./turn";
-
-const BROKE_OFF = "\n\n[The text above broke off, and does not count.]\n\n";
 
 function usageOf(run?: RunAt) {
   const { input = 0, output = 0, cached = 0 } = run?.state.usage ?? {};
@@ -33,15 +31,15 @@ const headOf = ({ agent }: Prompt, run?: RunAt) => ({
 /** Lets a program tell a run that waits from an answer without reading the text. */
 const standingOf = (run?: RunAt) => run && { run: run.id, status: statusOf(run.state) };
 
-/** Waits for the run, and gives what is left to send of the reply that began with `sent`. */
-async function conclude(context: Context, prompt: Prompt, started: RunAt | undefined, sent = "") {
+/** Waits for the run, and gives what is left to send of the reply. */
+async function conclude(context: Context, prompt: Prompt, started: RunAt | undefined, streamed = new StreamedText()) {
   if (!started) return { rest: LOST_RUN };
   const run = await context.runner.rest(started.id);
   const text = replyText(context, run);
   const { ended } = run.state;
   if (ended && ended.status !== "succeeded" && !awaitedBy(prompt)) throw new RunFailure(`${text} (Run ${run.id})`);
-  const rest = text.startsWith(sent) ? text.slice(sent.length) : BROKE_OFF + text;
-  if (ended) await remember(context, prompt, sent + rest, run);
+  const rest = streamed.finish(run.state, text);
+  if (ended) await remember(context, prompt, streamed.sent, run);
   return { rest, run };
 }
 
@@ -53,12 +51,9 @@ async function* chunksOf(context: Context, { prompt, streamsUsage }: CompletionR
   });
   yield chunk({ role: "assistant", content: "" });
   try {
-    let sent = "";
-    for await (const content of started ? answerPieces(context, started) : []) {
-      sent += content;
-      yield chunk({ content });
-    }
-    const { rest, run } = await conclude(context, prompt, started, sent);
+    const streamed = new StreamedText();
+    for await (const content of started ? streamed.follow(context, started) : []) yield chunk({ content });
+    const { rest, run } = await conclude(context, prompt, started, streamed);
     if (rest) yield chunk({ content: rest });
     yield { ...chunk({}, "stop"), reins: standingOf(run) };
     if (streamsUsage) yield { ...head, choices: [], usage: usageOf(run) };
