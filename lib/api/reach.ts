@@ -13,16 +13,11 @@ export async function withinReach(
   const own = catalog.withId("agent", principal.agentId);
   if (!own) throw new Refusal("forbidden", "The agent that this key is limited to has been deleted.");
   if (about === "agent") {
-    input.agent = agentFor(catalog, principal, String(input.agent ?? own.name).normalize()).name;
+    input.agent ??= own.name;
+    agentFor(catalog, principal, String(input.agent).normalize());
     return;
   }
   const id = String(input.id);
-  if (!(await db.run.count({ where: { id, agent: own.name } })))
+  if (!(await db.run.count({ where: { id, agentId: own.id } })))
     throw new Refusal("not_found", `There is no run with the id "${id}".`);
-}
-
-/** The runner refuses another agent's conversation too, but names that agent. */
-export async function conversationWithinReach({ db, principal }: Context, agent: string, conversation?: string) {
-  if (principal.agentId && conversation && (await db.run.count({ where: { conversation, agent: { not: agent } } })))
-    throw new Refusal("conflict", "That conversation is with another agent.");
 }

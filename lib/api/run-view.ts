@@ -2,7 +2,8 @@ import { z } from "zod";
 import { followUpsOf, noteShown } from "../approvals/follow-ups";
 import { json, jsonObject } from "../core/definitions/fields";
 import { VIAS } from "../core/events";
-import { pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
+import { isUnmetered, pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
+import { spentBy } from "../core/spent";
 import { kindOf, RUN_KINDS } from "../core/staging";
 import type { RunAt } from "../runner/runner";
 import type { Context } from "./operation";
@@ -80,7 +81,9 @@ export const runSchema = z.object({
     output: z.number(),
     cached: z.number().describe("The part of `input` read from a cache."),
   }),
+  unmetered: z.boolean().optional().describe("The provider reported no usage for some step, so `usage` is too low."),
   cost: z.number().optional().describe("In US dollars. Left out when a price is unknown."),
+  totalCost: z.number().optional().describe("`cost` and that of the agents that it called, once they have ended."),
   workedMs: z.number(),
   createdAt: z.string(),
 });
@@ -111,7 +114,9 @@ export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
     steps,
     failures,
     usage,
+    unmetered: isUnmetered(state) || undefined,
     cost,
+    totalCost: spentBy(state).cost,
     workedMs: workedMs(state),
     createdAt: new Date(started.at).toISOString(),
   };

@@ -49,3 +49,10 @@ export const decisionFields = {
   body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
   note: z.string().max(10_000).optional().describe("Told to the model."),
 };
+
+export const idempotencyKey = z
+  .string()
+  .min(1)
+  .max(1000)
+  .optional()
+  .describe("Sent again within 7 days, it returns the same run. Also read from the Idempotency-Key header.");

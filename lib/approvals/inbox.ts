@@ -4,10 +4,10 @@ import { questionsOf } from "./questions";
 /** Every open page asks for the count again and again, so it stops here. */
 export const MOST_COUNTED = 1000;
 
-type Selection = { agent?: string; cursor?: string };
+type Selection = { agentId?: string; cursor?: string };
 
-async function oldestAsking(db: Database, { agent, cursor }: Selection, take: number): Promise<string[]> {
-  const where = { runId: { gt: cursor }, run: agent === undefined ? undefined : { agent } };
+async function oldestAsking(db: Database, { agentId, cursor }: Selection, take: number): Promise<string[]> {
+  const where = { runId: { gt: cursor }, run: agentId === undefined ? undefined : { agentId } };
   const groups = await db.notice.groupBy({ by: ["runId"], where, orderBy: { runId: "asc" }, take });
   return groups.map(({ runId }) => runId);
 }

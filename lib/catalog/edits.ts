@@ -1,7 +1,8 @@
 import type { Kind, Specs } from "../core/definitions/kinds";
 import { Refusal } from "../core/refusal";
 import { withoutTags, withTags } from "../core/tag-filter";
-import type { Catalog, Edit, Write } from "../store/catalog";
+import { defaultQuestionFor } from "../core/tool-rules";
+import type { Catalog, Edit, Entry, Write } from "../store/catalog";
 import { checkToolName } from "./checks";
 import { checkLinks, holdersOf } from "./references";
 
@@ -28,17 +29,21 @@ export function saving<K extends Kind>(
   return { write: [{ kind, name, spec }] };
 }
 
+/** A read that asks first holds the default question as text, with its name in it. */
+const specUnder = ({ name, spec }: Entry, to: string): Entry["spec"] =>
+  "confirm" in spec && spec.confirm === defaultQuestionFor(name) ? { ...spec, confirm: defaultQuestionFor(to) } : spec;
+
 export function renaming(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
   const entry = catalog.get(kind, name);
   if (to === name) return {};
   if (catalog.find(kind, to)) throw nameTaken(kind, to);
   if (kind === "tool") checkToolName(to);
   const holders = holdersOf(catalog, entry).map(({ holder, link }): Write => ({ ...holder, spec: link.renamed(to) }));
-  return { write: [{ ...entry, name: to, formerName: name }, ...holders] };
+  return { write: [{ ...entry, spec: specUnder(entry, to), name: to, formerName: name }, ...holders] };
 }
 
 export function duplicating(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
-  const { spec } = catalog.get(kind, name);
+  const spec = specUnder(catalog.get(kind, name), to);
   // Importing again updates the original only.
   return saving(catalog, kind, to, "source" in spec ? { ...spec, source: undefined } : spec, 0);
 }

@@ -14,7 +14,7 @@ const RETRY_MS = 50;
 const RETRIES = 100;
 
 /** What the person in a chat wants to set going, and how many characters of theirs the model would read. */
-type Demand = { kind: "message" | "decision"; agent: string; length: number };
+type Demand = { kind: "message" | "decision"; length: number };
 
 const tooMany = (message: string) => new Refusal("too_many_requests", message);
 const busy = () => tooMany("The chat is busy. Try again in a moment.");
@@ -41,7 +41,7 @@ async function inTurn<Value>(db: Database, key: string, work: () => Promise<Valu
 /** Starts or resumes a run, for a visitor only within the limits of the link. `proceed` must not wait for the run. */
 export async function withinAllowance<Value>(
   { db, principal, address }: { db: Database; principal: Principal; address(): string },
-  { kind, agent, length }: Demand,
+  { kind, length }: Demand,
   proceed: () => Promise<Value>,
 ): Promise<Value> {
   if (principal.role !== "visitor") return proceed();
@@ -55,8 +55,8 @@ export async function withinAllowance<Value>(
 
   return inTurn(db, `chat-link/${link.agentId}`, async () => {
     // Counted first, so that a run which ends meanwhile is in the sums if it is not in the count.
-    const underWay = await runsUnderWay(db, agent);
-    const { messages, tokens, dollars } = await spentToday(db, agent);
+    const underWay = await runsUnderWay(db, link.agentId);
+    const { messages, tokens, dollars } = await spentToday(db, link.agentId);
     const isSpent = tokens >= link.tokensPerDay || dollars >= link.dollarsPerDay;
     if (isSpent || (kind === "message" && messages >= link.messagesPerDay))
       throw tooMany("This chat has reached its limit for today. Try again tomorrow.");

@@ -5,13 +5,13 @@ import type { Database } from "../store/database";
 
 export type Spending = { messages: number; tokens: number; dollars: number; unpriced: number };
 
-const byVisitors = (agent: string) => ({ agent, startedBy: { startsWith: VISITOR_PREFIX } });
+const byVisitors = (agentId: string) => ({ agentId, startedBy: { startsWith: VISITOR_PREFIX } });
 
 /** What an agent's visitors have used since midnight UTC. A run's share is known once it has ended or waits. */
-export async function spentToday(db: Database, agent: string): Promise<Spending> {
+export async function spentToday(db: Database, agentId: string): Promise<Spending> {
   const createdAt = { gte: new Date(new Date().setUTCHours(0, 0, 0, 0)) };
   const spent = { messages: 0, tokens: 0, dollars: 0, unpriced: 0 };
-  let where: Prisma.RunWhereInput = { ...byVisitors(agent), createdAt };
+  let where: Prisma.RunWhereInput = { ...byVisitors(agentId), createdAt };
   // An inner agent's run has a row of its own, which its caller's does not include.
   for (let depth = 0; depth <= LIMITS.agentDepth; depth++, where = { caller: where }) {
     const { _count, _sum } = await db.run.aggregate({
@@ -28,5 +28,5 @@ export async function spentToday(db: Database, agent: string): Promise<Spending>
   return spent;
 }
 
-export const runsUnderWay = (db: Database, agent: string): Promise<number> =>
-  db.run.count({ where: { ...byVisitors(agent), status: { in: ["queued", "running"] } } });
+export const runsUnderWay = (db: Database, agentId: string): Promise<number> =>
+  db.run.count({ where: { ...byVisitors(agentId), status: { in: ["queued", "running"] } } });

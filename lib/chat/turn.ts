@@ -1,9 +1,11 @@
 import type { ChatTurn } from "../core/chat";
 import type { Failure } from "../core/events";
 import { type Call, lastWordOf, openCalls, pendingOf, type RunState, statusOf } from "../core/run-state";
-import { wordsOf } from "../core/words";
+import { plainWordsOf } from "../core/words";
 import { toolNamed } from "../prompt/tool-lookup";
+import { changesForUser, changesOf } from "../runner/changes";
 import type { RunServices } from "../runner/runner";
+import { visitorQuestion } from "./visitor-question";
 
 /** The tool that asks has the say, also where it is an inner agent's. Only staff can check an unknown outcome. */
 async function isForVisitor(services: RunServices, state: RunState, callId: string): Promise<boolean> {
@@ -16,10 +18,7 @@ async function isForVisitor(services: RunServices, state: RunState, callId: stri
 }
 
 /** A started call is a valid one, so its name is the builder's and not something that the model made up. */
-function activityOf({ phase, command: { name } }: Call): string[] {
-  if (phase !== "started") return [];
-  return [/^[\w .-]+$/.test(name) ? wordsOf(name).join(" ") : name];
-}
+const activityOf = ({ phase, command }: Call): string[] => (phase === "started" ? [plainWordsOf(command.name)] : []);
 
 const problemOf = ({ code }: Failure): string =>
   code.endsWith("_limit")
@@ -32,9 +31,9 @@ export async function turnOf(services: RunServices, { id, state }: { id: string;
   const answer = lastWordOf(state);
   const pending = pendingOf(state);
   const questions: ChatTurn["questions"] = [];
-  for (const { callId, seq, reason, text, command, inputSchema } of pending)
-    if (await isForVisitor(services, state, callId))
-      questions.push({ callId, seq, reason, text, command, inputSchema });
+  for (const question of pending)
+    if (await isForVisitor(services, state, question.callId)) questions.push(visitorQuestion(question));
+  const changes = ended && answer === undefined ? changesForUser(await changesOf(services.db, state)) : [];
   return {
     id,
     conversation: started.conversation,
@@ -45,5 +44,6 @@ export async function turnOf(services: RunServices, { id, state }: { id: string;
     waitsForStaff: questions.length < pending.length,
     answer,
     problem: ended?.error && answer === undefined ? problemOf(ended.error) : undefined,
+    changes: changes.length > 0 ? changes : undefined,
   };
 }

@@ -5,9 +5,9 @@ const RECENT = 50;
 const ENOUGH = 10;
 
 /** An agent earns its cost by deciding what to call. Its recent runs show whether it ever has to. */
-export async function findingsOnUsage(db: Database, agent: string): Promise<Finding[]> {
+export async function findingsOnUsage(db: Database, agentId: string): Promise<Finding[]> {
   const runs = await db.run.findMany({
-    where: { agent, kind: "run", status: "succeeded" },
+    where: { agentId, kind: "run", status: "succeeded" },
     select: { toolUses: { select: { tool: true, calls: true }, orderBy: { tool: "asc" } } },
     orderBy: { createdAt: "desc" },
     take: RECENT,

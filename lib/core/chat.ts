@@ -14,7 +14,19 @@ export type ChatTurn = {
   answer?: string;
   /** Why there is no answer, in words that tell nothing of the cause. */
   problem?: string;
+  /** If it ended with no answer: the changes that went through before that, or may have, in plain words. */
+  changes?: { what: string; certain: boolean }[];
 };
+
+/** What a person must be told of a run that changed something and then gave no answer. */
+export function changesInWords(changes: ChatTurn["changes"] = []): string {
+  const sentence = (lead: string, certain: boolean) => {
+    const names = changes.filter((change) => change.certain === certain).map(({ what }) => what);
+    return names.length > 0 ? [`${lead}: ${names.join(", ")}.`] : [];
+  };
+  const told = [...sentence("This went through", true), ...sentence("This may have gone through", false)];
+  return told.length > 0 ? `${told.join(" ")} Do not ask for it again without checking.` : "";
+}
 
 /** The turn as it is now, or more of the answer being written: `text` takes the place of what follows `from`. */
 export type ChatUpdate = { turn: ChatTurn } | { writing: { from: number; text: string } };

@@ -44,6 +44,7 @@ export type Asked = {
 export type RequestedCall = {
   id: string;
   command: Command;
+  toolId?: string;
   /** The input as the model wrote it, where it had to be converted to the types of the tool's schema. */
   written?: Json;
   effect: Effect;
@@ -72,6 +73,8 @@ export type Question = {
   text: string;
   command: Command;
   inputSchema: JsonObject;
+  /** The agent that was called has ended with a change whose outcome is unknown. Approving starts it anew. */
+  restartsAgent?: boolean;
   /** Set when the question is an inner agent's, asked when its log had `seq` events. */
   inner?: { run: string; callId: string; seq: number };
 };
@@ -108,6 +111,8 @@ export type PastCall = { tool: string; with: JsonObject; result: Result };
 export type Started = {
   type: "started";
   agent: string;
+  /** Runs from format 1 have it only in their row. */
+  agentId?: string;
   snapshot: string;
   /** The published version that the snapshot is. */
   version?: number;
@@ -115,7 +120,10 @@ export type Started = {
   by?: Actor;
   input: string;
   timeZone: string;
+  /** The conversation as its caller knows it. */
   conversation: string;
+  /** Its id in the database, where the caller chose the name above. */
+  conversationId?: string;
   /** The run before this one in the conversation. */
   previous?: string;
   /** Its place in the conversation, counted from 0. */
@@ -126,6 +134,8 @@ export type Started = {
   parent?: string;
   /** Values that the caller supplied for bound inputs. */
   context?: JsonObject;
+  /** Those that earlier turns of the conversation supplied. */
+  earlierContext?: JsonObject;
   limits: RunLimits;
   /** For an inner run, what its caller had left of its own limits when it called. */
   allowance?: Partial<Spent>;
@@ -169,6 +179,8 @@ export type CallFinished = {
   file?: string;
   /** For a call to an agent, which counts against this run's limits. */
   spent?: Spent;
+  /** It was sent, and nobody knows whether it took effect. */
+  uncertain?: boolean;
   /** Set when the tool was not called, and the result came from here. */
   supplied?: "fork" | "rehearsal" | "mock";
 };

@@ -60,9 +60,14 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       }));
     }
     case "call-started":
-      return changeCall(state, event.callId, () => ({ phase: "started", innerRun: event.innerRun }));
+      return changeCall(state, event.callId, ({ innerRun, endedInnerRuns }) => ({
+        phase: "started",
+        innerRun: event.innerRun,
+        endedInnerRuns:
+          innerRun && innerRun !== event.innerRun ? [...(endedInnerRuns ?? []), innerRun] : endedInnerRuns,
+      }));
     case "call-finished": {
-      const { result, ms, found, file, spent, supplied } = event;
+      const { result, ms, found, file, spent, uncertain, supplied } = event;
       return changeCall(state, event.callId, (call) => ({
         phase: "finished",
         result,
@@ -70,6 +75,7 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
         found,
         file,
         spent,
+        uncertain,
         supplied,
         exchange: supplied ? undefined : (event.exchange ?? call.exchange),
       }));

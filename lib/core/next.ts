@@ -17,6 +17,11 @@ const LONGEST_RETRY_WAIT_MS = 120_000;
 
 const MAY_HAVE_HAPPENED = "It may or may not have taken effect. Do not repeat it: check, or tell the user.";
 
+const WHY_IT_ASKS = {
+  fork: "This is a fork, and its origin may have done so already.",
+  "by-hand": "You are playing the model, but the call is real.",
+};
+
 const RESTORED = {
   code: "restored",
   message: "This run was unfinished in the backup that was restored. It may have gone further than its trace shows.",
@@ -47,7 +52,12 @@ const fail = (error: Failure): Next => ({ do: "record", event: { type: "ended", 
 
 const refuse = (call: Call, content: string): Next => ({
   do: "record",
-  event: { type: "call-finished", callId: call.id, result: { isError: true, content } },
+  event: {
+    type: "call-finished",
+    callId: call.id,
+    result: { isError: true, content },
+    uncertain: mayHaveHappened(call) || undefined,
+  },
 });
 
 const mayHaveHappened = (call: Call) =>
@@ -93,10 +103,8 @@ function obstacleTo(state: RunState, call: Call): Next | undefined {
   if (rejection) return refuse(call, rejection);
   const standIn = standInFor(state, call);
   if (standIn) return standIn;
-  const forked = state.started.asksBeforeChanges && call.effect !== "read";
-  const question = forked
-    ? `${call.question ?? `Run ${call.command.name}?`} This is a fork, and its origin may have done so already.`
-    : call.question;
+  const staged = call.effect !== "read" && state.started.asksBeforeChanges;
+  const question = staged ? `${call.question ?? `Run ${call.command.name}?`} ${WHY_IT_ASKS[staged]}` : call.question;
   if (phase === "requested" && question) return { do: "ask-person", call, reason: "confirm", text: question };
   if (phase === "started" && call.effect === "change") {
     return { do: "ask-person", call, reason: "outcome-unknown", text: "Reins stopped while this call was under way." };
@@ -107,7 +115,8 @@ function obstacleTo(state: RunState, call: Call): Next | undefined {
     const told = mayHaveHappened(call)
       ? `This call was sent, but no answer came, and ${decided.expired ? "the question whether to send it again expired" : "a person chose not to send it again"}. ${MAY_HAVE_HAPPENED}`
       : `${cause}, so it did not run.`;
-    return refuse(call, decided.note ? `${told} Their note: ${decided.note}` : told);
+    const note = decided.note && `Their note: ${decided.note}`;
+    return refuse(call, [asked?.restartsAgent && asked.text, told, note].filter(Boolean).join(" "));
   }
   return undefined;
 }

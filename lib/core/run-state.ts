@@ -27,6 +27,8 @@ export type Call = RequestedCall &
     /** The input that a person put in place of the model's. */
     edited?: JsonObject;
     innerRun?: string;
+    /** The inner runs before that one, where a person had the agent started anew. */
+    endedInnerRuns?: string[];
   };
 
 export type Step = Omit<Timed<ModelReplied>, "calls"> & {
@@ -49,6 +51,9 @@ export type RunState = {
   stopping?: Stop;
   ended?: Timed<Ending>;
 };
+
+/** The input that a valid call is made with. */
+export const bodyOf = (call: Call): JsonObject => call.edited ?? (call.command.body as JsonObject);
 
 /** Only the last step can have calls without a result. */
 export const openCalls = (state: RunState): Call[] =>
@@ -88,6 +93,15 @@ export const isOver = (status: Status): boolean => ["succeeded", "failed", "canc
 
 export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
+
+/** Whether the tool itself failed, or was given a wrong input. A denial or a made-up result says nothing about the tool. */
+export const hasFailed = ({ result, supplied, decided, asked }: Call): boolean =>
+  Boolean(result?.isError) &&
+  !supplied &&
+  !(decided?.decision === "deny" && asked?.reason === "confirm" && !asked.inner);
+
+/** Whether a provider reported no usage for some step, so that the run's tokens are more than were counted. */
+export const isUnmetered = (state: RunState): boolean => ownSteps(state).some((step) => step.estimatedTokens);
 
 /** The error of a run that asked a question in place of giving its typed answer. Its message is that question. */
 export const NEEDS_INPUT = "needs_input";

@@ -1,6 +1,10 @@
 import type { Spent, Started } from "./events";
 import { ownSteps, type RunState } from "./run-state";
 
+/** Unknown if either is. */
+export const sumOfCosts = (a?: number | null, b?: number | null): number | undefined =>
+  typeof a === "number" && typeof b === "number" ? a + b : undefined;
+
 /** What counts against a run's limits: its own steps, estimated where no usage was reported, and its inner runs. */
 export function spentBy(state: RunState): Spent {
   let tokens = state.usage.input + state.usage.output;
@@ -10,7 +14,7 @@ export function spentBy(state: RunState): Spent {
     for (const { spent } of calls) {
       if (!spent) continue;
       tokens += spent.tokens;
-      cost = cost === undefined || spent.cost === undefined ? undefined : cost + spent.cost;
+      cost = sumOfCosts(cost, spent.cost);
     }
   }
   return { tokens, cost };
@@ -24,10 +28,10 @@ export const budgetOf = ({ limits, allowance }: Started): Partial<Spent> => ({
   cost: lower(limits.maxCost, allowance?.cost),
 });
 
-/** What a run has left for an agent that it calls. Nothing if it has no budget. */
-export function allowanceFrom(state: RunState): Partial<Spent> | undefined {
+/** What a run has left for each of the agents that it calls at once. Nothing if it has no budget. */
+export function allowanceFrom(state: RunState, agents: number): Partial<Spent> | undefined {
   const { tokens, cost } = budgetOf(state.started);
   if (tokens === undefined && cost === undefined) return undefined;
   const spent = spentBy(state);
-  return { tokens: tokens && tokens - spent.tokens, cost: cost && cost - (spent.cost ?? cost) };
+  return { tokens: tokens && (tokens - spent.tokens) / agents, cost: cost && (cost - (spent.cost ?? cost)) / agents };
 }

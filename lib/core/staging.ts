@@ -16,8 +16,8 @@ export type Mock = { tool: string; when?: JsonObject; result: Result };
 export type Staging = {
   /** Its first `keep` steps were copied from that run. */
   fork?: { run: string; keep: number };
-  /** Every call that may change something asks first, whatever its tool says. */
-  asksBeforeChanges?: boolean;
+  /** Every call that may change something asks first, whatever its tool says, for this reason. */
+  asksBeforeChanges?: "fork" | "by-hand";
   faults?: Record<string, Fault>;
   /** A person writes the model's replies. */
   byHand?: boolean;
@@ -34,7 +34,7 @@ export type RunKind = (typeof RUN_KINDS)[number];
 
 export function kindOf({ test, firstDecision, faults, byHand, asksBeforeChanges }: Started): RunKind {
   if (test || firstDecision) return "test";
-  if (faults || byHand) return "rehearsal";
+  if (faults || byHand || asksBeforeChanges === "by-hand") return "rehearsal";
   return asksBeforeChanges ? "fork" : "run";
 }
 

@@ -23,10 +23,12 @@ export function defaultEffect(action: Action): Effect {
 
 export const effectOf = (tool: Tool): Effect => tool.effect ?? defaultEffect(tool.action);
 
+export const defaultQuestionFor = (name: string): string => `Run ${name} with these inputs?`;
+
 /** What a person is asked before the tool runs; nothing if it runs at once. */
 export function questionOf(tool: NamedTool): string | undefined {
   if (tool.confirm === false) return undefined;
-  return tool.confirm ?? (effectOf(tool) === "read" ? undefined : `Run ${tool.name} with these inputs?`);
+  return tool.confirm ?? (effectOf(tool) === "read" ? undefined : defaultQuestionFor(tool.name));
 }
 
 export const propertiesOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});

@@ -15,3 +15,6 @@ export const wordsOf = (text: string): string[] =>
     .replace(UNSPACED, pairsOf)
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+
+/** An identifier as a person would write it: `refund_order` gives "refund order". Any other name stays as it is. */
+export const plainWordsOf = (name: string): string => (/^[\w .-]+$/.test(name) ? wordsOf(name).join(" ") : name);

@@ -57,8 +57,10 @@ async function restWithin({ runner }: Context, id: string, seconds: number): Pro
 
 async function checkConversation(context: Context, conversation: string): Promise<void> {
   const { db, principal } = context;
-  const last = await lastRunOf(context, conversation);
-  const starters = await db.run.groupBy({ by: ["startedBy"], where: { conversation } });
+  const where = { ownerId: principal.id, OR: [{ id: conversation }, { name: conversation }] };
+  const id = (await db.conversation.findFirst({ where }))?.id ?? "";
+  const last = await lastRunOf(context, id);
+  const starters = await db.run.groupBy({ by: ["startedBy"], where: { conversation: id } });
   if (!last || starters.some(({ startedBy }) => startedBy !== principal.id))
     throw new Refusal("not_found", "You have no such conversation. Leave it out to begin a new one.");
   if (!isOver(last.status as Status))
@@ -84,11 +86,11 @@ export async function getOutcome(context: Context, { run, waitSeconds }: z.infer
 
 const textBlocks = (...texts: string[]) => texts.map((text) => ({ type: "text" as const, text }));
 
-export async function resultOf({ principal }: Context, work: Promise<RunAt>): Promise<CallToolResult> {
+export async function resultOf(context: Context, work: Promise<RunAt>): Promise<CallToolResult> {
   try {
     const run = await work;
     const { id, state } = run;
-    const [status, text, { conversation }] = [statusOf(state), outcomeText(principal, run), state.started];
+    const [status, text, { conversation }] = [statusOf(state), await outcomeText(context, run), state.started];
     // Many hosts show their model only the text, so that has to hold the ids too.
     const next = state.ended
       ? `To reply, pass the conversation "${conversation}".`

@@ -1,12 +1,20 @@
 import type { Context } from "../api/operation";
+import { changesInWords } from "../core/chat";
 import { internalError, Refusal } from "../core/refusal";
 import { allows, type Principal } from "../core/roles";
 import { NEEDS_INPUT, statusOf } from "../core/run-state";
 import { logger } from "../log/logger";
+import { changesForUser, changesOf } from "../runner/changes";
 import type { RunAt } from "../runner/runner";
 
-/** All that an outside caller is told of a run: its answer, or why there is none. */
-export function outcomeText({ role }: Principal, { state }: RunAt): string {
+/** All that an outside caller is told of a run: its answer, or why there is none and what it had changed by then. */
+export async function outcomeText({ db, principal }: Context, run: RunAt): Promise<string> {
+  const { ended } = run.state;
+  const changes = ended && ended.status !== "succeeded" ? changesForUser(await changesOf(db, run.state)) : [];
+  return [statusText(principal, run), changesInWords(changes)].filter(Boolean).join(" ");
+}
+
+function statusText({ role }: Principal, { state }: RunAt): string {
   const { output = "", error } = state.ended ?? {};
   switch (statusOf(state)) {
     case "succeeded":
@@ -24,8 +32,8 @@ export function outcomeText({ role }: Principal, { state }: RunAt): string {
   }
 }
 
-export const isOwnRun = async ({ db, principal }: Context, id: string): Promise<boolean> =>
-  (await db.run.count({ where: { id, startedBy: principal.id } })) > 0;
+export const isOwnRun = async ({ db, principal }: Context, id: string, agentId?: string): Promise<boolean> =>
+  (await db.run.count({ where: { id, agentId, startedBy: principal.id } })) > 0;
 
 export const lastRunOf = ({ db }: Context, conversation: string) =>
   db.run.findFirst({

@@ -6,20 +6,36 @@ import type { Snapshot } from "../core/snapshot";
 import { pickOf } from "../core/staging";
 import type { Stores } from "../runner/live-run";
 import type { NewRun } from "../runner/runner";
+import type { Catalog } from "../store/catalog";
 import { problemsWithRun } from "./expectations";
 import { problemByRubric } from "./rubric";
+import { renamedIn } from "./suite";
 
 /** One thing to try: how to stage its run, and how to judge what came of it. */
 export type Case = Evaluation["cases"][number] & {
   stage(snapshot: Snapshot): Promise<Omit<NewRun, "snapshot">>;
-  judge(state: RunState): Promise<Pick<Outcome, "problems" | "judgedBy" | "picked">>;
+  judge(state: RunState, snapshot: Snapshot): Promise<Pick<Outcome, "problems" | "judgedBy" | "picked">>;
 };
+
+/** Tests follow a tool to its new name, while a version from before the rename still has the old one. */
+function nameIn({ tools }: Snapshot, catalog: Catalog): (name: string) => string {
+  const byId = new Map(tools.map(({ id, name }) => [id, name]));
+  return (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name;
+}
 
 export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case => ({
   name,
-  async stage({ tools }) {
-    const { input, at, timeZone = "UTC", context, history, mocks, liveReads } = test;
-    const agentTools = tools.filter(({ inner }) => inner).map((tool) => tool.name);
+  async stage(snapshot) {
+    const {
+      input,
+      at,
+      timeZone = "UTC",
+      context,
+      history,
+      mocks,
+      liveReads,
+    } = renamedIn(test, "tool", nameIn(snapshot, catalog));
+    const agentTools = snapshot.tools.filter(({ inner }) => inner).map((tool) => tool.name);
     return {
       input,
       timeZone,
@@ -29,8 +45,8 @@ export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case 
       test: { mocks, liveReads, agentTools },
     };
   },
-  async judge(state) {
-    const problems = problemsWithRun(test.expect, state);
+  async judge(state, snapshot) {
+    const problems = problemsWithRun(renamedIn(test, "tool", nameIn(snapshot, catalog)).expect, state);
     const { rubric } = test.expect;
     if (!rubric || state.ended?.status !== "succeeded") return { problems };
     const problem = await problemByRubric(catalog.get("model", rubric.model).spec, rubric.text, state).catch(messageOf);
@@ -41,13 +57,14 @@ export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case 
   },
 });
 
-export const caseOfQuestion = ({ text, expected }: ChoiceQuestion): Case => ({
+export const caseOfQuestion = ({ catalog }: Stores, { text, expected }: ChoiceQuestion): Case => ({
   name: text,
   expected,
   stage: async () => ({ input: text, timeZone: "UTC", firstDecision: true }),
   async judge({ steps, ended }) {
     if (ended?.status !== "succeeded") return { problems: [ended?.error?.message ?? "The run was stopped."] };
-    const picked = pickOf(steps.at(-1))?.command.name ?? null;
+    const call = pickOf(steps.at(-1));
+    const picked = call ? (catalog.withId("tool", call.toolId)?.name ?? call.command.name) : null;
     return {
       picked,
       problems: picked === expected ? [] : [`It picked ${picked ?? "no tool"} in place of ${expected ?? "none"}.`],

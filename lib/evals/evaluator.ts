@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
@@ -5,6 +6,7 @@ import { parseJson, stringifyJson } from "../core/json";
 import { invalid, messageOf, Refusal } from "../core/refusal";
 import { workedMs } from "../core/run-state";
 import { logger } from "../log/logger";
+import { withDeadline } from "../net/deadline";
 import type { Stores } from "../runner/live-run";
 import type { Runner } from "../runner/runner";
 import { newId } from "../store/ids";
@@ -23,7 +25,7 @@ export type Plan = Pick<Evaluation, "agent" | "kind" | "variants"> & {
 
 /** Runs cases through the ordinary runner. Progress is stored as it goes, so any process can show or stop it. */
 export class Evaluator {
-  readonly #running = new Map<string, { evaluation: Evaluation; done: Promise<void>; stopped: boolean }>();
+  readonly #running = new Map<string, { evaluation: Evaluation; done: Promise<void>; stop: AbortController }>();
 
   constructor(
     private readonly stores: Stores,
@@ -43,23 +45,28 @@ export class Evaluator {
       total,
       outcomes: [],
     };
-    await this.#store(evaluation);
+    const { id, agent, kind, createdAt } = evaluation;
+    await this.stores.db.evaluation.createMany({
+      data: { id, agent, kind, total, createdAt, ...progressOf(evaluation) },
+    });
 
-    const progress = { evaluation, done: Promise.resolve(), stopped: false };
+    const progress = { evaluation, done: Promise.resolve(), stop: new AbortController() };
+    const { signal } = progress.stop;
+    setMaxListeners(0, signal);
     const places = cases.flatMap((_, index) =>
       plan.variants.flatMap((_, variant) => Array.from({ length: repeats }, () => ({ case: index, variant }))),
     );
     const attempts = pLimit(concurrency)
       .map(places, async (place) => {
-        if (progress.stopped) return;
         const { snapshot } = plan.variants[place.variant] as Plan["variants"][number];
-        evaluation.outcomes.push({ ...place, ...(await this.#attempt(cases[place.case] as Case, snapshot)) });
+        const outcome = await this.#attempt(cases[place.case] as Case, snapshot, signal);
+        if (outcome) evaluation.outcomes.push({ ...place, ...outcome });
       })
       .then(() => true);
     const keepStoring = async () => {
       // A larger one is stored less often.
       while (!(await Promise.race([attempts, sleep(STORE_EVERY_MS + evaluation.outcomes.length / 10)])))
-        if (await this.#store(evaluation).catch(() => false)) progress.stopped = true;
+        if (await this.#store(evaluation).catch(() => false)) progress.stop.abort();
       const status = evaluation.outcomes.length === total ? "finished" : "stopped";
       await this.#store({ ...evaluation, status });
       evaluation.status = status;
@@ -82,10 +89,10 @@ export class Evaluator {
     return { ...stored, agent: row.agent, status: stored.status === "running" && !goesOn ? "stopped" : stored.status };
   }
 
-  /** Starts no more runs, and resolves once those under way have ended. */
+  /** Starts no more runs, and stops those under way, which then count neither as passed nor as failed. */
   async stop(id: string): Promise<Evaluation> {
     const running = this.#running.get(id);
-    if (running) running.stopped = true;
+    running?.stop.abort();
     await running?.done;
     await this.stores.db.evaluation.updateMany({ where: { id }, data: { stopAsked: true } });
     while ((await this.get(id)).status === "running") await sleep(STORE_EVERY_MS);
@@ -96,30 +103,43 @@ export class Evaluator {
     return Promise.all([...this.#running.keys()].map((id) => this.stop(id)));
   }
 
-  async #attempt({ stage, judge }: Case, snapshot: string): Promise<Omit<Outcome, "case" | "variant">> {
+  /** Nothing if the evaluation was stopped first. */
+  async #attempt(
+    { stage, judge }: Case,
+    hash: string,
+    stopped: AbortSignal,
+  ): Promise<Omit<Outcome, "case" | "variant"> | undefined> {
+    if (stopped.aborted) return undefined;
+    let run: string | undefined;
     try {
-      const staged = await stage(await this.stores.snapshots.load(snapshot));
-      const { id, state } = await this.runner.start({ ...staged, snapshot }, true);
-      return { run: id, ms: workedMs(state), cost: state.cost, ...(await judge(state)) };
+      const snapshot = await this.stores.snapshots.load(hash);
+      const { id } = await this.runner.start({ ...(await stage(snapshot)), snapshot: hash }, false);
+      run = id;
+      return await withDeadline(undefined, stopped, async () => {
+        const { state } = await this.runner.rest(id);
+        return { run, ms: workedMs(state), cost: state.cost, ...(await judge(state, snapshot)) };
+      });
     } catch (error) {
-      return { problems: [messageOf(error)], ms: 0 };
+      if (!stopped.aborted) return { problems: [messageOf(error)], ms: 0 };
+      if (run)
+        await this.runner.cancel(run).catch((err) => logger.warn({ err, run }, "A test's run could not be stopped"));
+      return undefined;
     }
   }
 
-  /** Resolves to whether someone has asked for it to stop. */
+  /** Resolves to whether it should stop: someone has asked for that, or has deleted its agent, and its row with it. */
   async #store(evaluation: Evaluation): Promise<boolean> {
-    const { id, agent, kind, total, outcomes, createdAt } = evaluation;
-    const result = {
-      passed: outcomes.filter(hasPassed).length,
-      aliveUntil: new Date(Date.now() + SILENCE_MS),
-      data: stringifyJson(evaluation),
-    };
-    const { stopAsked } = await this.stores.db.evaluation.upsert({
-      where: { id },
-      create: { id, agent, kind, total, createdAt, ...result },
-      update: result,
+    const [row] = await this.stores.db.evaluation.updateManyAndReturn({
+      where: { id: evaluation.id },
+      data: progressOf(evaluation),
       select: { stopAsked: true },
     });
-    return stopAsked;
+    return row?.stopAsked ?? true;
   }
 }
+
+const progressOf = (evaluation: Evaluation) => ({
+  passed: evaluation.outcomes.filter(hasPassed).length,
+  aliveUntil: new Date(Date.now() + SILENCE_MS),
+  data: stringifyJson(evaluation),
+});

@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from "../core/json";
 import { invalid } from "../core/refusal";
 import type { Prisma } from "../generated/prisma/client";
 import { isTimeZone } from "../prompt/clock";
-import type { Catalog } from "../store/catalog";
+import type { Catalog, Entry } from "../store/catalog";
 import type { Database } from "../store/database";
 import { inThread } from "../threads/pool";
 
@@ -53,7 +53,7 @@ export function savingQuestions(db: Database, agent: string, items: ChoiceQuesti
   });
 }
 
-function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test {
+export function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test {
   const { calls, notCalled, rubric } = test.expect;
   if (kind === "model")
     return { ...test, expect: { ...test.expect, rubric: rubric && { ...rubric, model: swap(rubric.model) } } };
@@ -69,14 +69,13 @@ function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test
 /** The statements that make runs, tests and questions follow a definition to its new name. */
 export async function followingRename(
   db: Database,
-  kind: Kind,
-  from: string,
+  { kind, id, name: from }: Entry,
   to: string,
 ): Promise<Prisma.PrismaPromise<unknown>[]> {
   if (kind === "agent") {
     const move = { where: { agent: from }, data: { agent: to } };
     return [
-      db.run.updateMany(move),
+      db.run.updateMany({ ...move, where: { agentId: id } }),
       db.test.updateMany(move),
       db.questionSet.updateMany(move),
       db.evaluation.updateMany(move),

@@ -2,7 +2,7 @@ import { foldAll } from "../core/fold";
 import { outcomeOf } from "../core/run-state";
 import type { Database } from "../store/database";
 import { PREVIEW_LENGTH, readRun } from "../store/run-rows";
-import type { RunFilter } from "./filter";
+import type { RunSelection } from "./filter";
 import { listRuns } from "./list";
 
 const COLUMNS = [
@@ -21,13 +21,16 @@ const COLUMNS = [
   "tokens",
   "cost",
   "workedMs",
+  "totalCost",
 ] as const;
+
+const UNKNOWN = "unknown";
 
 /** A spreadsheet would run a cell that begins so as a formula. An apostrophe in front keeps it text. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
 
 /** Every run that a filter selects, a page at a time. */
-export async function* runsAsCsv(db: Database, filter: RunFilter): AsyncGenerator<string> {
+export async function* runsAsCsv(db: Database, filter: RunSelection): AsyncGenerator<string> {
   const { default: Papa } = await import("papaparse");
   // Without the byte-order mark, Excel misreads every script but Latin.
   yield `\ufeff${COLUMNS.join(",")}\r\n`;
@@ -39,7 +42,16 @@ export async function* runsAsCsv(db: Database, filter: RunFilter): AsyncGenerato
       const state = foldAll((await readRun(db, row.id)).events);
       Object.assign(row, { input: state.started.input, outcome: outcomeOf(state) });
     }
-    const rows = page.items.map((row) => COLUMNS.map((column) => row[column] ?? (column === "cost" ? "unknown" : "")));
+    const rows = page.items.map((run) => {
+      const { tokens, unmetered, cost, totalCost } = run;
+      const row = {
+        ...run,
+        tokens: unmetered ? UNKNOWN : tokens,
+        cost: cost ?? UNKNOWN,
+        totalCost: totalCost ?? UNKNOWN,
+      };
+      return COLUMNS.map((column) => row[column] ?? "");
+    });
     if (rows.length > 0) yield `${Papa.unparse(rows, { escapeFormulae: FORMULA })}\r\n`;
     cursor = page.next;
   } while (cursor);

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isOver, STATUSES } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
+import { deleteEmptyConversations } from "../store/conversations";
 import type { Database } from "../store/database";
 import { deleteUnusedFiles } from "../store/files";
 import { readSetting, writeSetting } from "../store/settings";
@@ -16,12 +17,16 @@ export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): 
   for (let after = ""; ; ) {
     const page = await db.run.findMany({
       where: { ...where, id: { gt: after } },
-      select: { id: true },
+      select: { id: true, conversation: true },
       orderBy: { id: "asc" },
       take: AT_A_TIME,
     });
     const ids = page.map(({ id }) => id);
     deleted += (await db.run.deleteMany({ where: { id: { in: ids } } })).count;
+    await deleteEmptyConversations(
+      db,
+      page.map(({ conversation }) => conversation),
+    );
     const last = page[AT_A_TIME - 1];
     if (!last) break;
     after = last.id;

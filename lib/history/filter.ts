@@ -4,6 +4,7 @@ import { VIAS } from "../core/events";
 import { STATUSES } from "../core/run-state";
 import { RUN_KINDS } from "../core/staging";
 import type { Prisma } from "../generated/prisma/client";
+import type { Stores } from "../runner/live-run";
 import { searchable } from "../store/run-rows";
 
 const moment = z.iso.datetime({ offset: true, error: "Expected a time such as 2027-03-01T17:30:00Z" });
@@ -33,7 +34,9 @@ export const runFilter = z.object({
   error: z
     .string()
     .optional()
-    .describe('An error code, or "any". With `tool`, "any" means that the tool itself failed.'),
+    .describe(
+      'An error code, or "any". "tool_error" finds every run in which a tool failed. With `tool`, both mean that this tool failed.',
+    ),
   from: moment.optional(),
   to: moment.optional().describe("Exclusive."),
   text: z
@@ -48,43 +51,53 @@ export type RunFilter = z.infer<typeof runFilter>;
 
 const timeOf = ({ from, to }: RunFilter) => ({ gte: from && new Date(from), lt: to && new Date(to) });
 
+/** A filter's names, as what they stand for now. */
+export type RunSelection = RunFilter & { agentId?: string; toolId?: string; conversationIds?: string[] };
+
+/** A name that no agent or tool has selects the runs of deleted ones that had it. */
+export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): Promise<RunSelection> {
+  const { agent, tool, conversation } = filter;
+  const named = conversation
+    ? await db.conversation.findMany({ where: { name: conversation }, select: { id: true } })
+    : [];
+  return {
+    ...filter,
+    agentId: agent && catalog.agentCalled(agent)?.id,
+    toolId: tool && catalog.find("tool", tool)?.id,
+    conversationIds: conversation ? [conversation, ...named.map(({ id }) => id)] : undefined,
+  };
+}
+
+const ofTool = ({ tool, toolId }: RunSelection) => (toolId ? { toolId } : { tool: tool || undefined });
+
 /** Narrows a query of tools' uses by what their own index holds. */
-export const usesOf = (filter: RunFilter): Prisma.ToolUseWhereInput => ({
-  tool: filter.tool,
-  createdAt: timeOf(filter),
+export const usesOf = (selection: RunSelection): Prisma.ToolUseWhereInput => ({
+  ...ofTool(selection),
+  createdAt: timeOf(selection),
 });
 
 /** The list, the charts, the export and deletion all select runs through this, so their counts agree. */
-export function whereOf({
-  agent,
-  snapshot,
-  version,
-  via,
-  startedBy,
-  status,
-  kind,
-  tool,
-  error,
-  from,
-  to,
-  text,
-  conversation,
-}: RunFilter): Prisma.RunWhereInput {
+export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
+  const { agent, agentId, snapshot, version, via, startedBy, status, kind, tool, error, text, conversationIds } =
+    selection;
   const words = searchable(text ?? "")
     .split(/\s+/)
     .filter(Boolean);
+  // A run that a tool's failures ended has the code that it ended with.
+  const toolFailed = error === "tool_error" || (error === "any" && Boolean(tool));
   return {
-    agent,
+    ...(agentId ? { agentId } : { agent }),
     snapshot,
     version,
     via,
     startedBy,
     status,
-    conversation,
+    conversation: conversationIds && { in: conversationIds },
     kind: kind ?? { not: "test" },
-    error: error === "any" ? { not: null } : error,
-    createdAt: timeOf({ from, to }),
-    toolUses: tool ? { some: { tool, errors: error === "any" ? { gt: 0 } : undefined } } : undefined,
+    error: error === "any" || toolFailed ? { not: null } : error,
+    createdAt: timeOf(selection),
+    toolUses:
+      tool || toolFailed ? { some: { ...ofTool(selection), errors: toolFailed ? { gt: 0 } : undefined } } : undefined,
     AND: words.map((word) => ({ text: { contains: word } })),
   };
 }

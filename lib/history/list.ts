@@ -1,11 +1,12 @@
 import type { Via } from "../core/events";
 import { invalid } from "../core/refusal";
 import type { Status } from "../core/run-state";
+import { sumOfCosts } from "../core/spent";
 import type { RunKind } from "../core/staging";
 import type { Prisma } from "../generated/prisma/client";
 import { actorNamer, knownActors } from "../store/actors";
 import type { Database } from "../store/database";
-import { type RunFilter, usesOf, whereOf } from "./filter";
+import { type RunSelection, usesOf, whereOf } from "./filter";
 
 type Page = { limit: number; cursor?: string };
 
@@ -20,7 +21,7 @@ function before(cursor: string): Prisma.RunWhereInput {
   return { createdAt: { lte: at }, OR: [{ createdAt: { lt: at } }, { id: { lt: id } }] };
 }
 
-async function rowsOf(db: Database, filter: RunFilter, { limit: take, cursor }: Page) {
+async function rowsOf(db: Database, filter: RunSelection, { limit: take, cursor }: Page) {
   const where = { AND: [whereOf(filter), cursor ? before(cursor) : {}] };
   const orderBy = [{ createdAt: "desc" }, { id: "desc" }] satisfies Prisma.RunOrderByWithRelationInput[];
   if (!filter.tool) return db.run.findMany({ where, omit: UNLISTED, orderBy, take });
@@ -34,13 +35,44 @@ async function rowsOf(db: Database, filter: RunFilter, { limit: take, cursor }: 
   return uses.map(({ run }) => run);
 }
 
+async function conversationNames(db: Database, runs: { id: string; conversation: string }[]) {
+  const ids = runs.flatMap(({ id, conversation }) => (conversation === id ? [] : conversation));
+  const rows =
+    ids.length > 0
+      ? await db.conversation.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } })
+      : [];
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}
+
+/** Each run's cost with that of the agents that it called. Null where any part of it is unknown. */
+async function totalCosts(
+  db: Database,
+  runs: { id: string; cost: number | null }[],
+): Promise<Map<string, number | null>> {
+  const totals = new Map(runs.map(({ id, cost }) => [id, cost]));
+  if (runs.length === 0) return totals;
+  const inner = await db.run.findMany({
+    where: { parent: { in: [...totals.keys()] } },
+    select: { id: true, parent: true, cost: true },
+  });
+  const innerTotals = await totalCosts(db, inner);
+  for (const { id, parent } of inner)
+    totals.set(parent as string, sumOfCosts(totals.get(parent as string), innerTotals.get(id)) ?? null);
+  return totals;
+}
+
 /** One page of runs, newest first. */
-export async function listRuns(db: Database, filter: RunFilter, { limit, cursor }: Page) {
+export async function listRuns(db: Database, filter: RunSelection, { limit, cursor }: Page) {
   const rows = await rowsOf(db, filter, { limit: limit + 1, cursor });
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const named = await actorNamer(db);
-  const items = rows.slice(0, limit).map((row) => ({
+  const page = rows.slice(0, limit);
+  const [names, totals] = await Promise.all([conversationNames(db, page), totalCosts(db, page)]);
+  const items = page.map((row) => ({
     ...row,
+    conversation: names.get(row.conversation) ?? row.conversation,
+    unmetered: row.unmetered ?? false,
+    totalCost: totals.get(row.id) ?? null,
     status: row.status as Status,
     kind: row.kind as RunKind,
     via: row.via as Via | null,
@@ -60,10 +92,10 @@ export async function startersOf(db: Database) {
 }
 
 /** The states in which an agent has run, newest first: each version, and each draft, by its snapshot. */
-export async function snapshotsOf(db: Database, agent: string) {
+export async function snapshotsOf(db: Database, agentId: string) {
   const groups = await db.run.groupBy({
     by: ["snapshot", "version"],
-    where: { agent },
+    where: { agentId },
     _min: { createdAt: true },
     _count: true,
     orderBy: { _min: { createdAt: "desc" } },

@@ -1,6 +1,8 @@
-import type { Database } from "../store/database";
+import type { Stores } from "../runner/live-run";
+import type { Catalog } from "../store/catalog";
 import { SLOT_MS } from "../store/run-rows";
-import { type RunFilter, usesOf, whereOf } from "./filter";
+import { type RunSelection, usesOf, whereOf } from "./filter";
+import { type Period, periodsOf } from "./periods";
 
 /** With a tool in the filter, `errorRate` and `meanMs` are of that tool's calls. `cost` adds up the runs that have one. */
 export type Figures = {
@@ -10,16 +12,18 @@ export type Figures = {
   tokens: number;
   cost: number | null;
   unpriced: number;
+  /** How many runs used more tokens than were reported. */
+  unmetered: number;
 };
 
 const RUN_SUMS = {
-  _count: { _all: true, error: true, cost: true },
+  _count: { _all: true, error: true, cost: true, unmetered: true },
   _sum: { workedMs: true, tokens: true, cost: true },
 } as const;
 const CALL_SUMS = { _count: true, _sum: { calls: true, errors: true, ms: true } } as const;
 
 type RunSums = {
-  _count: Record<"_all" | "error" | "cost", number>;
+  _count: Record<"_all" | "error" | "cost" | "unmetered", number>;
   _sum: Record<"workedMs" | "tokens" | "cost", number | null>;
 };
 type CallSums = { _sum: Record<"calls" | "errors" | "ms", number | null> };
@@ -44,6 +48,7 @@ function figuresOfRuns(groups: RunSums[]): Figures {
     tokens: total(groups, ({ _sum }) => _sum.tokens),
     cost: priced > 0 ? total(groups, ({ _sum }) => _sum.cost) : null,
     unpriced: runs - priced,
+    unmetered: total(groups, ({ _count }) => _count.unmetered),
   };
 }
 
@@ -64,49 +69,64 @@ function figuresOfCalls(groups: CallSums[]) {
 
 const busiestFirst = (a: { runs: number }, b: { runs: number }) => b.runs - a.runs;
 
-/** Figures over time, and by agent. Periods begin at `from`, rounded down to a quarter of an hour. */
-export async function statsOf(db: Database, filter: RunFilter & { from: string; to: string }, periodMinutes: number) {
-  const where = whereOf(filter);
-  const { tool } = filter;
-  const [bySlot, callsBySlot] = await Promise.all([
-    db.run.groupBy({ by: ["slot", "agent"], where, ...RUN_SUMS }),
+/** Groups by the name that an agent or tool has now. One that was deleted is listed apart from any that took its name. */
+function byName<Group>(
+  catalog: Catalog,
+  kind: "agent" | "tool",
+  groups: Group[],
+  of: (group: Group) => [string | null, string],
+) {
+  const named = new Map<string, { name: string; deleted?: boolean; groups: Group[] }>();
+  for (const group of groups) {
+    const [id, then] = of(group);
+    const present = catalog.withId(kind, id ?? undefined);
+    const key = present?.id ?? `/${then}`;
+    const entry = named.get(key) ?? {
+      name: present?.name ?? then,
+      deleted: (id !== null && !present) || undefined,
+      groups: [],
+    };
+    entry.groups.push(group);
+    named.set(key, entry);
+  }
+  return [...named.values()];
+}
 
-    tool ? db.toolUse.groupBy({ by: "slot", where: { ...usesOf(filter), run: where }, ...CALL_SUMS }) : undefined,
+/** Figures over time, and by agent. */
+export async function statsOf({ db, catalog }: Stores, selection: RunSelection & Period) {
+  const where = whereOf(selection);
+  const [bySlot, callsBySlot] = await Promise.all([
+    db.run.groupBy({ by: ["slot", "agentId", "agent"], where, ...RUN_SUMS }),
+    selection.tool
+      ? db.toolUse.groupBy({ by: "slot", where: { ...usesOf(selection), run: where }, ...CALL_SUMS })
+      : undefined,
   ]);
 
-  const start = Math.floor(Date.parse(filter.from) / SLOT_MS) * SLOT_MS;
-  const width = periodMinutes * 60_000;
   function between(from: number, to: number): Figures {
     const within = ({ slot }: { slot: number }) => slot * SLOT_MS >= from && slot * SLOT_MS < to;
     return { ...figuresOfRuns(bySlot.filter(within)), ...(callsBySlot && figuresOfCalls(callsBySlot.filter(within))) };
   }
-  const end = Date.parse(filter.to);
-  const periods = Array.from({ length: Math.ceil((end - start) / width) }, (_, i) => {
-    const [from, to] = [start + i * width, start + (i + 1) * width];
-    return {
-      from: new Date(Math.max(from, Date.parse(filter.from))).toISOString(),
-      to: new Date(Math.min(to, end)).toISOString(),
-      ...between(from, to),
-    };
-  });
-
   return {
-    total: between(start, Infinity),
-    periods,
-    agents: [...new Set(bySlot.map(({ agent }) => agent))]
-      .map((name) => ({ name, ...figuresOfRuns(bySlot.filter(({ agent }) => agent === name)) }))
+    total: between(-Infinity, Infinity),
+    periods: periodsOf(selection).map(({ from, to }) => ({
+      from: new Date(Math.max(from, Date.parse(selection.from))).toISOString(),
+      to: new Date(Math.min(to, Date.parse(selection.to))).toISOString(),
+      ...between(from, to),
+    })),
+    agents: byName(catalog, "agent", bySlot, ({ agentId, agent }) => [agentId, agent])
+      .map(({ groups, ...agent }) => ({ ...agent, ...figuresOfRuns(groups) }))
       .sort(busiestFirst),
   };
 }
 
 /** Apart from the rest, since it reads a row for every tool of every run, and the charts should not wait for that. */
-export async function toolStatsOf(db: Database, filter: RunFilter) {
-  const groups = await db.toolUse.groupBy({
-    by: "tool",
-    where: { ...usesOf(filter), run: whereOf(filter) },
+export async function toolStatsOf({ db, catalog }: Stores, selection: RunSelection) {
+  const uses = await db.toolUse.groupBy({
+    by: ["toolId", "tool"],
+    where: { ...usesOf(selection), run: whereOf(selection) },
     ...CALL_SUMS,
   });
-  return groups
-    .map((group) => ({ name: group.tool, runs: group._count, ...figuresOfCalls([group]) }))
+  return byName(catalog, "tool", uses, ({ toolId, tool }) => [toolId, tool])
+    .map(({ groups, ...tool }) => ({ ...tool, runs: total(groups, ({ _count }) => _count), ...figuresOfCalls(groups) }))
     .sort(busiestFirst);
 }

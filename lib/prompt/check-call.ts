@@ -48,6 +48,6 @@ export function checkCall(snapshot: Snapshot, { name, body }: Command, source = 
     return rejected({ name, body }, `There is no tool named ${name}. ${advice}`);
   }
   const unbound = (input: Json) => (tool.bindings && isObject(input) ? withoutBound(input, tool) : input);
-  const call = validated(tool.name, openSchemaOf(tool), body, source, unbound);
+  const call = { ...validated(tool.name, openSchemaOf(tool), body, source, unbound), toolId: tool.id };
   return call.rejection ? { ...call, effect: "read" } : { ...call, effect: effectOf(tool), question: questionOf(tool) };
 }

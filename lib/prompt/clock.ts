@@ -24,6 +24,16 @@ export function isTimeZone(name: string): boolean {
   }
 }
 
+/** How far a time zone's clocks are ahead of UTC at that moment. */
+export function offsetMsAt(at: number, timeZone: string): number {
+  const [, sign, hours = 0, minutes = 0] =
+    formats
+      .memo(timeZone)
+      .format(at)
+      .match(/GMT([+-])(\d+):(\d+)/) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
 /** For example `[Now: Tuesday 2027-03-02 01:30, Asia/Shanghai, UTC+08:00]`. */
 export function clockLine(at: number, timeZone: string): string {
   const parts = formats.memo(timeZone).formatToParts(at);

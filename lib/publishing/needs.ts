@@ -1,35 +1,29 @@
 import { firstOf } from "../catalog/edits";
 import { Refusal } from "../core/refusal";
-import type { Reference } from "../core/snapshot";
+import type { Reference, Snapshot } from "../core/snapshot";
 import type { Stores } from "../runner/live-run";
 import type { Catalog, Entry } from "../store/catalog";
-import type { Snapshots } from "../store/snapshots";
+import { withInnerSnapshots } from "../store/snapshots";
 
 // A version holds everything but its models and connections, which must therefore outlast it.
 
 type Need = Reference & { kind: "model" | "connection" };
 
-async function needsOf(snapshots: Snapshots, hash: string): Promise<Need[]> {
-  const hashes = new Set([hash]);
-  const needs: Need[] = [];
-  // The loop also visits the inner agents that it adds.
-  for (const each of hashes) {
-    const { model, fallbackModel, tools } = await snapshots.load(each);
-    for (const used of [model, fallbackModel]) if (used) needs.push({ kind: "model", ...used });
-    for (const { connection, inner } of tools) {
-      if (connection) needs.push({ kind: "connection", ...connection });
-      if (inner && "snapshot" in inner) hashes.add(inner.snapshot);
-    }
-  }
-  return needs;
-}
+const needsOf = (snapshots: Snapshot[]): Need[] =>
+  snapshots.flatMap(({ model, fallbackModel, tools }) => [
+    ...[model, fallbackModel].flatMap((used) => (used ? { kind: "model" as const, ...used } : [])),
+    ...tools.flatMap(({ connection }) => (connection ? { kind: "connection" as const, ...connection } : [])),
+  ]);
 
 const entryFor = (catalog: Catalog, { kind, id, name }: Need): Entry | undefined =>
-  catalog.list(kind).find((entry) => entry.id === id) ?? catalog.find(kind, name);
+  catalog.withId(kind, id) ?? catalog.find(kind, name);
 
-/** The versions that callers can still run, and that would fail without this definition. */
-export async function versionsNeeding({ db, catalog, snapshots }: Stores, entry: Entry) {
-  if (entry.kind !== "model" && entry.kind !== "connection") return [];
+const uses = (catalog: Catalog, snapshots: Snapshot[], { id }: Entry) =>
+  needsOf(snapshots).some((need) => entryFor(catalog, need)?.id === id) ||
+  snapshots.some(({ agentId, tools }) => agentId === id || tools.some((tool) => tool.id === id));
+
+/** The versions that callers can still run, and that use this definition or a copy of it. */
+export async function versionsUsing({ db, catalog, snapshots }: Stores, entry: Entry) {
   const agents = new Map(catalog.list("agent").map((agent) => [agent.id, agent]));
   const inService = await db.version.findMany({
     where: { withdrawn: false },
@@ -39,15 +33,15 @@ export async function versionsNeeding({ db, catalog, snapshots }: Stores, entry:
   const needing: { agent: Entry; version: number }[] = [];
   for (const { agentId, number, snapshot } of inService) {
     const agent = agents.get(agentId);
-    const needs = await needsOf(snapshots, snapshot);
-    if (agent && needs.some((need) => entryFor(catalog, need)?.id === entry.id))
+    if (agent && uses(catalog, await withInnerSnapshots(snapshots, snapshot), entry))
       needing.push({ agent, version: number });
   }
   return needing;
 }
 
 export async function checkNoVersionNeeds(stores: Stores, entry: Entry): Promise<void> {
-  const needing = (await versionsNeeding(stores, entry)).map(
+  if (entry.kind !== "model" && entry.kind !== "connection") return;
+  const needing = (await versionsUsing(stores, entry)).map(
     ({ agent, version }) => `version ${version} of "${agent.name}"`,
   );
   if (needing.length > 0)
@@ -59,7 +53,7 @@ export async function checkNoVersionNeeds(stores: Stores, entry: Entry): Promise
 
 /** Nothing protects what a withdrawn version needs, so it may be gone by the time that version is restored. */
 export async function checkNeedsAreMet({ catalog, snapshots }: Stores, version: number, hash: string): Promise<void> {
-  const missing = (await needsOf(snapshots, hash)).find((need) => !entryFor(catalog, need));
+  const missing = needsOf(await withInnerSnapshots(snapshots, hash)).find((need) => !entryFor(catalog, need));
   if (missing)
     throw new Refusal(
       "conflict",

@@ -14,7 +14,7 @@ type Caller = Pick<Principal, "role" | "agentId">;
 
 /** To whoever is limited to one agent, the others do not exist. */
 export function agentFor(catalog: Catalog, { agentId }: Caller, name: string): Entry<"agent"> {
-  const agent = catalog.find("agent", name);
+  const agent = catalog.agentCalled(name);
   if (!agent || (agentId && agent.id !== agentId)) throw new Refusal("not_found", `There is no agent named "${name}".`);
   return agent;
 }
@@ -52,7 +52,7 @@ export async function runnable(
   const agent = agentFor(stores.catalog, caller, name);
   if (wanted === "draft") {
     if (!builds) throw new Refusal("forbidden", "Running the draft needs the builder role. Leave out `version`.");
-    return { snapshot: await freeze(stores, name) };
+    return { snapshot: await freeze(stores, agent.name) };
   }
   const version = await getVersion(stores.db, agent, wanted);
   if (version.withdrawn && !builds) throw new Refusal("forbidden", `Version ${wanted} of ${name} was withdrawn.`);

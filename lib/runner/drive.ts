@@ -6,7 +6,8 @@ import { askModel } from "./ask-model";
 import { type Background, backgroundOf } from "./background";
 import type { InnerRuns } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
-import { makeCall, questionAbout } from "./make-call";
+import { makeCall } from "./make-call";
+import { questionAbout } from "./question";
 import { withinTimeLimit } from "./time-limit";
 
 /** Whether the run has nothing to do here: it is at rest, or this process is letting go of it. */
@@ -24,7 +25,7 @@ export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Pro
       else if (!background) background = await backgroundOf(stores, log.state);
       else if (step.do === "ask-model") await askModel(stores, run, background, step);
       else if (step.do === "ask-person") {
-        const question = questionAbout(background.snapshot, step.call, step.reason, step.text);
+        const question = questionAbout(stores.catalog, background.snapshot, step.call, step.reason, step.text);
         log.append({ type: "confirmation-asked", callId: step.call.id, question });
       } else if (step.do === "call") {
         const { snapshot } = background;

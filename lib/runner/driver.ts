@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { invalid, isNotFound } from "../core/refusal";
 import { openCalls, type RunState } from "../core/run-state";
-import { allowanceFrom } from "../core/spent";
 import type { Growth } from "../store/news";
 import type { RunLog } from "../store/run-log";
 import { Superseded } from "../store/storage-failure";
@@ -63,33 +62,36 @@ export class Driver implements InnerRuns {
     for (const inner of driving?.inner ?? []) this.interrupt(inner, graceMs);
   }
 
-  /** Asks a run and its inner runs to stop, wherever they are driven, and returns their logs, outermost first. */
-  async requestStop(id: string): Promise<RunLog[]> {
+  /**
+   * Asks a run and its inner runs to stop, wherever they are driven, and returns their logs, outermost first. A patient
+   * stop lets changes take as long as their own timeouts allow.
+   */
+  async requestStop(id: string, { patient = false } = {}): Promise<RunLog[]> {
     let inner: string[] = [];
     const stop = (log: RunLog) => {
       if (log.state.ended) return;
       inner = openCalls(log.state).flatMap((call) => call.innerRun ?? []);
       if (!log.state.stopping) log.append({ type: "stop-requested" });
-      if (log === this.logOf(id)) this.#driving.get(id)?.run?.interrupt(STOP_GRACE_MS);
+      if (log === this.logOf(id)) this.#driving.get(id)?.run?.interrupt(patient ? undefined : STOP_GRACE_MS);
       else if (!awaitsOutcome(log.state)) log.windDown();
     };
     const log = await this.stores.journal.amend(id, stop, this.logOf(id));
     // An inner run may not have been created yet, and then never will be.
     const below = inner.map((run) =>
-      this.requestStop(run).catch((error) => (isNotFound(error) ? [] : Promise.reject(error))),
+      this.requestStop(run, { patient }).catch((error) => (isNotFound(error) ? [] : Promise.reject(error))),
     );
     return [log, ...(await Promise.all(below)).flat()];
   }
 
   async cancel(id: string): Promise<unknown> {
-    return Promise.all((await this.requestStop(id)).map((log) => this.take(log.id)));
+    return Promise.all((await this.requestStop(id, { patient: true })).map((log) => this.take(log.id)));
   }
 
-  async join({ id, parent, tool, call, input }: InnerCall): Promise<RunState> {
+  async join({ id, parent, tool, call, input, allowance }: InnerCall): Promise<RunState> {
     const { inner } = tool;
     if (!inner || "refusal" in inner) throw invalid(inner?.refusal ?? "This tool is not an agent.");
     const { timeZone, context, toldAt, faults, asksBeforeChanges } = parent.state.started;
-    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges, allowance: allowanceFrom(parent.state) };
+    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges, allowance };
     const beginning = { snapshot: inner.snapshot, input, ...inherited, conversation: id, parent: parent.id };
     const open = async () => {
       const log = await this.stores.journal.open(id).catch(async (error) => {

@@ -5,11 +5,14 @@ import { type EditedResult, keptEvents } from "../core/fork";
 import type { JsonObject } from "../core/json";
 import { invalid } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
+import type { Fault } from "../core/staging";
 import { effectOf } from "../core/tool-rules";
 import { checkCall } from "../prompt/check-call";
 import { readRun } from "../store/run-rows";
+import { withInnerSnapshots } from "../store/snapshots";
 import type { Stores } from "./live-run";
 import { findTools } from "./make-call";
+import { agentOfRun } from "./new-log";
 import type { NewRun } from "./runner";
 
 export type ForkRequest = Pick<NewRun, "tokens"> & {
@@ -37,12 +40,25 @@ async function withPresentEffects({ catalog, snapshots }: Stores, hash: string):
   return snapshots.save({ ...snapshot, tools });
 }
 
+/** The present name of each tool of a snapshot, and of the agents that it calls. */
+async function renamedTools(stores: Stores, hash: string): Promise<Map<string, string>> {
+  const tools = (await withInnerSnapshots(stores.snapshots, hash)).flatMap((snapshot) => snapshot.tools);
+  return new Map(tools.map(({ id, name }) => [name, stores.catalog.withId("tool", id)?.name ?? name]));
+}
+
+/** The old name stays rehearsed too, since another tool may have taken it. */
+const underBothNames = (faults: Record<string, Fault>, renamed: Map<string, string>) => ({
+  ...faults,
+  ...Object.fromEntries(Object.entries(faults).map(([name, fault]) => [renamed.get(name) ?? name, fault])),
+});
+
 /** A call that has yet to run is judged again, since its tool may now be gone, or change something. */
-function judgedBy(snapshot: Snapshot, events: RunEvent[]): RunEvent[] {
+function judgedBy(snapshot: Snapshot, renamed: Map<string, string>, events: RunEvent[]): RunEvent[] {
   const finished = new Set(events.flatMap((event) => (event.type === "call-finished" ? event.callId : [])));
   function again(call: RequestedCall): RequestedCall {
     if (finished.has(call.id)) return call;
-    return { written: call.written, ...checkCall(snapshot, call.command), id: call.id };
+    const { name, body } = call.command;
+    return { written: call.written, ...checkCall(snapshot, { name: renamed.get(name) ?? name, body }), id: call.id };
   }
   return events.map((event) => (event.type === "model-replied" ? { ...event, calls: event.calls.map(again) } : event));
 }
@@ -65,7 +81,7 @@ export async function forkOf(
   id: string,
   { keep, result, input, model, draft, tokens }: ForkRequest,
 ): Promise<NewRun> {
-  const { events, agent } = await readRun(stores.db, id);
+  const { events, agentId } = await readRun(stores.db, id);
   const { started } = foldAll(events.slice(0, 1));
   const kept = keptEvents(events, keep, result);
   if (
@@ -74,9 +90,12 @@ export async function forkOf(
   ) {
     throw invalid(`Step ${keep} is the answer, so nothing would be done again. Keep fewer steps.`);
   }
-  const base = draft ? await freeze(stores, agent) : await withPresentEffects(stores, started.snapshot);
+  const base = draft
+    ? await freeze(stores, agentOfRun(stores.catalog, agentId).name)
+    : await withPresentEffects(stores, started.snapshot);
   const snapshot = model ? await withModel(stores, base, model) : base;
   const frozen = await stores.snapshots.load(snapshot);
+  const renamed = draft ? await renamedTools(stores, started.snapshot) : new Map();
   return {
     snapshot,
     history: started.history,
@@ -87,9 +106,9 @@ export async function forkOf(
     context: started.context,
     tokens,
     // Without them, the fault's absence would pass for a fix.
-    faults: started.faults,
+    faults: started.faults && underBothNames(started.faults, renamed),
     fork: { run: id, keep },
-    asksBeforeChanges: true,
-    kept: judgedBy(frozen, draft ? await searchedIn(frozen, kept) : kept),
+    asksBeforeChanges: "fork",
+    kept: judgedBy(frozen, renamed, draft ? await searchedIn(frozen, kept) : kept),
   };
 }

@@ -1,32 +1,56 @@
-import type { Question } from "../core/events";
-import { type Call, pendingOf, type RunState } from "../core/run-state";
+import type { Question, Spent } from "../core/events";
+import { type Call, NEEDS_INPUT, pendingOf, type RunState } from "../core/run-state";
 import type { FrozenTool } from "../core/snapshot";
+import type { Database } from "../store/database";
 import type { RunLog } from "../store/run-log";
 import type { ActionReply } from "../tools/action";
+import { changesForModel, changesOf, isUndecided } from "./changes";
 
-/** Unique, and the same every time that the call is made. It is also the id of the call's inner run. */
+/** Unique, and the same every time that the call is made. */
 export const callKey = (run: string, callId: string): string => `${run}-${callId}`;
+
+/** A call has one inner run, through crashes too, unless a person has approved starting its agent anew. */
+export const innerRunOf = (run: string, { id, innerRun, asked }: Call): string =>
+  asked?.restartsAgent ? `${callKey(run, id)}${asked.seq}` : (innerRun ?? callKey(run, id));
 
 /** The outermost run: the one that is dispatched, and in whose turn its inner runs work. */
 export const rootOf = (id: string): string => id.split("-", 1)[0] as string;
 
-export type InnerCall = { id: string; parent: RunLog; tool: FrozenTool; call: Call; input: string };
+export type InnerCall = {
+  id: string;
+  parent: RunLog;
+  tool: FrozenTool;
+  call: Call;
+  input: string;
+  allowance?: Partial<Spent>;
+};
 
 export type InnerRuns = {
   /** Starts the run behind a call to an agent, or takes it up again, and resolves when it has ended or waits. */
   join(call: InnerCall): Promise<RunState>;
+  /** Stops it. A change that is under way is left to finish, so that its outcome is known. */
   cancel(id: string): Promise<unknown>;
 };
 
-/** What an inner run hands up: its answer, its failure, or its first open question. */
-export function replyOfInner(id: string, state: RunState): ActionReply & { question?: Question } {
+export type InnerReply = ActionReply & {
+  question?: Question;
+  /** It ended with a change whose outcome is unknown. */
+  undecided?: boolean;
+};
+
+/** What an inner run hands up: its answer, its first open question, or its failure and what it had changed by then. */
+export async function replyOfInner(db: Database, id: string, state: RunState, cause?: string): Promise<InnerReply> {
   const { ended } = state;
   if (ended?.status === "succeeded") return { text: ended.output ?? "" };
-  if (ended)
+  if (ended) {
+    const changes = await changesOf(db, state);
+    const why = ended.error?.code === NEEDS_INPUT ? `it asks: ${ended.error.message}` : ended.error?.message;
     return {
       isError: true,
-      text: `${state.started.agent} did not finish: ${ended.error?.message ?? "it was stopped."}`,
+      text: `${state.started.agent} did not finish: ${why ?? cause ?? "it was stopped."}\n${changesForModel(changes)}`,
+      undecided: changes.some(isUndecided),
     };
+  }
   const [pending] = pendingOf(state);
   if (!pending) throw new Error(`${state.started.agent} was interrupted.`);
   const { callId, seq: _, ...question } = pending;

@@ -1,10 +1,8 @@
 import { lookupsFor } from "../catalog/lookups";
-import type { Question, Result } from "../core/events";
-import { type JsonObject, parseJson, stringifyJson } from "../core/json";
-import type { Call, RunState } from "../core/run-state";
+import type { Result } from "../core/events";
+import { parseJson, stringifyJson } from "../core/json";
+import { bodyOf, type Call } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
-import { spentBy } from "../core/spent";
-import { openSchemaOf } from "../core/tool-rules";
 import { definitionsOf, describable } from "../prompt/definitions";
 import { wireNameOf } from "../prompt/names";
 import { READ_RESULT } from "../prompt/read-result";
@@ -13,28 +11,17 @@ import { SEARCH_RESULTS, searchTools } from "../prompt/tool-search";
 import { readRun } from "../store/run-rows";
 import { Setback, Superseded } from "../store/storage-failure";
 import { execute, type Surroundings } from "../tools/execute";
-import { storedState } from "./background";
+import { askAgent } from "./ask-agent";
 import type { Outcome } from "./held-outcomes";
-import { callKey, type InnerRuns, replyOfInner } from "./inner-run";
+import { callKey, type InnerRuns, innerRunOf } from "./inner-run";
 import type { LiveRun, Stores } from "./live-run";
 import { fitResult, readResult, resultLimit } from "./long-results";
+import { questionAbout } from "./question";
 import { actOut } from "./rehearsal";
 import { stopwatch } from "./stopwatch";
 
 /** Well under the time for which a silent worker keeps its runs. */
 const STALL_MS = 3000;
-
-const bodyOf = (call: Call) => call.edited ?? (call.command.body as JsonObject);
-
-export function questionAbout(snapshot: Snapshot, call: Call, reason: Question["reason"], text: string): Question {
-  const tool = toolNamed(snapshot, call.command.name);
-  return {
-    reason,
-    text,
-    command: { ...call.command, body: bodyOf(call) },
-    inputSchema: tool ? openSchemaOf(tool) : {},
-  };
-}
 
 /** Makes one validated and approved call, and appends its result, or the question that it raises. */
 export async function makeCall(
@@ -54,14 +41,13 @@ export async function makeCall(
   const key = callKey(log.id, callId);
   const { faults = {} } = log.state.started;
   const fault = Object.hasOwn(faults, tool.name) ? faults[tool.name] : undefined;
-  const innerRun = !fault && tool.inner && "snapshot" in tool.inner ? key : undefined;
+  const innerRun = !fault && tool.inner && "snapshot" in tool.inner ? innerRunOf(log.id, call) : undefined;
   log.append({ type: "call-started", callId, innerRun });
   if (changes) await commitAndStillLead(stores, run);
 
   const elapsed = stopwatch();
   const signal = changes ? run.changeSignal : run.signal;
-  let question: Question | undefined;
-  let innerState: RunState | undefined;
+  let fromAgent: Awaited<ReturnType<typeof askAgent>> | undefined;
   let setback: Setback | undefined;
   const surroundings: Surroundings = {
     signal,
@@ -72,27 +58,30 @@ export async function makeCall(
       tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
     },
     async askAgent(input) {
-      innerState = await inner.join({ id: key, parent: log, tool, call, input }).catch((error) => {
+      const innerCall = { id: innerRun ?? key, parent: log, tool, call, input };
+      fromAgent = await askAgent(stores, inner, snapshot, innerCall).catch((error) => {
         if (error instanceof Setback) setback = error;
         throw error;
       });
-      const reply = replyOfInner(key, innerState);
-      question = reply.question;
-      return reply;
+      return fromAgent;
     },
   };
+  // askAgent keeps an agent's timeout itself.
   const { result, exchange, unanswered } = await (fault
     ? actOut(fault, tool)
-    : execute(tool, bodyOf(call), surroundings));
+    : execute(innerRun ? { ...tool, timeoutMs: undefined } : tool, bodyOf(call), surroundings));
   if (setback) throw setback;
   // Whoever takes the run up next finds the call still started, and `next` decides what that means.
   if (unanswered && signal.aborted) return;
-  if (unanswered && innerRun) {
-    await inner.cancel(key);
-    innerState = await storedState(stores.db, key);
-  }
-  if (unanswered && call.effect === "change")
-    question = questionAbout(snapshot, call, "outcome-unknown", result.content);
+  if (unanswered && innerRun) await inner.cancel(innerRun);
+
+  const isUnknown = fromAgent?.undecided || (unanswered && (call.effect === "change" || innerRun));
+  const question = isUnknown
+    ? {
+        ...questionAbout(stores.catalog, snapshot, call, "outcome-unknown", result.content),
+        restartsAgent: Boolean(innerRun) || undefined,
+      }
+    : fromAgent?.question;
 
   const ms = elapsed();
   const fitted = question ? { result } : await fitResult(stores, log, resultLimit(stores, snapshot, tool), result);
@@ -105,7 +94,8 @@ export async function makeCall(
         file: fitted.file,
         exchange,
         ms,
-        spent: innerState && spentBy(innerState),
+        spent: fromAgent?.spent,
+        uncertain: (changes && unanswered && !fault) || undefined,
         supplied: fault && "rehearsal",
       };
   if (!changes) return log.append(outcome);

@@ -1,14 +1,17 @@
 import type { Started } from "../core/events";
+import { Refusal } from "../core/refusal";
 import type { Snapshot } from "../core/snapshot";
-import type { Catalog } from "../store/catalog";
+import type { Catalog, Entry } from "../store/catalog";
 import type { RunLog } from "../store/run-log";
 import type { Stores } from "./live-run";
 
-export type Beginning = Omit<Started, "type" | "agent" | "limits" | "hasFallback">;
+export type Beginning = Omit<Started, "type" | "agent" | "agentId" | "limits" | "hasFallback">;
 
-/** A published version outlasts a rename, and its runs go under the new name. */
-export const presentName = (catalog: Catalog, { agent, agentId }: Snapshot): string =>
-  catalog.withId("agent", agentId)?.name ?? agent;
+/** A published version outlasts a rename, and its runs go under the new name. The earliest snapshots have no id. */
+export function agentOf(catalog: Catalog, { agent, agentId }: Snapshot): Pick<Started, "agent" | "agentId"> {
+  const present = agentId ? catalog.withId("agent", agentId) : catalog.agentCalled(agent);
+  return { agent: present?.name ?? agent, agentId: present?.id ?? agentId };
+}
 
 export async function newLog(
   { catalog, snapshots, journal }: Stores,
@@ -23,10 +26,17 @@ export async function newLog(
     {
       type: "started",
       ...beginning,
-      agent: presentName(catalog, snapshot),
+      ...agentOf(catalog, snapshot),
       limits,
       hasFallback: fallbackModel && true,
     },
     callerTokens,
   );
+}
+
+/** The agent that made a run, and never another that has taken its name. */
+export function agentOfRun(catalog: Catalog, agentId: string | null): Entry<"agent"> {
+  const agent = catalog.withId("agent", agentId ?? undefined);
+  if (!agent) throw new Refusal("not_found", "The agent of this run has been deleted.");
+  return agent;
 }

@@ -3,16 +3,20 @@ import { stringifyJson } from "../core/json";
 import { LIMITS } from "../core/limits";
 import { isAtRest } from "../core/next";
 import { Refusal } from "../core/refusal";
-import { isOver, type RunState, type Status } from "../core/run-state";
+import type { RunState } from "../core/run-state";
 import { newId } from "../store/ids";
 import type { RunLog } from "../store/run-log";
 import { Superseded } from "../store/storage-failure";
+import { placeIn } from "./conversation";
 import type { Dispatcher } from "./dispatcher";
 import type { Driver } from "./driver";
 import type { Stores } from "./live-run";
-import { type Beginning, newLog, presentName } from "./new-log";
+import { type Beginning, newLog } from "./new-log";
 
-export type NewRun = Omit<Beginning, "conversation" | "turn" | "parent" | "queued"> & {
+export type NewRun = Omit<
+  Beginning,
+  "conversation" | "conversationId" | "earlierContext" | "turn" | "parent" | "queued"
+> & {
   /** If a run has this id already, that one is returned and nothing is started. */
   id?: string;
   conversation?: string;
@@ -39,9 +43,10 @@ export class Runner {
   async start(request: NewRun, wait: boolean): Promise<RunAt> {
     const { id: given, tokens, conversation, kept = [], ...beginning } = request;
     const { db, vault } = this.stores;
-    const last = conversation ? await db.run.findFirst({ where: { conversation }, orderBy: { turn: "desc" } }) : null;
+    // Its refusal waits until the run is known to be new, since a repeated request finds its own run in the way.
+    const found = conversation ? await placeIn(this.stores, conversation, request).catch((error: Error) => error) : {};
     if (given && (await db.run.count({ where: { id: given } }))) return wait ? this.rest(given) : this.read(given);
-    if (last) await this.#checkFollows(last, request);
+    if (found instanceof Error) throw found;
 
     this.#refuseIfDraining();
     const { queues, waiting } = await this.dispatcher.backlog();
@@ -49,7 +54,7 @@ export class Runner {
       throw new Refusal("too_many_requests", `${LIMITS.queuedRuns} runs are already queued. Try again later.`);
 
     const id = given ?? newId();
-    const place = { conversation: conversation ?? id, ...(last && { previous: last.id, turn: last.turn + 1 }) };
+    const place = { conversation: id, ...found };
     const sealed = tokens ? vault.seal(stringifyJson(tokens)) : null;
     const log = await newLog(this.stores, id, { ...beginning, ...place, queued: queues || undefined }, sealed);
     for (const event of kept) log.append(event);
@@ -93,20 +98,6 @@ export class Runner {
     if (!isAtRest(log.state)) return runAt(await this.dispatcher.dispatch(log, wait));
     if (!log.savedStatus) await log.committed();
     return runAt(log);
-  }
-
-  async #checkFollows(
-    last: { id: string; status: string; agent: string },
-    { snapshot, previous }: NewRun,
-  ): Promise<void> {
-    if (previous && previous !== last.id) throw new Refusal("conflict", "The conversation has moved on.");
-    if (!isOver(last.status as Status))
-      throw new Refusal(
-        "conflict",
-        "The conversation's last run has not ended. Wait for it, answer its question, or stop it.",
-      );
-    if (last.agent !== presentName(this.stores.catalog, await this.stores.snapshots.load(snapshot)))
-      throw new Refusal("conflict", `That conversation is with another agent, ${last.agent}.`);
   }
 
   #refuseIfDraining(): void {

@@ -37,9 +37,9 @@ export async function tryTool(
     async askAgent(input) {
       const { snapshot } = tool.inner as { snapshot: string };
       const { id, state } = await runner.start({ snapshot, input, timeZone: "UTC", ...caller }, true);
-      return replyOfInner(id, state);
+      return replyOfInner(stores.db, id, state);
     },
   });
-  const doubt = unanswered && effectOf(tool) !== "read" ? " It may or may not have taken effect." : "";
+  const doubt = unanswered && (effectOf(tool) !== "read" || tool.inner) ? " It may or may not have taken effect." : "";
   return { ...result, content: result.content + doubt, exchange, ms: elapsed() };
 }

@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { removingBelongings } from "../catalog/belongings";
-import { holdersOf } from "../catalog/references";
-import { savingQuestions } from "../evals/suite";
+import { usersOf } from "../catalog/references";
+import type { Kind } from "../core/definitions/kinds";
+import { sameJson } from "../core/json";
+import { questionsOf, savingQuestions } from "../evals/suite";
 import type { Handler } from "../http/serve-router";
-import { versionsNeeding } from "../publishing/needs";
+import { belongingsOf } from "../publishing/deletion";
+import { versionsUsing } from "../publishing/needs";
 import type { Stores } from "../runner/live-run";
 import type { Entry, Write } from "../store/catalog";
 import { writeSetting } from "../store/settings";
@@ -49,10 +52,16 @@ export class Samples {
     return this.stores.catalog.list("model").filter(({ spec }) => spec.apiKey === this.#token);
   }
 
-  async add(): Promise<void> {
-    const { catalog, db } = this.stores;
+  get agentsOnDemo(): Entry<"agent">[] {
+    const demos = this.demoModels.map(({ name }) => name);
+    return this.stores.catalog
+      .list("agent")
+      .filter(({ id, spec }) => id.startsWith(MARK) && demos.includes(spec.model));
+  }
+
+  #definitions(): Write[] {
     const token = this.#token;
-    const all: Write[] = [
+    return [
       {
         kind: "model",
         name: DEMO_MODEL,
@@ -66,8 +75,12 @@ export class Samples {
       ...Object.entries(SAMPLE_TOOLS).map(([name, spec]): Write => ({ kind: "tool", name, spec })),
       ...Object.entries(SAMPLE_AGENTS).map(([name, spec]): Write => ({ kind: "agent", name, spec })),
     ];
+  }
+
+  async add(): Promise<void> {
+    const { catalog, db } = this.stores;
     await catalog.edit(() => {
-      const missing = all.filter(({ kind, name }) => !catalog.find(kind, name));
+      const missing = this.#definitions().filter(({ kind, name }) => !catalog.find(kind, name));
       const agents = missing.filter(({ kind }) => kind === "agent");
       return {
         write: missing.map((sample) => ({ ...sample, newId: MARK + randomUUID() })),
@@ -79,23 +92,61 @@ export class Samples {
     });
   }
 
+  /** Gives the sample agents that still run on the demo another model, and returns their names. */
+  async useModel(model: string): Promise<string[]> {
+    const { catalog } = this.stores;
+    let moved: Entry<"agent">[] = [];
+    await catalog.edit(() => {
+      catalog.get("model", model);
+      moved = this.agentsOnDemo;
+      return { write: moved.map((agent) => ({ ...agent, spec: { ...agent.spec, model } })) };
+    });
+    return moved.map(({ name }) => name);
+  }
+
+  /** Which samples a removal would delete, and why it would keep the others. */
+  async planRemoval(): Promise<{ remove: Entry[]; keep: { kind: Kind; name: string; reason: string }[] }> {
+    const plan: Awaited<ReturnType<Samples["planRemoval"]>> = { remove: [], keep: [] };
+    // In this order, whatever uses a sample has been judged before that sample is.
+    for (const entry of this.#present()) {
+      const reason = await this.#reasonToKeep(entry, plan.remove);
+      if (reason) plan.keep.push({ kind: entry.kind, name: entry.name, reason });
+      else plan.remove.push(entry);
+    }
+    return plan;
+  }
+
   remove(): Promise<void> {
     const { catalog, db } = this.stores;
     return catalog.edit(async () => {
-      // In this order, whatever names a sample has been judged before that sample is.
-      const remove: Entry[] = [];
-      for (const entry of this.#present()) {
-        const holders = holdersOf(catalog, entry).map(({ holder }) => holder);
-        const published = (await versionsNeeding(this.stores, entry)).map(({ agent }) => agent);
-        if ([...holders, ...published].every((user) => remove.includes(user))) remove.push(entry);
-      }
-      const belongings = remove.flatMap((entry) => removingBelongings(db, entry));
-      return { remove, along: [db.sampleRecord.deleteMany(), ...belongings] };
+      const { remove, keep } = await this.planRemoval();
+      const records = keep.some(({ kind }) => kind === "connection") ? [] : [db.sampleRecord.deleteMany()];
+      return { remove, along: [...records, ...remove.flatMap((entry) => removingBelongings(db, entry))] };
     });
   }
 
+  async #reasonToKeep(entry: Entry, removed: Entry[]): Promise<string | undefined> {
+    const { catalog, db } = this.stores;
+    const { kind, name, spec, revision } = entry;
+    const original = this.#definitions().find((sample) => sample.kind === kind && sample.name === name);
+    if (!original) return "it was renamed";
+    // Choosing a model and dragging nodes about are part of trying a sample.
+    const ignored = kind === "agent" && { model: undefined, layout: undefined };
+    if (revision > 1 && !sameJson({ ...spec, ...ignored }, { ...original.spec, ...ignored })) return "it was edited";
+
+    if (kind === "agent") {
+      const { versions, links, triggers, tests, keys } = await belongingsOf(this.stores, entry);
+      if (versions > 0) return "it was published";
+      if (links + triggers.length + keys.length > 0) return "it has a chat link, trigger or key";
+      if (tests > 0 || (await questionsOf(db, name)).revision > 1) return "it has tests or questions of yours";
+    }
+    const published = (await versionsUsing(this.stores, entry)).map(({ agent }) => agent);
+    const user = [...usersOf(catalog, entry), ...published].find((each) => !removed.includes(each));
+    return user && `${user.name} uses it`;
+  }
+
   #present(): Entry[] {
-    const all = (["tool", "agent", "connection", "model"] as const).flatMap((kind): readonly Entry[] =>
+    const all = (["agent", "tool", "connection", "model"] as const).flatMap((kind): readonly Entry[] =>
       this.stores.catalog.list(kind),
     );
     return all.filter(({ id }) => id.startsWith(MARK));

@@ -1,4 +1,5 @@
 import { attendToQuestions } from "../approvals/notices";
+import { deleteUnused } from "../catalog/unused";
 import { deleteExpiredRuns } from "../history/deletion";
 import type { Chore } from "../runner/dispatcher";
 import type { RunServices } from "../runner/runner";
@@ -21,6 +22,7 @@ export async function choresOf(services: RunServices, publicUrl?: string): Promi
   return [
     { name: "schedules", everyMs: 1000, work: () => fireDueSchedules(services) },
     { name: "questions", everyMs: 1000, work: async () => attendToQuestions(await withUrl()) },
+    { name: "unused", everyMs: 6 * 3_600_000, work: () => deleteUnused(services) },
     {
       name: "tidying",
       everyMs: 3_600_000,

@@ -19,6 +19,8 @@ export type Entry<K extends Kind = Kind> = {
   spec: Specs[K];
   revision: number;
   updatedAt: Date;
+  /** The names that an agent had before, and by which its callers still reach it. */
+  formerNames?: string[];
 };
 
 export type Write<K extends Kind = Kind> = Pick<Entry<K>, "kind" | "name" | "spec"> & {
@@ -111,6 +113,13 @@ export class Catalog {
     return entry;
   }
 
+  /** An agent by its name, or by one that it had before and that no agent has taken since. */
+  agentCalled(name: string): Entry<"agent"> | undefined {
+    const byFormerName = () =>
+      new Map(this.list("agent").flatMap((agent) => (agent.formerNames ?? []).map((former) => [former, agent])));
+    return this.find("agent", name) ?? this.derive("former-names", byFormerName).get(name);
+  }
+
   referenceTo(kind: Kind, name: string): Reference {
     return { id: this.find(kind, name)?.id, name };
   }
@@ -132,12 +141,17 @@ export class Catalog {
   }
 
   /** Resolves to false if another process edited first. */
-  async #commit({ write = [], remove = [], along = [] }: Edit): Promise<boolean> {
+  async #commit({ write: planned = [], remove = [], along = [] }: Edit): Promise<boolean> {
     const { db } = this;
+    const agentNames = planned.flatMap(({ kind, name }) => (kind === "agent" ? name : []));
+    const write = [...planned, ...this.#formerHoldersOf(agentNames, planned, remove)];
     const replaced = write.map(({ kind, name, formerName }) => this.find(kind, formerName ?? name));
-    const written = write.map(({ kind, name, spec, newId = randomUUID() }, i): Entry => {
-      const { id = newId, revision = 0 } = replaced[i] ?? {};
-      return { id, kind, name, spec, revision: revision + 1, updatedAt: new Date() };
+    const written = write.map(({ kind, name, formerName, spec, newId = randomUUID() }, i): Entry => {
+      const { id = newId, revision = 0, formerNames: before = [] } = replaced[i] ?? {};
+      const formerNames = before
+        .concat((kind === "agent" && formerName) || [])
+        .filter((each) => !agentNames.includes(each));
+      return { id, kind, name, spec, revision: revision + 1, updatedAt: new Date(), formerNames };
     });
     const gone = [...remove, ...replaced.filter((entry) => entry !== undefined)];
     const edits = String(Number(this.#edits) + 1);
@@ -145,7 +159,7 @@ export class Catalog {
       await db.$transaction([
         db.setting.update({ where: { key: EDITS, value: this.#edits }, data: { value: edits } }),
         db.definition.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } }),
-        db.definition.createMany({ data: written.map((entry) => ({ ...entry, spec: this.#encode(entry) })) }),
+        db.definition.createMany({ data: written.map((entry) => this.#encode(entry)) }),
         ...along,
         ...telling(db, [{ edited: true }]),
       ]);
@@ -156,6 +170,13 @@ export class Catalog {
     this.#edits = edits;
     this.#replace(gone, written);
     return true;
+  }
+
+  /** The agents that must give up a former name because an edit takes it, and that the edit does not touch anyway. */
+  #formerHoldersOf(names: string[], write: Write[], remove: Entry[]): Write[] {
+    const isEdited = ({ kind, name }: Entry) =>
+      [...write, ...remove].some((each) => each.kind === kind && ((each as Write).formerName ?? each.name) === name);
+    return [...new Set(names.flatMap((name) => this.agentCalled(name) ?? []))].filter((agent) => !isEdited(agent));
   }
 
   async #catchUp(): Promise<void> {
@@ -202,10 +223,15 @@ export class Catalog {
       ...row,
       kind: row.kind as Kind,
       spec: parseJson(holdsSecret(row.kind) ? this.vault.open(row.spec) : row.spec),
+      formerNames: parseJson(row.formerNames ?? "[]"),
     };
   }
 
-  #encode({ kind, spec }: Entry): string {
-    return holdsSecret(kind) ? this.vault.seal(stringifyJson(spec)) : stringifyJson(spec);
+  #encode({ spec, formerNames = [], ...entry }: Entry): Definition {
+    return {
+      ...entry,
+      spec: holdsSecret(entry.kind) ? this.vault.seal(stringifyJson(spec)) : stringifyJson(spec),
+      formerNames: formerNames.length > 0 ? stringifyJson(formerNames) : null,
+    };
   }
 }

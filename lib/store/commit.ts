@@ -3,6 +3,7 @@ import { stringifyJson } from "../core/json";
 import { isAtRest } from "../core/next";
 import { pendingOf, type RunState, statusOf } from "../core/run-state";
 import type { Prisma } from "../generated/prisma/client";
+import { conversationRowOf } from "./conversations";
 import type { Database } from "./database";
 import { insertRows } from "./insert-rows";
 import { type Growth, telling } from "./news";
@@ -54,6 +55,17 @@ export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaProm
     events: stringifyJson(events),
   }));
   return [
+    ...insertRows(
+      db,
+      "Conversation",
+      // Runs that race for one turn have the same conversation, and one statement cannot write a row twice.
+      [
+        ...new Map(
+          created.flatMap(({ state }) => conversationRowOf(state.started) ?? []).map((row) => [row.id, row]),
+        ).values(),
+      ],
+      { key: ["id"], update: ["context"] },
+    ),
     ...insertRows(db, "Run", created.map(rowOf)),
     // These keys refuse a second writer, and a run that has been deleted.
     ...insertRows(db, "EventBatch", batches),

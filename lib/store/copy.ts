@@ -20,6 +20,8 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   evaluation: ["id"],
   file: ["id"],
   filePart: ["fileId", "seq"],
+  unused: ["id"],
+  conversation: ["id"],
   run: ["id"],
   runFile: ["runId", "fileId"],
   eventBatch: ["runId", "seq"],

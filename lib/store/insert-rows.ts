@@ -5,6 +5,7 @@ import type { Database } from "./database";
 const MAX_VALUES = 10_000;
 
 type Rows = {
+  Conversation: Prisma.ConversationCreateManyInput;
   Run: Prisma.RunCreateManyInput;
   EventBatch: Prisma.EventBatchCreateManyInput;
   Notice: Prisma.NoticeCreateManyInput;

@@ -23,5 +23,12 @@ export async function runIdFor(db: Database, by: Actor, idempotencyKey: string, 
   return receipt.runId;
 }
 
+/** The run that this very request has started already, if it has. It stores nothing. */
+export async function runOfKey(db: Database, by: Actor, idempotencyKey: string, request: unknown) {
+  const where = { key: digestOf([by.id, idempotencyKey]), fingerprint: digestOf(request) };
+  const id = (await db.receipt.findFirst({ where }))?.runId;
+  return id && (await db.run.count({ where: { id } })) > 0 ? id : undefined;
+}
+
 export const forgetOldReceipts = (db: Database) =>
   db.receipt.deleteMany({ where: { createdAt: { lt: new Date(Date.now() - KEPT_MS) } } });

@@ -1,10 +1,11 @@
 import type { RunEvent } from "../core/events";
 import { parseJson, stringifyJson } from "../core/json";
 import { Refusal } from "../core/refusal";
-import { hasError, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
+import { hasFailed, isUnmetered, outcomeOf, ownSteps, type RunState, statusOf, workedMs } from "../core/run-state";
 import { folded } from "../core/spelling";
 import { kindOf } from "../core/staging";
 import type { ToolUse } from "../generated/prisma/client";
+import { conversationIdOf } from "./conversations";
 import type { Database } from "./database";
 import { asStorageFailure } from "./storage-failure";
 import { type StoredEvent, upgradeEvent } from "./upgrade";
@@ -34,13 +35,14 @@ export function identityOf(state: RunState) {
   const { started } = state;
   return {
     agent: started.agent,
+    agentId: started.agentId,
     snapshot: started.snapshot,
     version: started.version,
     via: started.via,
     startedBy: started.by?.id,
     turn: started.turn ?? 0,
     kind: kindOf(started),
-    conversation: started.conversation,
+    conversation: conversationIdOf(started),
     parent: started.parent,
     input: storable(started.input, PREVIEW_LENGTH),
     createdAt: new Date(started.at),
@@ -56,6 +58,7 @@ export const PROGRESS_COLUMNS = [
   "steps",
   "errors",
   "tokens",
+  "unmetered",
   "cost",
   "workedMs",
   "text",
@@ -65,7 +68,7 @@ export function progressOf(state: RunState) {
   const { started, ended } = state;
   const steps = ownSteps(state);
   const outcome = outcomeOf(state);
-  const troubled = steps.filter(hasError);
+  const troubled = steps.filter(({ problem, calls }) => problem !== undefined || calls.some(hasFailed));
   const calls = steps
     .flatMap((step) => step.calls)
     .map(
@@ -79,6 +82,7 @@ export function progressOf(state: RunState) {
     steps: state.steps.length,
     errors: troubled.length,
     tokens: Math.min(Math.round(state.usage.input + state.usage.output), MAX_INTEGER),
+    unmetered: isUnmetered(state) || null,
     cost: state.cost ?? null,
     workedMs: workedMs(state),
     text: [started.input, outcome ?? "", calls.join("\n")].map(searchable).join("\n"),
@@ -88,10 +92,11 @@ export function progressOf(state: RunState) {
 export function toolUsesOf(runId: string, state: RunState) {
   const uses = new Map<string, ToolUse>();
   const unused = { runId, createdAt: new Date(state.started.at), slot: slotOf(state), calls: 0, errors: 0, ms: 0 };
-  for (const { command, result, ms = 0 } of ownSteps(state).flatMap((step) => step.calls)) {
+  for (const call of ownSteps(state).flatMap((step) => step.calls)) {
+    const { command, toolId = null, ms = 0 } = call;
     const tool = storable(command.name, PREVIEW_LENGTH);
-    const use = uses.get(tool) ?? { ...unused, tool };
-    uses.set(tool, { ...use, calls: use.calls + 1, errors: use.errors + (result?.isError ? 1 : 0), ms: use.ms + ms });
+    const use = uses.get(tool) ?? { ...unused, tool, toolId };
+    uses.set(tool, { ...use, calls: use.calls + 1, errors: use.errors + Number(hasFailed(call)), ms: use.ms + ms });
   }
   return [...uses.values()];
 }
@@ -101,10 +106,13 @@ export async function readRun(
   db: Database,
   id: string,
   from = 0,
-): Promise<{ events: RunEvent[]; agent: string; callerTokens: string | null }> {
+): Promise<{ events: RunEvent[]; agent: string; agentId: string | null; callerTokens: string | null }> {
   // As SQL, because Prisma would make two queries of it, and every run is read several times.
-  const rows = await db.$queryRaw<{ agent: string; callerTokens: string | null; events: string | null }[]>`
-    SELECT "agent", "callerTokens", "events" FROM "Run" LEFT JOIN "EventBatch" ON "runId" = "id" AND "seq" >= ${from}
+  const rows = await db.$queryRaw<
+    { agent: string; agentId: string | null; callerTokens: string | null; events: string | null }[]
+  >`
+    SELECT "agent", "agentId", "callerTokens", "events"
+    FROM "Run" LEFT JOIN "EventBatch" ON "runId" = "id" AND "seq" >= ${from}
     WHERE "id" = ${id} ORDER BY "seq"`.catch(asStorageFailure);
   const [row] = rows;
   if (!row) throw new Refusal("not_found", `There is no run with the id "${id}".`);

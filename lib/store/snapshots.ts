@@ -15,11 +15,15 @@ export class Snapshots {
   async save(snapshot: Snapshot): Promise<string> {
     const content = stringifyJson(snapshot);
     const hash = createHash("sha256").update(content).digest("base64url").slice(0, 32);
-    if (this.#cache.has(hash)) return hash;
-    await this.db.snapshot
-      .upsert({ where: { hash }, create: { hash, content }, update: { hash }, select: { hash: true } })
+    const { db } = this;
+    // Also if it is in the cache, since it may have been deleted as unused, or be about to be.
+    await db
+      .$transaction([
+        db.unused.deleteMany({ where: { id: hash } }),
+        db.snapshot.upsert({ where: { hash }, create: { hash, content }, update: { hash }, select: { hash: true } }),
+      ])
       .catch(asStorageFailure);
-    this.#cache.set(hash, snapshot, { size: content.length });
+    if (!this.#cache.has(hash)) this.#cache.set(hash, snapshot, { size: content.length });
     return hash;
   }
 
@@ -31,4 +35,17 @@ export class Snapshots {
     this.#cache.set(hash, snapshot, { size: content.length });
     return snapshot;
   }
+}
+
+/** A snapshot, and those of the agents that it calls at any depth. */
+export async function withInnerSnapshots(snapshots: Snapshots, hash: string): Promise<Snapshot[]> {
+  const hashes = new Set([hash]);
+  const all: Snapshot[] = [];
+  // Iteration reaches what is added.
+  for (const each of hashes) {
+    const snapshot = await snapshots.load(each);
+    all.push(snapshot);
+    for (const { inner } of snapshot.tools) if (inner && "snapshot" in inner) hashes.add(inner.snapshot);
+  }
+  return all;
 }

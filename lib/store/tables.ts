@@ -22,8 +22,12 @@ export class Tables {
   /** Takes a Table as JSON, the form in which it leaves the thread that read it. */
   async save(content: string): Promise<string> {
     const id = createHash("sha256").update(content).digest("hex");
-    await this.db.table
-      .upsert({ where: { id }, create: { id, content }, update: { id }, select: { id: true } })
+    const { db } = this;
+    await db
+      .$transaction([
+        db.unused.deleteMany({ where: { id } }),
+        db.table.upsert({ where: { id }, create: { id, content }, update: { id }, select: { id: true } }),
+      ])
       .catch(asStorageFailure);
     return id;
   }

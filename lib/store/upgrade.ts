@@ -8,6 +8,10 @@ export type StoredEvent = Format1Event | RunEvent;
 export type StoredSnapshot = Format1Snapshot | Snapshot;
 
 export function upgradeEvent(event: StoredEvent): RunEvent {
+  if (event.type === "started") {
+    const { asksBeforeChanges: asks, byHand } = event;
+    return { ...event, asksBeforeChanges: asks === true ? "fork" : asks || (byHand ? "by-hand" : undefined) };
+  }
   if (event.type !== "model-replied" && event.type !== "model-failed") return event;
   if ("requestVersion" in event) return event;
   if (event.type === "model-failed") return { ...event, requestVersion: 1 };

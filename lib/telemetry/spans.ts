@@ -78,7 +78,7 @@ function chatSpan({ id }: Commit, activity: Of<"model">): SpanOutline {
 const toolSpan = ({ id }: Commit, { call, tool }: Of<"call">): SpanOutline => ({
   name: `execute_tool ${tool}`,
   kind: SpanKind.INTERNAL,
-  id: callSpanId(id, call.id),
+  id: call.innerRun ? callerSpanId(call.innerRun) : callSpanId(id, call.id),
   parent: runSpanId(id),
   attributes: {
     "gen_ai.operation.name": "execute_tool",

@@ -9,7 +9,7 @@ import { clientFor } from "../../lib/models/formats";
 import { readReply } from "../../lib/prompt/read-reply";
 import { droppedToFit, requestOf } from "../../lib/prompt/request";
 import { decisionEvent } from "../../lib/runner/decide";
-import { questionAbout } from "../../lib/runner/make-call";
+import { questionAbout } from "../../lib/runner/question";
 import { checkHistory } from "../models/history-rules";
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -113,7 +113,11 @@ function simulate({ snapshot, turns }, earlier) {
   }
 
   const ask = (call, reason) =>
-    append({ type: "confirmation-asked", callId: call.id, question: questionAbout(snapshot, call, reason, "?") });
+    append({
+      type: "confirmation-asked",
+      callId: call.id,
+      question: questionAbout({ withId() {} }, snapshot, call, reason, "?"),
+    });
 
   function makeCalls(calls, { outcomes, upset }) {
     for (const call of calls) append({ type: "call-started", callId: call.id }, call.effect !== "read");

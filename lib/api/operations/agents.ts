@@ -60,12 +60,9 @@ export const agents = {
     .input(byName.extend(paging))
     .output(pageSchema(finding).extend({ total: z.int() }))
     .handler(async ({ input, context: { catalog, db } }) => {
-      const agent = catalog.get("agent", input.name).spec;
+      const { id, spec: agent } = catalog.get("agent", input.name);
       const tools = toolsOf(catalog, agent);
-      const findings = [
-        ...(tools.length > 0 ? await findingsOnUsage(db, input.name) : []),
-        ...findingsOnAgent(agent, tools),
-      ];
+      const findings = [...(tools.length > 0 ? await findingsOnUsage(db, id) : []), ...findingsOnAgent(agent, tools)];
       return { ...pageOf(findings, input, (item) => item), total: findings.length };
     }),
 };

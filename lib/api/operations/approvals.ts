@@ -17,6 +17,10 @@ const PAGE = { usual: 50, most: 500 };
 
 const ofAgent = z.object({ agent: name.optional() });
 
+const agentIdOf = ({ catalog }: Context, { agent }: z.infer<typeof ofAgent>) => ({
+  agentId: agent && (catalog.agentCalled(agent)?.id ?? ""),
+});
+
 const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
   by: z
     .object({ id: z.string(), name: z.string() })
@@ -65,7 +69,7 @@ export const approvals = {
     )
     .output(pageSchema(askingRun))
     .handler(async ({ input, context }) => {
-      const { runs, next } = await listAsking(context.db, input);
+      const { runs, next } = await listAsking(context.db, { ...input, ...agentIdOf(context, input) });
       return { items: await Promise.all(runs.map((run) => show(context, run))), next };
     }),
 
@@ -73,7 +77,7 @@ export const approvals = {
     .meta(OF_AN_AGENT)
     .input(ofAgent)
     .output(z.object({ runs: z.int().describe(`It stops at ${MOST_COUNTED}.`) }))
-    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, input) })),
+    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, agentIdOf(context, input)) })),
 
   get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open questions, with their expiry")
     .meta(OF_A_RUN)

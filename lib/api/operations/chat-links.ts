@@ -31,7 +31,7 @@ async function stateOf(context: Context, name: string): Promise<z.input<typeof s
     url: token && `${access.publicUrl}/c/${token}`,
     published: Boolean(await findVersion(db, idOf(context, name))),
     settings,
-    today: await spentToday(db, name),
+    today: await spentToday(db, idOf(context, name)),
   };
 }
 

@@ -9,12 +9,13 @@ import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { actorOf } from "../../core/roles";
 import { STATUSES } from "../../core/run-state";
-import { publishedAgents, runnable } from "../../publishing/versions";
+import { agentFor, publishedAgents, runnable } from "../../publishing/versions";
 import type { RunAt } from "../../runner/runner";
+import { runIdFor, runOfKey } from "../../store/receipts";
 import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { runSchema } from "../run-view";
-import { decisionFields, timeZone } from "../shapes";
+import { decisionFields, idempotencyKey, timeZone } from "../shapes";
 
 const id = z.string().regex(/^\w{1,100}$/, "Not an id that Reins gave out");
 const ofAgent = z.strictObject({ agent: name });
@@ -30,6 +31,10 @@ const turn = z.object({
   questions: runSchema.shape.pending.describe("Those that the caller may answer."),
   waitsForStaff: z.boolean(),
   answer: z.string().optional(),
+  changes: z
+    .array(z.object({ what: z.string(), certain: z.boolean() }))
+    .optional()
+    .describe("If it ended with no answer: the changes that went through before that, or may have."),
   problem: z.string().optional().describe("Set if it failed. The cause is only in the run's trace."),
 }) satisfies z.ZodType<ChatTurn>;
 
@@ -47,7 +52,11 @@ const chatOperation = (route: Parameters<typeof operation>[1], summary: string) 
     });
 
 /** Whatever their role, callers have only the runs here that they started here. */
-const own = ({ principal }: Context, agent: string) => ({ agent, startedBy: principal.id, via: "chat" });
+const own = ({ catalog, principal }: Context, agent: string) => ({
+  agentId: agentFor(catalog, principal, agent).id,
+  startedBy: principal.id,
+  via: "chat",
+});
 
 async function ownRun(context: Context, { agent, id }: z.infer<typeof ofAgentById>): Promise<RunAt> {
   if (await context.db.run.count({ where: { ...own(context, agent), id } })) return context.runner.read(id);
@@ -83,16 +92,26 @@ export const chat = {
     .input(ofAgent.extend({ ...paging, cursor: id.optional().describe("The `next` of the page before.") }))
     .output(pageSchema(z.object({ id: z.string(), title: z.string(), createdAt: z.string() })))
     .handler(async ({ input: { agent, limit, cursor }, context }) => {
-      const openings = await context.db.run.findMany({
-        where: { ...own(context, agent), turn: 0, id: { lte: cursor } },
-        select: { id: true, conversation: true, input: true, createdAt: true },
+      const { startedBy: ownerId, ...ofAgentInChat } = own(context, agent);
+      const found = await context.db.conversation.findMany({
+        where: { ...ofAgentInChat, ownerId, id: { lte: cursor } },
+        select: { id: true },
         orderBy: { id: "desc" },
         take: limit + 1,
       });
-      const items = openings
-        .slice(0, limit)
-        .map((run) => ({ id: run.conversation, title: run.input, createdAt: run.createdAt.toISOString() }));
-      return { items, next: openings[limit]?.id };
+      // The title is read from the earliest run that is left, so that a deleted message is not kept as a title.
+      const openings = await context.db.run.findMany({
+        where: { ...own(context, agent), conversation: { in: found.slice(0, limit).map(({ id }) => id) } },
+        select: { conversation: true, input: true, createdAt: true },
+        orderBy: [{ conversation: "desc" }, { turn: "asc" }],
+        distinct: "conversation",
+      });
+      const items = openings.map((run) => ({
+        id: run.conversation,
+        title: run.input,
+        createdAt: run.createdAt.toISOString(),
+      }));
+      return { items, next: found[limit]?.id };
     }),
 
   conversation: chatOperation("GET /chat/{agent}/conversations/{id}", "Read one of the caller's conversations")
@@ -111,17 +130,31 @@ export const chat = {
       ofAgent.extend({
         input: message,
         conversation: id.optional().describe("Continues that conversation, which must be the caller's."),
+        idempotencyKey,
         timeZone,
         wait,
       }),
     )
     .output(turn)
-    .handler(async ({ input: { agent, wait, ...request }, context }) => {
-      const { principal, runner } = context;
+    .handler(async ({ input: { agent, wait, idempotencyKey, ...request }, context }) => {
+      const { db, principal, runner } = context;
       const made = await runnable(context, principal, agent, "published");
       if (request.conversation) await runsOf(context, agent, request.conversation);
-      const run = await withinAllowance(context, { kind: "message", agent, length: request.input.length }, () =>
-        runner.start({ ...request, ...made, via: "chat", by: actorOf(principal) }, false),
+      const key = idempotencyKey ?? context.header("idempotency-key");
+      const fingerprint = { agentId: own(context, agent).agentId, input: request.input };
+      const sent = key && (await runOfKey(db, principal, key, fingerprint));
+      if (sent) return replyWith(context, await runner.read(sent), wait);
+      const run = await withinAllowance(context, { kind: "message", length: request.input.length }, async () =>
+        runner.start(
+          {
+            ...request,
+            ...made,
+            id: key && (await runIdFor(db, principal, key, fingerprint)),
+            via: "chat",
+            by: actorOf(principal),
+          },
+          false,
+        ),
       );
       return replyWith(context, run, wait);
     }),
@@ -155,7 +188,7 @@ export const chat = {
       if (!question) throw new Refusal("conflict", "That question is not yours to answer, or was answered already.");
       const added = body ? stringifyJson(body).length - stringifyJson(question.command.body).length : 0;
       const length = note.length + Math.max(0, added);
-      const run = await withinAllowance(context, { kind: "decision", agent, length }, () =>
+      const run = await withinAllowance(context, { kind: "decision", length }, () =>
         decide(context, actorOf(context.principal), verdict, false),
       );
       return replyWith(context, run, wait);

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { removingBelongings } from "../../catalog/belongings";
-import { duplicating, removing, renaming } from "../../catalog/edits";
+import { duplicating, renaming } from "../../catalog/edits";
 import { usersOf } from "../../catalog/references";
 import { name } from "../../core/definitions/fields";
 import type { Kind } from "../../core/definitions/kinds";
 import type { Role } from "../../core/roles";
 import { followingRename } from "../../evals/suite";
-import { checkNoVersionNeeds } from "../../publishing/needs";
+import { consequencesOfDeleting, deleting } from "../../publishing/deletion";
 import type { Entry } from "../../store/catalog";
 import { operation } from "../operation";
 
@@ -46,20 +45,28 @@ export const commonOperations = (kind: Kind, role: Role) => ({
   remove: operation(role, `DELETE /${kind}s/{name}`, `Delete the ${kind}, unless something needs it`)
     .input(byName.strict())
     .handler(({ input: { name }, context }) =>
-      context.catalog.edit(async () => {
-        const entry = context.catalog.get(kind, name);
-        const edit = removing(context.catalog, kind, name);
-        await checkNoVersionNeeds(context, entry);
-        return { ...edit, along: removingBelongings(context.db, entry) };
-      }),
+      context.catalog.edit(() => deleting(context, context.catalog.get(kind, name))),
     ),
+
+  deletion: operation(
+    role,
+    `GET /${kind}s/{name}/deletion`,
+    `Say what deleting the ${kind} would do, or refuse as that would`,
+  )
+    .input(byName)
+    .output(z.object({ consequences: z.array(z.string()) }))
+    .handler(async ({ input: { name }, context }) => ({
+      consequences: await consequencesOfDeleting(context, context.catalog.get(kind, name)),
+    })),
 
   rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)
     .input(z.strictObject({ name, to: name }))
-    .handler(async ({ input: { name, to }, context: { catalog, db } }) => {
-      const along = await followingRename(db, kind, name, to);
-      await catalog.edit(() => ({ ...renaming(catalog, kind, name, to), along }));
-    }),
+    .handler(({ input: { name, to }, context: { catalog, db } }) =>
+      catalog.edit(async () => ({
+        ...renaming(catalog, kind, name, to),
+        along: await followingRename(db, catalog.get(kind, name), to),
+      })),
+    ),
 
   duplicate: operation(role, `POST /${kind}s/{name}/duplicate`, `Copy the ${kind} under another name`)
     .input(z.strictObject({ name, to: name }))

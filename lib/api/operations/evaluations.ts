@@ -37,7 +37,7 @@ export const evaluations = {
       const resolved = await Promise.all(variants.map((variant) => resolveVariant(context, plan.agent, variant)));
       const cases =
         plan.kind === "choice"
-          ? (await questionsOf(db, plan.agent)).items.map(caseOfQuestion)
+          ? (await questionsOf(db, plan.agent)).items.map((question) => caseOfQuestion(context, question))
           : (await testsOf(db, plan.agent))
               .filter((test) => only?.includes(test.name) ?? true)
               .map((test) => caseOfTest(context, test.name, test));
@@ -70,7 +70,7 @@ export const evaluations = {
     .output(evaluation)
     .handler(({ input, context }) => context.evaluator.get(input.id)),
 
-  stop: operation("builder", "POST /evaluations/{id}/cancel", "Stop an evaluation once its runs under way have ended")
+  stop: operation("builder", "POST /evaluations/{id}/cancel", "Stop an evaluation, and its runs that are under way")
     .meta(UNAUDITED)
     .input(byId)
     .output(evaluation)

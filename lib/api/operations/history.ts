@@ -4,7 +4,7 @@ import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { runsAsCsv } from "../../history/csv";
 import { deleteRuns, retentionDays, setRetentionDays } from "../../history/deletion";
-import { runFilter, whereOf } from "../../history/filter";
+import { runFilter, selectionOf, whereOf } from "../../history/filter";
 import { listRuns, snapshotsOf, startersOf } from "../../history/list";
 import { statsOf, toolStatsOf } from "../../history/stats";
 import { Download } from "../../http/download";
@@ -12,7 +12,7 @@ import { readRun } from "../../store/run-rows";
 import { OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
 import { pageSchema, paging } from "../paging";
 import { runSchema, viewOf } from "../run-view";
-import { byId } from "../shapes";
+import { byId, timeZone } from "../shapes";
 import { byName } from "./definitions";
 
 const MAX_PERIODS = 400;
@@ -46,12 +46,20 @@ const runSummary = z.object({
   steps: z.int(),
   errors: z.int().describe("Steps that hold an error."),
   tokens: z.int(),
+  unmetered: z.boolean().describe("The provider reported no usage for some step, so `tokens` is too low."),
   cost: z.number().nullable(),
+  totalCost: z.number().nullable().describe("With the cost of the agents that it called."),
 });
 
 const period = runFilter
   .required({ from: true, to: true })
-  .extend({ periodMinutes: z.coerce.number<number>().int().positive().multipleOf(15) });
+  .extend({
+    periodMinutes: z.coerce.number<number>().int().positive().multipleOf(15),
+    timeZone: timeZone
+      .unwrap()
+      .optional()
+      .describe("With this, periods follow that zone's clock, and days begin at its midnight."),
+  });
 
 const retention = z.strictObject({
   days: z.int().min(1).max(36_500).nullable().describe("With null, runs are kept for good."),
@@ -63,7 +71,7 @@ export const history = {
     .meta(OF_AN_AGENT)
     .input(runFilter.extend(paging))
     .output(pageSchema(runSummary))
-    .handler(({ input, context }) => listRuns(context.db, input, input)),
+    .handler(async ({ input, context }) => listRuns(context.db, await selectionOf(context, input), input)),
 
   choices: operation("operator", "GET /run-filters", "The names by which runs can be filtered")
     .output(z.object({ agents: z.array(z.string()), tools: z.array(z.string()), starters: z.array(actor) }))
@@ -89,7 +97,9 @@ export const history = {
         ),
       }),
     )
-    .handler(async ({ input, context }) => ({ items: await snapshotsOf(context.db, input.name) })),
+    .handler(async ({ input, context }) => ({
+      items: await snapshotsOf(context.db, context.catalog.agentCalled(input.name)?.id ?? ""),
+    })),
 
   stats: operation("operator", "GET /stats", "Runs, error rate, latency, tokens and cost: over time, and by agent")
     .input(
@@ -98,15 +108,18 @@ export const history = {
         `Ask for at most ${MAX_PERIODS} periods`,
       ),
     )
-    .handler(({ input, context }) => statsOf(context.db, input, input.periodMinutes)),
+    .handler(async ({ input, context }) => statsOf(context, { ...(await selectionOf(context, input)), ...input })),
 
   toolStats: operation("operator", "GET /stats/tools", "Runs, calls, error rate and latency by tool")
     .input(runFilter)
-    .handler(async ({ input, context }) => ({ items: await toolStatsOf(context.db, input) })),
+    .handler(async ({ input, context }) => ({ items: await toolStatsOf(context, await selectionOf(context, input)) })),
 
   exportList: operation("operator", "GET /exports/runs", "Download the runs that a filter selects, as CSV")
     .input(runFilter)
-    .handler(({ input, context }) => new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, input))),
+    .handler(
+      async ({ input, context }) =>
+        new Download("runs.csv", "text/csv; charset=utf-8", runsAsCsv(context.db, await selectionOf(context, input))),
+    ),
 
   exportRun: operation(
     "operator",
@@ -142,11 +155,16 @@ export const history = {
       );
     }),
 
+  removeListed: operation("builder", "POST /run-deletions", "Delete those of some runs that have ended")
+    .input(z.strictObject({ ids: z.array(z.string()).max(10_000) }))
+    .output(z.object({ deleted: z.int().describe("An inner agent's run goes only with the run that called it.") }))
+    .handler(async ({ input, context }) => ({ deleted: await deleteRuns(context.db, { id: { in: input.ids } }) })),
+
   removeMany: operation("admin", "POST /deletions", "Delete every ended run that a filter selects")
     .input(z.strictObject({ runs: runFilter.strict() }))
     .output(z.object({ deleted: z.int() }))
     .handler(async ({ input: { runs }, context }) => ({
-      deleted: await deleteRuns(context.db, whereOf(runs)),
+      deleted: await deleteRuns(context.db, whereOf(await selectionOf(context, runs))),
     })),
 
   retention: operation("builder", "GET /retention", "For how long runs are kept")

@@ -12,9 +12,8 @@ import { sentRequest } from "../../runner/sent-request";
 import { watch } from "../../runner/watch";
 import { runIdFor } from "../../store/receipts";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
-import { conversationWithinReach } from "../reach";
 import { runSchema, showRun } from "../run-view";
-import { byId, caller, decisionFields, result, timeZone, versionName } from "../shapes";
+import { byId, caller, decisionFields, idempotencyKey, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 
@@ -38,13 +37,10 @@ export const runs = {
         version: versionName
           .optional()
           .describe('A number, "published" or "draft". Left out: the draft for builders, and else the published one.'),
-        idempotencyKey: z
-          .string()
-          .min(1)
-          .max(1000)
+        idempotencyKey,
+        conversation: conversationId
           .optional()
-          .describe("Sent again within 7 days, it returns the same run. Also read from the Idempotency-Key header."),
-        conversation: conversationId.optional().describe("Continues that conversation, or begins one under this id."),
+          .describe("Continues that conversation, or begins one of the caller's own under this id."),
         timeZone,
         ...caller,
         faults: z
@@ -64,12 +60,15 @@ export const runs = {
       if ((request.faults || request.byHand) && !builds)
         throw new Refusal("forbidden", "Rehearsing needs the builder role.");
       if (request.faults) checkFaults(request.faults, await snapshots.load(made.snapshot));
-      await conversationWithinReach(context, agent, request.conversation);
       const key = idempotencyKey ?? context.header("idempotency-key");
       // A token may have been renewed between the attempts.
       const id = key ? await runIdFor(db, principal, key, { ...given, tokens: undefined }) : undefined;
       const via = principal.userId ? "playground" : "api";
-      return showRun(context, await runner.start({ ...request, ...made, id, via, by: actorOf(principal) }, wait));
+      const asksBeforeChanges = request.byHand ? "by-hand" : undefined;
+      return showRun(
+        context,
+        await runner.start({ ...request, ...made, id, via, asksBeforeChanges, by: actorOf(principal) }, wait),
+      );
     }),
 
   get: operation("operator", "GET /runs/{id}", "Read a run")

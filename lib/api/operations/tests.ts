@@ -6,6 +6,7 @@ import { Refusal } from "../../core/refusal";
 import { uniqueName } from "../../core/unique-name";
 import { checkTest, savingTest, testsOf } from "../../evals/suite";
 import { testFromRun } from "../../evals/test-from-run";
+import { agentOfRun } from "../../runner/new-log";
 import type { Database } from "../../store/database";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
@@ -76,9 +77,9 @@ export const tests = {
     .output(place)
     .handler(async ({ input: { id }, context }) => {
       const { db, runner, catalog } = context;
-      const { agent, state } = await runner.read(id);
+      const { state } = await runner.read(id);
       if (!state.ended) throw new Refusal("conflict", "The run has not ended, so its results are not all recorded.");
-      catalog.get("agent", agent);
+      const agent = agentOfRun(catalog, (await db.run.findUniqueOrThrow({ where: { id } })).agentId).name;
       const test = { agent, name: await freeName(db, agent, state.started.input) };
       await db.test.create({ data: { ...test, revision: 1, spec: stringifyJson(await testFromRun(context, state)) } });
       return test;

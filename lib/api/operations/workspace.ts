@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { name } from "../../core/definitions/fields";
 import { operation } from "../operation";
+
+const sample = z.object({ kind: z.string(), name: z.string() });
 
 export const workspace = {
   get: operation("builder", "GET /workspace", "What this installation offers a newcomer")
@@ -7,6 +10,7 @@ export const workspace = {
       z.object({
         hasSamples: z.boolean(),
         demoModels: z.array(z.string()).describe("Models that are scripted, and not AI."),
+        samplesOnDemo: z.array(z.string()).describe("The sample agents that still run on such a model."),
         hasOpenAiKey: z
           .boolean()
           .describe("Whether the server was started with OPENAI_API_KEY, which only an admin can take up."),
@@ -15,6 +19,7 @@ export const workspace = {
     .handler(({ context: { samples, openAiKey, principal } }) => ({
       hasSamples: samples.installed,
       demoModels: samples.demoModels.map(({ name }) => name),
+      samplesOnDemo: samples.agentsOnDemo.map(({ name }) => name),
       hasOpenAiKey: Boolean(openAiKey) && principal.role === "admin",
     })),
 
@@ -22,9 +27,22 @@ export const workspace = {
     context.samples.add(),
   ),
 
+  moveSamples: operation("builder", "PUT /samples/model", "Give the sample agents that run on the demo another model")
+    .input(z.strictObject({ model: name }))
+    .output(z.object({ agents: z.array(z.string()) }))
+    .handler(async ({ input, context }) => ({ agents: await context.samples.useModel(input.model) })),
+
+  samplesRemoval: operation(
+    "admin",
+    "GET /samples/deletion",
+    "Say which samples a removal would delete, and which it would keep",
+  )
+    .output(z.object({ remove: z.array(sample), keep: z.array(sample.extend({ reason: z.string() })) }))
+    .handler(({ context }) => context.samples.planRemoval()),
+
   removeSamples: operation(
     "admin",
     "DELETE /samples",
-    "Remove the samples, except what your own agents and tools need",
+    "Remove the samples, except those that were changed, published or are in use",
   ).handler(({ context }) => context.samples.remove()),
 };

@@ -31,10 +31,10 @@ export async function remember(context: Context, prompt: Prompt, reply: string, 
 }
 
 /** The run that gave the last reply in this history, if that is certain and the run is still there. */
-export async function recall(context: Context, prompt: Prompt) {
+export async function recall(context: Context, prompt: Prompt, agentId: string) {
   const { db } = context;
   const receipt =
     prompt.history.length > 0 && (await db.receipt.findUnique({ where: { key: keyOf(context, prompt) } }));
   if (!receipt || receipt.fingerprint === AMBIGUOUS) return null;
-  return db.run.findUnique({ where: { id: receipt.runId }, select: { id: true, conversation: true } });
+  return db.run.findUnique({ where: { id: receipt.runId, agentId }, select: { id: true, conversation: true } });
 }
