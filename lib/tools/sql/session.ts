@@ -1,14 +1,13 @@
 import { Socket } from "node:net";
-import { unescape as decodeName } from "node:querystring";
 import pLimit, { type LimitFunction } from "p-limit";
-import { Client, type ClientConfig } from "pg";
+import { Client } from "pg";
 import type { Connection } from "../../core/definitions/connection";
 import { messageOf, Refusal } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
-import { guardedLookup, refusalOf } from "../../net/lookup";
+import { guardedLookup } from "../../net/lookup";
+import { configOf } from "./address";
 
 const CONNECT_TIMEOUT_MS = 10_000;
-const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 
 const queues = new Map<string, LimitFunction>();
 
@@ -17,28 +16,6 @@ class GuardedSocket extends Socket {
   override connect(...[port, host]: unknown[]): this {
     return super.connect({ port: Number(port), host: String(host), lookup: guardedLookup });
   }
-}
-
-/** Every setting is given, or the driver would fill it from the server's own PG* variables and ~/.pgpass. */
-function configOf({ baseUrl, auth }: Connection): ClientConfig {
-  const url = new URL(baseUrl);
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  const refusal = refusalOf(host);
-  if (refusal) throw refusal;
-  const { username, password = "" } = auth?.type === "basic" ? auth : { username: "" };
-  const user = username || "postgres";
-  const sslmode = url.searchParams.get("sslmode") || (LOOPBACK.test(host) ? "disable" : "verify-full");
-  return {
-    host,
-    port: Number(url.port || 5432),
-    database: decodeName(url.pathname.slice(1)) || user,
-    user,
-    password: () => password,
-    ssl: sslmode !== "disable" && { rejectUnauthorized: sslmode === "verify-full" },
-    application_name: "Reins",
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-    stream: () => new GuardedSocket(),
-  };
 }
 
 function explain(error: NodeJS.ErrnoException): string {
@@ -60,7 +37,12 @@ export function inSession<Value>(
   queues.set(connection.baseUrl, queue);
   return queue(async () => {
     signal.throwIfAborted();
-    const client = new Client(configOf(connection));
+    const client = new Client({
+      ...configOf(connection),
+      application_name: "Reins",
+      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+      stream: () => new GuardedSocket(),
+    });
     // The query in flight reports the same error.
     client.on("error", () => {});
     const end = () => void client.end();

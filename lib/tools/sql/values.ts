@@ -1,5 +1,5 @@
 import { type CustomTypesConfig, types } from "pg";
-import { isObject, type Json, parseJson, stringifyJson } from "../../core/json";
+import { parseJson } from "../../core/json";
 
 const { BOOL, INT2, INT4, INT8, FLOAT4, FLOAT8, JSON: JSON_TEXT, JSONB } = types.builtins;
 const TEXT_ARRAY = 1009;
@@ -15,6 +15,3 @@ function parserOf(oid: number): (text: string) => unknown {
 }
 
 export const EXACT_TYPES = { getTypeParser: parserOf } as CustomTypesConfig;
-
-/** An input that was left out is NULL. A list of plain values is an array, and anything with objects is JSON. */
-export const parameterOf = (value: Json = null): Json => ([value].flat().some(isObject) ? stringifyJson(value) : value);
