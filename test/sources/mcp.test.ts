@@ -86,3 +86,51 @@ test("the newest generation: three pages, exact arguments, isError, and changes 
   expect((await reins.request("POST", "/imports/mcp", { connection: "rooms", digest })).status).toBe(409);
   expect((await reins.api("GET", "/tools/one")).description).toBe("Looks.");
 });
+
+const failing =
+  (code, message = "It broke") =>
+  () =>
+    Promise.reject(Object.assign(new Error(message), { code }));
+
+/** Runs an agent that calls the server's one tool without asking. */
+async function runAgainst(url, more = {}) {
+  const s = await scenario({ script: [call("pay", {}), answer("Done.")], agent: { tags: { any: ["paying"] } } });
+  await reins.api("PUT", "/connections/payments", { kind: "mcp", baseUrl: url });
+  const action = { kind: "mcp", connection: "payments", tool: "pay" };
+  const tool = { description: "Pays.", tags: ["paying"], inputSchema: { type: "object" }, confirm: false, action };
+  await reins.api("PUT", "/tools/pay", { ...tool, ...more });
+  return s.run();
+}
+
+const outcomeOf = (run) => run.pending[0]?.reason ?? resultsOf(run)[0].content;
+
+test.each([
+  ["an internal error", failing(-32603), "outcome-unknown"],
+  ["an error of the server's own", failing(-32000), "outcome-unknown"],
+  ["a malformed result", () => ({ content: "paid" }), "outcome-unknown"],
+  ["invalid arguments", failing(-32602), "refused the call"],
+  ["an internal error in a read", failing(-32603), "failed during the call: It broke", { effect: "read" }],
+])("after %s", async (_, onCall, outcome, more = {}) => {
+  const server = await startMcp([], onCall);
+  onTestFinished(server.stop);
+  expect(outcomeOf(await runAgainst(server.url, more))).toContain(outcome);
+});
+
+test.each([
+  [302, "", "outcome-unknown"],
+  [303, "", "outcome-unknown"],
+  [408, "", "outcome-unknown"],
+  [400, '{"error":{"code":-32603,"message":"The session store failed"}}', "outcome-unknown"],
+  [400, "No such account", "refused the call"],
+])("a call that gets HTTP %i %s is sent once", async (status, text, outcome) => {
+  let calls = 0;
+  const server = await startMcp([], undefined, (request, response) => {
+    if (request.method === "GET") return response.writeHead(404).end();
+    if (request.headers["mcp-method"] !== "tools/call") return undefined;
+    calls++;
+    return response.writeHead(status, { location: "/receipt" }).end(text);
+  });
+  onTestFinished(server.stop);
+  expect(outcomeOf(await runAgainst(server.url))).toContain(outcome);
+  expect(calls).toBe(1);
+});

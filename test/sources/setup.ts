@@ -16,7 +16,7 @@ export async function listen(handler, port = 0) {
 }
 
 /** A server of the newest protocol generation only. It lists one tool a page, and reads `tools` anew each time. */
-export function startMcp(tools, onCall) {
+export function startMcp(tools, onCall, intercept = (_request, _response) => undefined) {
   const handler = createMcpHandler(
     () => {
       const server = new Server({ name: "test", version: "1" }, { capabilities: { tools: {} } });
@@ -29,5 +29,6 @@ export function startMcp(tools, onCall) {
     },
     { legacy: "reject" },
   );
-  return listen(toNodeHandler(handler));
+  const serve = toNodeHandler(handler);
+  return listen((request, response) => intercept(request, response) ?? serve(request, response));
 }

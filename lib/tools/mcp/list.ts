@@ -2,7 +2,8 @@ import type { Tool } from "@modelcontextprotocol/client";
 import type { Connection } from "../../core/definitions/connection";
 import { Refusal } from "../../core/refusal";
 import { type Secret, scrubber } from "../../net/scrub";
-import { explain, withServer } from "./sessions";
+import { explain } from "./errors";
+import { withServer } from "./sessions";
 
 /** Every page of the server's tools, as they are now. */
 export async function listMcpTools(connection: Connection, signal: AbortSignal): Promise<Tool[]> {

@@ -4,7 +4,8 @@ import { DEFAULTS } from "../../core/limits";
 import { invalid } from "../../core/refusal";
 import { rounded } from "../../schema/compile";
 import type { Performer } from "../action";
-import { explain, withServer } from "./sessions";
+import { explain, isRefused } from "./errors";
+import { withServer } from "./sessions";
 
 function textOfPart(part: CallToolResult["content"][number]): string {
   if (part.type === "text") return part.text;
@@ -27,7 +28,7 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
 }
 
 export const performMcp: Performer<"mcp"> = async ({ tool: name }, input, context) => {
-  const { tool, signal, secrets, exchange } = context;
+  const { tool, effect, signal, secrets, exchange } = context;
   if (!sameJson(input, rounded(input)))
     throw invalid("MCP cannot carry a whole number this large exactly, so it was not sent.");
   const connection = context.connection();
@@ -44,8 +45,10 @@ export const performMcp: Performer<"mcp"> = async ({ tool: name }, input, contex
     );
     return { text: textOf(result), isError: result.isError };
   } catch (error) {
-    if (error instanceof ProtocolError || (error instanceof SdkHttpError && error.status < 500))
-      return { isError: true, text: `The MCP server refused the call: ${explain(error)}` };
-    throw error;
+    if (isRefused(error)) return { isError: true, text: `The MCP server refused the call: ${explain(error)}` };
+    if (!(error instanceof ProtocolError || error instanceof SdkHttpError)) throw error;
+    const text = `The MCP server failed during the call: ${explain(error)}`;
+    if (effect === "change") throw new Error(text);
+    return { isError: true, text };
   }
 };

@@ -1,15 +1,13 @@
 import { Client, SdkHttpError } from "@modelcontextprotocol/client";
 import type { Connection } from "../../core/definitions/connection";
 import { stringifyJson } from "../../core/json";
-import { messageOf, Refusal } from "../../core/refusal";
+import { Refusal } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
 import { type Secret, scrubber } from "../../net/scrub";
+import { explain, isRefused, isSessionGone } from "./errors";
 import { transportFor } from "./transport";
 
 const IDLE_MS = 10 * 60_000;
-
-/** The specification has 404 for a session that is gone, and the reference server answers 400. Neither ran the call. */
-const isGone = (error: unknown) => error instanceof SdkHttpError && [400, 404].includes(error.status);
 
 /** One connection to a server, shared by the calls that use it, and closed when none has for a while. */
 class Session {
@@ -53,7 +51,8 @@ class Session {
       await this.ready;
       return await work(this.client);
     } catch (error) {
-      if (isGone(error)) this.retire();
+      // The server may have been replaced by one that speaks another version.
+      if (error instanceof SdkHttpError && [400, 404].includes(error.status)) this.retire();
       throw error;
     } finally {
       secrets.push(...this.secrets.values());
@@ -71,14 +70,6 @@ class Session {
 
 const sessions = new Map<string, Session>();
 
-export function explain(error: unknown): string {
-  if (error instanceof SdkHttpError && [401, 403].includes(error.status))
-    return `it answered HTTP ${error.status}. Check the connection's credentials.`;
-  if (error instanceof SdkHttpError && [404, 405].includes(error.status))
-    return `it answered HTTP ${error.status}. Check the address, which often ends in /mcp. The older SSE transport is not supported.`;
-  return messageOf(error).slice(0, 2000);
-}
-
 /** Does work on a server, connecting or reconnecting as needed. The credentials that it used are added to `secrets`. */
 export function withServer<Value>(
   connection: Connection,
@@ -91,5 +82,5 @@ export function withServer<Value>(
     sessions.set(key, session);
     return session.use(work, secrets);
   }
-  return attempt().catch((error) => (isGone(error) ? attempt() : Promise.reject(error)));
+  return attempt().catch((error) => (isSessionGone(error) && isRefused(error) ? attempt() : Promise.reject(error)));
 }

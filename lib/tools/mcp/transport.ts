@@ -35,6 +35,11 @@ const fetchThrough =
       once: true,
     };
     const response = await sendAuthorized(request, connection, (_, secrets) => onSecrets(secrets));
+    // Whatever the other page answered, it must not be read as a refusal of the call.
+    if (response.accepted && response.statusCode >= 300) {
+      await response.body.dump();
+      throw new Error(`The server took the request, and pointed to a page that answered HTTP ${response.statusCode}.`);
+    }
     const stream = Readable.toWeb(Readable.from(limited(response.body))) as ReadableStream;
     return new Response(BODILESS.includes(response.statusCode) ? null : stream, {
       status: response.statusCode,
