@@ -1,10 +1,12 @@
 import variant from "@jitl/quickjs-singlefile-mjs-release-sync";
 import { stringify } from "lossless-json";
 import { newQuickJSWASMModuleFromVariant, newVariant, shouldInterruptAfterDeadline } from "quickjs-emscripten-core";
-import type { JsonObject } from "../../core/json";
+import { asText, type JsonObject } from "../../core/json";
 import { messageOf } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
 import type { ActionReply } from "../action";
+import { addIntl } from "./intl";
+import { AS_TEXT } from "./result";
 
 const PAGE_BYTES = 65_536;
 const INITIAL_PAGES = 256;
@@ -13,17 +15,10 @@ const FILE = "code.js";
 
 const BIGINT_LITERALS = [{ test: (value: unknown) => typeof value === "bigint", stringify: (n: unknown) => `${n}n` }];
 
-/** JSON would turn NaN into null, which reads as "nothing found", and refuses a BigInt. */
-const AS_TEXT = `(result) => {
-  const exact = (_, value) =>
-    typeof value === "bigint" || (typeof value === "number" && !isFinite(value)) ? String(value) : value;
-  return typeof result === "string" ? result : JSON.stringify(result, exact);
-}`;
-
 type Thrown = { name?: string; message?: string; stack?: string } | string | null;
 
 function explain(thrown: Thrown, timeoutMs: number): string {
-  const { name = "Error", message = String(thrown), stack = "" } = typeof thrown === "object" ? (thrown ?? {}) : {};
+  const { name = "Error", message = asText(thrown), stack = "" } = typeof thrown === "object" ? (thrown ?? {}) : {};
   if (message === "interrupted") return `The code was stopped after ${timeoutMs / 1000} seconds.`;
   // With no memory left for an error, QuickJS throws null.
   if (thrown === null || message === "out of memory")
@@ -32,7 +27,7 @@ function explain(thrown: Thrown, timeoutMs: number): string {
   return name === "Error" ? message : `${name}: ${message}${line ? `, on line ${line}` : ""}`;
 }
 
-/** Every call gets a new engine with a memory of its own, which is dropped whole. Nothing of the host is passed in. */
+/** Every call gets a new engine with a memory of its own, which is dropped whole. No object of the host is passed in. */
 export async function runCode({
   code,
   input,
@@ -51,6 +46,7 @@ export async function runCode({
   const context = runtime.newContext();
   const failed = (text: string) => ({ isError: true, text });
   try {
+    addIntl(context);
     const literal = stringify(input, null, undefined, BIGINT_LITERALS);
     const started = context.evalCode(`(async (input) => {${code}\n})(${literal}).then(${AS_TEXT})`, FILE);
     const error = started.error ?? runtime.executePendingJobs().error;
