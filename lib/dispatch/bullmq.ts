@@ -22,10 +22,7 @@ const REMOVED = { removeOnComplete: true, removeOnFail: true };
 /** BullMQ's queues and workers on one pool of connections. */
 export async function openBullMq(url: string) {
   // Commits need not wait for the disk: a job that a crash loses is added again from its run's row.
-  const connection = poolOf(url, {
-    max: CONNECTIONS,
-    options: `-c search_path=${DEFAULT_SCHEMA} -c synchronous_commit=off`,
-  });
+  const connection = poolOf(url, CONNECTIONS, { search_path: DEFAULT_SCHEMA, synchronous_commit: "off" });
   const client = await connection.connect();
   await runMigrations(client, DEFAULT_SCHEMA).finally(() => client.release());
 

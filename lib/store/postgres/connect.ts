@@ -14,12 +14,31 @@ export const connectionTo = (url: string): PoolConfig => ({
   keepAlive: true,
   keepAliveInitialDelayMillis: 10_000,
   connectionTimeoutMillis: 20_000,
-  // A process that freezes inside a transaction must lose its row locks before another takes over its runs.
-  idle_in_transaction_session_timeout: 4000,
 });
 
-export function poolOf(url: string, config: PoolConfig): pg.Pool {
-  const pool = new pg.Pool({ ...connectionTo(url), idleTimeoutMillis: 60_000, ...config });
-  // A lost connection is replaced, and the query that was using it fails by itself. Unheard, it would end the process.
-  return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+/** PostgreSQL's settings for a session, by name. */
+export type SessionSettings = Record<string, string>;
+
+const SESSION: SessionSettings = {
+  // Prisma names this schema in its queries, so migrations and raw queries must find the same one.
+  search_path: "public",
+  // A process that freezes inside a transaction must lose its row locks before another takes over its runs.
+  idle_in_transaction_session_timeout: "4s",
+};
+
+export function poolOf(url: string, max: number, settings?: SessionSettings): pg.Pool {
+  const statements = Object.entries({ ...SESSION, ...settings }).map(
+    ([name, value]) => `SET ${name} = ${pg.escapeLiteral(value)}`,
+  );
+  const pool = new pg.Pool({
+    ...connectionTo(url),
+    max,
+    idleTimeoutMillis: 60_000,
+    // Not as start-up parameters, which PgBouncer refuses and the address's own `options` would replace.
+    onConnect: (client) => client.on("error", ignore).query(statements.join("; ")),
+  });
+  return pool.on("error", ignore);
 }
+
+/** A lost connection is replaced, and the query that was using it fails by itself. Unheard, it would end the process. */
+function ignore(): void {}

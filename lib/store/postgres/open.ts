@@ -1,16 +1,15 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import type { PoolConfig } from "pg";
 import { Refusal } from "../../core/refusal";
 import { PrismaClient } from "../../generated/postgresql/client";
 import { type Database, TRANSACTIONS } from "../database";
 import { causeOf } from "../storage-failure";
-import { poolOf } from "./connect";
+import { poolOf, type SessionSettings } from "./connect";
 import { type Found, migrate } from "./migrate";
 
 const CONNECTIONS = 6;
 
 /** `accept` is shown the database before anything is written to it, and may refuse it. */
-type Opening = PoolConfig & { accept?(found: Found): void };
+type Opening = { accept?(found: Found): void; settings?: SessionSettings };
 
 function cannotOpen(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
@@ -19,8 +18,8 @@ function cannotOpen(error: unknown): Refusal {
   return new Refusal("storage_failed", `The database in REINS_DATABASE_URL cannot be opened: ${cause}.${hint}`);
 }
 
-export async function openPostgres(url: string, { accept, ...config }: Opening = {}): Promise<Database> {
-  const pool = poolOf(url, { max: CONNECTIONS, ...config });
+export async function openPostgres(url: string, { accept, settings }: Opening = {}): Promise<Database> {
+  const pool = poolOf(url, CONNECTIONS, settings);
   await migrate(pool, accept).catch((error) => Promise.reject(cannotOpen(error)));
   const db = new PrismaClient({
     adapter: new PrismaPg(pool, { disposeExternalPool: true }),
@@ -37,4 +36,4 @@ export function needWorkspace({ hasWorkspace }: Found): void {
 
 /** For a copy, whose transaction stands idle while the other database works. */
 export const openPostgresToCopy = (url: string, accept?: Opening["accept"]): Promise<Database> =>
-  openPostgres(url, { accept, idle_in_transaction_session_timeout: 0 });
+  openPostgres(url, { accept, settings: { idle_in_transaction_session_timeout: "0" } });
