@@ -84,3 +84,14 @@ test("the gravest findings lead, and only a whole name tells two tools apart", (
   expect(codes(findingsOnAgent({}, tools("getTaskRecord")))).not.toContain("confusable");
   expect(codes(findingsOnAgent({ searchAboveTokens: 10 }, tools("")))[0]).toBe("long-definitions");
 });
+
+test("a required name must be an input, in any branch of the schema", () => {
+  const inputSchema = {
+    properties: { email: { description: "Theirs" } },
+    allOf: [{ properties: { year: {} } }],
+    required: ["emial", "year"],
+  };
+  const [finding, ...others] = findingsOnTool(tool("get_customer_balance", BALANCE, { inputSchema }));
+  expect([finding.title, others]).toEqual(["emial is required, but is not an input", []]);
+  expect(findingsOnTool(tool("get_customer_balance", BALANCE, finding.fix.tool))).toEqual([]);
+});

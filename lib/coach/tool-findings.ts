@@ -2,6 +2,7 @@ import type { NamedTool } from "../core/definitions/tool";
 import { isObject } from "../core/json";
 import { effectOf, openSchemaOf, PATH_PLACEHOLDER, propertiesOf, requiredOf } from "../core/tool-rules";
 import { wordsOf } from "../core/words";
+import { undefinedRequiredOf } from "../schema/listed-inputs";
 import type { Finding } from "./finding";
 import { isEnglish, isVague, meaningfulTerms, saysWhen } from "./wording";
 
@@ -89,6 +90,18 @@ function everythingRequired(tool: NamedTool): Finding | undefined {
   };
 }
 
+function requiresUnknownInput(tool: NamedTool): Finding | undefined {
+  const unknown = undefinedRequiredOf(openSchemaOf(tool));
+  if (unknown.length === 0) return undefined;
+  const required = requiredOf(tool.inputSchema).filter((input) => !unknown.includes(input));
+  return {
+    code: "unknown-required",
+    title: `${unknown.join(", ")} ${unknown.length > 1 ? "are required, but are not inputs" : "is required, but is not an input"}`,
+    reason: "A model is shown only the inputs, so its calls will be refused. Correct the name, or add the input.",
+    fix: { label: `Stop requiring ${unknown.join(", ")}`, tool: { inputSchema: { ...tool.inputSchema, required } } },
+  };
+}
+
 function changesUnasked(tool: NamedTool): Finding | undefined {
   if (tool.confirm !== false || effectOf(tool) === "read") return undefined;
   return {
@@ -100,7 +113,15 @@ function changesUnasked(tool: NamedTool): Finding | undefined {
   };
 }
 
-const RULES = [changesUnasked, vagueName, thinDescription, noWhenToCall, undescribedInputs, everythingRequired];
+const RULES = [
+  changesUnasked,
+  requiresUnknownInput,
+  vagueName,
+  thinDescription,
+  noWhenToCall,
+  undescribedInputs,
+  everythingRequired,
+];
 
 /** What would make a model misuse this tool, judged by itself. */
 export const findingsOnTool = (tool: NamedTool): Finding[] =>

@@ -19,10 +19,27 @@ export function flatten(schema: Json | undefined, root: JsonObject, hops = 0): J
   if (parts.length === 0) return own;
   const { anyOf: _any, oneOf: _one, ...withoutUnion } = own;
   const layers = [...parts.map((part) => flatten(part, root, hops + 1)), sole.length > 0 ? withoutUnion : own];
-  const merged: JsonObject = Object.assign({}, ...layers);
-  if (merged.properties) merged.properties = Object.assign({}, ...layers.map(propertiesOf));
-  if (merged.required) merged.required = layers.flatMap(requiredOf);
+  return layers.reduce(overlaid);
+}
+
+/** What `over` says wins, and what it leaves unsaid stays: a field that only gets a new description keeps its type. */
+function overlaid(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = { ...base, ...over };
+  if (base.properties && over.properties) {
+    const known = propertiesOf(base);
+    const fields = Object.entries(propertiesOf(over)).map(([key, field]) => [key, redescribed(known[key], field)]);
+    merged.properties = { ...known, ...Object.fromEntries(fields) };
+  }
+  if (base.items && over.items) merged.items = redescribed(base.items, over.items);
+  if (merged.required) merged.required = [...new Set([base, over].flatMap(requiredOf))];
   return merged;
+}
+
+function redescribed(base: Json | undefined, over: Json): Json {
+  if (!isObject(base) || !isObject(over)) return over;
+  const [before, after] = [typeOf(base), typeOf(over)];
+  const isReplaced = over.$ref || over.allOf || over.anyOf || over.oneOf || (before && after && before !== after);
+  return isReplaced ? over : overlaid(base, over);
 }
 
 /** The one type that a flattened schema allows beside null, if there is just one. */

@@ -2,10 +2,8 @@ import { Ajv, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import { isObject, type Json, type JsonObject, stringifyJson } from "../core/json";
-
-/** The Unicode flag forbids escapes such as \- and \_, which real schemas are full of. */
-export const patternOf = (source: string): RegExp =>
-  new RegExp(source, /\\[pP]\{|\\u\{|[\ud800-\udbff]/.test(source) ? "u" : "");
+import { propertiesOf } from "../core/tool-rules";
+import { patternOf } from "./pattern";
 
 const OPTIONS: Options = {
   strict: false,
@@ -32,13 +30,27 @@ export function rounded(value: Json): Json {
   return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rounded(item)])) : value;
 }
 
+/** An input that was bound, renamed or removed cannot be given any more, so the others no longer depend on it. */
+function withoutLostDependencies(schema: JsonObject): JsonObject {
+  if (!isObject(schema.dependentRequired) || !schema.properties) return schema;
+  const isListed = (input: Json) => Object.hasOwn(propertiesOf(schema), String(input));
+  const dependencies = Object.entries(schema.dependentRequired).map(([input, needed]) => [
+    input,
+    [needed].flat().filter(isListed),
+  ]);
+  return { ...schema, dependentRequired: Object.fromEntries(dependencies) };
+}
+
 const compiled = new WeakMap<JsonObject, ValidateFunction>();
 
 export function compileSchema(schema: JsonObject): ValidateFunction {
   // An instance each, so that two tools may use the same $id. With $async, a promise would pass for "valid".
   const validate =
     compiled.get(schema) ??
-    newAjv(dialectOf(schema), { meta: false, validateSchema: false }).compile({ ...rounded(schema), $async: false });
+    newAjv(dialectOf(schema), { meta: false, validateSchema: false }).compile({
+      ...withoutLostDependencies(rounded(schema)),
+      $async: false,
+    });
   compiled.set(schema, validate);
   return validate;
 }

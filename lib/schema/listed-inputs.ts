@@ -12,11 +12,24 @@ function branchesOf(node: JsonObject, root: JsonObject): (Json | undefined)[] {
   return [target, allOf, anyOf, oneOf, node.if, node.then, node.else, dependent].flat();
 }
 
-function collect(root: JsonObject): Set<string> | undefined {
-  if (ABOUT_OTHER_INPUTS.some((keyword) => keyword in root)) return undefined;
+function allBranchesOf(root: JsonObject): Set<Json | undefined> {
   const all = new Set<Json | undefined>([root]);
   // Iteration reaches what is added.
   for (const node of all) if (isObject(node)) for (const branch of branchesOf(node, root)) all.add(branch);
+  return all;
+}
+
+/** The names that a schema requires, and describes in none of its branches. */
+export function undefinedRequiredOf(root: JsonObject): string[] {
+  const described = new Set(
+    [...allBranchesOf(root)].filter(isObject).flatMap((node) => Object.keys(propertiesOf(node))),
+  );
+  return requiredOf(root).filter((name) => !described.has(name));
+}
+
+function collect(root: JsonObject): Set<string> | undefined {
+  if (ABOUT_OTHER_INPUTS.some((keyword) => keyword in root)) return undefined;
+  const all = allBranchesOf(root);
   const nodes = [...all].filter(isObject);
   const invites = all.has(true) || nodes.some((node) => ABOUT_OTHER_INPUTS.some((keyword) => node[keyword]));
   if (invites || !nodes.some(({ properties }) => isObject(properties))) return undefined;

@@ -185,3 +185,86 @@ test("a tag that was taken off a tool stays off, so importing again gives no age
   await importing(name, document, { tags: ["support", "fresh"] });
   expect((await reins.api("GET", "/tools/wipe")).tags).toEqual(["fresh"]);
 });
+
+/** Imports one POST, and resolves to a scenario whose `send` tries it. */
+async function imported(id, more, schemas = {}) {
+  const s = await scenario({});
+  const document = documentOf({ "/a": { post: operation(id, more) } }, { components: { schemas } });
+  expect(await importing(s.name, document)).toMatchObject({ tools: [id] });
+  async function send(input) {
+    const { isError, content } = await s.try(id, input);
+    return isError ? content : s.backend.requests.at(-1).body;
+  }
+  return { ...s, send };
+}
+
+const json = (schema) => body("application/json", schema);
+
+test("nullable allows null beside a reference, allOf, oneOf or choices, and nothing else more", async () => {
+  const fields = {
+    a: { nullable: true, allOf: [ref("Address")] },
+    b: { nullable: true, type: "object", allOf: [ref("Address")] },
+    c: { nullable: true, ...ref("Address") },
+    d: { allOf: [ref("Address"), { nullable: true }] },
+    e: { nullable: true, oneOf: [ref("Address"), text] },
+    f: { nullable: true, ...text, enum: ["x"] },
+  };
+  const { send } = await imported("nulls", json(object(fields)), { Address: object({ street: text }) });
+  for (const name of Object.keys(fields)) {
+    expect(await send({ [name]: null })).toBe(`{"${name}":null}`);
+    expect(await send({ [name]: { street: [] } })).toContain("must be string");
+  }
+});
+
+test("allOf adds to what a property is", async () => {
+  const Base = object({ size: { ...integer, maximum: 9 }, id: { ...text, readOnly: true }, made: text }, ["made"]);
+  const more = object({ size: { description: "In cm" }, id: { description: "Ours" }, made: { readOnly: true } });
+  await imported("layers", json({ allOf: [ref("Base"), more] }), { Base });
+  expect((await reins.api("GET", "/tools/layers")).inputSchema).toEqual(
+    object({ size: { ...integer, maximum: 9, description: "In cm" } }, []),
+  );
+});
+
+test("patterns of other languages are translated, or left to the API", async () => {
+  const fields = { code: { ...text, pattern: "\\A[[:alnum:]]+\\z" }, hex: { ...text, pattern: "^\\h+$" } };
+  const { send } = await imported("patterns", json(object(fields)));
+  expect(await send({ code: "b7", hex: "ff" })).toBe('{"code":"b7","hex":"ff"}');
+  expect(await send({ code: "b 7" })).toContain("must match");
+});
+
+test("a body that takes further fields gets them", async () => {
+  const { send } = await imported("open", json({ ...object({ name: text }), additionalProperties: true }));
+  expect(await send({ name: "a", colour: "red" })).toBe('{"name":"a","colour":"red"}');
+});
+
+test("an optional body is sent whole or not at all, also once one of its fields is fixed", async () => {
+  const content = { "application/json": { schema: object({ reason: text, note: text }, ["reason"]) } };
+  const { send } = await imported("cancel", { requestBody: { content } });
+  expect(await send({})).toBe("");
+  expect(await send({ reason: "late" })).toBe('{"reason":"late"}');
+  expect(await send({ note: "x" })).toContain("reason");
+  const tool = await reins.api("GET", "/tools/cancel");
+  await reins.api("PUT", "/tools/cancel", { ...tool, bindings: { reason: { value: "asked" } } });
+  expect(await send({ note: "x" })).toBe('{"note":"x","reason":"asked"}');
+});
+
+test("Accept asks for what the operation answers with", async () => {
+  const s = await scenario({});
+  const answering = (...types) => ({ description: "", content: Object.fromEntries(types.map((type) => [type, {}])) });
+  const get = (id, responses, more = {}) => ({ get: operation(id, { responses, ...more }) });
+  const parameters = [{ name: "Accept", in: "header", schema: { ...text, default: "application/json; version=2" } }];
+  const paths = {
+    "/a": get("vendor", { 200: answering("application/xml", "application/vnd.api+json") }),
+    "/b": get("csv", { 200: answering("application/pdf", "text/csv"), default: answering("application/json") }),
+    "/c": get("versioned", { 200: { $ref: "other.yaml" } }, { parameters }),
+  };
+  await importing(s.name, documentOf(paths));
+  await importing(s.name, { swagger: "2.0", produces: ["text/xml"], paths: { "/d": get("produced", {}) } });
+  for (const name of ["vendor", "csv", "versioned", "produced"]) await s.try(name, {});
+  expect(s.backend.requests.map(({ headers }) => headers.accept)).toEqual([
+    "application/vnd.api+json",
+    "text/csv",
+    "application/json; version=2",
+    "text/xml",
+  ]);
+});

@@ -1,9 +1,12 @@
 import type { JsonObject } from "../../core/json";
+import { answerTypesOf } from "./accept";
 import { listIn, objectIn, resolved } from "./nodes";
 
 const METHOD_KEYS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
-export type Found = { method: string; path: string } & ({ operation: JsonObject } | { error: unknown });
+export type Operation = { operation: JsonObject; answerTypes: string[] };
+
+export type Found = { method: string; path: string } & (Operation | { error: unknown });
 
 function attempt(where: { method: string; path: string }, read: () => Found[]): Found[] {
   try {
@@ -23,13 +26,15 @@ export function operationsOf(document: JsonObject): Found[] {
       return [...own, ...Object.entries(objectIn(item.additionalOperations))].flatMap(([key, value]) => {
         const where = { method: key.toUpperCase(), path };
         return attempt(where, () => {
-          const { responses, callbacks, ...operation } = resolved(document, value);
+          const whole = resolved(document, value);
+          const { responses, callbacks, ...operation } = whole;
           const all = [...listIn(item.parameters), ...listIn(operation.parameters)].map((one) =>
             resolved(document, one),
           );
           const parameters = [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
           const servers = listIn(operation.servers ?? item.servers);
-          return [{ ...where, operation: { ...operation, parameters, servers } }];
+          const answerTypes = answerTypesOf(document, whole, parameters);
+          return [{ ...where, answerTypes, operation: { ...operation, parameters, servers } }];
         });
       });
     }),

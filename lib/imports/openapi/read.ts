@@ -42,7 +42,7 @@ export async function readOpenApi({ text, address, progress }: Source): Promise<
       const path = (isBelow ? own.slice(main.length) : "") + one.path;
       reading.offers.push({
         operation,
-        ...toolFor(document, one.method, path, one.operation),
+        ...toolFor(document, one.method, path, one),
         ...(!isBelow && { server: own }),
       });
     } catch (error) {

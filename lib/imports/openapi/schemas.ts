@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../core/json";
 import { flatten } from "../../core/schema-node";
 import { propertiesOf } from "../../core/tool-rules";
 import { slugOf, uniqueName } from "../../core/unique-name";
-import { patternOf } from "../../schema/compile";
+import { inJavaScript, isUnderstood } from "../../schema/pattern";
 import { listIn, objectIn, proseIn, resolved, targetOf, textIn } from "./nodes";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -11,24 +11,30 @@ const SIZES = ["minLength", "maxLength", "minItems", "maxItems", "minProperties"
 const NESTING = ["properties", "items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf"];
 const DEFS = "#/$defs/";
 
-function isPattern(source: Json | undefined): boolean {
-  try {
-    return typeof source === "string" && patternOf(source) instanceof RegExp;
-  } catch {
-    // Written for another language. The API will check it.
-    return false;
-  }
+const saysNullable = (schema: JsonObject) => schema.nullable === true || schema["x-nullable"] === true;
+
+/** Adds null to what a converted schema allows. Beside a reference or `allOf`, a type alone would not be enough. */
+function orNull(converted: JsonObject): JsonObject {
+  const { description, ...rest } = converted;
+  if (["$ref", "allOf", "anyOf", "const"].some((key) => key in rest))
+    return { ...(description && { description }), anyOf: [rest, { type: "null" }] };
+  const { type, enum: choices } = rest;
+  return {
+    ...converted,
+    ...(type && { type: [...new Set([type, "null"].flat())] }),
+    ...(choices && { enum: [...new Set([...listIn(choices), null])] }),
+  };
 }
 
 /** The keywords that hold no other schema, as JSON Schema 2020-12. Any that is malformed is left out. */
 function plainKeywords(schema: JsonObject): JsonObject {
   const plain: JsonObject = {};
   const types = [schema.type].flat().filter((type) => TYPES.includes(textIn(type))) as string[];
-  if (types.length > 0 && (schema.nullable === true || schema["x-nullable"] === true)) types.push("null");
   if (types.length > 0) plain.type = types.length === 1 ? (types[0] as string) : [...new Set(types)];
   if (proseIn(schema.description)) plain.description = proseIn(schema.description);
   if (typeof schema.format === "string") plain.format = schema.format;
-  if (isPattern(schema.pattern)) plain.pattern = schema.pattern as string;
+  // Any other is left for the API to check.
+  if (typeof schema.pattern === "string" && isUnderstood(schema.pattern)) plain.pattern = inJavaScript(schema.pattern);
   for (const key of ["const", "default"]) if (schema[key] !== undefined) plain[key] = schema[key];
   for (const key of ["uniqueItems", "deprecated"]) if (schema[key] === true) plain[key] = true;
   for (const key of [...BOUNDS, ...SIZES])
@@ -65,12 +71,27 @@ export class Schemas {
   constructor(private readonly document: JsonObject) {}
 
   convert(node: Json | undefined): JsonObject {
-    const { $ref, ...schema } = objectIn(node);
+    const schema = objectIn(node);
+    // Generators also write it as a member of its own, since OpenAPI 3.0 ignores whatever stands beside a $ref.
+    const remarks = listIn(schema.allOf)
+      .map(objectIn)
+      .filter((part) => !part.type && !part.properties);
+    const converted = this.#withoutNull(schema);
+    return [schema, ...remarks].some(saysNullable) ? orNull(converted) : converted;
+  }
+
+  /** Tells the properties that any part of an object's schema keeps for responses. */
+  readOnlyIn(whole: Json | undefined): (key: string) => boolean {
+    const properties = propertiesOf(flatten(whole, this.document));
+    return (key) => flatten(properties[key], this.document).readOnly === true;
+  }
+
+  #withoutNull({ $ref, ...schema }: JsonObject): JsonObject {
     if (typeof $ref === "string") {
       const target = resolved(this.document, { $ref });
       if (!NESTING.some((key) => isObject(target[key]) || Array.isArray(target[key])))
         return this.convert({ ...target, ...schema });
-      return { $ref: DEFS + this.#define($ref), ...this.convert(schema) };
+      return { $ref: DEFS + this.#define($ref), ...this.#withoutNull(schema) };
     }
 
     const converted = plainKeywords(schema);
@@ -82,7 +103,8 @@ export class Schemas {
     if (isObject(schema.items)) converted.items = this.convert(schema.items);
     if (Array.isArray(schema.prefixItems)) converted.prefixItems = schema.prefixItems.map((item) => this.convert(item));
     const others = schema.additionalProperties;
-    if (others !== undefined && !schema.patternProperties)
+    if (schema.patternProperties) converted.additionalProperties = true;
+    else if (others !== undefined)
       converted.additionalProperties = isObject(others) ? this.convert(others) : others !== false;
     // The members of a real `oneOf` often overlap, and only the API knows how it tells them apart.
     const members = listIn(schema.anyOf ?? schema.oneOf);
@@ -111,17 +133,21 @@ export class Schemas {
   /** `required` binds a read-only property in responses only. */
   #sendable(required: Json | undefined, whole: JsonObject): string[] {
     if (!Array.isArray(required)) return [];
-    const properties = propertiesOf(flatten(whole, this.document));
-    return [...new Set(required.map(textIn))].filter(
-      (key) => flatten(properties[key], this.document).readOnly !== true,
-    );
+    const isReadOnly = this.readOnlyIn(whole);
+    return [...new Set(required.map(textIn))].filter((key) => !isReadOnly(key));
   }
 
   #asPart(part: Json, whole: JsonObject): Json {
     const { oneOf, anyOf, ...parent } = resolved(this.document, part);
     // A parent that lists its children, each of which includes the parent, would be checked for ever.
     if (parent.discriminator && (oneOf || anyOf)) return parent;
-    return isObject(part) && part.required ? { ...part, required: this.#sendable(part.required, whole) } : part;
+    if (!isObject(part)) return part;
+    const sent = this.#sendable(Object.keys(propertiesOf(part)), whole).map((key) => [key, propertiesOf(part)[key]]);
+    return {
+      ...part,
+      ...(part.properties && { properties: Object.fromEntries(sent) }),
+      required: this.#sendable(part.required, whole),
+    };
   }
 
   #define(ref: string): string {

@@ -34,7 +34,7 @@ function prepared(operation: JsonObject, document: JsonObject): JsonObject {
   return {
     ...operation,
     parameters: parameters.filter((parameter) => parameter.in !== "body"),
-    requestBody: { content: { [isMultipart ? MULTIPART_TYPE : FORM_TYPE]: content } },
+    requestBody: { required: required.length > 0, content: { [isMultipart ? MULTIPART_TYPE : FORM_TYPE]: content } },
   };
 }
 

@@ -5,9 +5,11 @@ import { withTags } from "../../core/tag-filter";
 import { nameOfRequest, nounsOf } from "../http-names";
 import { inputSchemaOf, nameInputs, withPlacements } from "../inputs";
 import { descriptionFrom, type Offer, toolNameFrom } from "../offer";
-import { bodySlots } from "./body";
+import { acceptFor } from "./accept";
+import { bodyOf, rulesFor } from "./body";
 import { credentialTest } from "./connection";
 import { listIn, objectIn, proseIn, resolved, textIn } from "./nodes";
+import type { Operation } from "./operations";
 import { parameterSlots } from "./parameters";
 import { Schemas } from "./schemas";
 
@@ -24,7 +26,7 @@ export function toolFor(
   document: JsonObject,
   verb: string,
   fullPath: string,
-  operation: JsonObject,
+  { operation, answerTypes }: Operation,
 ): Pick<Offer, "name" | "tool"> {
   const method = METHODS.find((known) => known === verb);
   if (!method) throw new Error(`The method ${verb} is not supported.`);
@@ -37,11 +39,13 @@ export function toolFor(
     schemas,
     credentialTest(document),
   );
-  const { bodyType, slots } = bodySlots(resolved(document, operation.requestBody), schemas);
+  const body = bodyOf(method, resolved(document, operation.requestBody), schemas);
+  const { bodyType, slots } = body;
   const inputs = nameInputs([...parameters, ...slots]);
 
   const sendsBody = slots.length > 0 || usuallyHasBody(method);
   const saysType = sendsBody && bodyType !== "application/json";
+  const accept = acceptFor(answerTypes);
   const tags = listIn(operation.tags)
     .map((tag) => textIn(tag).trim().slice(0, LIMITS.nameLength).normalize())
     .filter(Boolean);
@@ -51,8 +55,18 @@ export function toolFor(
     tool: {
       description: descriptionOf(operation) || `${method} ${path}`,
       tags: withTags([], tags.length > 0 ? tags : nounsOf(path).slice(0, 1)),
-      inputSchema: schemas.complete(inputSchemaOf(inputs)),
-      action: withPlacements({ kind: "http", connection: "", method, path, ...(saysType && { bodyType }) }, inputs),
+      inputSchema: schemas.complete({ ...inputSchemaOf(inputs), ...rulesFor(body, inputs) }),
+      action: withPlacements(
+        {
+          kind: "http",
+          connection: "",
+          method,
+          path,
+          ...(saysType && { bodyType }),
+          ...(accept && { headers: { Accept: accept } }),
+        },
+        inputs,
+      ),
     },
   };
 }
