@@ -1,20 +1,13 @@
 import { invalid } from "../../core/refusal";
 import { SOURCE_LIMITS } from "../../core/source-limits";
-import { folded } from "../../core/spelling";
 import { uniqueName } from "../../core/unique-name";
-import { filledIn, type Grid, type RawCell, type Row, tooManyRows } from "./grid";
-import { numberIn } from "./numbers";
+import { filledIn, type Grid, hasDigit, isLabel, listed, type RawCell, type Row, tooManyRows } from "./grid";
+import { isBareTotal, totalsIn } from "./totals";
 
 const SAMPLE_ROWS = 50;
-/** Matched against folded text. */
-const TOTAL = /^(grand total|totals?|sum|summe|gesamt|итого|[合总總]\s*[计計]|(ال)?(اجمالي|مجموع)( الكلي| العام)?):?$/;
 
 export type RawColumn = { name: string; cells: RawCell[] };
 export type Layout = { headerRow: number; columns: RawColumn[]; rowNumbers: number[]; notes: string[] };
-
-const isLabel = (cell: RawCell) =>
-  typeof cell === "string" && /\p{L}/u.test(cell) && (numberIn(cell, ".") ?? numberIn(cell, ",")) === undefined;
-const hasDigit = (cell?: RawCell) => /\p{Nd}/u.test(String(cell));
 
 /** The first row that is nearly as wide as the table. A line such as "Exported: 3 May" above it is not. */
 function headerIn(rows: Row[]): Row | undefined {
@@ -25,7 +18,10 @@ function headerIn(rows: Row[]): Row | undefined {
     if (cells.length === width) return true;
     // A line of group titles, such as "Address" over "Street" and "City", has the real names below it.
     const [below, further] = [sample[i + 1], sample[i + 2]].map((other) => (other ? filledIn(other) : []));
-    if (below?.length === width && below.every(isLabel) && !further?.every(isLabel)) return false;
+    // A name that is merged down into both lines shows this too.
+    const isMergedDown =
+      row.spans?.length && row.cells.some((cell, c) => cell !== "" && cell === sample[i + 1]?.cells[c]);
+    if (below?.length === width && below.every(isLabel) && (isMergedDown || !further?.every(isLabel))) return false;
     const standsApart = sample[i + 1]?.number !== row.number + 1 || /^#|[:：]$/.test(String(cells[0]));
     // A table that was saved with its index has no name for its first column.
     const lacksCorner = row.cells[0] === "" && cells.length === width - 1;
@@ -36,7 +32,7 @@ function headerIn(rows: Row[]): Row | undefined {
 /** A total, or a remark set off below the table, is not a record. */
 function isFooter(row: Row, above: Row | undefined, width: number): boolean {
   const cells = filledIn(row);
-  if (width > 1 && TOTAL.test(folded(String(cells[0]))) && !cells.slice(1).some(isLabel)) return true;
+  if (width > 1 && isBareTotal(row)) return true;
   return (
     width > 2 && cells.length === 1 && isLabel(cells[0] ?? "") && above !== undefined && row.number > above.number + 1
   );
@@ -51,18 +47,41 @@ function isUnits(first: Row, others: Row[]): boolean {
 
 const quoted = (row: Row) => `Row ${row.number}, "${filledIn(row).join(" ").slice(0, 60)}",`;
 
+/** A merged cell holds for each column that it covers, unless it is all of its row, as a heading is. */
+function cellAt(row: Row | undefined, column: number): RawCell {
+  const [first] = row?.spans?.find(([from, to]) => from < column && column <= to) ?? [];
+  return (row && first !== undefined && filledIn(row).length > 1 ? row.cells[first] : row?.cells[column]) ?? "";
+}
+
+/** Where names repeat, as Q1 does under both 2026 and 2027, the merged titles above them tell them apart. */
+function labelsOf(columns: number[], header: Row | undefined, titles: Row | undefined): string[] {
+  const textAt = (row: Row | undefined, i: number) => String(cellAt(row, i)).replace(/\s+/g, " ");
+  const labels = columns.map((i) => textAt(header, i));
+  return columns.map((i, place) => {
+    const label = labels[place] as string;
+    const isGrouped = titles?.spans?.some(([from, to]) => from <= i && i <= to) && filledIn(titles).length > 1;
+    const repeats = labels.indexOf(label) !== labels.lastIndexOf(label);
+    return (isGrouped && repeats ? `${textAt(titles, i)} ${label}`.trim() : label) || `Column ${place + 1}`;
+  });
+}
+
 /** Finds the table in a grid: its header, its records and its columns. */
-export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
+export function layoutOf({ rows, delimiter, notes: known = [] }: Grid, chosen?: number): Layout {
   if (rows.length === 0) throw invalid("The file is empty.");
   const header = chosen === undefined ? headerIn(rows) : rows.find(({ number }) => number === chosen);
   if (chosen && !header) throw invalid(`Row ${chosen} is empty, so it cannot hold the column names.`);
   const headerRow = header?.number ?? 0;
   const heading = header && filledIn(header).join("\n");
-  const records = rows.filter((row) => row.number > headerRow && filledIn(row).join("\n") !== heading);
-  const notes = rows
-    .filter(({ number }) => number < headerRow)
-    .slice(0, 5)
-    .map((row) => `${quoted(row)} is above the column names and was left out.`);
+  const below = rows.filter((row) => row.number > headerRow && filledIn(row).join("\n") !== heading);
+  const above = rows.filter(({ number }) => number < headerRow);
+  const notes = [
+    ...known,
+    ...above.slice(0, 5).map((row) => `${quoted(row)} is above the column names and was left out.`),
+  ];
+  const totals = totalsIn(below);
+  if (totals.size > 0)
+    notes.push(`Rows that total others were left out: ${listed([...totals].map(({ number }) => number))}.`);
+  const records = below.filter((row) => !totals.has(row));
   if (header && chosen === undefined && !filledIn(header).every(isLabel))
     notes.push(`${quoted(header)} was taken for the column names. If it is data, set the row of names to 0.`);
   if (header && records[0] && isUnits(records[0], records.slice(1, SAMPLE_ROWS)))
@@ -84,10 +103,13 @@ export function layoutOf({ rows, delimiter }: Grid, chosen?: number): Layout {
   if (used.size > SOURCE_LIMITS.tableColumns)
     throw invalid(`The table has more than ${SOURCE_LIMITS.tableColumns} columns.`);
   const columns: RawColumn[] = [];
-  for (const i of [...used].sort((a, b) => a - b)) {
-    const label = String(header?.cells[i] ?? "").replace(/\s+/g, " ") || `Column ${columns.length + 1}`;
-    const name = uniqueName(label, (other) => columns.some((column) => column.name === other));
-    columns.push({ name, cells: records.map(({ cells }) => cells[i] ?? "") });
+  const places = [...used].sort((a, b) => a - b);
+  const labels = labelsOf(places, header, above.at(-1));
+  for (const i of places) {
+    const name = uniqueName(labels[columns.length] as string, (other) =>
+      columns.some((column) => column.name === other),
+    );
+    columns.push({ name, cells: records.map((row) => cellAt(row, i)) });
   }
   return { headerRow, columns, rowNumbers: records.map(({ number }) => number), notes };
 }

@@ -2,20 +2,13 @@ import { type Json, stringifyJson } from "../../core/json";
 import { invalid } from "../../core/refusal";
 import { DEFAULT_ROWS } from "../../core/source-limits";
 import { folded } from "../../core/spelling";
-import { type Cell, type Filter, filtersOf, type Table } from "../../core/table";
+import { type Cell, type Filter, filtersOf } from "../../core/table";
 import type { Performer } from "../action";
+import { searchTests } from "./search";
 
 const DATE_LENGTH = "2027-01-31".length;
 
 const compareText = new Intl.Collator("en", { numeric: true }).compare;
-
-const rowTexts = new WeakMap<Table, string[]>();
-
-function textsOf(table: Table): string[] {
-  const texts = rowTexts.get(table) ?? table.rows.map((row) => folded(row.join("\n")));
-  rowTexts.set(table, texts);
-  return texts;
-}
 
 function testFor({ test }: Filter, wanted: Json, { exact }: { exact: boolean }): (cell: Cell) => boolean {
   if (test === "is") {
@@ -52,11 +45,8 @@ export const performTable: Performer<"table"> = async (action, input, context) =
     const passes = testFor(filter, wanted, { exact });
     return (row: Cell[]) => passes(row[filter.column] ?? null);
   });
-  const words = folded(String(search ?? "")).match(/\S+/g) ?? [];
-  const texts = words.length > 0 ? textsOf(table) : [];
-  const found = table.rows.filter(
-    (row, i) => words.every((word) => texts[i]?.includes(word)) && tests.every((passes) => passes(row)),
-  );
+  const all = [...searchTests(table, String(search ?? "")), ...tests];
+  const found = table.rows.filter((row, i) => all.every((passes) => passes(row, i)));
   if (found.length === 0) return { text: "" };
 
   const sorted = columns.findIndex(({ name }) => name === sort_by);

@@ -1,5 +1,4 @@
-import { plain } from "../../core/spelling";
-import type { RawCell } from "./grid";
+import { plain } from "./spelling";
 
 export type DecimalMark = "." | ",";
 
@@ -12,12 +11,11 @@ const SHAPES: Record<DecimalMark, RegExp> = {
   ",": /^-?(0|[1-9]\d*|[1-9]\d{0,2}([.\s'’]\d{3})+)(,\d+)?(e[+-]\d+)?$/i,
 };
 
-export const unitOf = (cell: RawCell): string | undefined => plain(String(cell)).match(UNIT)?.[0];
+export const unitOf = (text: string): string | undefined => plain(text).match(UNIT)?.[0];
 
 /** Nothing for what only looks like a number: a leading zero, a + or too many digits mark a code or a phone number. */
-export function numberIn(cell: RawCell, mark: DecimalMark): number | undefined {
-  if (typeof cell !== "string") return typeof cell === "number" ? cell : undefined;
-  const text = plain(cell)
+export function numberIn(written: string, mark: DecimalMark): number | undefined {
+  const text = plain(written)
     .replace(UNIT, "")
     // The Arabic separators mean the same in every file.
     .replace("٫", mark)
