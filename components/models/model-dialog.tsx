@@ -14,8 +14,10 @@ import { Notice } from "../ui/states";
 import { ModelIdField } from "./model-id-field";
 import { PriceFields, type Prices } from "./price-fields";
 import { TuningFields } from "./tuning-fields";
+import { useListed } from "./use-listed";
 
-const settingsOf = ({ id, name, revision, updatedAt, hasSecret, prices, ...model }: StoredModel): Model => model;
+const settingsOf = ({ id, name, revision, updatedAt, hasSecret, listed, prices, ...model }: StoredModel): Model =>
+  model;
 
 /** A key that was typed for one provider must not be sent to the next. */
 const presetOf = (provider: ProviderId): Model => ({
@@ -26,11 +28,18 @@ const presetOf = (provider: ProviderId): Model => ({
   apiKey: undefined,
 });
 
+/** What a test found out holds only for the model that it asked. */
+const UNTESTED = { enforcesSchemas: undefined, reasoningSummaries: undefined };
+
 export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredModel>) {
   const [model, setModel] = useState<Model>(stored ? settingsOf(stored) : presetOf("openai"));
   const [prices, setPrices] = useState<Prices>(stored?.prices ?? {});
   const [name, setName] = useState(stored?.name ?? "");
-  const edit = (patch: Partial<Model>) => setModel({ ...model, ...patch });
+  const edit = (patch: Partial<Model>) => {
+    const isAnother = ["provider", "baseUrl", "model", "format"].some((key) => key in patch);
+    setModel({ ...model, ...(isAnother && UNTESTED), ...patch });
+  };
+  const listed = useListed(model);
   const priced = Object.values(prices).some((price) => price !== undefined);
   const save = useAction(
     () =>
@@ -48,10 +57,19 @@ export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredMode
       },
     },
   );
-  const test = useMutation({ mutationFn: (draft: Model) => api.models.test({ ...draft, savedAs: stored?.name }) });
+  const test = useMutation({
+    async mutationFn(draft: Model) {
+      const outcome = await api.models.test({ ...draft, savedAs: stored?.name });
+      const { enforcesSchemas = draft.enforcesSchemas, reasoningSummaries = draft.reasoningSummaries } = outcome;
+      return { ...outcome, model: { ...draft, enforcesSchemas, reasoningSummaries } };
+    },
+    onSuccess: (outcome, draft) => setModel((current) => (current === draft ? outcome.model : current)),
+  });
   // An outcome says nothing about settings that were edited since.
-  const outcome = test.error ? { ok: false, callsTools: false, message: test.error.message } : test.data;
-  const tested = test.variables === model ? outcome : undefined;
+  const outcome = test.error
+    ? { ok: false, callsTools: false, message: test.error.message, model: test.variables }
+    : test.data;
+  const tested = outcome?.model === model ? outcome : undefined;
   return (
     <FormDialog
       title={stored?.name ?? "New model"}
@@ -101,8 +119,8 @@ export function ModelDialog({ stored, onSaved, onClose }: EditorProps<StoredMode
         </Field>
       )}
       <Disclosure label="Prices and tuning" open={priced}>
-        <PriceFields prices={prices} required={priced} onChange={setPrices} />
-        <TuningFields model={model} onChange={edit} />
+        <PriceFields prices={prices} listed={listed.prices} required={priced} onChange={setPrices} />
+        <TuningFields model={model} listed={listed} onChange={edit} />
       </Disclosure>
       {tested && (
         <Notice tone={!tested.ok ? "failed" : tested.callsTools ? "info" : "waiting"}>{tested.message}</Notice>

@@ -17,7 +17,14 @@ const COLUMNS: Column<StoredModel>[] = [
   {
     title: "Per million tokens",
     className: "w-44 text-muted max-md:hidden",
-    cell: ({ prices }) => (prices ? `$${prices.input} in, $${prices.output} out` : "Price unknown"),
+    cell: ({ listed, prices = listed.prices }) =>
+      prices ? `$${prices.input} in, $${prices.output} out` : "Price unknown",
+  },
+  {
+    title: "Context window",
+    className: "w-32 text-muted max-md:hidden",
+    cell: ({ provider, listed, contextWindow = PROVIDERS[provider].contextWindow ?? listed.contextWindow }) =>
+      contextWindow?.toLocaleString("en") ?? "Unknown",
   },
 ];
 

@@ -1,7 +1,15 @@
-import type { Model } from "@/lib/core/definitions/model";
+import type { Listed, Model } from "@/lib/core/definitions/model";
 import { DEFAULTS } from "@/lib/core/limits";
-import { FORMATS, formatIdOf, PROVIDERS, REASONING_EFFORTS } from "@/lib/core/providers";
-import { Field, NumberInput, Select } from "../ui/field";
+import {
+  asksForSummaries,
+  enforcesSchemas,
+  FORMATS,
+  formatIdOf,
+  PROVIDERS,
+  REASONING_EFFORTS,
+  takesTemperature,
+} from "@/lib/core/providers";
+import { Checkbox, Field, NumberInput, Select } from "../ui/field";
 
 type Effort = NonNullable<Model["reasoningEffort"]> | "";
 
@@ -10,11 +18,17 @@ const EFFORTS: [Effort, string][] = [
   ...REASONING_EFFORTS.map((effort): [Effort, string] => [effort, effort]),
 ];
 
-export function TuningFields({ model, onChange }: { model: Model; onChange(patch: Partial<Model>): void }) {
+type Props = { model: Model; listed: Listed; onChange(patch: Partial<Model>): void };
+
+export function TuningFields({ model, listed, onChange }: Props) {
   return (
     <div className="grid grid-cols-2 gap-3">
       <Field label="Temperature">
-        <NumberInput value={model.temperature} onChange={(temperature) => onChange({ temperature })} />
+        {takesTemperature(model) ? (
+          <NumberInput value={model.temperature} onChange={(temperature) => onChange({ temperature })} />
+        ) : (
+          <NumberInput disabled placeholder="Claude takes none" value={undefined} onChange={() => {}} />
+        )}
       </Field>
       <Field label="Reasoning effort">
         <Select
@@ -28,7 +42,7 @@ export function TuningFields({ model, onChange }: { model: Model; onChange(patch
       </Field>
       <Field label="Context window">
         <NumberInput
-          placeholder={PROVIDERS[model.provider].contextWindow?.toString()}
+          placeholder={(PROVIDERS[model.provider].contextWindow ?? listed.contextWindow)?.toString()}
           value={model.contextWindow}
           onChange={(contextWindow) => onChange({ contextWindow })}
         />
@@ -43,6 +57,16 @@ export function TuningFields({ model, onChange }: { model: Model; onChange(patch
       <Field label="Wire format">
         <Select value={formatIdOf(model)} options={FORMATS} onChange={(format) => onChange({ format })} />
       </Field>
+      <div className="col-span-2 flex flex-col">
+        <Checkbox value={enforcesSchemas(model)} onChange={(enforcesSchemas) => onChange({ enforcesSchemas })}>
+          The server enforces schemas <span className="text-xs text-muted">Test finds out</span>
+        </Checkbox>
+        {formatIdOf(model) === "responses" && (
+          <Checkbox value={asksForSummaries(model)} onChange={(reasoningSummaries) => onChange({ reasoningSummaries })}>
+            Ask for summaries of its reasoning
+          </Checkbox>
+        )}
+      </div>
     </div>
   );
 }

@@ -4,6 +4,8 @@ import type { Message, ModelRequest } from "../core/model-request";
 import { formatIdOf } from "../core/providers";
 import { adaptSchema } from "./adapt-schema";
 import { renameKeys } from "./property-names";
+import { adaptReplySchema } from "./reply-schema";
+import { rulesOf } from "./rules";
 
 /** A provider gets back only ids that it wrote, or else those of Reins, which have a shape that all accept. */
 const ACCEPTED_ID = /^[\w.:-]{1,128}$/;
@@ -12,8 +14,9 @@ const isSameModel = (a: Model, b: Model) =>
   a.model === b.model && a.baseUrl === b.baseUrl && a.provider === b.provider && formatIdOf(a) === formatIdOf(b);
 
 /** Fits a request to the model that is asked. `restore` turns its reply back into the tools' own terms. */
-export function adaptRequest(model: Model, { messages, tools, ...rest }: ModelRequest) {
-  const adapted = tools.map((tool) => ({ tool, ...adaptSchema(tool.parameters, model) }));
+export function adaptRequest(model: Model, { messages, tools, replySchema, ...rest }: ModelRequest) {
+  const rules = rulesOf(model, rest.version);
+  const adapted = tools.map((tool) => ({ tool, ...adaptSchema(tool.parameters, rules) }));
   const renamed = new Map(
     adapted.filter(({ names }) => names.sent.size > 0).map(({ tool, names }) => [tool.name, names]),
   );
@@ -39,9 +42,14 @@ export function adaptRequest(model: Model, { messages, tools, ...rest }: ModelRe
     return { ...message, calls, origin };
   }
 
+  // Most servers hold the whole reply to the schema, which would leave the model no way to call a tool.
+  const dialect = tools.length === 0 || rules.schemaBesideTools ? rules.replySchema : undefined;
+
   return {
+    rules,
     request: {
       ...rest,
+      replySchema: replySchema && dialect && adaptReplySchema(replySchema, dialect),
       messages: messages.map(adaptMessage),
       tools: adapted.map(({ tool, schema }) => ({ ...tool, parameters: schema })),
     },

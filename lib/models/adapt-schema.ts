@@ -1,10 +1,9 @@
-import type { Model } from "../core/definitions/model";
 import { isObject, type JsonObject } from "../core/json";
-import { formatIdOf, PROVIDERS } from "../core/providers";
 import { flatten } from "../core/schema-node";
 import { propertiesOf } from "../core/tool-rules";
 import { mapSchema } from "./map-schema";
 import { type Names, withPlainNames } from "./property-names";
+import type { Rules } from "./rules";
 import { SCHEMA_SUBSETS } from "./schema-subsets";
 
 type Adapted = { schema: JsonObject; names: Names };
@@ -12,8 +11,7 @@ type Adapted = { schema: JsonObject; names: Names };
 const cache = new WeakMap<JsonObject, Map<string, Adapted>>();
 
 /** One schema that a provider refuses fails the whole request. What is loosened here is still validated afterwards. */
-export function adaptSchema(original: JsonObject, model: Model): Adapted {
-  const { schemaSubset, plainPropertyNames = formatIdOf(model) === "messages" } = PROVIDERS[model.provider];
+export function adaptSchema(original: JsonObject, { schemaSubset, plainPropertyNames }: Rules): Adapted {
   const key = `${schemaSubset} ${plainPropertyNames}`;
   const variants = cache.get(original) ?? new Map<string, Adapted>();
   let adapted = variants.get(key);

@@ -1,5 +1,5 @@
 import type { Model } from "../core/definitions/model";
-import { REQUEST_VERSION } from "../core/model-request";
+import { type ModelRequest, REQUEST_VERSION } from "../core/model-request";
 import { messageOf, Refusal } from "../core/refusal";
 import { clientFor } from "./formats";
 
@@ -8,8 +8,9 @@ const TIMEOUT_MS = 120_000;
 /** One question to a model outside any run, with no tools and no retries. */
 export async function askOnce(model: Model, system: string, text: string): Promise<string> {
   const listener = { signal: AbortSignal.timeout(TIMEOUT_MS), onDelta() {} };
+  const request: ModelRequest = { version: REQUEST_VERSION, system, messages: [{ role: "user", text }], tools: [] };
   const reply = await (await clientFor(model))
-    .ask(model, { version: REQUEST_VERSION, system, messages: [{ role: "user", text }], tools: [] }, listener)
+    .ask({ ...model, reasoningSummaries: false }, request, listener)
     .catch((error) => Promise.reject(new Refusal("upstream_failed", messageOf(error))));
   if (!reply.text.trim() || reply.truncated)
     throw new Refusal("upstream_failed", "The model gave no complete reply. Try again.");

@@ -7,7 +7,7 @@ import type { Accumulator, OnDelta } from "./wire-format";
 
 // What servers really send, which is more and less than OpenAI's types say.
 
-type Block = { type: string; text?: string; thinking?: Block[] };
+type Block = { type: string; text?: string; thinking?: Block[]; signature?: string | null };
 
 type CallFragment = {
   index?: number | null;
@@ -40,14 +40,21 @@ export type ChatChunk = {
   x_groq?: { usage?: ChatUsage };
 };
 
+type Thinking = { text: string; signature?: string };
+
 /** Reasoning goes back under the names that it came under, so each provider gets only fields that it knows. */
-export type ChatReplay = { fields?: JsonObject; callExtras?: Json[] };
+export type ChatReplay = { fields?: JsonObject; callExtras?: Json[]; thinking?: Thinking };
 
 type PartialCall = Reply["calls"][number] & { index?: number; extra?: Json };
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
-const CUT_BY_LIMIT = ["length", "model_length"];
-const CUT_BY_FAILURE = ["error", "abort", "insufficient_system_resource"];
+/** Reasons for finishing. Gemini adds a cause, as in `content_filter: RECITATION`. Any other means a broken reply. */
+const FINISHES = {
+  whole: /^(stop|stop_sequence|end_turn|eos|eos_token|tool_calls?|tool_use|function_call)$/i,
+  truncated: /^(length|model_length|max_tokens)$/i,
+  malformed: /^function_call_filter|malformed_function_call/i,
+  withheld: /^(content_filter|refusal|safety|recitation|blocklist|prohibited_content|spii)/i,
+};
 const INLINE_THINKING = /^\s*<think>(.*?)(?:<\/think>\s*|$)/s;
 
 const textOf = (blocks: Block[] = []) => blocks.map(({ text = "" }) => text).join("");
@@ -59,6 +66,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
   #refusal = "";
   #finish?: string;
   #usage?: ChatUsage;
+  #thinking?: Thinking;
   readonly #fields: Partial<Record<(typeof REASONING_FIELDS)[number], string>> = {};
   readonly #details: JsonObject[] = [];
   readonly #calls: PartialCall[] = [];
@@ -85,8 +93,15 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
     for (const field of REASONING_FIELDS) {
       if (typeof delta[field] === "string") this.#fields[field] = (this.#fields[field] ?? "") + delta[field];
     }
+    for (const block of blocks) if (block.type === "thinking") this.#addThinking(block);
     for (const detail of delta.reasoning_details ?? []) this.#addDetail(detail);
     for (const fragment of delta.tool_calls ?? []) this.#addFragment(fragment);
+  }
+
+  /** Mistral's reasoning is a block of the content, and goes back as one. */
+  #addThinking({ thinking, signature }: Block): void {
+    const before = this.#thinking;
+    this.#thinking = { text: (before?.text ?? "") + textOf(thinking), signature: signature ?? before?.signature };
   }
 
   /** OpenRouter streams one signed block of reasoning as many pieces, and wants it back as one. */
@@ -118,19 +133,22 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
   reply(): Reply | undefined {
     const finish = this.#finish;
     if (!finish) return undefined;
-    if (this.#refusal || finish === "content_filter") throw withheld(this.#refusal || undefined);
-    if (CUT_BY_FAILURE.includes(finish)) throw brokenOff(finish);
+    if (this.#refusal) throw withheld(this.#refusal);
+    if (FINISHES.withheld.test(finish)) throw withheld(`The provider withheld the reply: ${finish}.`);
+    if (!Object.values(FINISHES).some((known) => known.test(finish))) throw brokenOff(finish);
 
     const [thinking = "", inline] = INLINE_THINKING.exec(this.#text) ?? [];
     const fields = { ...this.#fields, ...(this.#details.length > 0 && { reasoning_details: this.#details }) };
     const callExtras = this.#calls.map(({ extra = null }) => extra);
+    const hasReplay = Object.keys(fields).length > 0 || callExtras.some(Boolean) || this.#thinking;
     return {
       text: this.#text.slice(thinking.length),
       reasoning: this.#reasoning || inline?.trim() || undefined,
       calls: this.#calls.map(({ index, extra, ...call }) => call),
-      truncated: CUT_BY_LIMIT.includes(finish) || undefined,
+      truncated: FINISHES.truncated.test(finish) || undefined,
+      malformed: FINISHES.malformed.test(finish) ? finish : undefined,
       usage: this.#usage && totalsOf(this.#usage),
-      replay: Object.keys(fields).length > 0 || callExtras.some(Boolean) ? { fields, callExtras } : undefined,
+      replay: hasReplay ? { fields, callExtras, ...(this.#thinking && { thinking: this.#thinking }) } : undefined,
     };
   }
 }

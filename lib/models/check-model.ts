@@ -1,8 +1,11 @@
 import type { Endpoint, Model } from "../core/definitions/model";
+import type { Reply } from "../core/events";
+import { type JsonObject, tryParseJson } from "../core/json";
 import { type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../core/model-request";
 import { messageOf, Refusal } from "../core/refusal";
 import { withDeadline } from "../net/deadline";
-import { ModelFailure } from "./failure";
+import { problemWith } from "../schema/validate";
+import { ModelFailure, SCHEMA_REFUSED, SUMMARIES_REFUSED } from "./failure";
 import { clientFor } from "./formats";
 
 const LIST_TIMEOUT_MS = 20_000;
@@ -21,36 +24,81 @@ export async function listModelIds(endpoint: Endpoint, stop: AbortSignal): Promi
   return [...new Set(ids)].sort();
 }
 
-/** Asks for one native call. A server that refuses tools is asked again without, as the command protocol would. */
+type Findings = Pick<Model, "enforcesSchemas" | "reasoningSummaries">;
+
+/** The model is told to write something else, so it writes this only if its server leaves it no choice. */
+const PROBE: JsonObject = {
+  type: "object",
+  properties: { probe: { anyOf: [{ enum: ["k7q"] }, { enum: [73] }] } },
+  required: ["probe"],
+  additionalProperties: false,
+};
+
+/** Asks for one native call, and for one reply that is held to a schema. */
 export async function testModel(model: Model, stop: AbortSignal) {
   const client = await clientFor(model);
   const began = Date.now();
-  const report = (ok: boolean, callsTools: boolean, message: string) => ({
-    ok,
-    callsTools,
-    message,
-    ms: Date.now() - began,
-  });
-  function ask(text: string, tools: OfferedTool[]) {
+  const findings: Findings = {};
+
+  async function ask(text: string, more: Partial<ModelRequest> = {}): Promise<Reply> {
     const request: ModelRequest = {
       version: REQUEST_VERSION,
       system: "This is a connection test.",
       messages: [{ role: "user", text }],
-      tools,
+      tools: [],
+      ...more,
     };
-    return withDeadline(TEST_TIMEOUT_MS, stop, (signal) => client.ask(model, request, { signal, onDelta() {} }));
+    const asked = { ...model, ...findings, enforcesSchemas: true };
+    try {
+      return await withDeadline(TEST_TIMEOUT_MS, stop, (signal) =>
+        client.ask(asked, request, { signal, onDelta() {} }),
+      );
+    } catch (error) {
+      if (codeOf(error) !== SUMMARIES_REFUSED) throw error;
+      findings.reasoningSummaries = false;
+      return ask(text, more);
+    }
   }
-  const commandOnly = (why: string) => report(true, false, `The model answers. Use the command protocol: ${why}`);
-  const failed = (error: unknown) =>
-    report(false, false, error instanceof ModelFailure ? error.message : `No reply came: ${messageOf(error)}`);
+
+  /** A server that refuses tools is asked again without, as the command protocol would. */
+  async function whyNoCalls(): Promise<string | undefined> {
+    try {
+      const { calls } = await ask("Call the ping tool.", { tools: [PING] });
+      return calls.length > 0 ? undefined : "it did not make the native call that it was asked for.";
+    } catch (error) {
+      if (codeOf(error) !== "model_error") throw error;
+      await ask("Say OK.");
+      return `with tools it failed. ${messageOf(error)}`;
+    }
+  }
+
+  /** Unknown after a failure that has nothing to do with the schema, or if the output limit came first. */
+  async function enforcesSchemas(): Promise<boolean | undefined> {
+    try {
+      const { text, truncated } = await ask("Say OK, as plain text.", { replySchema: PROBE });
+      if (truncated && /^\s*(\{|$)/.test(text)) return undefined;
+      return !problemWith(PROBE, tryParseJson(text) ?? null, "the reply");
+    } catch (error) {
+      return codeOf(error) === SCHEMA_REFUSED ? false : undefined;
+    }
+  }
 
   try {
-    const { calls } = await ask("Call the ping tool.", [PING]);
-    return calls.length > 0
-      ? report(true, true, "The model answers and calls tools.")
-      : commandOnly("it did not make the native call that it was asked for.");
+    const why = await whyNoCalls();
+    findings.enforcesSchemas = await enforcesSchemas();
+    const message = sentences(why, findings).filter(Boolean).join(" ");
+    return { ok: true, callsTools: !why, ...findings, message, ms: Date.now() - began };
   } catch (error) {
-    if (!(error instanceof ModelFailure && error.code === "model_error")) return failed(error);
-    return ask("Say OK.", []).then(() => commandOnly(`with tools it failed. ${error.message}`), failed);
+    const message = error instanceof ModelFailure ? error.message : `No reply came: ${messageOf(error)}`;
+    return { ok: false, callsTools: false, message, ms: Date.now() - began };
   }
 }
+
+const codeOf = (error: unknown) => (error instanceof ModelFailure ? error.code : undefined);
+
+const sentences = (whyNoCalls: string | undefined, { enforcesSchemas, reasoningSummaries }: Findings) => [
+  whyNoCalls ? "The model answers." : "The model answers and calls tools.",
+  enforcesSchemas !== undefined && `Its server ${enforcesSchemas ? "enforces" : "does not enforce"} schemas.`,
+  reasoningSummaries === false && "It gives this account no summaries of its reasoning.",
+  whyNoCalls && `Use the command protocol: ${whyNoCalls}`,
+];

@@ -2,30 +2,41 @@ import type { Endpoint, Model } from "../core/definitions/model";
 import type { Reply } from "../core/events";
 import { DEFAULTS } from "../core/limits";
 import { adaptRequest } from "./adapt-request";
-import { ModelFailure, stalled } from "./failure";
-import { asFailure } from "./provider-errors";
+import { MalformedCall, ModelFailure, stalled } from "./failure";
+import { asFailure, blamed } from "./provider-errors";
 import { scrubKey } from "./scrub-key";
 import type { Listener, ModelClient, WireFormat } from "./wire-format";
 
 /** Keep-alive signals show that a server is there, not that it works, so they stretch the idle timeout only this far. */
 const KEEP_ALIVE_FACTOR = 5;
 
-export const clientOf = <Event>(format: WireFormat<Event>): ModelClient => ({
-  bodyOf: (model, request) => format.bodyOf(model, adaptRequest(model, request).request),
-  async ask(model, original, listener) {
-    const { request, restore } = adaptRequest(model, original);
-    return restore(await receive(format, model, format.bodyOf(model, request), listener).catch(failAs(model)));
+export const clientOf = <Event, Body extends object>(format: WireFormat<Event, Body>): ModelClient => ({
+  bodyOf(model, original) {
+    const { request, rules } = adaptRequest(model, original);
+    return format.bodyOf(model, request, rules);
   },
-  modelIds: (endpoint, signal) => format.modelIds(endpoint, signal).catch(failAs(endpoint)),
+  async ask(model, original, listener) {
+    const { request, rules, restore } = adaptRequest(model, original);
+    try {
+      return restore(await receive(format, model, format.bodyOf(model, request, rules), listener));
+    } catch (error) {
+      const failure = asFailure(error);
+      if (failure instanceof MalformedCall)
+        return { text: failure.written, calls: [], malformed: masked(model, failure).message };
+      throw masked(model, blamed(failure, { schema: Boolean(request.replySchema), summaries: rules.summaries }));
+    }
+  },
+  modelIds: (endpoint, signal) =>
+    format.modelIds(endpoint, signal).catch((error) => Promise.reject(masked(endpoint, asFailure(error)))),
 });
 
-async function receive<Event>(
-  format: WireFormat<Event>,
+async function receive<Event, Body extends object>(
+  format: WireFormat<Event, Body>,
   model: Model,
-  body: object,
+  body: Body,
   { signal, onDelta }: Listener,
 ): Promise<Reply> {
-  const accumulator = format.accumulator(onDelta);
+  const accumulator = format.accumulator(onDelta, body);
   const stream = await format.stream(model, body, signal);
   const patienceMs = KEEP_ALIVE_FACTOR * (model.idleTimeoutMs ?? DEFAULTS.modelIdleTimeoutMs);
   const timer = setTimeout(() => stream.controller.abort(stalled(patienceMs)), patienceMs);
@@ -44,8 +55,6 @@ async function receive<Event>(
   return reply;
 }
 
-const failAs = (endpoint: Endpoint) => (error: unknown) => {
-  const { code, message, retryable, retryAfterMs } = asFailure(error);
-  // Cut only now, since half a key would not be recognised.
-  throw new ModelFailure(code, scrubKey(endpoint, message).slice(0, 1500), retryable, retryAfterMs);
-};
+/** The message is cut only now, since half a key would not be recognised. */
+const masked = (endpoint: Endpoint, { code, message, retryable, retryAfterMs }: ModelFailure) =>
+  new ModelFailure(code, scrubKey(endpoint, message).slice(0, 1500), retryable, retryAfterMs);

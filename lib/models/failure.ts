@@ -10,6 +10,20 @@ export class ModelFailure extends Error {
   }
 }
 
+/** The provider could not read a call that the model wrote. That is a reply to repair, and no failure of the provider. */
+export class MalformedCall extends ModelFailure {
+  constructor(
+    problem: string,
+    readonly written: string,
+  ) {
+    super("model_bad_call", problem);
+  }
+}
+
+/** The request failed over something that Reins adds by itself, so the next one goes without it. */
+export const SCHEMA_REFUSED = "model_schema_refused";
+export const SUMMARIES_REFUSED = "model_summaries_refused";
+
 export const stalled = (ms: number): ModelFailure =>
   new ModelFailure("model_stalled", `The model wrote nothing for ${ms / 1000} s.`, true);
 

@@ -2,9 +2,11 @@ import type { Reply } from "../core/events";
 import type { JsonObject } from "../core/json";
 import type { AssistantMessage, WireCall } from "../core/model-request";
 
+/** `prefix` is a digest of all that came before it, for a provider that binds its signature to that. */
+type Reasoning = { reasoning: string; signed?: JsonObject; prefix?: string };
+
 /** Responses and Messages give a reply as parts, and want signed reasoning back unchanged and in its place among them. */
-export type Part<Call = Reply["calls"][number]> =
-  { text: string; phase?: string } | { reasoning: string; signed?: JsonObject } | { call: Call };
+export type Part<Call = Reply["calls"][number]> = { text: string; phase?: string } | Reasoning | { call: Call };
 
 /** How it is stored. A call only keeps its place, since its id and arguments may have to change. */
 type Layout = Part<true>[];
@@ -13,7 +15,7 @@ export function replyOf(parts: Part[]): Pick<Reply, "text" | "reasoning" | "call
   const texts = parts.filter((part) => "text" in part);
   const final = texts.filter(({ phase }) => phase === "final_answer");
   const layout = parts.flatMap((part): Layout => {
-    if ("reasoning" in part) return part.signed ? [{ reasoning: "", signed: part.signed }] : [];
+    if ("reasoning" in part) return part.signed ? [{ ...part, reasoning: "" }] : [];
     return ["call" in part ? { call: true } : part];
   });
   return {

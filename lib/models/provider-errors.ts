@@ -1,6 +1,6 @@
-import { isObject, type Json, stringifyJson, tryParseJson } from "../core/json";
+import { asText, isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "../core/json";
 import { messageOf, Refusal } from "../core/refusal";
-import { ModelFailure } from "./failure";
+import { MalformedCall, ModelFailure, SCHEMA_REFUSED, SUMMARIES_REFUSED } from "./failure";
 
 type Headers = Record<string, string | string[] | undefined>;
 
@@ -13,13 +13,24 @@ const RULES: Rule[] = [
     statuses: [402],
     // Not "quota" or "billing" alone: Gemini uses both words for an ordinary rate limit.
     words:
-      /insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_exceeded|billing_error|credit balance is too low/,
+      /insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_(exceeded|reached)|billing_error|credit balance is too low|reached your specified (workspace )?API usage limits/,
     explanation: "The account with the provider is out of credit or over its spending limit. Check its billing.",
+  },
+  // These two are sent as rate limits, but no wait makes such a request fit.
+  {
+    code: "model_rate_limited",
+    words: /Request too large.{0,300}output tokens per min/,
+    explanation: "The output limit is more than the account may use in a minute. Lower it under Models.",
+  },
+  {
+    code: "context_overflow",
+    words: /Request too large/,
+    explanation: "The request is larger than the provider takes from this account at once.",
   },
   {
     code: "model_rate_limited",
     statuses: [429],
-    words: /rate_limit_error/,
+    words: /rate_limit_error|too_many_requests/,
     explanation: "The provider is limiting the rate of requests.",
     retryable: true,
   },
@@ -40,12 +51,6 @@ const RULES: Rule[] = [
     words:
       /context_length_exceeded|exceed_context_size|context window|prompt is too long|input token count|maximum context length|reduce the length|available context size/i,
     explanation: "The request does not fit the model's context window.",
-  },
-  {
-    code: "model_bad_call",
-    words: /tool_use_failed/,
-    explanation: "The model wrote a call that its provider could not read.",
-    retryable: true,
   },
   {
     code: "model_too_many_tools",
@@ -71,6 +76,16 @@ function innermost(body: Json | undefined): Json | undefined {
   return isObject(body) && body.error ? innermost(body.error) : body;
 }
 
+const UNIT_MS = { ms: 1, mil: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** As in "try again in 11.054s", "try again in 1m30s" and "retry after 6 seconds". */
+function waitInWords(body: string): number | undefined {
+  const [, wait] =
+    /(?:try again|retry) (?:in|after) ((?:[\d.]{1,12} ?(?:ms|mil|[smh])[a-z]* ?){1,3})/i.exec(body) ?? [];
+  const parts = wait?.toLowerCase().matchAll(/([\d.]+) ?(ms|mil|[smh])/g);
+  return parts && [...parts].reduce((sum, [, n, unit]) => sum + Number(n) * UNIT_MS[unit as keyof typeof UNIT_MS], 0);
+}
+
 function retryAfterOf(headers: Headers, body: string): number | undefined {
   const header = String(headers["retry-after"]);
   const waits = [
@@ -78,14 +93,15 @@ function retryAfterOf(headers: Headers, body: string): number | undefined {
     Number(header) * 1000,
     Date.parse(header) - Date.now(),
     Number(body.match(/"retryDelay":\s*"([\d.]+)s"/)?.[1]) * 1000,
+    waitInWords(body),
   ];
   const wait = waits.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+  return wait === undefined ? undefined : Math.max(0, Math.round(wait));
 }
 
 /** The status that an error inside a successful response stands for. */
 function impliedStatus(code: Json | undefined, body: string): number {
-  if (typeof code === "number") return code;
+  if (/^\d{3}$/.test(String(code))) return Number(code);
   if (code === "rate_limit_exceeded") return 429;
   return /invalid_request_error/.test(body) ? 400 : 500;
 }
@@ -93,7 +109,8 @@ function impliedStatus(code: Json | undefined, body: string): number {
 /** Reads an error that a provider sent: as a response with `httpStatus`, or else inside a successful one. */
 export function failureOfError(body: string, httpStatus?: number, headers: Headers = {}): ModelFailure {
   const error = innermost(tryParseJson(body));
-  const { message, code } = isObject(error) ? error : { message: error, code: undefined };
+  const { message, code, failed_generation }: Partial<JsonObject> = isObject(error) ? error : { message: error };
+  if (code === "tool_use_failed") return new MalformedCall(asText(message ?? code), asText(failed_generation ?? ""));
   const status = httpStatus ?? impliedStatus(code, body);
   const rule = RULES.find(({ statuses, words }) => statuses?.includes(status) || words?.test(body));
   const retryable = rule ? Boolean(rule.retryable) : [408, 409].includes(status) || status >= 500;
@@ -114,4 +131,20 @@ export function asFailure(error: unknown): ModelFailure {
   // Both SDKs keep an error event of the stream under this name.
   if (isObject(error) && error.error) return failureOfError(stringifyJson(error.error));
   return new ModelFailure("model_cut_off", `The reply broke off: ${messageOf(error)}`, true);
+}
+
+/**
+ * Puts a failure down to what Reins added to the request, where that may be its cause. Servers refuse a schema in too
+ * many ways to list, so any refusal without a known cause counts. If the cause was another, the next attempt shows it.
+ */
+export function blamed(failure: ModelFailure, added: { schema: boolean; summaries: boolean }): ModelFailure {
+  const { code, message, retryable } = failure;
+  const without = (code: string, what: string) =>
+    new ModelFailure(code, `${message} Reins asks again without ${what}.`, true, 0);
+  if (added.summaries && !retryable && /reasoning[. ]summar/i.test(message))
+    return without(SUMMARIES_REFUSED, "summaries of the reasoning");
+  const isSuspect = (code === "model_error" && !retryable) || /schema|grammar|response_format/i.test(message);
+  return added.schema && isSuspect && !["context_overflow", "model_refused"].includes(code)
+    ? without(SCHEMA_REFUSED, "a schema for the reply")
+    : failure;
 }

@@ -14,6 +14,7 @@ import { modelIds, streamFrom } from "./openai-sdk";
 import { type Part, partsOf, replyOf } from "./parts";
 import { failureOfError } from "./provider-errors";
 import { resultText } from "./result-text";
+import type { Rules } from "./rules";
 import { usageOf } from "./usage";
 import type { Accumulator, OnDelta, WireFormat } from "./wire-format";
 
@@ -36,14 +37,21 @@ function itemsOf(message: Message): ResponseInputItem[] {
   }
 }
 
-const bodyOf = (model: Model, { system, messages, tools }: ModelRequest): ResponseCreateParamsStreaming => ({
+const bodyOf = (
+  model: Model,
+  { system, messages, tools, replySchema }: ModelRequest,
+  rules: Rules,
+): ResponseCreateParamsStreaming => ({
   model: model.model,
   instructions: system,
   input: messages.flatMap(itemsOf),
   // Left out, `strict` would make every optional input required.
   tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", ...tool, strict: false })) : undefined,
   temperature: model.temperature,
-  reasoning: model.reasoningEffort && { effort: model.reasoningEffort },
+  text: replySchema && { format: { type: "json_schema", name: "reply", strict: true, schema: replySchema } },
+  reasoning: rules.summaries
+    ? { effort: model.reasoningEffort, summary: "auto" }
+    : model.reasoningEffort && { effort: model.reasoningEffort },
   max_output_tokens: model.maxOutputTokens,
   store: false,
   stream: true,
@@ -82,6 +90,8 @@ function accumulator(onDelta: OnDelta): Accumulator<ResponseStreamEvent> {
         case "response.reasoning_text.delta":
         case "response.reasoning_summary_text.delta":
           return onDelta({ reasoning: event.delta });
+        case "response.reasoning_summary_part.done":
+          return onDelta({ reasoning: "\n\n" });
         // An item that is only "added" may be partial.
         case "response.output_item.done":
           return void items.push(event.item);

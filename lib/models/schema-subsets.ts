@@ -1,17 +1,18 @@
-import { type JsonObject, stringifyJson } from "../core/json";
+import { isObject, type JsonObject, stringifyJson } from "../core/json";
 import type { Provider } from "../core/providers";
 import { flatten } from "../core/schema-node";
 import { propertiesOf, requiredOf } from "../core/tool-rules";
 import { mapChildren, mapSchema, withRemark } from "./map-schema";
+import { LONGEST_GRAMMAR_REPEAT } from "./plain-schema";
 
 const OPENAPI_KEYWORDS = new Set(
   `type description nullable enum properties required items anyOf minimum maximum minItems maxItems minLength maxLength
   pattern`.split(/\s+/),
 );
 const WORTH_TELLING = ["format", "default", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems"];
+const BOUNDS = ["minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength", "pattern"];
 /** Inlining can multiply a schema's size, so references past this many become plain objects. */
 const MAX_INLINED = 500;
-const LONGEST_GRAMMAR_REPEAT = 1000;
 
 /** Moves keywords into the description, where the model still reads them. */
 function inWords(node: JsonObject, keywords: string[]): JsonObject {
@@ -58,7 +59,22 @@ function grammarNode(node: JsonObject): JsonObject {
   return inWords(node, ["pattern", ...bounds.filter((bound) => Number(node[bound]) > LONGEST_GRAMMAR_REPEAT)]);
 }
 
+/** Ollama shows a model only a property's type, description, enum, items, anyOf, properties and required. */
+function ollamaNode({ oneOf, const: constant, nullable, ...rest }: JsonObject): JsonObject {
+  // It refuses a property whose schema is `true`.
+  const properties = Object.entries(propertiesOf(rest)).map(([name, child]) => [name, isObject(child) ? child : {}]);
+  const node = {
+    ...rest,
+    ...(nullable && rest.type && { type: [...new Set([rest.type, "null"].flat())] }),
+    ...(oneOf && { anyOf: oneOf }),
+    ...(constant !== undefined && { enum: [constant] }),
+    ...(rest.properties && { properties: Object.fromEntries(properties) }),
+  };
+  return inWords(node, [...WORTH_TELLING, ...BOUNDS]);
+}
+
 export const SCHEMA_SUBSETS: Record<NonNullable<Provider["schemaSubset"]>, (schema: JsonObject) => JsonObject> = {
   openapi: (schema) => mapSchema(inlined(schema), openApiNode),
   grammar: (schema) => mapSchema(schema, grammarNode),
+  ollama: (schema) => mapSchema(inlined(schema), ollamaNode),
 };

@@ -1,6 +1,7 @@
 import type { Endpoint, Model } from "../core/definitions/model";
 import type { Reply } from "../core/events";
 import type { ModelRequest } from "../core/model-request";
+import type { Rules } from "./rules";
 
 export type OnDelta = (delta: { text?: string; reasoning?: string }) => void;
 
@@ -16,10 +17,10 @@ export type Accumulator<Event> = {
 export type EventStream<Event> = AsyncIterable<Event> & { controller: AbortController };
 
 /** What differs between wire formats. Requests reach it already adapted to the provider. */
-export type WireFormat<Event> = {
-  bodyOf(model: Model, request: ModelRequest): object;
-  stream(model: Model, body: object, signal: AbortSignal): Promise<EventStream<Event>>;
-  accumulator(onDelta: OnDelta): Accumulator<Event>;
+export type WireFormat<Event, Body extends object = object> = {
+  bodyOf(model: Model, request: ModelRequest, rules: Rules): Body;
+  stream(model: Model, body: Body, signal: AbortSignal): Promise<EventStream<Event>>;
+  accumulator(onDelta: OnDelta, body: Body): Accumulator<Event>;
   modelIds(endpoint: Endpoint, signal: AbortSignal): Promise<string[]>;
 };
 

@@ -1,6 +1,6 @@
-import { Agent, buildConnector, type Dispatcher, RoundRobinPool } from "undici";
-import { Refusal } from "../core/refusal";
-import { guardedLookup, refusalOf } from "./lookup";
+import type { Dispatcher } from "undici";
+import { direct, throughProxy } from "./connect";
+import { isRemote, proxyFor } from "./proxy";
 
 export type Outgoing = {
   method: string;
@@ -21,31 +21,6 @@ export type Incoming = Dispatcher.ResponseData & {
 
 const MAX_REDIRECTS = 5;
 
-const CONNECT_PROBLEMS: Record<string, string> = {
-  ECONNREFUSED: "the connection was refused. Is the server running?",
-  ENOTFOUND: "no such host was found.",
-  EAI_AGAIN: "its name could not be looked up.",
-  UND_ERR_CONNECT_TIMEOUT: "connecting timed out.",
-};
-
-const openSocket = buildConnector({ lookup: guardedLookup });
-
-const connect: buildConnector.connector = (options, callback) => {
-  const refusal = refusalOf(options.hostname);
-  if (refusal) return callback(refusal, null);
-  openSocket(options, (error, socket) => {
-    if (!error) return callback(null, socket);
-    if (error instanceof Refusal) return callback(error, null);
-    const problem = CONNECT_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
-    callback(new Refusal("upstream_failed", `Could not reach ${options.host}: ${problem}`), null);
-  });
-};
-
-// The usual pool looks for a free connection from the first on, which with a thousand busy ones costs more than the request.
-const pooled = new Agent({ connect, factory: (origin, options) => new RoundRobinPool(origin, options) });
-// A kept-alive socket can close just as a request is written, which would leave a change's outcome unknown.
-const unpooled = new Agent({ connect, pipelining: 0 });
-
 /** The one way out. It throws a Refusal only when the request certainly did not leave. */
 export async function send(first: Outgoing): Promise<Incoming> {
   let request = first;
@@ -64,8 +39,8 @@ export async function send(first: Outgoing): Promise<Incoming> {
   return Object.assign(response, { accepted });
 }
 
-function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0, once }: Outgoing): Promise<Incoming> {
-  return (once ? unpooled : pooled).request({
+async function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0, once }: Outgoing): Promise<Incoming> {
+  const options = {
     origin: url.origin,
     path: url.pathname + url.search,
     method,
@@ -75,7 +50,10 @@ function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0, once 
     headersTimeout: idleTimeoutMs,
     bodyTimeout: idleTimeoutMs,
     ...(once && { idempotent: false }),
-  });
+  };
+  const use = once ? "once" : "pooled";
+  const proxy = proxyFor(url);
+  return proxy && (await isRemote(url)) ? throughProxy(proxy, url, use, options) : direct[use].request(options);
 }
 
 /** Redirects stay on the origin, so a secret never follows one elsewhere. */

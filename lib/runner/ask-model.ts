@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { costOf } from "../core/cost";
 import type { Model } from "../core/definitions/model";
-import type { Asked, ModelFailed, Reply } from "../core/events";
+import type { Asked, ModelFailed, Reply, Usage } from "../core/events";
 import { stringifyJson } from "../core/json";
 import { REQUEST_VERSION } from "../core/model-request";
 import type { Next } from "../core/next";
-import { PROVIDERS } from "../core/providers";
 import { messageOf } from "../core/refusal";
-import type { RunState } from "../core/run-state";
-import { ModelFailure } from "../models/failure";
+import { ownSteps, type RunState } from "../core/run-state";
+import { ModelFailure, SCHEMA_REFUSED, SUMMARIES_REFUSED } from "../models/failure";
 import { clientFor } from "../models/formats";
+import { contextWindowFor, pricesFor } from "../models/price-list";
 import { withDeadline } from "../net/deadline";
 import { readReply } from "../prompt/read-reply";
 import { droppedToFit, requestOf, type Situation, sizeOf } from "../prompt/request";
@@ -24,6 +24,9 @@ const SHRINK = 0.7;
 /** Waits are up to this much longer, so that runs which failed together do not all come back together. */
 const JITTER = 0.25;
 
+/** Models whose provider refused to summarise reasoning, and how they are asked until they are edited. */
+const unsummarised = new WeakMap<Model, Model>();
+
 /** Makes one attempt at the next step and appends how it went. An interrupted attempt leaves no trace. */
 export async function askModel(
   { catalog, journal }: Stores,
@@ -35,12 +38,14 @@ export async function askModel(
   const { state } = log;
   const { snapshot } = background;
   const elapsed = stopwatch();
-  const { name, spec: model } = catalog.resolve("model", (fallback && snapshot.fallbackModel) || snapshot.model);
+  const { name, spec } = catalog.resolve("model", (fallback && snapshot.fallbackModel) || snapshot.model);
+  const model = unsummarised.get(spec) ?? spec;
   const situation = { ...background, run: state };
-  const window = windowOf(model, state);
+  const window = await windowOf(model, state);
   const asked: Asked = {
     model: { name, ...model, apiKey: undefined },
     requestVersion: REQUEST_VERSION,
+    withoutSchema: schemaWasRefused(state, fallback) || undefined,
     fallback: fallback || undefined,
     dropped: window === undefined ? undefined : droppedToFit(situation, window),
   };
@@ -59,28 +64,45 @@ export async function askModel(
   if (signal.aborted) return;
 
   const ms = elapsed();
-  if (received instanceof ModelFailure)
+  if (received instanceof ModelFailure) {
+    if (received.code === SUMMARIES_REFUSED) unsummarised.set(spec, { ...spec, reasoningSummaries: false });
     log.append({ type: "model-failed", ...asked, ms, ...failed(received, situation, asked) });
-  else
-    log.append({
-      type: "model-replied",
-      ...asked,
-      ms,
-      reply: received,
-      cost: costOf(received.usage, model),
-      estimatedTokens: received.usage ? undefined : estimatedTokens(situation, asked, received),
-      ...readReply(snapshot, received),
-    });
+    return;
+  }
+  const estimate = received.usage ? undefined : estimatedUsage(situation, asked, received);
+  const prices = await pricesFor(model, received.usage?.input);
+  if (signal.aborted) return;
+  log.append({
+    type: "model-replied",
+    ...asked,
+    model: { ...asked.model, prices },
+    ms,
+    reply: received,
+    // A provider reports no usage for a call that it could not read, and one such step must not void a cost limit.
+    cost: costOf(received.usage ?? (received.malformed ? estimate : undefined), { ...model, prices }),
+    estimatedTokens: estimate && estimate.input + estimate.output,
+    ...readReply(snapshot, received),
+  });
 }
 
-const estimatedTokens = (situation: Situation, asked: Asked, reply: Reply) =>
-  sizeOf(requestOf(situation, asked)) + estimateTokens(stringifyJson(reply));
+/** Once a model's provider has refused the reply's schema, the run does not send it there again. */
+function schemaWasRefused(state: RunState, fallback: boolean): boolean {
+  const failure = state.failures.at(-1);
+  const last = failure ?? ownSteps(state).at(-1);
+  if (!last || Boolean(last.fallback) !== fallback) return false;
+  return Boolean(last.withoutSchema) || failure?.error.code === SCHEMA_REFUSED;
+}
+
+const estimatedUsage = (situation: Situation, asked: Asked, reply: Reply): Usage => ({
+  input: sizeOf(requestOf(situation, asked)),
+  output: estimateTokens(stringifyJson(reply)),
+});
 
 /** The tokens that a request may take, leaving room for the reply. */
-function windowOf(model: Model, { window }: RunState): number | undefined {
-  const { contextWindow = PROVIDERS[model.provider].contextWindow, maxOutputTokens } = model;
+async function windowOf(model: Model, { window }: RunState): Promise<number | undefined> {
+  const contextWindow = await contextWindowFor(model);
   if (!contextWindow) return window;
-  const reserved = Math.min(maxOutputTokens ?? 4096, contextWindow / 4);
+  const reserved = Math.min(model.maxOutputTokens ?? 4096, contextWindow / 4);
   return Math.min(contextWindow - reserved, window ?? Infinity);
 }
 

@@ -16,10 +16,10 @@ export async function provider(settings, answer = undefined) {
   onTestFinished(server.stop);
   const model = { baseUrl: `${server.url}/v1`, model: "m", ...settings };
   const client = await clientFor(model);
-  const ask = ({ messages = [], tools = [] } = {}) =>
+  const ask = ({ messages = [], tools = [], replySchema = undefined } = {}) =>
     client.ask(
       model,
-      { version: 2, system: "Help.", messages: [hello, ...messages], tools },
+      { version: 2, system: "Help.", messages: [hello, ...messages], tools, replySchema },
       { signal: new AbortController().signal, onDelta() {} },
     );
   return {

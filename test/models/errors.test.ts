@@ -28,7 +28,15 @@ test.each([
   ["mistral", 422, { message: "Extra inputs are not permitted" }, "model_error", false],
   ["ollama", 404, { error: "model 'm' not found" }, "model_not_found", false],
   ["azure", 400, said("Filtered", { code: "content_filter" }), "model_refused", false],
-  ["groq", 400, said("Failed to call a function", { code: "tool_use_failed" }), "model_bad_call", true],
+  ...["contract_spend_limit_reached", "enforced_spend_limit_reached"].map((error_code) => [
+    "anthropic",
+    429,
+    said("Limit reached.", { type: "rate_limit_error", details: { error_code } }),
+    "model_billing",
+    false,
+  ]),
+  ["openai", 429, said("Request too large for gpt-5 on tokens per min (TPM): Limit 30000"), "context_overflow", false],
+  ["groq", 429, said("Request too large for `m` on output tokens per minute (OTPM)"), "model_rate_limited", false],
   ["openai", 400, said("array too long", { code: "array_above_max_length" }), "model_too_many_tools", false],
   [
     "openai-compatible",
@@ -56,6 +64,11 @@ test.each([
   ["openrouter", [delta({ content: "H" }, "error")], "model_cut_off", true],
   ["vllm", [{ object: "error", message: "Bad request", code: 400 }], "model_error", false],
   ["deepseek", [delta({}, "insufficient_system_resource")], "model_cut_off", true],
+  ["gemini", [delta({ content: "H" }, "content_filter: RECITATION")], "model_refused", false],
+  ["gemini", [delta({ content: "H" }, "SAFETY")], "model_refused", false],
+  ["gemini", [delta({ content: "H" }, "OTHER")], "model_cut_off", true],
+  ["anthropic", [{ type: "message_delta", delta: { stop_reason: "newly_invented" } }], "model_cut_off", true],
+  ["azure", [{ type: "error", error: { type: "too_many_requests", message: "Busy." } }], "model_rate_limited", true],
   ["groq", [delta({ refusal: "I cannot help." }, "stop")], "model_refused", false],
   ["groq", [delta({ content: "H" }, "content_filter")], "model_refused", false],
   ["anthropic", [{ type: "error", error: { type: "overloaded_error", message: "Overloaded" } }], "model_error", true],
@@ -92,10 +105,42 @@ test.each([
   [{ "retry-after": "Thu, 01 Jan 2015 00:00:00 GMT" }, "", 0],
   [{ "retry-after": "soon" }, "", undefined],
   [{}, '[{"error":{"details":[{"retryDelay": "31s"}]}}]', 31_000],
+  [{}, "Please try again in 11.054s. Visit the dashboard.", 11_054],
+  [{}, "Please try again in 20ms.", 20],
+  [{}, "Please try again in 1m30.5s. Need more?", 90_500],
+  [{}, "Please retry after 6 seconds.", 6000],
+  [{ "retry-after": "7" }, "Please try again in 20ms.", 7000],
+  [{}, "Please try again in a moment.", undefined],
 ])("the wait is read from %j %s", async (headers, body, ms) => {
   expect(
     (await failureFrom("gemini", (_, response) => void response.writeHead(429, headers).end(body))).retryAfterMs,
   ).toBe(ms);
+});
+
+test("a wait is read from an error inside a successful stream", async () => {
+  const response = said("Rate limit reached. Please try again in 11.054s.", { code: "rate_limit_exceeded" });
+  expect(await failureFrom("azure", [{ type: "response.failed", response }])).toMatchObject({
+    code: "model_rate_limited",
+    retryAfterMs: 11_054,
+  });
+});
+
+test("anthropic: a refusal tells its explanation and category", async () => {
+  const stop_details = { type: "refusal", category: "cyber", explanation: "It could enable harm." };
+  const failure = await failureFrom("anthropic", [
+    { type: "message_delta", delta: { stop_reason: "refusal", stop_details } },
+  ]);
+  expect(failure.message).toBe("The model declined to answer. It could enable harm. The category is cyber.");
+});
+
+const unread = said("Failed to call a function.", { code: "tool_use_failed", failed_generation: "<function=a{" });
+
+test.each([
+  ["groq", "refuses", withStatus(400, unread), "<function=a{", "Failed to call a function."],
+  ["groq", "streams an error", [unread], "<function=a{", "Failed to call a function."],
+  ["gemini", "filters", [delta({}, "function_call_filter: MALFORMED_FUNCTION_CALL")], "", "MALFORMED_FUNCTION_CALL"],
+])("%s %s for a call that it cannot read, which is a reply to repair", async (id, _, answer, text, problem) => {
+  expect(await failureFrom(id, answer)).toMatchObject({ text, calls: [], malformed: expect.stringContaining(problem) });
 });
 
 test("a web page in place of an API points at the address", async () => {

@@ -17,7 +17,18 @@ describe.runIf(url)("against llama.cpp's server", () => {
 
   test("its model is listed and passes the test", async () => {
     expect((await reins.api("POST", "/previews/model-list", endpoint)).items).toHaveLength(1);
-    expect((await reins.api("POST", "/previews/model-test", model)).ok).toBe(true);
+    expect(await reins.api("POST", "/previews/model-test", model)).toMatchObject({ ok: true, enforcesSchemas: true });
+  });
+
+  test("its grammar holds noise to a schema with references, merged parts and alternatives", async () => {
+    const room = { $ref: "#/$defs/a~1room" };
+    const outputSchema = {
+      allOf: [inputs({ room, open: { type: ["boolean", "null"] } })],
+      oneOf: [inputs({ kind: { const: "day" } }), inputs({ kind: { const: 7 }, spare: room })],
+      $defs: { "a/room": { enum: ["Cedar", "Oak"] } },
+    };
+    const run = await (await scenario({ model, agent: { outputSchema } })).run();
+    expect([run.status, run.steps.length, run.steps[0].failures]).toEqual(["succeeded", 1, []]);
   });
 
   test.each(["chat-completions", "responses", "messages"])(
@@ -34,7 +45,11 @@ describe.runIf(url)("against llama.cpp's server", () => {
   test.each(["chat-completions", "responses", "messages"])(
     "noise in the command protocol over %s gets repair turns, and calls nothing",
     async (format) => {
-      const stage = await scenario({ model: { ...model, format }, tools, agent: { protocol: "command" } });
+      const stage = await scenario({
+        model: { ...model, format, enforcesSchemas: false },
+        tools,
+        agent: { protocol: "command" },
+      });
       const run = await stage.run();
       expect([run.error.code, run.steps.length, stage.backend.requests]).toEqual(["unreadable_replies", 3, []]);
       expect(run.usage.input).toBeGreaterThan(3000);

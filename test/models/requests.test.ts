@@ -63,7 +63,8 @@ test.each([
   ],
 ])("%j gets the user's settings under its own names", async (preset, expected) => {
   const { json } = await sent({ ...preset, maxOutputTokens: 99, reasoningEffort: "low", temperature: 0 });
-  expect(json).toMatchObject({ ...expected, temperature: 0 });
+  expect(json).toMatchObject(expected);
+  expect(json.temperature).toBe(preset.provider === "anthropic" ? undefined : 0);
   expect(Object.keys(json).filter((key) => key.startsWith("max_"))).toHaveLength(1);
 });
 
@@ -153,8 +154,55 @@ test("llama.cpp is told in words what its grammars cannot hold", async () => {
   });
 });
 
-test("writing to Anthropic's cache costs a quarter more, unless a price is given", () => {
-  const usage = { input: 1e6, output: 0, cacheWritten: 1e6 };
-  expect(costOf(usage, { provider: "anthropic", prices: { input: 4, output: 0 } })).toBe(5);
-  expect(costOf(usage, { provider: "anthropic", prices: { input: 4, cacheWrite: 8, output: 0 } })).toBe(8);
+test("ollama gets in the keywords that it keeps what it would drop", async () => {
+  const schema = {
+    ...inputs({
+      to: { anyOf: [{ $ref: "#/$defs/Address" }, { type: "null" }] },
+      kind: { oneOf: [{ const: "card" }, { const: "cash" }] },
+      count: { allOf: [{ type: "integer" }, { minimum: 1 }] },
+      extra: true,
+    }),
+    $defs: { Address: inputs({ city: { type: "string" } }) },
+  };
+  expect(await schemaSent("ollama", schema)).toEqual(
+    inputs({
+      to: { ...inputs({ city: { type: "string" } }), type: ["object", "null"] },
+      kind: { anyOf: [{ enum: ["card"] }, { enum: ["cash"] }] },
+      count: { type: "integer", description: "minimum: 1" },
+      extra: {},
+    }),
+  );
 });
+
+test("Claude's system prompt is cached apart from the conversation, also through OpenRouter", async () => {
+  const cache_control = { type: "ephemeral" };
+  const system = [{ type: "text", text: "Help.", cache_control }];
+  expect((await sent({ provider: "anthropic" })).json).toMatchObject({ system, cache_control });
+  const { json } = await sent({ provider: "openrouter", model: "anthropic/claude-sonnet-5.5" });
+  expect([json.messages[0].content, json.cache_control]).toEqual([system, cache_control]);
+  expect((await sent({ provider: "openrouter", model: "qwen/qwen3" })).body).not.toContain("cache_control");
+});
+
+test.each([
+  [{ provider: "openai", model: "gpt-5.4-mini" }, { summary: "auto" }],
+  [
+    { provider: "azure", model: "our-deployment", reasoningEffort: "high" },
+    { effort: "high", summary: "auto" },
+  ],
+  [{ provider: "openai", model: "gpt-5.4", reasoningEffort: "none" }, { effort: "none" }],
+  [{ provider: "openai", model: "gpt-5.4", reasoningSummaries: false }, undefined],
+  [{ provider: "openai", model: "gpt-4.1" }, undefined],
+  [{ provider: "openai", model: "gpt-5.2-chat-latest" }, undefined],
+  [{ provider: "vllm", format: "responses", reasoningEffort: "low" }, { effort: "low" }],
+])("%j is asked for the reasoning %j", async (settings, reasoning) => {
+  expect((await sent(settings)).json.reasoning).toEqual(reasoning);
+});
+
+test.each(["anthropic", "openai"])(
+  "writing to %s's cache costs a quarter more, unless a price is given",
+  (provider) => {
+    const usage = { input: 1e6, output: 0, cacheWritten: 1e6 };
+    expect(costOf(usage, { provider, prices: { input: 4, output: 0 } })).toBe(5);
+    expect(costOf(usage, { provider, prices: { input: 4, cacheWrite: 8, output: 0 } })).toBe(8);
+  },
+);

@@ -1,8 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { formatIdOf, PROVIDERS } from "../../lib/core/providers";
 import { startLoopback, withStatus } from "../support/loopback";
-import { answer, call, startModel } from "../support/scripted-model";
+import { answer, call, raw, startModel } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { startProvider } from "./speaking";
 
 const KEY = "sk-0123456789abcdef";
 const { reins } = sharedServer({ env: { OPENAI_API_KEY: KEY } });
@@ -60,6 +61,45 @@ test.each([
     callsTools,
     message: expect.stringMatching(message),
   });
+});
+
+test.each([
+  ["enforces it", raw('{"probe":"k7q"}'), true],
+  ["ignores it", answer("OK"), false],
+  ["only writes JSON", raw('{"reply":"OK"}'), false],
+  ["refuses it", (_, response) => void response.writeHead(400).end("Unknown field"), false],
+  ["is busy", (_, response) => void response.writeHead(429).end(), undefined],
+  ["is cut off", raw('{"pro', "length"), undefined],
+])("the test sends a schema whatever the setting, and tells when a server %s", async (_, reply, enforcesSchemas) => {
+  const { baseUrl, requests } = await addressOf(startModel([call("ping"), reply]));
+  const model = { provider: "openai-compatible", baseUrl, model: "m", enforcesSchemas: false };
+  const outcome = await reins.api("POST", "/previews/model-test", model);
+  expect([outcome.ok, outcome.enforcesSchemas]).toEqual([true, enforcesSchemas]);
+  expect(JSON.stringify(requests[1].json.response_format)).toContain("k7q");
+  expect(JSON.stringify(requests[1].json.messages)).not.toContain("k7q");
+});
+
+test("the test finds an account that is given no summaries of reasoning", async () => {
+  const replies = [{ calls: [{ id: "a", name: "ping", arguments: "{}" }] }, { text: '{"probe":73}' }];
+  const { baseUrl } = await addressOf(startProvider("responses", replies, { unverified: true }));
+  expect(
+    await reins.api("POST", "/previews/model-test", { provider: "openai", baseUrl, model: "gpt-5" }),
+  ).toMatchObject({
+    callsTools: true,
+    enforcesSchemas: true,
+    reasoningSummaries: false,
+  });
+});
+
+test("a model shows what the price list has for it, and can be saved as it was read", async () => {
+  const model = { provider: "openai", baseUrl: PROVIDERS.openai.baseUrl, model: "gpt-4o-2024-08-06" };
+  const listed = { prices: { input: 2.5, output: 10 }, contextWindow: 128_000 };
+  expect(
+    await reins.api("POST", "/previews/model-prices", { baseUrl: model.baseUrl, model: model.model }),
+  ).toMatchObject(listed);
+  const saved = await reins.api("PUT", "/models/listed", await reins.api("PUT", "/models/listed", model));
+  expect([saved.listed, saved.prices]).toMatchObject([listed, undefined]);
+  expect((await reins.api("GET", "/models")).items).toContainEqual(saved);
 });
 
 test("OpenAI from the environment's key uses Responses, which its tools need", async () => {

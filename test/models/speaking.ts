@@ -1,5 +1,6 @@
 import { startLoopback } from "../support/loopback";
 import { checkHistory } from "./history-rules";
+import { vendorOf } from "./vendor-rules";
 
 /** Writes events as a stream. Those with a `type` are named by it, and a string goes out as it is. */
 export function sendStream(response, events) {
@@ -97,14 +98,22 @@ export const PATHS = {
   messages: "/v1/messages",
 };
 
-/** A provider that gives the replies in order, and answers 400 to a history that a real one would refuse. */
-export function startProvider(format, replies) {
+/**
+ * A provider that gives the replies in order, and answers 400 to a request that a real one would refuse. A reply may be
+ * a function of `(request, response)`, as for `startLoopback`.
+ */
+export function startProvider(format, replies, account = {}) {
   const left = [...replies];
-  return startLoopback(({ url, json }, response) => {
-    if (url !== PATHS[format]) return void response.writeHead(404).end();
+  const vendor = vendorOf(format, account);
+  return startLoopback((request, response) => {
+    if (request.url !== PATHS[format]) return void response.writeHead(404).end();
     try {
-      checkHistory(format, json);
-      sendStream(response, STREAMS[format](left.shift()));
+      checkHistory(format, request.json);
+      vendor.check(request);
+      const reply = left.shift();
+      if (typeof reply === "function") return reply(request, response);
+      vendor.replied(request, reply);
+      sendStream(response, STREAMS[format](reply));
     } catch ({ message }) {
       response.writeHead(400).end(message);
     }

@@ -142,6 +142,17 @@ test("deepseek gets reasoning_content on every turn, and groq never gets it", as
   expect((await groq.bodyAfter(await deepseek.ask(), deepseek.model)).messages[2]).toEqual(said);
 });
 
+test("mistral gets its thinking back, as a block before the text", async () => {
+  const thinking = (text) => ({ type: "thinking", thinking: [{ type: "text", text }] });
+  const mistral = await provider({ provider: "mistral" }, [
+    delta({ content: [thinking("H")] }),
+    delta({ content: [thinking("m.")] }),
+    delta({ content: "Hi." }, "stop"),
+  ]);
+  const { messages } = await mistral.bodyAfter(await mistral.ask());
+  expect(messages[2].content).toEqual([thinking("Hm."), { type: "text", text: "Hi." }]);
+});
+
 test("mistral gets nine alphanumerics for the calls of another model", async () => {
   const mistral = await provider({ provider: "mistral" });
   const reply = { text: "", calls: [{ id: "toolu_01A09q90qw90lq917835lq9", name: "a" }] };

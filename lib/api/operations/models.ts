@@ -2,10 +2,11 @@ import { z } from "zod";
 import { saving } from "../../catalog/edits";
 import { modelKeepingSecret, publicModel } from "../../catalog/secrets";
 import { name } from "../../core/definitions/fields";
-import { modelSchema } from "../../core/definitions/model";
+import { listedSchema, modelSchema } from "../../core/definitions/model";
 import { PROVIDERS } from "../../core/providers";
 import { Refusal } from "../../core/refusal";
 import { listModelIds, testModel } from "../../models/check-model";
+import { listedFor } from "../../models/price-list";
 import type { Catalog, Entry } from "../../store/catalog";
 import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
@@ -13,9 +14,15 @@ import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definit
 
 const OPENAI = { name: "OpenAI", model: "gpt-5.4-mini" };
 
-const storedModel = modelSchema.omit({ apiKey: true }).extend({ ...stamp, hasSecret: z.boolean() });
+const storedModel = modelSchema
+  .omit({ apiKey: true })
+  .extend({ ...stamp, hasSecret: z.boolean(), listed: listedSchema });
 
-const show = (entry: Entry<"model">) => ({ ...stampOf(entry), ...publicModel(entry.spec) });
+const show = async (entry: Entry<"model">) => ({
+  ...stampOf(entry),
+  ...publicModel(entry.spec),
+  listed: await listedFor(entry.spec),
+});
 
 const savedAs = name
   .optional()
@@ -29,7 +36,10 @@ export const models = {
   list: operation("builder", "GET /models", "List models")
     .input(z.object(paging))
     .output(pageSchema(storedModel))
-    .handler(({ input, context }) => pageOf(context.catalog.list("model"), input, show)),
+    .handler(async ({ input, context }) => {
+      const page = pageOf(context.catalog.list("model"), input, show);
+      return { ...page, items: await Promise.all(page.items) };
+    }),
 
   get: operation("builder", "GET /models/{name}", "Read a model")
     .input(byName)
@@ -37,14 +47,22 @@ export const models = {
     .handler(({ input, context }) => show(context.catalog.get("model", input.name))),
 
   save: operation("admin", "PUT /models/{name}", "Create or replace a model")
-    .input(modelSchema.extend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
+    .input(
+      modelSchema.extend({
+        ...stampOnSave,
+        hasSecret: z.boolean().optional().describe("Ignored."),
+        listed: listedSchema.optional().describe("Ignored."),
+      }),
+    )
     .output(storedModel)
-    .handler(async ({ input: { id, name, revision, updatedAt, hasSecret, ...model }, context: { catalog } }) => {
-      await catalog.edit(() =>
-        saving(catalog, "model", name, modelKeepingSecret(model, catalog.find("model", name)?.spec), revision),
-      );
-      return show(catalog.get("model", name));
-    }),
+    .handler(
+      async ({ input: { id, name, revision, updatedAt, hasSecret, listed, ...model }, context: { catalog } }) => {
+        await catalog.edit(() =>
+          saving(catalog, "model", name, modelKeepingSecret(model, catalog.find("model", name)?.spec), revision),
+        );
+        return show(catalog.get("model", name));
+      },
+    ),
 
   available: operation("admin", "POST /previews/model-list", "List the models that a provider offers")
     .input(modelSchema.pick({ provider: true, format: true, baseUrl: true, apiKey: true }).extend({ savedAs }))
@@ -56,12 +74,25 @@ export const models = {
       ),
     })),
 
-  test: operation("admin", "POST /previews/model-test", "Send a draft model one short request with a tool")
+  listed: operation("builder", "POST /previews/model-prices", "Look up a model's prices and context window")
+    .input(modelSchema.pick({ baseUrl: true, model: true }))
+    .output(listedSchema)
+    .handler(({ input }) => listedFor(input)),
+
+  test: operation("admin", "POST /previews/model-test", "Find out what a draft model and its server can do")
     .input(modelSchema.extend({ savedAs }))
     .output(
       z.object({
         ok: z.boolean(),
         callsTools: z.boolean().describe("Whether it made the native call that it was asked for."),
+        enforcesSchemas: z
+          .boolean()
+          .optional()
+          .describe("Whether its reply was held to a schema, to be saved with the model. Left out if that is unknown."),
+        reasoningSummaries: z
+          .boolean()
+          .optional()
+          .describe("False if the provider refused to summarise reasoning, to be saved with the model."),
         message: z.string(),
         ms: z.number(),
       }),

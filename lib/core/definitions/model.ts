@@ -12,6 +12,16 @@ export const modelSchema = z.strictObject({
   apiKey: secret.optional().describe("Write-only. Left out, it is kept unless the origin changes; empty removes it."),
   temperature: z.number().min(0).max(2).optional(),
   reasoningEffort: z.enum(REASONING_EFFORTS).optional(),
+  reasoningSummaries: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether the Responses format is asked for summaries of reasoning. Left out, OpenAI's reasoning models are.",
+    ),
+  enforcesSchemas: z
+    .boolean()
+    .optional()
+    .describe("Whether the server can hold a reply to a JSON Schema. Left out, what is known of the provider."),
   maxOutputTokens: z.int().positive().optional(),
   contextWindow: z.int().min(256).optional().describe("In tokens. Older history is left out to fit it."),
   idleTimeoutMs: z.int().min(100).max(3_600_000).optional().describe("The longest silence before a reply is retried."),
@@ -22,6 +32,12 @@ export const modelSchema = z.strictObject({
 });
 
 export type Model = z.infer<typeof modelSchema>;
+
+export const listedSchema = z
+  .object({ prices: modelSchema.shape.prices, contextWindow: z.int().optional() })
+  .describe("What the price list has for this address and model. It applies where the model's own field is left out.");
+
+export type Listed = z.infer<typeof listedSchema>;
 
 /** What it takes to reach a provider, before one of its models is chosen. */
 export type Endpoint = Omit<Model, "model">;
