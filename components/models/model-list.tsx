@@ -1,7 +1,7 @@
 "use client";
 
 import { Cpu } from "lucide-react";
-import { PROVIDERS } from "@/lib/core/providers";
+import { contextWindowOf, PROVIDERS } from "@/lib/core/providers";
 import type { StoredModel } from "../data/api";
 import { useModels } from "../data/lists";
 import { DefinitionList } from "../definitions/definition-list";
@@ -23,8 +23,7 @@ const COLUMNS: Column<StoredModel>[] = [
   {
     title: "Context window",
     className: "w-32 text-muted max-md:hidden",
-    cell: ({ provider, listed, contextWindow = PROVIDERS[provider].contextWindow ?? listed.contextWindow }) =>
-      contextWindow?.toLocaleString("en") ?? "Unknown",
+    cell: (model) => contextWindowOf(model, model.listed)?.toLocaleString("en") ?? "Unknown",
   },
 ];
 

@@ -2,10 +2,10 @@ import type { Listed, Model } from "@/lib/core/definitions/model";
 import { DEFAULTS } from "@/lib/core/limits";
 import {
   asksForSummaries,
+  contextWindowOf,
   enforcesSchemas,
   FORMATS,
   formatIdOf,
-  PROVIDERS,
   REASONING_EFFORTS,
   takesTemperature,
 } from "@/lib/core/providers";
@@ -42,7 +42,7 @@ export function TuningFields({ model, listed, onChange }: Props) {
       </Field>
       <Field label="Context window">
         <NumberInput
-          placeholder={(PROVIDERS[model.provider].contextWindow ?? listed.contextWindow)?.toString()}
+          placeholder={contextWindowOf(model, listed)?.toString()}
           value={model.contextWindow}
           onChange={(contextWindow) => onChange({ contextWindow })}
         />

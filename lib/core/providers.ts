@@ -1,4 +1,4 @@
-import type { Model } from "./definitions/model";
+import type { Listed, Model } from "./definitions/model";
 
 export const FORMATS = {
   "chat-completions": "Chat Completions",
@@ -129,6 +129,9 @@ export const PROVIDER_IDS = Object.keys(PROVIDERS) as ProviderId[];
 
 export const formatIdOf = (model: { provider: ProviderId; format?: Format }): Format =>
   model.format ?? PROVIDERS[model.provider].format;
+
+export const contextWindowOf = (model: Pick<Model, "provider" | "contextWindow">, listed: Listed): number | undefined =>
+  model.contextWindow ?? PROVIDERS[model.provider].contextWindow ?? listed.contextWindow;
 
 export const isClaude = ({ provider, model }: Model): boolean => provider === "anthropic" || /claude/i.test(model);
 

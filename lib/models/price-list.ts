@@ -1,6 +1,6 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Listed, Model } from "../core/definitions/model";
-import { PROVIDERS } from "../core/providers";
+import { contextWindowOf } from "../core/providers";
 
 /** The package's own data. It fetches newer data only when asked to, and Reins never asks. */
 const load = () => import("@pydantic/genai-prices");
@@ -35,4 +35,4 @@ export const pricesFor = async (model: Model, inputTokens?: number): Promise<Mod
   model.prices ?? (await listedFor(model, inputTokens)).prices;
 
 export const contextWindowFor = async (model: Model): Promise<number | undefined> =>
-  model.contextWindow ?? PROVIDERS[model.provider].contextWindow ?? (await listedFor(model)).contextWindow;
+  contextWindowOf(model, await listedFor(model));

@@ -60,7 +60,7 @@ describe.skipIf(missing.length > 0)("through tinyproxy", () => {
   beforeAll(async () => {
     folder = scratchFolder();
     const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem";
-    const names = "-subj /CN=provider.test -addext subjectAltName=DNS:provider.test";
+    const names = "-subj /CN=provider.test -addext subjectAltName=DNS:provider.test,DNS:api.openai.com.test";
     execFileSync("openssl", `${request} ${names}`.split(" "), { cwd: folder, stdio: "pipe" });
     outside = await startOutside({ key: readFileSync(file("key.pem")), cert: readFileSync(file("cert.pem")) });
     const placeholder = await startLoopback(() => {});
@@ -99,6 +99,14 @@ describe.skipIf(missing.length > 0)("through tinyproxy", () => {
       expect([headers["proxy-authorization"], Boolean(socket.encrypted)]).toEqual([undefined, scheme === "https"]);
     },
   );
+
+  // The price list knows a seller by how its address begins, and only a proxy gives such a name to a server of ours.
+  test("a run on a listed model has a cost, with no price typed", async () => {
+    const model = { baseUrl: "https://api.openai.com.test/v1", model: "gpt-4o-2024-08-06" };
+    const stage = await createScenario(reins, { model });
+    onTestFinished(stage.stop);
+    expect((await stage.run()).cost).toBeCloseTo((200 * 2.5 + 800 * 1.25 + 50 * 10) / 1e6, 10);
+  });
 
   test("the certificate is checked inside the tunnel", async () => {
     expect((await tested(reins, "https://impostor.test/v1")).message).toMatch(/Could not reach impostor.test.*cert/);
