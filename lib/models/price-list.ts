@@ -6,8 +6,6 @@ import { contextWindowOf } from "../core/providers";
 const load = () => import("@pydantic/genai-prices");
 
 function pricesOf(listed: ModelPrice, inputTokens: number): Listed["prices"] {
-  // A model that is free has no prices at all.
-  if (Object.keys(listed).length === 0) return { input: 0, output: 0 };
   const [input, output, cachedInput, cacheWrite] = ["input", "output", "cache_read", "cache_write"].map((kind) => {
     const price = listed[`${kind}_mtok`];
     if (typeof price !== "object") return price;
@@ -27,7 +25,10 @@ export async function listedFor(
 ): Promise<Listed> {
   if (!baseUrl.startsWith("https:")) return {};
   const found = (await load()).calcPrice({}, model, { providerApiUrl: baseUrl });
-  return found ? { prices: pricesOf(found.model_price, inputTokens), contextWindow: found.model.context_window } : {};
+  if (!found) return {};
+  // The list has no prices for a free model, but also none for some that are not.
+  const prices = model.endsWith(":free") ? { input: 0, output: 0 } : pricesOf(found.model_price, inputTokens);
+  return { prices, contextWindow: found.model.context_window };
 }
 
 /** What was typed wins over the list. */
