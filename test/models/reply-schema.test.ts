@@ -152,5 +152,5 @@ test("whatever the schema, no valid value is forbidden", () => {
     const [isValid, isAllowed] = [validator(original), validator(adaptReplySchema(original, "open"))];
     expect(values.filter((x) => isValid({ x }) && !isAllowed({ x }))).toEqual([]);
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: 150 });
 });
