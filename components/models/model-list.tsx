@@ -1,7 +1,7 @@
 "use client";
 
 import { Cpu } from "lucide-react";
-import { PROVIDERS } from "@/lib/core/providers";
+import { contextWindowOf, PROVIDERS } from "@/lib/core/providers";
 import type { StoredModel } from "../data/api";
 import { useModels } from "../data/lists";
 import { DefinitionList } from "../definitions/definition-list";
@@ -17,7 +17,13 @@ const COLUMNS: Column<StoredModel>[] = [
   {
     title: "Per million tokens",
     className: "w-44 text-muted max-md:hidden",
-    cell: ({ prices }) => (prices ? `$${prices.input} in, $${prices.output} out` : "Price unknown"),
+    cell: ({ listed, prices = listed.prices }) =>
+      prices ? `$${prices.input} in, $${prices.output} out` : "Price unknown",
+  },
+  {
+    title: "Context window",
+    className: "w-32 text-muted max-md:hidden",
+    cell: (model) => contextWindowOf(model, model.listed)?.toLocaleString("en") ?? "Unknown",
   },
 ];
 
