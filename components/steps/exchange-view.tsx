@@ -10,17 +10,24 @@ import { Part } from "./part";
 const lines = (headers: Record<string, string> = {}) =>
   Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
 
-export function ExchangeView({ exchange: { request, response } }: { exchange: Exchange }) {
-  const label = request
-    ? `${request.method} ${request.url.replace(/^\w+:\/\/[^/]+/, "")} → ${response?.status ?? "no answer"}`
-    : "Before trimming";
+const isHttp = ({ method }: { method: string }) => METHODS.some((other) => other === method);
+
+/** Only HTTP has a status. How a statement or an MCP call went is in its result. */
+function labelOf({ request, response }: Exchange): string {
+  if (!request) return "Before trimming";
+  const sent = `${request.method} ${request.url.replace(/^\w+:\/\/[^/]+/, "")}`;
+  return isHttp(request) ? `${sent} → ${response?.status ?? "no answer"}` : sent;
+}
+
+export function ExchangeView({ exchange }: { exchange: Exchange }) {
+  const { request, response } = exchange;
   return (
-    <Disclosure label={<span className="truncate font-mono font-normal">{label}</span>}>
+    <Disclosure label={<span className="truncate font-mono font-normal">{labelOf(exchange)}</span>}>
       {request && (
         <Part
           label="request"
           aside={
-            METHODS.some((method) => method === request.method) && (
+            isHttp(request) && (
               <span className="ms-auto">
                 <CopyButton label="Copy as cURL" text={asCurl(request)} />
               </span>

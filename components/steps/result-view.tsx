@@ -5,8 +5,11 @@ import { Code } from "../ui/code";
 import { duration } from "../ui/format";
 import { JsonView } from "../ui/json-view";
 import { Part } from "./part";
+import { type StoredResult, WholeResult } from "./whole-result";
 
-export function ResultView({ result, ms, actions }: { result: Result; ms?: number; actions?: ReactNode }) {
+type Props = { result: Result; ms?: number; actions?: ReactNode; stored?: StoredResult };
+
+export function ResultView({ result, ms, actions, stored }: Props) {
   const aside = (
     <>
       {result.isError && (
@@ -25,6 +28,7 @@ export function ResultView({ result, ms, actions }: { result: Result; ms?: numbe
       ) : (
         <JsonView text={result.content} />
       )}
+      {stored && <WholeResult {...stored} />}
     </Part>
   );
 }
