@@ -1,5 +1,6 @@
-import { MIMEType, promisify } from "node:util";
+import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
+import { decodeBuffer } from "encoding-sniffer";
 
 /** Returns a function that adds up the chunks it is given, and tells whether they are still within the limit. */
 export function byteBudget(limit: number): (chunk: Buffer) => boolean {
@@ -26,8 +27,16 @@ const TEXT_TYPE = /^text\/|json|xml|yaml|javascript|urlencoded|csv|graphql/i;
 export const isTextType = (contentType: string): boolean =>
   contentType === "" || (TEXT_TYPE.test(contentType) && !contentType.includes("openxmlformats"));
 
-export const decodeText = (bytes: Uint8Array, contentType: string): string =>
-  new TextDecoder(new MIMEType(contentType || "text/plain").params.get("charset") ?? "utf-8").decode(bytes);
+const BYTE_ORDER_MARK_BYTES = 3;
+
+/** By the web's rules: a byte order mark, then the header's charset, then what HTML or XML declares, and else UTF-8. */
+export const decodeText = (bytes: Buffer, contentType: string): string =>
+  decodeBuffer(bytes, {
+    transportLayerEncodingLabel: /;\s*charset="?([^";]+)/i.exec(contentType)?.[1],
+    defaultEncoding: "utf-8",
+    // JSON or plain text that quotes a page declares nothing.
+    maxBytes: /^$|html|xml/i.test(contentType) ? undefined : BYTE_ORDER_MARK_BYTES,
+  });
 
 const DECOMPRESSORS = new Map<unknown, typeof unzip>([
   ["gzip", unzip],

@@ -13,7 +13,8 @@ import { loadFile, saveFile } from "../store/files";
 import type { RunLog } from "../store/run-log";
 import { Setback } from "../store/storage-failure";
 import { inThread } from "../threads/pool";
-import { type Fitted, fit, LONG_TEXT_TIMEOUT_MS } from "../tools/results/fit";
+import { type Fitted, fit } from "../tools/results/fit";
+import { LONG_TEXT_TIMEOUT_MS } from "../tools/results/long-text";
 import { backgroundOf } from "./background";
 import type { Stores } from "./live-run";
 

@@ -6,6 +6,7 @@ export const TASKS = {
   countTokens: async () => (await import("../prompt/count-tokens")).countAll,
   trim: async () => (await import("../tools/trim")).trim,
   problemWithTrim: async () => (await import("../tools/trim")).problemWithTrim,
+  pageAsMarkdown: async () => (await import("../tools/results/web-page")).pageAsMarkdown,
   shorten: async () => (await import("../tools/results/shorten")).shorten,
   readPart: async () => (await import("../tools/results/read-part")).readPart,
   runCode: async () => (await import("../tools/code/sandbox")).runCode,

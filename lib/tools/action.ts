@@ -23,7 +23,19 @@ export type ActionContext = {
   askAgent(message: string): Promise<ActionReply>;
 };
 
-export type ActionReply = { text: string; isError?: boolean };
+export type ActionReply = {
+  /** What the other side sent. */
+  text: string;
+  isError?: boolean;
+  /** Reins's own words about a failure, such as its status. They go before `text`, and no trim hides them. */
+  heading?: string;
+  /** What the model should know of a success's headers. It is added after trimming. */
+  headers?: string;
+  /** Set when `text` is a web page: the address that its links are relative to. */
+  pageUrl?: string;
+  /** The failure does not say whether the call took effect. */
+  unanswered?: boolean;
+};
 
 /**
  * Performs one kind of action. A failure that the other side reported is a reply with `isError`. Throw a Refusal when

@@ -11,7 +11,10 @@ import type { ActionContext, ActionReply, Performer } from "./action";
 import { bind, type Caller, secretsOf } from "./bindings";
 import { maskedExchange } from "./masked-exchange";
 import { PERFORMERS } from "./performers";
-import { shapeResult } from "./shape-result";
+import { cut, shapeResult } from "./shape-result";
+
+/** Why no answer came may be put to a person, as a question. */
+const QUESTION_LENGTH = 2000;
 
 export type Surroundings = Pick<ActionContext, "connection" | "table" | "askAgent" | "idempotencyKey"> & {
   caller: Caller;
@@ -19,7 +22,10 @@ export type Surroundings = Pick<ActionContext, "connection" | "table" | "askAgen
 };
 
 export type Execution = {
+  /** Whole, however long it is. */
   result: Result;
+  /** What the other side sent, with secrets masked. */
+  response?: string;
   exchange?: Exchange;
   /** It was sent and no answer came, so it may or may not have taken effect. `result` says why. */
   unanswered: boolean;
@@ -38,7 +44,6 @@ export async function execute(
   const timeoutMs = tool.timeoutMs ?? (tool.action.kind === "agent" ? undefined : DEFAULTS.toolTimeoutMs);
 
   let reply: ActionReply;
-  let unanswered = false;
   try {
     reply = await withDeadline(timeoutMs, stop, (signal) =>
       perform(tool.action, bind(tool, body, caller), {
@@ -51,14 +56,24 @@ export async function execute(
       }),
     );
   } catch (error) {
-    unanswered = !(error instanceof Refusal);
-    reply = { isError: true, text: unanswered ? `No answer came: ${messageOf(error)}` : messageOf(error) };
+    reply = { isError: true, heading: messageOf(error), text: "", unanswered: !(error instanceof Refusal) };
   }
 
-  // Before trimming and cutting, either of which could leave a secret unrecognisable.
+  // Before trimming and converting, either of which could leave a secret unrecognisable.
   const scrub = scrubber(secrets);
-  const text = scrub(reply.text);
-  const result = await shapeResult(tool, { ...reply, text });
-  if (!reply.isError && result.content !== text) exchange.response = { ...exchange.response, body: text };
-  return { result, exchange: maskedExchange(exchange, secrets, scrub), unanswered };
+  const response = scrub(reply.text);
+  const result = await shapeResult(tool, { ...reply, text: response }, scrub);
+  if (response && !holds(result.content, response)) exchange.response = { ...exchange.response, body: response };
+  const { unanswered = false } = reply;
+  if (unanswered) result.content = `No answer came: ${cut(result.content, QUESTION_LENGTH)}`;
+  return { result, response, exchange: maskedExchange(exchange, secrets, scrub), unanswered };
+}
+
+/** Whether a result is the response with at most some words added, so that the exchange need not store it again. */
+function holds(content: string, response: string): boolean {
+  // A note goes inside an object's braces, and around a list's.
+  const inside = response.trim().slice(1);
+  return (
+    content.length >= inside.length && [content.trimEnd(), content.slice(0, -1)].some((text) => text.endsWith(inside))
+  );
 }

@@ -1,14 +1,11 @@
 import type { Result } from "../../core/events";
 import { howToFilter, howToReadOn, resultIdOf } from "../../prompt/read-result";
 import { inThread } from "../../threads/pool";
+import { LONG_TEXT_TIMEOUT_MS, SHORT_TEXT } from "./long-text";
 import { describeCuts, withNote } from "./notes";
 import { type Shortened, shorten, shortenText } from "./shorten";
 
 export type Fitted = { result: Result; file?: string };
-
-/** Up to this length, parsing takes a few milliseconds, which is less than it takes to start a thread. */
-export const SHORT_TEXT = 300_000;
-export const LONG_TEXT_TIMEOUT_MS = 60_000;
 
 export async function shortened(text: string, limit: number): Promise<Shortened> {
   if (text.length <= SHORT_TEXT) return shorten({ text, limit });
@@ -30,7 +27,7 @@ export async function fit(
   if (!first) return { result: { ...result, content: part.text } };
   const file = await keep?.(result.content);
   const advice = file
-    ? `${howToReadOn({ result: resultIdOf(file), path: first.path || undefined, offset: first.shown })} ${howToFilter(first.unit !== "characters")}`
+    ? `${howToReadOn({ result: resultIdOf(file), path: first.path || (first.unit === "fields" ? "/" : undefined), offset: first.shown })} ${howToFilter(first.unit !== "characters")}`
     : "Ask for less to see the rest.";
   return { result: { ...result, content: withNote(part, "shortened", `${describeCuts(part.cuts)} ${advice}`) }, file };
 }

@@ -1,10 +1,18 @@
-import { stringifyJson } from "../../core/json";
+import { stringifyJson, tryParseJson } from "../../core/json";
 import type { Cut } from "./fit-json";
+import { SHORT_TEXT } from "./long-text";
 
 const CUTS_TOLD = 4;
 
-/** A result's text, and whether that is a JSON list or object. */
+/** A result's text, and whether that is JSON. */
 export type Content = { text: string; isJson: boolean };
+
+/** A long text is judged by its ends, since parsing it would hold up the server. */
+export function contentOf(text: string): Content {
+  if (text.length <= SHORT_TEXT) return { text, isJson: tryParseJson(text) !== undefined };
+  const trimmed = text.trim();
+  return { text, isJson: ["{}", "[]"].includes(`${trimmed.at(0)}${trimmed.at(-1)}`) };
+}
 
 /**
  * Puts a note where it is read first, and where JSON stays valid: as an object's first field, or beside a list. The text
@@ -16,7 +24,7 @@ export function withNote({ text, isJson }: Content, name: string, note: string):
   let key = `"_${name}"`;
   while (json.includes(key)) key = `"_${key.slice(1)}`;
   const field = `${key}:${stringifyJson(note)}`;
-  if (json.startsWith("[")) return `{${field},"rows":${json}}`;
+  if (!json.startsWith("{")) return `{${field},"${json.startsWith("[") ? "rows" : "value"}":${json}}`;
   return /^\{\s*\}$/.test(json) ? `{${field}}` : `{${field},${json.slice(1)}`;
 }
 

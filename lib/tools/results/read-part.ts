@@ -22,7 +22,7 @@ export function readPart({
 }): string {
   const whole = parseResult(new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes));
   const room = roomForData(limit);
-  const { value, path } = input.path && input.path !== "/" ? partAt(whole, input.path) : mainPart(whole, "", room);
+  const { value, path } = input.path ? partAt(whole, input.path) : mainPart(whole, "", room);
   if (typeof value === "string") {
     if (input.where || input.fields?.length) throw invalid('This is a text, and has no fields. Use "search".');
     return wordsOf(input.search).length > 0 ? searchText(value, input, room) : readText(value, input, room);
@@ -40,6 +40,7 @@ export function readPart({
 
 function partAt(whole: Json, pointer: string): Part {
   let part: Part = { value: whole, path: "" };
+  if (pointer === "/") return part;
   for (const step of pointer.replace(/^\//, "").split("/")) {
     const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
     const { value, path } = part;

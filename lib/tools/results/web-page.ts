@@ -1,0 +1,43 @@
+import { htmlToMarkdown, type TagOverride, type TransformPlugin } from "@mdream/js";
+
+const block: TagOverride = { enter: "", exit: "", spacing: [1, 1], isInline: false };
+const word: TagOverride = { enter: " ", exit: " ", isInline: true };
+
+/** The converter would leave some of these as HTML, and run the others' words together. */
+const TAGS = { dl: block, dt: block, dd: block, details: block, summary: block, option: word, button: word };
+
+/** Makes addresses absolute, and drops those that lead nowhere or are a whole picture in themselves. */
+function addresses(url: string): TransformPlugin {
+  let base = url;
+  return {
+    processAttributes({ name: tag, attributes }) {
+      for (const name of ["href", "src"]) {
+        const given = attributes?.[name];
+        if (given === undefined) continue;
+        const address = URL.canParse(given, base) ? new URL(given, base) : undefined;
+        if (address && !["data:", "javascript:"].includes(address.protocol)) attributes[name] = address.href;
+        else delete attributes[name];
+        if (tag === "base") base = attributes.href ?? base;
+      }
+    },
+  };
+}
+
+const CODE_OR_ESCAPE = /(`+)[\s\S]*?\1|\\[\s\S]/g;
+
+/** A model reads this, and nothing renders it. It would copy the backslash of `order\_17` into its next call. */
+const withFewerEscapes = (markdown: string) =>
+  markdown.replace(CODE_OR_ESCAPE, (found) => (/^\\[_*~]$/.test(found) ? found.slice(1) : found));
+
+/**
+ * All of a page's text, with its headings, tables and links. Nothing is fetched. No part is picked out as the article,
+ * since the answer may as well be in the footer, and a long result can be searched.
+ */
+export function pageAsMarkdown({ html, url }: { html: string; url: string }): string {
+  const markdown = htmlToMarkdown(html, {
+    hooks: [addresses(url)],
+    plugins: { tagOverrides: TAGS },
+    clean: { emptyImages: true, emptyLinkText: true },
+  });
+  return withFewerEscapes(markdown).trim();
+}
