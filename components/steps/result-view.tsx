@@ -23,12 +23,12 @@ export function ResultView({ result, ms, actions, stored }: Props) {
   );
   return (
     <Part label="tool_result" aside={aside}>
+      {stored && <WholeResult {...stored} />}
       {result.isError ? (
         <Code text={result.content} className="border-failed/30 bg-failed-soft! text-failed" />
       ) : (
         <JsonView text={result.content} />
       )}
-      {stored && <WholeResult {...stored} />}
     </Part>
   );
 }

@@ -36,7 +36,7 @@ describe("a web page", () => {
   test("keeps tables, code and what stands outside an article, with absolute links, and fetches nothing", async () => {
     const body = `<nav><a href="../b?x=1&amp;y=2">Next</a></nav><article><h1>Fees</h1>
       <table><tr><th>Plan<th>Price<tr><td>Pro<td>12</table><pre><code>find \\*.txt</code></pre>
-      <img alt="Map" src="map.png"><img alt="Dot" src="data:image/png;base64,AAAA"></article>
+      <img src="spacer.gif"><img alt="Map" src="map.png"><img alt="Dot" src="data:image/png;base64,AAAA"></article>
       <select><option>Red<option>Blue</select><footer><dl><dt>Phone<dd>555 0100</dl></footer>`;
     const { content, backend } = await tried([[200, HTML, page(body)]]);
     for (const part of [
@@ -49,7 +49,7 @@ describe("a web page", () => {
     ])
       expect(content).toContain(part);
     expect(content).toMatch(/Red\s+Blue/);
-    expect(content).not.toMatch(/base64|</);
+    expect(content).not.toMatch(/base64|spacer|</);
     expect(backend.requests).toHaveLength(1);
   });
 

@@ -14,7 +14,7 @@ function addresses(url: string): TransformPlugin {
       for (const name of ["href", "src"]) {
         const given = attributes?.[name];
         if (given === undefined) continue;
-        const address = URL.canParse(given, base) ? new URL(given, base) : undefined;
+        const address = URL.parse(given, base);
         if (address && !["data:", "javascript:"].includes(address.protocol)) attributes[name] = address.href;
         else delete attributes[name];
         if (tag === "base") base = attributes.href ?? base;
@@ -23,21 +23,20 @@ function addresses(url: string): TransformPlugin {
   };
 }
 
-const CODE_OR_ESCAPE = /(`+)[\s\S]*?\1|\\[\s\S]/g;
+const CODE_OR_CLUTTER = /(`+)[\s\S]*?\1|\\[\s\S]|!\[\]\([^\s()]*\)/g;
 
-/** A model reads this, and nothing renders it. It would copy the backslash of `order\_17` into its next call. */
-const withFewerEscapes = (markdown: string) =>
-  markdown.replace(CODE_OR_ESCAPE, (found) => (/^\\[_*~]$/.test(found) ? found.slice(1) : found));
+/**
+ * A model reads this, and nothing renders it. A picture with no description tells it nothing, and it would copy the
+ * backslash of `order\_17` into its next call.
+ */
+const withoutClutter = (markdown: string) =>
+  markdown.replace(CODE_OR_CLUTTER, (found) => (found.startsWith("!") ? "" : found.replace(/^\\(?=[_*~])/, "")));
 
 /**
  * All of a page's text, with its headings, tables and links. Nothing is fetched. No part is picked out as the article,
  * since the answer may as well be in the footer, and a long result can be searched.
  */
 export function pageAsMarkdown({ html, url }: { html: string; url: string }): string {
-  const markdown = htmlToMarkdown(html, {
-    hooks: [addresses(url)],
-    plugins: { tagOverrides: TAGS },
-    clean: { emptyImages: true, emptyLinkText: true },
-  });
-  return withFewerEscapes(markdown).trim();
+  const markdown = htmlToMarkdown(html, { hooks: [addresses(url)], plugins: { tagOverrides: TAGS } });
+  return withoutClutter(markdown).trim();
 }
