@@ -164,6 +164,35 @@ test("a suite compares both protocols side by side, with pass rates", async ({ p
   await expect(page.getByLabel("Totals")).toContainText(/command.*native/);
 });
 
+test("a long result is a table, and all of it can be opened or downloaded", async ({ page, scenario }) => {
+  const items = Array.from({ length: 400 }, (_, id) => ({
+    id,
+    title: `Export fails for order ${id}`,
+    state: id % 3 ? "closed" : "open",
+    author: { name: "Ada", team: "Support" },
+    labels: ["bug", "export"],
+    comments: id % 7,
+    updated: "2027-01-02",
+    body: "The export stops halfway, and the file that it leaves cannot be opened. ".repeat(3),
+  }));
+  const { run } = await scenario({
+    tools: { issues: {} },
+    backend: () => ({ items, next: "c77" }),
+    script: [call("issues"), answer("There are 400.")],
+  });
+  await page.goto(`/runs/${(await run()).id}?step=1`);
+  const table = part(page, "tool_result").getByRole("table");
+  await expect(table.getByRole("columnheader")).toHaveText(Object.keys(items[0]));
+  await expect(table.getByRole("row")).toHaveCount(31);
+  await table.getByRole("button", { name: "2 fields" }).first().click();
+  await expect(table).toContainText("Support");
+  const downloading = page.waitForEvent("download");
+  await part(page, "tool_result").getByRole("link", { name: "Download" }).click();
+  expect((await downloading).suggestedFilename()).toMatch(/^result-\w+\.json$/);
+  await button(page, "Open all of it").click();
+  await expect(page.getByRole("dialog").getByRole("table", { name: "400 rows" })).toBeVisible();
+});
+
 test("a 500-step run renders only what is in view, and scrubs to any step", async ({ page, scenario }) => {
   const { run } = await scenario({
     agent: { maxSteps: 500 },

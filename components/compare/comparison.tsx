@@ -48,11 +48,11 @@ function Heading({ id, state }: Side) {
   );
 }
 
-function Details({ state, position }: { state: RunState; position?: number }) {
+function Details({ id, state, position }: { id: string; state: RunState; position?: number }) {
   const step = position ? state.steps[position - 1] : undefined;
   return (
     <div className="p-4 first:border-e">
-      {step && <StepDetails step={step} />}
+      {step && <StepDetails run={id} step={step} />}
       {position === 0 && (
         <p dir={directionOf(state.started.input)} className="whitespace-pre-wrap wrap-anywhere">
           {state.started.input}
@@ -119,8 +119,8 @@ function Aligned({ a, b }: { a: Side; b: Side }) {
             </button>
             {index === open && (
               <div className={clsx(HALVES, "border-t")}>
-                {[a, b].map(({ side, state }) => (
-                  <Details key={side} state={state} position={pair[side]} />
+                {[a, b].map(({ side, id, state }) => (
+                  <Details key={side} id={id} state={state} position={pair[side]} />
                 ))}
               </div>
             )}

@@ -14,7 +14,7 @@ import { Notice } from "../ui/states";
 import { Stopped, UserMessage } from "./message";
 import { readPartialReply } from "./partial-reply";
 
-const StepRow = memo(function StepRow({ step }: { step: Step }) {
+const StepRow = memo(function StepRow({ run, step }: { run: string; step: Step }) {
   const [open, setOpen] = useState(false);
   return (
     <li>
@@ -28,7 +28,7 @@ const StepRow = memo(function StepRow({ step }: { step: Step }) {
       </button>
       {open && (
         <div className="ms-3.5 mt-1 mb-3 border-s ps-3">
-          <StepDetails step={step} />
+          <StepDetails run={run} step={step} />
         </div>
       )}
     </li>
@@ -56,7 +56,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
     <article aria-label={started.input.slice(0, 100)} className="flex flex-col gap-2.5">
       <UserMessage>{started.input}</UserMessage>
       <ol aria-label="Steps" className="-mx-2 empty:hidden">
-        {[...steps.entries()].map(([i, step]) => step.answer === undefined && <StepRow key={i} step={step} />)}
+        {[...steps.entries()].map(([i, step]) => step.answer === undefined && <StepRow key={i} run={id} step={step} />)}
       </ol>
       <Confirmations runId={id} state={state} />
       {!ended && <ModelFailures failures={state.failures} />}

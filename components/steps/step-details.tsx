@@ -63,7 +63,7 @@ function droppedInWords({ runs, steps, resultLength }: NonNullable<Step["dropped
   return `To fit the context window, the request ${listed(measures.filter((measure) => typeof measure === "string"))}.`;
 }
 
-function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
+function CallDetails({ run, call, actions }: { run: string; call: Call; actions?: ReactNode }) {
   const { command, written, edited, result, exchange, innerRun } = call;
   return (
     <>
@@ -82,7 +82,14 @@ function CallDetails({ call, actions }: { call: Call; actions?: ReactNode }) {
         </Part>
       )}
       <Notice tone="info">{call.supplied && SUPPLIED[call.supplied]}</Notice>
-      {result && <ResultView result={result} ms={call.ms} actions={actions} />}
+      {result && (
+        <ResultView
+          result={result}
+          ms={call.ms}
+          actions={actions}
+          stored={call.file ? { run, file: call.file } : undefined}
+        />
+      )}
       {innerRun && (
         <Link href={pathTo.run(innerRun)} className="link w-fit text-xs">
           Open that agent's run
@@ -100,9 +107,9 @@ export const ModelFailures = ({ failures }: { failures: (ModelFailed & { at: num
     </Notice>
   ));
 
-type Props = { step: Step; actionsFor?(call: Call): ReactNode };
+type Props = { run: string; step: Step; actionsFor?(call: Call): ReactNode };
 
-export function StepDetails({ step, actionsFor }: Props) {
+export function StepDetails({ run, step, actionsFor }: Props) {
   const { dropped, problem, conversion, answer } = step;
   return (
     <div className="flex flex-col gap-4">
@@ -111,7 +118,7 @@ export function StepDetails({ step, actionsFor }: Props) {
       <Notice tone="info">{dropped && droppedInWords(dropped)}</Notice>
       <ThoughtsView thoughts={step.thoughts} />
       {step.calls.map((call) => (
-        <CallDetails key={call.id} call={call} actions={actionsFor?.(call)} />
+        <CallDetails key={call.id} run={run} call={call} actions={actionsFor?.(call)} />
       ))}
       {conversion && (
         <Part label="reply" aside={conversion}>

@@ -101,6 +101,7 @@ export function PositionView({ id, state, events, playback: { position, go }, on
         {position <= (state.started.fork?.keep ?? 0) && "This step was kept from the run that was forked."}
       </Notice>
       <StepDetails
+        run={id}
         step={step}
         actionsFor={(call) =>
           onFork && (

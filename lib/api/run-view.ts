@@ -17,6 +17,7 @@ const call = z.object({
   written: json.optional().describe("The input as the model wrote it, where it was converted to the schema's types."),
   edited: jsonObject.optional().describe("What a person put in its place, and so what ran."),
   result: result.optional(),
+  file: z.string().optional().describe("If the result was shortened, the file of this run that holds all of it."),
   supplied: z
     .enum(["fork", "rehearsal", "mock"])
     .optional()

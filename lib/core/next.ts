@@ -1,4 +1,4 @@
-import type { Failure, NewEvent, Question, Stop } from "./events";
+import type { Failure, ModelFailed, NewEvent, Question, Stop } from "./events";
 import { limitReached, stuck } from "./give-up";
 import { stringifyJson } from "./json";
 import { type Call, NEEDS_INPUT, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
@@ -89,10 +89,13 @@ function standInFor(state: RunState, call: Call): Next | undefined {
   const { test, firstDecision } = state.started;
   if (call.builtIn || !(test || firstDecision)) return undefined;
   const { name, body } = call.command;
-  const result = test
-    ? mockFor(state, test.mocks, call)?.result
-    : { isError: false, content: "Not run: only the choice of tool was checked." };
-  if (result) return { do: "record", event: { type: "call-finished", callId: call.id, result, supplied: "mock" } };
+  const mock = test && mockFor(state, test.mocks, call);
+  const result = test ? mock?.result : { isError: false, content: "Not run: only the choice of tool was checked." };
+  if (result)
+    return {
+      do: "record",
+      event: { type: "call-finished", callId: call.id, result, file: mock?.file, supplied: "mock" },
+    };
   if (test?.liveReads && call.effect === "read" && !call.question && !test.agentTools.includes(name)) return undefined;
   const message = `${name} was called with ${stringifyJson(body).slice(0, 1000)}, and the test has no mock for that.`;
   return { do: "record", event: { type: "stop-requested", error: { code: "unrecorded_call", message } } };
@@ -127,8 +130,9 @@ function askModel(state: RunState): Next {
   const fallback = (last ?? ownSteps(state).at(-1))?.fallback ?? false;
   if (!last) return { do: "ask-model", fallback, delayMs: 0 };
 
-  // A request that was too long is not tried again but shortened, which cannot go on for ever.
-  const attempts = failures.filter((failure) => failure.fallback === last.fallback && !failure.window).length;
+  // Some requests are not tried again but shortened, or sent without what was refused, which cannot go on for ever.
+  const isChanged = ({ window, error }: ModelFailed) => window || /^model_(schema|summaries)_refused$/.test(error.code);
+  const attempts = failures.filter((failure) => failure.fallback === last.fallback && !isChanged(failure)).length;
   const delayMs = last.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (attempts - 1);
   if (last.retryable && attempts < ATTEMPTS_PER_MODEL && delayMs <= LONGEST_RETRY_WAIT_MS) {
     return { do: "ask-model", fallback, delayMs };

@@ -10,8 +10,8 @@ export type Fault =
   | { kind: "empty" }
   | { kind: "value"; text: string };
 
-/** A recorded result, for calls of `tool` whose input includes `when`. */
-export type Mock = { tool: string; when?: JsonObject; result: Result };
+/** A recorded result, for calls of `tool` whose input includes `when`. If it was shortened, `file` holds all of it. */
+export type Mock = { tool: string; when?: JsonObject; result: Result; file?: string };
 
 export type Staging = {
   /** Its first `keep` steps were copied from that run. */

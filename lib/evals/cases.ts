@@ -6,8 +6,8 @@ import type { Snapshot } from "../core/snapshot";
 import { pickOf } from "../core/staging";
 import type { Stores } from "../runner/live-run";
 import type { NewRun } from "../runner/runner";
-import type { Catalog } from "../store/catalog";
 import { problemsWithRun } from "./expectations";
+import { fitMocks } from "./long-mocks";
 import { problemByRubric } from "./rubric";
 import { renamedIn } from "./suite";
 
@@ -18,23 +18,15 @@ export type Case = Evaluation["cases"][number] & {
 };
 
 /** Tests follow a tool to its new name, while a version from before the rename still has the old one. */
-function nameIn({ tools }: Snapshot, catalog: Catalog): (name: string) => string {
+function underNamesOf({ tools }: Snapshot, { catalog }: Stores, test: Test): Test {
   const byId = new Map(tools.map(({ id, name }) => [id, name]));
-  return (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name;
+  return renamedIn(test, "tool", (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name);
 }
 
-export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case => ({
+export const caseOfTest = (stores: Stores, name: string, test: Test): Case => ({
   name,
   async stage(snapshot) {
-    const {
-      input,
-      at,
-      timeZone = "UTC",
-      context,
-      history,
-      mocks,
-      liveReads,
-    } = renamedIn(test, "tool", nameIn(snapshot, catalog));
+    const { input, at, timeZone = "UTC", context, history, mocks, liveReads } = underNamesOf(snapshot, stores, test);
     const agentTools = snapshot.tools.filter(({ inner }) => inner).map((tool) => tool.name);
     return {
       input,
@@ -42,14 +34,16 @@ export const caseOfTest = ({ catalog }: Stores, name: string, test: Test): Case 
       context,
       history,
       toldAt: at ? Date.parse(at) : undefined,
-      test: { mocks, liveReads, agentTools },
+      test: { mocks: await fitMocks(stores, snapshot, mocks), liveReads, agentTools },
     };
   },
   async judge(state, snapshot) {
-    const problems = problemsWithRun(renamedIn(test, "tool", nameIn(snapshot, catalog)).expect, state);
+    const problems = problemsWithRun(underNamesOf(snapshot, stores, test).expect, state);
     const { rubric } = test.expect;
     if (!rubric || state.ended?.status !== "succeeded") return { problems };
-    const problem = await problemByRubric(catalog.get("model", rubric.model).spec, rubric.text, state).catch(messageOf);
+    const problem = await problemByRubric(stores.catalog.get("model", rubric.model).spec, rubric.text, state).catch(
+      messageOf,
+    );
     return {
       judgedBy: rubric.model,
       problems: problem ? [...problems, `Judged by the model ${rubric.model}: ${problem}`] : problems,

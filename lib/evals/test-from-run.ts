@@ -5,6 +5,7 @@ import { toolNamed } from "../prompt/tool-lookup";
 import { apologyFor } from "../prompt/transcript";
 import { backgroundOf } from "../runner/background";
 import type { Stores } from "../runner/live-run";
+import { withWholeResults } from "./long-mocks";
 
 const PROSE = /\S\s+\S+\s+\S|\p{sc=Han}{8}/u;
 
@@ -37,7 +38,7 @@ export async function testFromRun(stores: Stores, state: RunState): Promise<Test
   const { snapshot, earlier } = await backgroundOf(stores, state);
   const namesById = new Map(stores.catalog.list("tool").map(({ id, name }) => [id, name]));
   const presentName = (name: string) => namesById.get(toolNamed(snapshot, name)?.id ?? "") ?? name;
-  const asked = toolCallsOf(state).map((call) => ({
+  const asked = (await withWholeResults(stores, toolCallsOf(state))).map((call) => ({
     tool: presentName(call.command.name),
     body: inputsToExpect(call),
     result: call.result,

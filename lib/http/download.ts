@@ -6,7 +6,7 @@ export class Download {
   constructor(
     readonly fileName: string,
     readonly contentType: string,
-    readonly chunks: AsyncIterable<string> | Iterable<string>,
+    readonly chunks: AsyncIterable<string | Uint8Array> | Iterable<string>,
   ) {}
 }
 

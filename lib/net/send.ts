@@ -17,6 +17,8 @@ export type Outgoing = {
 export type Incoming = Dispatcher.ResponseData & {
   /** A 303 came on the way, so the request was carried out, whatever became of the page that it pointed at. */
   accepted?: boolean;
+  /** Where the redirects led. */
+  url?: URL;
 };
 
 const MAX_REDIRECTS = 5;
@@ -36,7 +38,7 @@ export async function send(first: Outgoing): Promise<Incoming> {
     });
     accepted ||= response.statusCode === 303;
   }
-  return Object.assign(response, { accepted });
+  return Object.assign(response, { accepted, url: request.url });
 }
 
 async function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0, once }: Outgoing): Promise<Incoming> {

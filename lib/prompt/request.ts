@@ -1,6 +1,12 @@
 import type { Asked } from "../core/events";
 import { stringifyJson } from "../core/json";
-import { type Message, type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../core/model-request";
+import {
+  type Message,
+  type ModelRequest,
+  type OfferedTool,
+  REQUEST_VERSION,
+  type RequestVersion,
+} from "../core/model-request";
 import type { RunState, Step } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
 import type { Describable } from "./describe";
@@ -8,7 +14,7 @@ import { wireNameOf } from "./names";
 import { offeredTools } from "./offered-tools";
 import { replySchemaOf } from "./reply-schema";
 import { estimateTokens } from "./tokens";
-import { type Opening, openingText, runMessages, stepMessages, suppliedExchanges } from "./transcript";
+import { type Opening, openingText, refusedMessages, runMessages, stepMessages, suppliedExchanges } from "./transcript";
 
 /** Everything that a request is made from. The runner and the viewer build it the same way, so none is ever stored. */
 export type Situation = { snapshot: Snapshot; earlier: RunState[]; run: { started: Opening; steps: Step[] } };
@@ -38,8 +44,14 @@ function withResultsCut(step: Step, length: number): Step {
 }
 
 /** What was said before this run, oldest first, in the parts that are kept or dropped whole. */
-const earlierExchanges = ({ snapshot: { protocol }, earlier, run }: Situation): Message[][] => [
-  ...earlier.flatMap((state) => [...suppliedExchanges(state.started, protocol), runMessages(state, protocol)]),
+const earlierExchanges = (
+  { snapshot: { protocol }, earlier, run }: Situation,
+  version: RequestVersion = REQUEST_VERSION,
+): Message[][] => [
+  ...earlier.flatMap((state) => [
+    ...suppliedExchanges(state.started, protocol),
+    (version > 1 && state.ended?.error?.code === "model_refused" ? refusedMessages : runMessages)(state, protocol),
+  ]),
   ...suppliedExchanges(run.started, protocol),
 ];
 
@@ -57,7 +69,7 @@ export function requestOf(situation: Situation, asked: Partial<Asked> = {}): Mod
     tools: snapshot.protocol === "native" ? offered.map(offer) : [],
     replySchema: asked.withoutSchema ? undefined : replySchemaOf(snapshot, offered),
     messages: [
-      ...earlierExchanges(situation).slice(runs).flat(),
+      ...earlierExchanges(situation, asked.requestVersion).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },
       ...kept.flatMap((step) => stepMessages(step, snapshot.protocol)),
     ],

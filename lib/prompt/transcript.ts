@@ -143,3 +143,11 @@ export function runMessages(run: RunState, protocol: Protocol): Message[] {
   const messages = [user(openingText(run.started)), ...run.steps.flatMap((step) => stepMessages(step, protocol))];
   return messages.at(-1)?.role === "assistant" ? messages : [...messages, answered(apologyFor(run), protocol)];
 }
+
+/** A provider goes on refusing for as long as what it refused is in the history, so only the run's changes are told. */
+export function refusedMessages({ steps }: RunState, protocol: Protocol): Message[] {
+  const changes = steps.flatMap(({ calls }) => calls).filter(({ effect, ms }) => effect !== "read" && ms !== undefined);
+  const names = [...new Set(changes.map(({ command }) => command.name))];
+  const told = names.length > 0 ? ` Before that I had called ${names.join(", ")}, which may have taken effect.` : "";
+  return [user("[A message was removed here.]"), answered(`I declined to go on with that.${told}`, protocol)];
+}

@@ -47,7 +47,8 @@ export async function replyOfInner(db: Database, id: string, state: RunState, ca
     const why = ended.error?.code === NEEDS_INPUT ? `it asks: ${ended.error.message}` : ended.error?.message;
     return {
       isError: true,
-      text: `${state.started.agent} did not finish: ${why ?? cause ?? "it was stopped."}\n${changesForModel(changes)}`,
+      text: "",
+      heading: `${state.started.agent} did not finish: ${why ?? cause ?? "it was stopped."}\n${changesForModel(changes)}`,
       undecided: changes.some(isUndecided),
     };
   }

@@ -2,11 +2,11 @@ import type { Tool } from "../core/definitions/tool";
 import type { Result } from "../core/events";
 import type { JsonObject } from "../core/json";
 import { DEFAULTS } from "../core/limits";
-import { PROVIDERS } from "../core/providers";
 import { Refusal } from "../core/refusal";
 import type { Call, RunState } from "../core/run-state";
 import type { Snapshot } from "../core/snapshot";
 import { logger } from "../log/logger";
+import { contextWindowFor } from "../models/price-list";
 import { type ReadResultInput, resultIdOf } from "../prompt/read-result";
 import { toolNamed } from "../prompt/tool-lookup";
 import { loadFile, saveFile } from "../store/files";
@@ -22,9 +22,9 @@ import type { Stores } from "./live-run";
  * The most characters of a result that the model is handed at once. By default that is no more than its window has
  * tokens, so that one result fills about a third of the window at most.
  */
-export function resultLimit({ catalog }: Stores, snapshot: Snapshot, tool?: Tool): number {
+export async function resultLimit({ catalog }: Stores, snapshot: Snapshot, tool?: Tool): Promise<number> {
   const model = catalog.withId("model", snapshot.model.id)?.spec;
-  const window = model && (model.contextWindow ?? PROVIDERS[model.provider].contextWindow);
+  const window = model && (await contextWindowFor(model));
   return tool?.maxResultLength ?? Math.min(DEFAULTS.maxResultLength, window ?? Infinity);
 }
 
@@ -69,7 +69,7 @@ export async function readResult(
   }
   try {
     const bytes = await loadFile(stores.db, call.file);
-    const limit = resultLimit(stores, snapshot, toolNamed(snapshot, call.command.name));
+    const limit = await resultLimit(stores, snapshot, toolNamed(snapshot, call.command.name));
     const content = await inThread("readPart", { bytes, input, limit }, { timeoutMs: LONG_TEXT_TIMEOUT_MS });
     return { isError: false, content };
   } catch (error) {

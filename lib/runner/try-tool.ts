@@ -8,6 +8,7 @@ import { effectOf, openSchemaOf, withoutBound } from "../core/tool-rules";
 import { problemWithInput } from "../schema/validate";
 import type { Caller } from "../tools/bindings";
 import { execute } from "../tools/execute";
+import { asTried } from "../tools/results/tried";
 import { replyOfInner } from "./inner-run";
 import type { Stores } from "./live-run";
 import type { Runner } from "./runner";
@@ -29,7 +30,7 @@ export async function tryTool(
   if (problem) return { isError: true, content: `Invalid input for ${tool.name}: ${problem}.`, ms: 0 };
 
   const elapsed = stopwatch();
-  const { result, exchange, unanswered } = await execute(tool, body, {
+  const execution = await execute(tool, body, {
     caller,
     signal: new AbortController().signal,
     idempotencyKey: randomUUID(),
@@ -40,6 +41,7 @@ export async function tryTool(
       return replyOfInner(stores.db, id, state);
     },
   });
+  const { result, exchange, unanswered } = await asTried(tool, execution);
   const doubt = unanswered && (effectOf(tool) !== "read" || tool.inner) ? " It may or may not have taken effect." : "";
   return { ...result, content: result.content + doubt, exchange, ms: elapsed() };
 }

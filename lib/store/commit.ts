@@ -44,6 +44,15 @@ function noticesOf(db: Database, commits: Commit[]): Prisma.PrismaPromise<unknow
   ];
 }
 
+function filesNamedIn(event: RunEvent): string[] {
+  if (event.type === "started") return event.test?.mocks.flatMap(({ file }) => file ?? []) ?? [];
+  return event.type === "call-finished" && event.file ? [event.file] : [];
+}
+
+/** A run holds every file that its events name, also those that came from a fork's origin or with a test's mocks. */
+const runFilesOf = ({ id, events }: Commit) =>
+  [...new Set(events.flatMap(filesNamedIn))].map((fileId) => ({ runId: id, fileId }));
+
 export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaPromise<unknown>[] {
   // A run's row is brought up to date only when its status changes.
   const summarised = commits.filter(({ log, state }) => log.savedStatus !== statusOf(state));
@@ -69,6 +78,8 @@ export function statementsOf(db: Database, commits: Commit[]): Prisma.PrismaProm
     ...insertRows(db, "Run", created.map(rowOf)),
     // These keys refuse a second writer, and a run that has been deleted.
     ...insertRows(db, "EventBatch", batches),
+    // And this one, a file that has been deleted.
+    ...insertRows(db, "RunFile", commits.flatMap(runFilesOf), { key: ["runId", "fileId"], update: ["fileId"] }),
     ...insertRows(db, "Run", changed.map(rowOf), { key: ["id"], update: PROGRESS_COLUMNS }),
     ...insertRows(
       db,

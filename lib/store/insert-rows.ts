@@ -9,6 +9,7 @@ type Rows = {
   Run: Prisma.RunCreateManyInput;
   EventBatch: Prisma.EventBatchCreateManyInput;
   Notice: Prisma.NoticeCreateManyInput;
+  RunFile: Prisma.RunFileCreateManyInput;
   ToolUse: Prisma.ToolUseCreateManyInput;
 };
 

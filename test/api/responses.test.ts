@@ -75,6 +75,14 @@ describe("a web page", () => {
     );
   });
 
+  test("has its links resolved against where a redirect led", async () => {
+    const { content, backend } = await tried([
+      [301, { location: "/help/" }],
+      [200, HTML, '<a href="fees">Fees</a>'],
+    ]);
+    expect(content).toBe(`[Fees](${backend.url}/help/fees)`);
+  });
+
   test("shows no secret, however it spells one", async () => {
     const auth = { type: "bearer", token: "sk_live_0123456789" };
     const { content } = await tried([[200, HTML, "<p>sk_live_0123456789 sk&#95;live_0123456789</p>"]], {}, { auth });

@@ -45,6 +45,15 @@ test("a workspace moves to PostgreSQL whole, is backed up there, and is restored
     wait: true,
   });
   const [finished, waiting, key] = [await stage.run("你好"), await stage.run("Pay."), await before.keyOf("operator")];
+  // A file of several parts.
+  const long = "é\0".repeat(150_000);
+  const lister = await before.scenario({
+    tools: { list: {} },
+    backend: () => long,
+    script: [call("list"), answer("Listed.")],
+  });
+  const listed = await lister.run();
+  const file = `/runs/${listed.id}/files/${listed.steps[0].calls[0].file}`;
   const [cookie] = (await fetch(before.cli("link"), { redirect: "manual" })).headers.getSetCookie()[0].split(";");
   const paths = ["/runs?kind=test&limit=1000", "/runs", "/agents", "/keys", `/runs/${finished.id}/export`];
   const everything = (reins) => Promise.all(paths.map(async (path) => (await reins.request("GET", path)).text));
@@ -67,6 +76,7 @@ test("a workspace moves to PostgreSQL whole, is backed up there, and is restored
 
   const after = await serverWith({ dataFolder: before.folder, env });
   expect(await everything(after)).toEqual(stored);
+  expect((await after.api("GET", file)) === long).toBe(true);
   expect((await fetch(`${after.url}/api/v1/me`, { headers: { cookie } })).status).toBe(200);
   expect(() => cli({ ...after.settings, REINS_SECRET: "not the server's key" }, "link")).toThrow(
     "another encryption key",
@@ -84,6 +94,7 @@ test("a workspace moves to PostgreSQL whole, is backed up there, and is restored
     expect(cli({ ...env, REINS_DATA: dataFolder }, "restore", archive)).toContain("now cancelled: 1");
     const restored = await serverWith({ dataFolder, env });
     expect(await restored.api("GET", `/runs/${finished.id}`)).toEqual(finished);
+    expect((await restored.api("GET", file)) === long).toBe(true);
     expect((await restored.api("GET", `/runs/${waiting.id}`)).error.code).toBe("restored");
   }
 

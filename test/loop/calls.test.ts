@@ -80,10 +80,10 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
     expect(backend.requests.map(({ url }) => url)).toEqual(["/files/a%2Fb%3Fc%23d"]);
   });
 
-  test("a result of megabytes is cut at 50,000 characters, with a note", async () => {
+  test("a result of megabytes is shortened to 50,000 characters, with a note", async () => {
     const { results, model } = await runWith({ backend: sending("text/plain", "x".repeat(5e6)) });
-    expect(results[0].content.match(/^x+/)[0]).toHaveLength(50_000);
-    expect(model.lastMessage().content).toMatch(/Cut: .* 5000000 characters/);
+    expect(results[0].content.length).toBeLessThanOrEqual(50_000);
+    expect(model.lastMessage().content).toMatch(/has 5000000 characters in all.*x{49000}/s);
   });
 
   test.each([

@@ -23,6 +23,7 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
   });
 
   test("a result that alone is larger than the window is cut to fit", async () => {
+    const tools = { lookup: { maxResultLength: 50_000 } };
     const setUp = { tools, script: longRun(1), backend: () => "x".repeat(40_000), model: { contextWindow: 4000 } };
     const stage = await scenario({ ...setUp, agent: { protocol } });
     expect((await stage.run()).steps[1].dropped.resultLength).toBeLessThan(9000);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ADMIN_KEY } from "../support/reins";
 import { resultsOf } from "../support/scenario";
 import { answer, call, calls } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
@@ -148,4 +149,56 @@ test("a change's result is recorded even if its file cannot be stored", async ()
   expect(run.status).toBe("succeeded");
   expect(JSON.parse(resultsOf(run)[0].content)._shortened).toMatch(/2000 rows.*Ask for less/);
   expect((await finished(run))[0].file).toBeUndefined();
+});
+
+test("a fork reads on in a step that it kept, also once its origin is gone", async () => {
+  const stage = await scenario({
+    tools: { issues: {} },
+    backend: () => page("Forked"),
+    script: [call("issues"), done, done, reading({ offset: 1999 }), done],
+  });
+  const origin = await stage.run();
+  const fork = await reins.api("POST", `/runs/${origin.id}/forks`, { keep: 1, wait: true });
+  await reins.api("DELETE", `/runs/${origin.id}`);
+  const later = await stage.run("And the last?", { conversation: fork.conversation });
+  expect(resultsOf(later)[0].content).toContain("Forked");
+});
+
+test("a test made from a run can be read on in another way, and needs neither the run nor the tool", async () => {
+  const stage = await scenario({
+    tools: { issues: {} },
+    backend: () => page("Kept"),
+    script: [call("issues"), done, call("issues"), reading({ where: "id=1999" }), done],
+  });
+  const run = await stage.run();
+  await reins.api("POST", `/runs/${run.id}/tests`, {});
+  await reins.api("DELETE", `/runs/${run.id}`);
+  const { outcomes } = await reins.api("POST", `/agents/${stage.name}/evaluations`, { kind: "tests", wait: true });
+  const [mocked, read] = resultsOf(await reins.api("GET", `/runs/${outcomes[0].run}`));
+  expect(mocked).toEqual(resultsOf(run)[0]);
+  expect(JSON.parse(read.content).rows).toEqual([page("Kept").items[1999]]);
+  expect(stage.backend.requests).toHaveLength(1);
+});
+
+test("the whole result is a download, only through its run and for those who may read that", async () => {
+  const whole = page("<script>alert(1)</script>");
+  const stage = await scenario({ tools: { issues: {} }, backend: () => whole, script: [call("issues"), done, done] });
+  const [run, other] = [await stage.run(), await stage.run()];
+  const download = ({ id }, key = ADMIN_KEY) =>
+    fetch(`${reins.url}/api/v1/runs/${id}/files/${run.steps[0].calls[0].file}`, {
+      headers: { authorization: `Bearer ${key}` },
+    });
+  const response = await download(run, await reins.keyOf("operator"));
+  expect(response.headers.get("content-disposition")).toMatch(/^attachment.*\.json$/);
+  expect(await response.json()).toEqual(whole);
+  expect((await download(other)).status).toBe(404);
+  const elsewhere = await reins.keyOf("operator", { agent: (await scenario({})).name });
+  expect((await download(run, elsewhere)).status).toBe(404);
+});
+
+test("Try it shortens a result, and gives the response in its own shape to choose fields from", async () => {
+  const stage = await scenario({ tools: { issues: {} }, backend: () => page("Tried", 10_000).items });
+  const { content, exchange } = await stage.try("issues");
+  expect(JSON.parse(content)._shortened).toMatch(/10000 rows.*Ask for less/);
+  expect(JSON.parse(exchange.response.body)[0]).toEqual({ id: 0, state: "open", title: "Tried" });
 });

@@ -4,7 +4,7 @@ import { clientFor } from "../../lib/models/formats";
 import { withStatus } from "../support/loopback";
 import { inputs } from "../support/scenario";
 import { sharedServer } from "../support/shared-server";
-import { startProvider } from "./speaking";
+import { sendStream, startProvider } from "./speaking";
 import { CLAUDE_THINKING } from "./vendor-rules";
 
 const { reins, scenario } = sharedServer();
@@ -144,4 +144,22 @@ test("a request too large for the account's rate is sent again with less history
   const { conversation } = await stage.run("word ".repeat(2000));
   expect((await stage.run("More.", { conversation })).output).toBe("Done.");
   expect(stage.requests.map(({ body }) => body.includes("word word"))).toEqual([true, true, false]);
+});
+
+test("a turn that Claude refused is not sent again, but its changes are told", async () => {
+  const refusal = (_, response) => sendStream(response, [{ type: "message_delta", delta: { stop_reason: "refusal" } }]);
+  const stage = await stageOn("messages", CLAUDE, [calling("pay"), refusal, done()], {
+    tools: { pay: { method: "POST", confirm: false } },
+  });
+  const { conversation, error } = await stage.run("Something forbidden.");
+  expect([error.code, (await stage.run("Hello.", { conversation })).output]).toEqual(["model_refused", "Done."]);
+  expect(stage.requests[2].body).not.toContain("forbidden");
+  expect(stage.requests[2].body).toContain("I had called pay");
+});
+
+test("a schema that is refused at the last attempt still gets one without it", async () => {
+  const failing = (status) => (_, response) => void response.writeHead(status, { "retry-after": "0" }).end();
+  const replies = [...[503, 503, 503, 400].map(failing), { text: "{}" }];
+  const agent = { outputSchema: { type: "object", additionalProperties: false } };
+  expect((await (await stageOn("messages", CLAUDE, replies, { agent })).run()).output).toBe("{}");
 });

@@ -12,6 +12,7 @@ import { sentRequest } from "../../runner/sent-request";
 import { watch } from "../../runner/watch";
 import { runIdFor } from "../../store/receipts";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
+import { resultDownload } from "../result-download";
 import { runSchema, showRun } from "../run-view";
 import { byId, caller, decisionFields, idempotencyKey, result, timeZone, versionName } from "../shapes";
 
@@ -102,6 +103,11 @@ export const runs = {
     .handler(async ({ input, context }) =>
       sentRequest(context, (await context.runner.read(input.id)).state, input.step),
     ),
+
+  file: operation("operator", "GET /runs/{id}/files/{file}", "Download the whole of a result that was shortened")
+    .meta(OF_A_RUN)
+    .input(byId.extend({ file: z.string() }))
+    .handler(({ input, context }) => resultDownload(context.db, input.id, input.file)),
 
   decide: operation("operator", "POST /runs/{id}/decisions", "Approve, edit and approve, or deny a waiting call")
     .meta(OF_A_RUN)

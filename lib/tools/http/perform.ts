@@ -79,7 +79,7 @@ async function sendRequest(action: ActionOf<"http">, input: JsonObject, context:
   const status = response.statusCode;
   const headers = Object.entries(response.headers).filter(([name]) => !UNRECORDED_HEADERS.has(name));
   exchange.response = { status, headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])) };
-  return { response, url: request.url };
+  return { response, url: response.url ?? request.url };
 }
 
 async function readText({ body, headers }: Incoming, url: URL): Promise<ActionReply> {
