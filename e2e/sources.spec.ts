@@ -39,7 +39,10 @@ async function calledByAgent(scenario, tool, input, tag = "made") {
   return resultsOf(await s.run())[0].content;
 }
 
-test("OpenAPI: choose by tag, with the connection prefilled", async ({ page, scenario }) => {
+test("OpenAPI: choose by tag, with the connection prefilled, and a second API of that title kept apart", async ({
+  page,
+  scenario,
+}) => {
   const { backend } = await scenario({ backend: () => ({ rooms: 3 }) });
   const document = {
     openapi: "3.1.0",
@@ -60,16 +63,46 @@ test("OpenAPI: choose by tag, with the connection prefilled", async ({ page, sce
   await page.waitForURL("/tools?tag=hotel");
   expect(await calledByAgent(scenario, "listRooms", {}, "hotel")).toBe('{"rooms":3}');
   expect(backend.requests[0].headers.authorization).toBe("Bearer hotel-token");
+
+  await addFrom(page, "OpenAPI document");
+  await field(page, "Or its text").fill(JSON.stringify({ ...document, servers: [], paths: { "/bills": { get: {} } } }));
+  await button(page, "Read it").click();
+  await field(page, "Address").fill(backend.url);
+  await field(page, "Token").fill("other-token");
+  await button(page, "Import 1 tool").click();
+  await page.waitForURL("/tools?tag=hotel_2");
 });
 
-test("cURL: choose what the model fills", async ({ page, scenario }) => {
+test("cURL: choose what the model fills and what is secret, then edit the keys", async ({ page, scenario }) => {
   const { backend } = await scenario({ backend: ({ url }) => ({ url }) });
   await addFrom(page, "cURL command");
-  await field(page, "Command").fill(`curl '${backend.url}/orders/42?lang=en' -H 'X-Api-Key: shop-key'`);
-  await field(page, "lang").uncheck();
+  await field(page, "Command").fill(
+    `curl '${backend.url}/orders/42?lang=en' -H 'X-Api-Key: shop-key' -H 'X-Shop: s1' -b a=1`,
+  );
+  await field(page, "lang").selectOption("Fixed");
+  await field(page, "X-Shop").selectOption("Secret");
+  await expect(page.getByText("Encrypted, and hidden")).toHaveCount(3);
   await create(page, "get_order");
   expect(await calledByAgent(scenario, "get_order", { order_id: "7" })).toBe('{"url":"/orders/7?lang=en"}');
-  expect(backend.requests[0].headers["x-api-key"]).toBe("shop-key");
+  expect(backend.requests[0].headers).toMatchObject({ "x-api-key": "shop-key", "x-shop": "s1", cookie: "a=1" });
+
+  await page.goto("/connections");
+  await page
+    .getByRole("row")
+    .filter({ hasText: "1 more key, 1 secret" })
+    .getByText(new URL(backend.url).host, { exact: true })
+    .click();
+  await field(page, "Authentication").selectOption("None");
+  await button(page, "Key for every call").click();
+  await field(page, "Key's name").fill("X-New");
+  await field(page, "Value of X-New").fill("new");
+  await button(page, "Save connection").click();
+  await expect(button(page, "Save connection")).toBeHidden();
+  await calledByAgent(scenario, "get_order", { order_id: "7" });
+  expect(Object.keys(backend.requests[1].headers).filter((name) => /^x-|cookie/.test(name))).toEqual([
+    "x-shop",
+    "x-new",
+  ]);
 });
 
 test("MCP: import, then read a changed description before it is taken", async ({ page, scenario, reins }) => {

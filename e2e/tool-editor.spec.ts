@@ -109,6 +109,10 @@ test("trying a change asks first, and its response is trimmed by ticking fields"
   await page.getByLabel("salary").uncheck();
   await expect(page.getByRole("region", { name: "Trimmed response" })).not.toContainText("salary");
   await button(page, "Keep these fields").click();
+  await button(page, "Choose fields to keep").click();
+  await expect(page.getByLabel("full name")).toBeChecked();
+  await expect(page.getByLabel("salary")).not.toBeChecked();
+  await button(page, "Cancel").click();
   await button(page, "Try it").click();
   await button(page, "Run it").click();
   await trial.getByRole("button", { name: "Raw" }).click();
@@ -211,4 +215,58 @@ test("a renamed input keeps its place, a group survives a change of type, and Ct
       inputSchema: { properties: { address } },
       action: { path: "/sites/{site}", inputs: { tenant_id: { in: "header", name: "X-Tenant" } } },
     });
+});
+
+test("a binding follows only a rename that a person made, goes with its input, and can become a secret", async ({
+  page,
+  reins,
+  scenario,
+}) => {
+  const text = { type: "string" };
+  const hook = "a1".repeat(12);
+  const s = await scenario({
+    tools: {
+      bound: {
+        path: `/hooks/${hook}`,
+        inputSchema: { properties: { customer: text, region: text, pin: text } },
+        bindings: { customer: { context: "id" }, region: { value: "eu" }, pin: { value: "4711" } },
+      },
+    },
+  });
+  await page.goto("/tools/bound");
+  await button(page, "Remove region").click();
+  await typeInMonaco(page, JSON.stringify({ properties: { note: text, pin: text } }));
+  await expect(page.getByLabel("Who supplies note")).toHaveValue("model");
+  await button(page, "From an example").click();
+  await page.getByLabel("Example", { exact: true }).fill('{"client":"c7","pin":"1"}');
+  await button(page, "Use these fields").click();
+  await button(page, "Save").click();
+  await expect(page.getByText(/Not saved.*what became of customer/)).toBeVisible();
+  await button(page, "It is now called…").click();
+  await page.getByRole("option", { name: "client" }).click();
+  await page.getByLabel("Name of client").fill("buyer");
+
+  await page.getByLabel("Who supplies pin").selectOption("A secret");
+  await button(page, "Add secret").click();
+  await expect(page.getByLabel("Who supplies pin")).toHaveValue("secret");
+  await button(page, "Move it into the connection").click();
+  await expect(page.getByLabel("Path", { exact: true })).toHaveValue("/hooks/{path_secret}");
+  expect((await save(page, reins, "bound")).bindings).toEqual({
+    buyer: { context: "id" },
+    pin: { secret: "pin" },
+    path_secret: { secret: "path_secret" },
+  });
+  await s.try("bound", {}, { context: { id: "c7" } });
+  expect(s.backend.requests[0].url).toBe(`/hooks/${hook}?buyer=c7&pin=4711`);
+
+  await page.goto("/tools");
+  await button(page, "New tool").click();
+  await page.getByLabel("Name", { exact: true }).fill("hook");
+  await page.getByLabel("What it does").fill("Posts.");
+  await page.getByLabel("Address").fill(`${s.backend.url}/hooks/${hook}`);
+  await button(page, "Create tool").click();
+  await page.waitForURL("/tools/hook");
+  expect(JSON.stringify(await reins.api("GET", "/tools/hook"))).not.toContain(hook);
+  await s.try("hook");
+  expect(s.backend.requests[1].url).toBe(`/hooks/${hook}`);
 });

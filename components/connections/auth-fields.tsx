@@ -19,13 +19,20 @@ function blank(type: Auth["type"]): Auth {
   return type === "bearer" ? { type } : { type: "none" };
 }
 
+export const KEY_PLACES = { header: "A header", query: "The query", cookie: "A cookie", body: "The body" };
+
 type Props = { auth: Auth; baseUrl: string; stored?: StoredConnection; onChange(auth: Auth): void };
 
-export function AuthFields({ auth, onChange, ...place }: Props) {
+/** `onlyKeys` says that keys are sent although `auth` is none, which must then not be shown as "None". */
+export function AuthFields({ auth, onlyKeys, onChange, ...place }: Props & { onlyKeys?: boolean }) {
   return (
     <>
       <Field label="Authentication">
-        <Select value={auth.type} options={AUTH_LABELS} onChange={(type) => onChange(blank(type))} />
+        <Select<Auth["type"] | "keys">
+          value={onlyKeys ? "keys" : auth.type}
+          options={{ ...AUTH_LABELS, ...(onlyKeys && { keys: "The keys below" }) }}
+          onChange={(type) => type !== "keys" && onChange(blank(type))}
+        />
       </Field>
       {auth.type === "bearer" && (
         <SecretField
@@ -40,11 +47,7 @@ export function AuthFields({ auth, onChange, ...place }: Props) {
         <>
           <div className="grid grid-cols-2 gap-3">
             <Field label="Sent in">
-              <Select
-                value={auth.in}
-                options={{ header: "A header", query: "The query", cookie: "A cookie", body: "The body" }}
-                onChange={(where) => onChange({ ...auth, in: where })}
-              />
+              <Select value={auth.in} options={KEY_PLACES} onChange={(where) => onChange({ ...auth, in: where })} />
             </Field>
             <Field label="Under the name">
               <Input required value={auth.name} onChange={(name) => onChange({ ...auth, name })} />

@@ -3,11 +3,11 @@ import { PlugZap } from "lucide-react";
 import type { Connection } from "@/lib/core/definitions/connection";
 import { STDIO } from "@/lib/core/http-words";
 import { api, queries, type StoredConnection } from "../data/api";
-import { SecretField } from "../definitions/secret-field";
 import { Button } from "../ui/button";
 import { Checkbox, Field, Input } from "../ui/field";
 import { Notice } from "../ui/states";
 import { AuthFields, LoginFields } from "./auth-fields";
+import { MoreSecrets } from "./more-secrets";
 
 export const CONNECTION_KINDS: Record<Connection["kind"], { label: string; example: string; hint: string }> = {
   http: {
@@ -89,18 +89,18 @@ export function ConnectionFields({ value, stored, onChange }: Props) {
           onChange={(auth) => edit({ auth })}
         />
       ) : (
-        !baseUrl.startsWith(STDIO) && <AuthFields auth={auth} {...place} onChange={(auth) => edit({ auth })} />
+        !baseUrl.startsWith(STDIO) && (
+          <>
+            <AuthFields
+              auth={auth}
+              onlyKeys={auth.type === "none" && moreKeys.length > 0}
+              {...place}
+              onChange={(auth) => edit({ auth, ...(auth.type === "none" && { moreKeys: [] }) })}
+            />
+            <MoreSecrets value={value} stored={stored} edit={edit} />
+          </>
+        )
       )}
-      {moreKeys.map((more, i) => (
-        <SecretField
-          key={`${more.in} ${more.name}`}
-          label={`${more.name}, sent in the ${more.in}`}
-          value={more.key}
-          baseUrl={baseUrl}
-          stored={stored}
-          onChange={(key) => edit({ moreKeys: moreKeys.with(i, { ...more, key }) })}
-        />
-      ))}
       {kind === "mcp" && (
         <Checkbox value={value.trustHints} onChange={(trustHints) => edit({ trustHints })}>
           Trust it: tools that it calls read-only run without asking

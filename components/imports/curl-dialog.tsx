@@ -1,13 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { asText } from "@/lib/core/json";
 import { uniqueName } from "@/lib/core/unique-name";
 import { api, queries } from "../data/api";
 import { useConnections } from "../data/lists";
 import { useDebounced } from "../data/use-debounced";
 import { FormDialog } from "../ui/dialog";
-import { Checkbox, CodeArea, Field, Select } from "../ui/field";
+import { CodeArea, Field, Select } from "../ui/field";
 import { Notice } from "../ui/states";
+import { CurlValues, type Use, usesOf } from "./curl-values";
 import { type Purpose, PurposeFields } from "./purpose-fields";
 import { useCreateTool } from "./use-create-tool";
 import type { DialogProps } from "./use-import";
@@ -17,16 +17,19 @@ const EXAMPLE = "curl https://api.example.com/orders/1042 -H 'Authorization: Bea
 export function CurlDialog({ onClose }: DialogProps) {
   const [command, setCommand] = useState("");
   const [typed, setTyped] = useState<Partial<Purpose>>({});
-  const [ticks, setTicks] = useState(new Map<string, boolean>());
+  const [chosen, setChosen] = useState(new Map<string, Use>());
   const [picked, setPicked] = useState<string>();
   const settled = useDebounced(command);
+  const secret = Object.fromEntries(
+    [...chosen].flatMap(([input, use]) => (use === "model" ? [] : [[input, use === "secret"]])),
+  );
   const {
     data: read,
     error,
     isPlaceholderData,
   } = useQuery(
     queries.imports.previewCurl.queryOptions({
-      input: { command: settled },
+      input: { command: settled, secret },
       enabled: settled.trim() !== "",
       placeholderData: keepPreviousData,
       retry: false,
@@ -42,11 +45,13 @@ export function CurlDialog({ onClose }: DialogProps) {
   const connection =
     picked && [newName, ...covering].includes(picked) ? picked : (!hasSecret && covering[0]) || newName;
   const purpose = { name: read?.name ?? "", description: "", tags: [], ...typed };
-  const fill = read?.values
-    .filter(({ input, value, suggested }) => value === undefined || (ticks.get(input) ?? suggested))
-    .map(({ input }) => input);
+  const fill = read && usesOf(read, chosen).flatMap(({ input, use }) => (use === "model" ? input : []));
+  const present = new Set(read && usesOf(read, chosen).map(({ input }) => input));
+  const marks = Object.fromEntries(Object.entries(secret).filter(([input]) => present.has(input)));
   const create = useCreateTool(
-    async () => (await api.imports.curl({ ...purpose, name: purpose.name.trim(), command, connection, fill })).tool,
+    async () =>
+      (await api.imports.curl({ ...purpose, name: purpose.name.trim(), command, connection, fill, secret: marks }))
+        .tool,
   );
   const credentials = hasSecret
     ? "The command's credentials move into it, encrypted."
@@ -72,31 +77,7 @@ export function CurlDialog({ onClose }: DialogProps) {
       <Notice>{error?.message}</Notice>
       {read && (
         <>
-          {read.values.length > 0 && (
-            <fieldset className="min-w-0">
-              <legend className="mb-1 text-xs font-medium">
-                Tick what the model fills in. The rest is always sent as it is here.
-              </legend>
-              <div className="max-h-56 divide-y overflow-y-auto rounded-md border">
-                {read.values.map(({ input, in: place, value }) => (
-                  <div key={input} className="grid grid-cols-[1fr_5rem_2fr] items-center gap-3 px-3 py-1 text-xs">
-                    <Checkbox
-                      className="font-mono"
-                      disabled={value === undefined}
-                      value={fill?.includes(input)}
-                      onChange={(ticked) => setTicks(new Map(ticks).set(input, ticked))}
-                    >
-                      {input}
-                    </Checkbox>
-                    <span className="text-muted">{place}</span>
-                    <bdi className="truncate">
-                      {value === undefined ? "A placeholder or a secret, so it is not kept" : asText(value)}
-                    </bdi>
-                  </div>
-                ))}
-              </div>
-            </fieldset>
-          )}
+          <CurlValues preview={read} chosen={chosen} isStored={connection !== newName} onChange={setChosen} />
           <PurposeFields value={purpose} onChange={(patch) => setTyped({ ...typed, ...patch })} />
           <Field
             label="Connection"

@@ -28,7 +28,10 @@ export function OpenApiChoices({ source, preview: first, onClose }: Props) {
   const newName = uniqueName(label, (name) => existing.some((other) => other.name === name));
   const [connection, setConnection] = useState(first.importedThrough ?? NEW);
   const [draft, setDraft] = useState(first.connection);
-  const [tags, setTags] = useState([label]);
+  const [typedTags, setTags] = useState<string[]>();
+  // A second API of the same title gets a tag of its own, or the first one's agents would gain its tools.
+  const through = connection || newName;
+  const tags = typedTags ?? [through.replace(/_\d+$/, "") === label ? through : label];
   // What counts as new or changed depends on the connection.
   const compare = useMutation({
     mutationFn: (name: string) => api.imports.previewOpenApi({ ...source, connection: name || newName }),

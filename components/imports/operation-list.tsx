@@ -124,7 +124,7 @@ export function OperationList({
         })}
       </div>
       {skipped.length > 0 && (
-        <Disclosure label={`${skipped.length} cannot be imported`}>
+        <Disclosure open={operations.length === 0 || marksNew} label={`${skipped.length} cannot be imported`}>
           <ul className="max-h-40 space-y-1 overflow-y-auto text-xs wrap-anywhere">
             {skipped.map(({ operation, reason }) => (
               <li key={operation}>

@@ -80,9 +80,9 @@ export function withFieldRenamed(group: JsonObject, from: string, to: string): J
   return { ...group, properties, ...(group.required ? { required: requiredOf(group).map(rename) } : {}) };
 }
 
-export function withNewField(group: JsonObject): JsonObject {
+export function withNewField(group: JsonObject, reserved: string[] = []): JsonObject {
   let number = 1;
-  while (Object.hasOwn(propertiesOf(group), `input${number}`)) number++;
+  while (Object.hasOwn(propertiesOf(group), `input${number}`) || reserved.includes(`input${number}`)) number++;
   return withField(group, `input${number}`, FIELD_TYPES.text.schema);
 }
 

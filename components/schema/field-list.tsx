@@ -21,7 +21,17 @@ import {
   withType,
 } from "./field-edits";
 
+/** A field that was renamed, or without `to`, removed. */
+export type FieldMove = { from: string; to?: string };
+
 type Props = { schema: JsonObject; onChange(schema: JsonObject): void };
+
+type ListProps = {
+  schema: JsonObject;
+  /** Names that no field may take, though the schema does not have them. */
+  reserved?: string[];
+  onChange(schema: JsonObject, move?: FieldMove): void;
+};
 
 const TYPE_OPTIONS = Object.entries(FIELD_TYPES).map(([type, { label }]): [FieldType, string] => [
   type as FieldType,
@@ -80,7 +90,7 @@ function TypeDetails({ schema, name, onChange }: Props & { name: string }) {
       )}
       {type === "object" && (
         <div className="ms-1 border-s-2 ps-3 pt-1">
-          <FieldList schema={schema} parent={name} onChange={onChange} />
+          <FieldList schema={schema} parent={name} onChange={(changed) => onChange(changed)} />
         </div>
       )}
       {hidden.length > 0 && <p className="text-xs text-muted">Also in the JSON: {hidden.join(", ")}</p>}
@@ -88,16 +98,17 @@ function TypeDetails({ schema, name, onChange }: Props & { name: string }) {
   );
 }
 
-function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
+function FieldRow({ schema: group, name, reserved = [], onChange }: ListProps & { name: string }) {
   // Holds a name that cannot be used yet. One of digits alone would move its row, and the cursor with it, to the top.
   const [typed, setTyped] = useState<string>();
   const field = asSchema(propertiesOf(group)[name]);
   const setField = (changed: JsonObject) => onChange(withField(group, name, changed));
-  const isTaken = (other: string) => other !== name && Object.hasOwn(propertiesOf(group), other);
+  const isTaken = (other: string) =>
+    other !== name && (Object.hasOwn(propertiesOf(group), other) || reserved.includes(other));
   function rename(to: string, finished = false) {
     const usable = to !== "" && !isTaken(to) && (finished || ![name, to].some((text) => /^\d+$/.test(text)));
     setTyped(usable || finished ? undefined : to);
-    if (usable) onChange(withFieldRenamed(group, name, to));
+    if (usable) onChange(withFieldRenamed(group, name, to), { from: name, to });
   }
   return (
     <li className="flex flex-col gap-1.5 border-b pb-3">
@@ -119,7 +130,12 @@ function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
         >
           Required
         </Checkbox>
-        <IconButton small label={`Remove ${name}`} icon={X} onClick={() => onChange(withoutField(group, name))} />
+        <IconButton
+          small
+          label={`Remove ${name}`}
+          icon={X}
+          onClick={() => onChange(withoutField(group, name), { from: name })}
+        />
       </div>
       {typed && isTaken(typed) && <p className="text-xs text-failed">Another field has that name.</p>}
       <TextArea
@@ -134,16 +150,16 @@ function FieldRow({ schema: group, name, onChange }: Props & { name: string }) {
   );
 }
 
-export function FieldList({ schema, parent, onChange }: Props & { parent?: string }) {
+export function FieldList({ schema, parent, reserved, onChange }: ListProps & { parent?: string }) {
   return (
     <div className="flex flex-col items-start gap-3">
       <ul className="flex w-full flex-col gap-3 empty:hidden">
         {Object.keys(propertiesOf(schema)).map((name, place) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a row must keep its focus while its name is typed.
-          <FieldRow key={place} schema={schema} name={name} onChange={onChange} />
+          <FieldRow key={place} schema={schema} name={name} reserved={reserved} onChange={onChange} />
         ))}
       </ul>
-      <Button small icon={Plus} onClick={() => onChange(withNewField(schema))}>
+      <Button small icon={Plus} onClick={() => onChange(withNewField(schema, reserved))}>
         {parent ? `Add a field to ${parent}` : "Add a field"}
       </Button>
     </div>

@@ -7,20 +7,24 @@ import { CodeEditor } from "../ui/code-editor";
 import { FormDialog } from "../ui/dialog";
 import { Field, TextArea } from "../ui/field";
 import { Notice } from "../ui/states";
-import { FieldList } from "./field-list";
+import { FieldList, type FieldMove } from "./field-list";
 import { inferSchema } from "./infer-schema";
 import { readSchemaText, schemaToText } from "./schema-text";
 
-type Props = { text: string; onChange(text: string): void };
+type Props = { text: string; onChange(text: string, move?: FieldMove): void };
 
 /** The same schema as a list of fields and as JSON. The text is the truth, so nothing typed is ever lost. */
-export function SchemaEditor({ label, text, onChange }: Props & { label: string }) {
+export function SchemaEditor({ label, text, reserved, onChange }: Props & { label: string; reserved?: string[] }) {
   const { schema, problem } = useMemo(() => readSchemaText(text), [text]);
   return (
     <div className="@container">
       <div className="grid gap-4 @2xl:grid-cols-2">
         {schema ? (
-          <FieldList schema={schema} onChange={(changed) => onChange(schemaToText(changed))} />
+          <FieldList
+            schema={schema}
+            reserved={reserved}
+            onChange={(changed, move) => onChange(schemaToText(changed), move)}
+          />
         ) : (
           <Notice className="self-start">{problem} The fields come back once it is fixed.</Notice>
         )}
@@ -28,7 +32,7 @@ export function SchemaEditor({ label, text, onChange }: Props & { label: string 
           label={label}
           kind="schema"
           value={text}
-          onChange={onChange}
+          onChange={(typed) => onChange(typed)}
           className="max-h-[75vh] min-h-72 @max-2xl:order-first"
         />
       </div>

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { ActionOf } from "@/lib/core/definitions/actions";
 import type { ApiKey, Auth } from "@/lib/core/definitions/connection";
+import type { Tool } from "@/lib/core/definitions/tool";
 import { pathInputsOf } from "@/lib/core/tool-rules";
 import { uniqueName } from "@/lib/core/unique-name";
 import { AuthFields } from "../connections/auth-fields";
@@ -8,12 +9,12 @@ import { api, type StoredTool } from "../data/api";
 import { useConnections } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
-import { Field, Input, Select, TextArea } from "../ui/field";
+import { Checkbox, Field, Input, Select, TextArea } from "../ui/field";
 import { listed } from "../ui/format";
-import { Notice } from "../ui/states";
 import { METHOD_OPTIONS } from "./actions/action-kinds";
 import { DESCRIPTION_EXAMPLE } from "./purpose-section";
 import { splitAddress } from "./split-address";
+import { withoutSecrets } from "./typed-secrets";
 
 type Props = { tags?: string[]; onCreated(tool: StoredTool): void; onClose(): void };
 
@@ -25,7 +26,13 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
   const [address, setAddress] = useState("");
   const [auth, setAuth] = useState<Auth>({ type: "none" });
   const connections = useConnections();
-  const target = splitAddress(address.trim(), connections.data ?? []);
+  const [encrypts, setEncrypts] = useState(true);
+  const target = splitAddress(address.trim(), connections.data ?? [], encrypts);
+  const { rest, secrets } = withoutSecrets({ path: target?.path ?? "" }, pathInputsOf(address));
+  const suspects = [
+    ...(target?.keys.map((key) => key.name) ?? []),
+    ...secrets.map(({ input }) => (input.startsWith("path_secret") ? "a part of the path" : input)),
+  ];
 
   async function connect({ baseUrl, keys }: { baseUrl: string; keys: ApiKey[] }): Promise<string> {
     const isTaken = (other: string) => connections.data?.some((connection) => connection.name === other) ?? false;
@@ -43,11 +50,22 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
     return saved.name;
   }
 
+  async function bind(connection: string): Promise<Tool["bindings"]> {
+    const bindings: Tool["bindings"] = {};
+    for (const { input, value } of secrets) {
+      bindings[input] = encrypts
+        ? await api.connections.addSecret({ name: connection, secret: input, value })
+        : { value: decodeURIComponent(value), notSecret: true };
+    }
+    return secrets.length > 0 ? bindings : undefined;
+  }
+
   const create = useAction(
     async () => {
       if (address.trim() && !target)
         throw new Error("The address must start with https:// or http://, and have no {input} in its host.");
-      const inputs = [...new Set(pathInputsOf(target?.path ?? ""))];
+      const connection = target && (target.connection ?? (await connect(target)));
+      const inputs = [...new Set(pathInputsOf(rest.path))];
       return api.tools.save({
         name: name.trim(),
         revision: 0,
@@ -58,14 +76,8 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
           properties: Object.fromEntries(inputs.map((input) => [input, { type: "string" }])),
           required: inputs,
         },
-        action: target
-          ? {
-              kind: "http",
-              connection: target.connection ?? (await connect(target)),
-              method,
-              path: target.path,
-            }
-          : { kind: "fixed", reply: "Done." },
+        action: connection ? { kind: "http", connection, method, path: rest.path } : { kind: "fixed", reply: "Done." },
+        bindings: connection ? await bind(connection) : undefined,
       });
     },
     {
@@ -105,10 +117,11 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
           />
         </Field>
       </div>
-      <Notice tone="info">
-        {target?.keys[0] &&
-          `${listed(target.keys.map((key) => key.name))} will be moved into a new connection, and encrypted.`}
-      </Notice>
+      {suspects.length > 0 && (
+        <Checkbox value={encrypts} onChange={setEncrypts}>
+          Keep {listed([...new Set(suspects)])} secret, encrypted in the connection
+        </Checkbox>
+      )}
       {target && !target.connection && target.keys.length === 0 && (
         <AuthFields auth={auth} baseUrl={target.baseUrl} onChange={setAuth} />
       )}

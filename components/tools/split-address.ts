@@ -1,5 +1,5 @@
-import { isCredential } from "@/lib/core/credential-names";
 import type { ApiKey } from "@/lib/core/definitions/connection";
+import { isNamedSecret } from "@/lib/core/likely-secrets";
 import type { StoredConnection } from "../data/api";
 
 const base = ({ baseUrl }: StoredConnection) => baseUrl.replace(/\/+$/, "");
@@ -9,7 +9,10 @@ function withoutKeys(address: string): { rest: string; keys: ApiKey[] } {
   const [front = "", query = ""] = address.split(/\?(.*)/);
   const pairs = query.split("&").filter(Boolean);
   const parsed = (pair: string) => [...new URLSearchParams(pair.replaceAll("+", "%2B"))][0] ?? ["", ""];
-  const secret = pairs.filter((pair) => isCredential("query", parsed(pair)[0]) && !/[{}]/.test(pair));
+  const secret = pairs.filter((pair) => {
+    const [name, value] = parsed(pair);
+    return isNamedSecret({ in: "query", name, value }) && !/[{}]/.test(pair);
+  });
   const others = pairs.filter((pair) => !secret.includes(pair));
   return {
     rest: others.length > 0 ? `${front}?${others.join("&")}` : front,
@@ -18,8 +21,8 @@ function withoutKeys(address: string): { rest: string; keys: ApiKey[] } {
 }
 
 /** Splits an address into the connection that covers it, or the origin and keys for a new one, and the path. */
-export function splitAddress(address: string, connections: StoredConnection[]) {
-  const { rest, keys } = withoutKeys(address);
+export function splitAddress(address: string, connections: StoredConnection[], movesKeys = true) {
+  const { rest, keys } = movesKeys ? withoutKeys(address) : { rest: address, keys: [] };
   const covering = connections.filter(
     (connection) =>
       connection.kind === "http" &&

@@ -1,3 +1,4 @@
+import { unlistedBindings } from "@/lib/core/bound-inputs";
 import type { Tool } from "@/lib/core/definitions/tool";
 import type { StoredTool } from "../data/api";
 import type { Revision } from "../data/use-draft";
@@ -23,3 +24,12 @@ export const revisionOf = ({
 
 /** Throws while the schema is not JSON. */
 export const toolOf = ({ schemaText, ...tool }: ToolForm): Tool => ({ ...tool, inputSchema: schemaOfText(schemaText) });
+
+/** Also throws for a binding that lost its input in this draft, which the server cannot know if it was never saved. */
+export function toolToSave(form: ToolForm, stored: Tool): Tool {
+  const tool = toolOf(form);
+  const accepted = new Map(unlistedBindings(stored));
+  const [input] = unlistedBindings(tool).find(([input]) => !accepted.has(input)) ?? [];
+  if (input !== undefined) throw new Error(`Say under Inputs what became of ${input}.`);
+  return tool;
+}

@@ -24,8 +24,9 @@ import { withSchemaText } from "./following-inputs";
 import { PurposeSection } from "./purpose-section";
 import { ResultSection } from "./result-section";
 import { SafetySection } from "./safety-section";
-import { revisionOf, toolOf } from "./tool-form";
+import { revisionOf, toolOf, toolToSave } from "./tool-form";
 import { TrySection } from "./try-section";
+import { UnlistedBindings } from "./unlisted-bindings";
 
 function useSaveShortcut(save: () => void) {
   useEffect(() => {
@@ -51,7 +52,8 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
     key: `draft/${stored.id}`,
     stored: useMemo(() => revisionOf(stored), [stored]),
     fetch: () => api.tools.get({ name }).then(revisionOf),
-    put: (form, revision) => api.tools.save({ name, revision, ...toolOf(form) }).finally(() => void refresh(client)),
+    put: async (form, revision) =>
+      api.tools.save({ name, revision, ...toolToSave(form, stored) }).finally(() => void refresh(client)),
   });
   const { form, edit } = draft;
   useSaveShortcut(draft.save);
@@ -103,10 +105,12 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
             text="What the model fills in. Edit either side."
             aside={<FromExample onChange={(schemaText) => edit({ schemaText })} />}
           >
+            <UnlistedBindings form={form} edit={edit} />
             <SchemaEditor
               label="Input schema"
               text={form.schemaText}
-              onChange={(schemaText) => edit(withSchemaText(form, schemaText))}
+              reserved={Object.keys(form.bindings ?? {})}
+              onChange={(schemaText, move) => edit(withSchemaText(form, schemaText, move))}
             />
           </Section>
           <ActionSection form={form} edit={edit} />

@@ -7,7 +7,7 @@ import { Checkbox } from "../ui/field";
 import { count } from "../ui/format";
 import { JsonView } from "../ui/json-view";
 import { Notice } from "../ui/states";
-import { expressionFor, fieldsOf, leavesOf, type ResponseField } from "./trim-fields";
+import { expressionFor, fieldsOf, leavesOf, type ResponseField, survivorsOf } from "./trim-fields";
 
 function Ticks({
   fields,
@@ -50,17 +50,21 @@ function Ticks({
   );
 }
 
-type Props = { response: string; result: string; onTrim(expression: string): void; onClose(): void };
+type Props = { response: string; trim?: string; onTrim(expression: string): void; onClose(): void };
 
-/** Writes the trim expression from ticks on a real response. `result` is that response after the present trim. */
-export function TrimDialog({ response, result, onTrim, onClose }: Props) {
+/** Writes the trim expression from ticks on a real response. They start at what the present `trim` keeps of it. */
+export function TrimDialog({ response, trim, onTrim, onClose }: Props) {
   const value = useMemo(() => parseJson(response), [response]);
   const fields = useMemo(() => fieldsOf([value]), [value]);
-  const [kept, setKept] = useState(() => {
-    const present = leavesOf(fieldsOf([tryParseJson(result) ?? null]));
-    const surviving = leavesOf(fields).filter((leaf) => present.some((path) => leaf.endsWith(path)));
-    return new Set(surviving.length > 0 ? surviving : leavesOf(fields));
-  });
+  const present = useQuery(
+    queries.previews.trim.queryOptions({ input: { expression: trim ?? "", text: response }, enabled: Boolean(trim) }),
+  ).data?.text;
+  const initial = useMemo(
+    () => new Set(trim ? survivorsOf(value, tryParseJson(present ?? "") ?? null) : leavesOf(fields)),
+    [trim, value, present, fields],
+  );
+  const [ticked, setKept] = useState<Set<string>>();
+  const kept = ticked ?? initial;
   const expression = expressionFor(value, kept);
   const { data } = useQuery(
     queries.previews.trim.queryOptions({ input: { expression, text: response }, placeholderData: keepPreviousData }),

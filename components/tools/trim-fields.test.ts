@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import jsonata from "jsonata";
 import { expect, test } from "vitest";
-import { expressionFor, fieldsOf, leavesOf } from "./trim-fields";
+import { expressionFor, fieldsOf, leavesOf, survivorsOf } from "./trim-fields";
 
 const name = fc.constantFrom("id", "full name", "in", "名字", "a.b", "x`y", 'q"');
 const leaf = fc.oneof(fc.integer(), fc.string(), fc.boolean(), fc.constant(null));
@@ -24,3 +24,10 @@ test("with every field ticked the response is unchanged, and an unticked field i
     }),
     { seed: 7, numRuns: 200 },
   ));
+
+test("the ticks start at what the trim keeps, and not at other fields of the same name", () => {
+  const order = { customer: { email: "a@x", name: "Ada" }, email: "shop@x" };
+  expect(survivorsOf(order, { email: "shop@x" })).toEqual(["/email"]);
+  expect(survivorsOf(order, order.customer)).toEqual(["/customer/email", "/customer/name"]);
+  expect(survivorsOf(order, {})).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "@/lib/core/json";
+import { isObject, type Json, sameJson } from "@/lib/core/json";
 
 /** A field of a response. The items of a list are merged into one set of fields. */
 export type ResponseField = { name: string; path: string; isList: boolean; example: Json; children: ResponseField[] };
@@ -21,8 +21,23 @@ export function fieldsOf(values: Json[], parent = "", depth = 0): ResponseField[
   });
 }
 
-export const leavesOf = (fields: ResponseField[]): string[] =>
-  fields.flatMap(({ path, children }) => (children.length > 0 ? leavesOf(children) : path));
+const leafFieldsOf = (fields: ResponseField[]): ResponseField[] =>
+  fields.flatMap((field) => (field.children.length > 0 ? leafFieldsOf(field.children) : field));
+
+export const leavesOf = (fields: ResponseField[]): string[] => leafFieldsOf(fields).map(({ path }) => path);
+
+/**
+ * The fields of a response that a trim let through, one for each field of its result. An expression that was written by
+ * hand may have taken them out of the objects around them.
+ */
+export function survivorsOf(response: Json, trimmed: Json): string[] {
+  const leaves = leafFieldsOf(fieldsOf([response])).sort((a, b) => a.path.length - b.path.length);
+  return leafFieldsOf(fieldsOf([trimmed])).flatMap(({ path, example }) => {
+    const alike = leaves.filter((leaf) => leaf.path.endsWith(path));
+    const source = alike.length === 1 ? alike[0] : alike.find((leaf) => sameJson(leaf.example, example));
+    return source?.path ?? [];
+  });
+}
 
 function reference(name: string): string {
   if (/^[A-Za-z_]\w*$/.test(name) && !["and", "or", "in", "true", "false", "null", "function"].includes(name))

@@ -75,12 +75,7 @@ export function TrySection({ name, form, edit }: ToolEditProps & { name: string 
         </FormDialog>
       )}
       {dialog === "trim" && parsed && (
-        <TrimDialog
-          response={response}
-          result={data?.content ?? ""}
-          onTrim={(trim) => edit({ trim })}
-          onClose={close}
-        />
+        <TrimDialog response={response} trim={form.trim} onTrim={(trim) => edit({ trim })} onClose={close} />
       )}
     </Section>
   );

@@ -1,7 +1,8 @@
 import { problemWithAction } from "../core/action-problems";
 import { PLACEHOLDER, PLACEHOLDERS } from "../core/base-prompt";
+import { problemWithBindings } from "../core/bound-inputs";
 import type { Agent } from "../core/definitions/agent";
-import type { NamedTool } from "../core/definitions/tool";
+import type { NamedTool, Tool } from "../core/definitions/tool";
 import { invalid } from "../core/refusal";
 import { BUILT_IN } from "../core/tool-rules";
 import { describable } from "../prompt/definitions";
@@ -18,6 +19,12 @@ export async function checkTool(tool: NamedTool): Promise<string> {
   const problem = problemWithAction(tool);
   if (problem) throw invalid(problem);
   return described.definition;
+}
+
+/** Refuses an edit that would hand a bound input to the model, or go on sending one that was removed. */
+export function checkBindings(tool: Tool, stored: Tool | undefined): void {
+  const problem = problemWithBindings(tool, stored);
+  if (problem) throw invalid(problem);
 }
 
 export function checkToolName(name: string): void {

@@ -4,7 +4,7 @@ import type { Tool } from "./definitions/tool";
 import { numberParameters } from "./sql-statement";
 import { tableSchemaOf } from "./table";
 import { pathInputsOf, placementOf, propertiesOf } from "./tool-rules";
-import { typedKeysOf } from "./typed-keys";
+import { isTypedKey, typedValuesOf } from "./typed-keys";
 
 function problemWithPath(action: ActionOf<"http">, inputs: string[]): string | undefined {
   const inPath = inputs.filter((input) => placementOf(action, input).in === "path");
@@ -30,20 +30,22 @@ function problemWithFilters({ columns, file }: ActionOf<"table">, inputs: string
   return stray && `The input ${stray} matches no column of ${file}.`;
 }
 
-/** A short value may be a setting, as in `credentials=omit`, and a connection takes no key that goes in the path. */
+/** A short value may be a setting, as in `credentials=omit`, and one in the path is as often an id. */
 function problemWithKeys(action: ActionOf<"http">, bindings: Tool["bindings"]): string | undefined {
-  const key = typedKeysOf(action, bindings).find(
-    (typed) => typed.in !== "path" && typed.value.length >= DISTINCTIVE_LENGTH,
+  const key = typedValuesOf(action, bindings).find(
+    (typed) => isTypedKey(typed) && typed.in !== "path" && typed.value.length >= DISTINCTIVE_LENGTH,
   );
   return (
     key &&
-    `${key.name} holds a secret, and a tool is not encrypted. Take it out, and enter it under the authentication of the connection "${action.connection}".`
+    `${key.name} holds a secret, and a tool is not encrypted. Enter it in the connection "${action.connection}", or have an input supplied by a secret. If it is none, make it a fixed input that is marked "Not a secret".`
   );
 }
 
 /** Where a tool's inputs and its action do not fit together, or hold what belongs in its connection. */
 export function problemWithAction({ action, inputSchema, bindings }: Tool): string | undefined {
   const inputs = Object.keys({ ...propertiesOf(inputSchema), ...bindings });
+  const secret = Object.entries(bindings ?? {}).find(([, binding]) => "secret" in binding);
+  if (secret && action.kind !== "http") return `${secret[0]} is supplied by a secret, which only an API call can send.`;
   if (action.kind === "sql") return problemWithStatement(action, inputs);
   if (action.kind === "table") return problemWithFilters(action, inputs);
   if (action.kind !== "http") return undefined;

@@ -1,8 +1,11 @@
 import { wordsOf } from "./words";
 
-const CREDENTIAL =
-  /(^| )(token|secret|password|passwd|pwd|apikey|appid|authorization|auth|authentication|cookie|signature|sig|jwt|session|sessionid|credentials?|(api|access|app|application|subscription|private|secret|auth|license|master|functions|rapidapi|consumer) key)$|^(x )?key$/;
-const NOT_SECRET = /\b(page|next|continuation|sync|idempotency|max)\b/;
+/** These count at the end of a longer word too, as in `csrftoken` and `PHPSESSID`. */
+const ENDINGS =
+  "token|secret|password|passwd|passphrase|sess(ion)? ?id|(api|access|app|application|subscription|private|secret|auth|session|license|master|functions|consumer) ?key";
+const WORDS = "pwd|appid|authorization|auth|authentication|cookies?|signature|sig|jwt|session|[cx]srf|credentials?";
+const CREDENTIAL = new RegExp(`(${ENDINGS}|(^| )(${WORDS}))$|^(x )?key$`);
+const NOT_SECRET = /\b(page|next|continuation|sync|idempotency|max)(\b|(page)?token)/;
 
 /** Whether a header, parameter or body field of this name holds a secret. */
 export function isCredential(place: string, name: string): boolean {
@@ -25,3 +28,5 @@ export const WELL_KNOWN_KEYS = [
   /(?<=\/bot)\d{6,}:[\w-]{30,}/,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]+-----END [A-Z ]{0,20}PRIVATE KEY-----/,
 ].map(({ source }) => source);
+
+export const WELL_KNOWN_KEY = new RegExp(WELL_KNOWN_KEYS.join("|"), "g");

@@ -1,26 +1,26 @@
-import { DISTINCTIVE_LENGTH, isCredential } from "./credential-names";
+import { DISTINCTIVE_LENGTH } from "./credential-names";
 import type { ActionOf } from "./definitions/actions";
 import type { Tool } from "./definitions/tool";
+import { isNamedSecret, type NamedValue } from "./likely-secrets";
 import { placementOf } from "./tool-rules";
-
-type NamedValue = { in: string; name: string; value: string };
 
 const NEVER_DATA = /secret|passw|pwd|credential|authorization|(api|access|auth)[\W_]?(key|token)/i;
 
 /** A "key", "token" or "session" may as well be data, and counts only with a value that looks generated. */
-const isKey = ({ in: place, name, value }: NamedValue) =>
-  isCredential(place, name) && (NEVER_DATA.test(name) || (value.length >= DISTINCTIVE_LENGTH && /\d/.test(value)));
+export const isTypedKey = (typed: NamedValue): boolean =>
+  isNamedSecret(typed) &&
+  (NEVER_DATA.test(typed.name) || (typed.value.length >= DISTINCTIVE_LENGTH && /\d/.test(typed.value)));
 
-/** Credentials that were typed into a tool's path, headers or fixed inputs, in place of its connection. */
-export function typedKeysOf(action: ActionOf<"http">, bindings: Tool["bindings"] = {}): NamedValue[] {
+/** The texts in a tool's query, headers and fixed inputs, but for those that were marked as no secret. */
+export function typedValuesOf(action: ActionOf<"http">, bindings: Tool["bindings"] = {}): NamedValue[] {
   const query = [...action.path.matchAll(/[?&]([^=&#]+)=([^&#{}]+)(?=[&#]|$)/g)];
   return [
     ...query.map(([, name = "", value = ""]) => ({ in: "query", name, value })),
     ...Object.entries(action.headers ?? {}).map(([name, value]) => ({ in: "header", name, value })),
     ...Object.entries(bindings).flatMap(([input, binding]) =>
-      "value" in binding && typeof binding.value === "string"
+      "value" in binding && typeof binding.value === "string" && !binding.notSecret
         ? { name: input, ...placementOf(action, input), value: binding.value }
         : [],
     ),
-  ].filter(isKey);
+  ];
 }

@@ -29,15 +29,19 @@ export const inputSchemaOf = (inputs: Map<string, Slot>): JsonObject => ({
 
 /** The action, told of every input that does not go where it would by default. */
 export function withPlacements(action: ActionOf<"http">, inputs: Map<string, Slot>): ActionOf<"http"> {
-  const placements = [...inputs].flatMap(([input, { in: place, name, within, style, explode }]) => {
-    const placement = {
-      in: place,
-      ...(name !== input && place !== "whole-body" && { name }),
-      ...(within?.length && { within }),
-      ...(style && { style }),
-      ...(explode !== undefined && { explode }),
-    };
-    return sameJson(placement, placementOf(action, input)) ? [] : [[input, placement]];
-  });
+  const placements = [...inputs].flatMap(
+    ([input, { in: place, name, within, style, explode, contentType, filename }]) => {
+      const placement = {
+        in: place,
+        ...(name !== input && place !== "whole-body" && { name }),
+        ...(within?.length && { within }),
+        ...(style && { style }),
+        ...(contentType && { contentType }),
+        ...(filename !== undefined && { filename }),
+        ...(explode !== undefined && { explode }),
+      };
+      return sameJson(placement, placementOf(action, input)) ? [] : [[input, placement]];
+    },
+  );
   return placements.length > 0 ? { ...action, inputs: Object.fromEntries(placements) } : action;
 }

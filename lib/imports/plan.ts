@@ -1,11 +1,12 @@
 import type { Tool } from "../core/definitions/tool";
 import { type JsonObject, sameJson } from "../core/json";
 import { withoutTags, withTags } from "../core/tag-filter";
-import { BUILT_IN } from "../core/tool-rules";
+import { BUILT_IN, PATH_PLACEHOLDER } from "../core/tool-rules";
 import { uniqueName } from "../core/unique-name";
 
 import type { Catalog, Entry } from "../store/catalog";
 import { type Change, merge } from "./merge";
+import { movedBinding } from "./moved-bindings";
 import type { Offer, Reading, Skipped } from "./offer";
 
 export type Planned = {
@@ -40,14 +41,53 @@ const importedThrough = (catalog: Catalog, connection: string): Entry<"tool">[] 
     .list("tool")
     .filter(({ spec: { source, action } }) => source && "connection" in action && action.connection === connection);
 
-function updated(stored: Entry<"tool">, offer: Offer): Omit<Planned, "operation"> {
+/** An operation stays the same when a parameter in its path is renamed. */
+const shapeOf = (operation = "") => operation.replace(PATH_PLACEHOLDER, "{}");
+
+/** The earlier tool of each operation, and the tools whose operation the source no longer lists. */
+function pairedWithOffers(earlier: Entry<"tool">[], { title, offers }: Reading, listed: Set<string>) {
+  const byOperation = new Map(earlier.map((entry) => [entry.spec.source?.operation, entry]));
+  const unpaired = new Map(
+    offers
+      .filter(({ operation }) => !byOperation.has(operation))
+      .map(({ operation }) => [shapeOf(operation), operation]),
+  );
+  const removed: Entry<"tool">[] = [];
+  for (const entry of earlier) {
+    const { source } = entry.spec;
+    if (source?.title !== title || listed.has(source.operation)) continue;
+    const successor = unpaired.get(shapeOf(source.operation));
+    if (successor && !byOperation.has(successor)) byOperation.set(successor, entry);
+    else removed.push(entry);
+  }
+  return { byOperation, removed };
+}
+
+function updated(stored: Entry<"tool">, offer: Offer): Omit<Planned, "operation"> | { reason: string } {
   const { source, ...edited } = stored.spec;
   const [mine, theirs] = [through(edited, ""), offer.tool] as unknown as JsonObject[];
   const changes: Change[] = [];
   const tool = merge(source?.imported, mine, theirs, changes) as unknown as Tool;
+  const moved = movedBinding(stored.spec, offer.tool, tool);
+  if (moved) return { reason: `${stored.name} is left as it is: ${moved}` };
   const status = changes.length > 0 ? "changed" : "unchanged";
   const mixed = status === "changed" && !sameJson(tool, theirs);
   return { name: stored.name, revision: stored.revision, status, changes, tool, mixed };
+}
+
+/**
+ * The connection through which this very API was imported before. A title proves little: every FastAPI app that does
+ * not set one is called "FastAPI", and the wrong connection would send its calls and credentials to another system.
+ */
+export function earlierConnection(catalog: Catalog, { title, offers }: Reading, address: string): string | undefined {
+  const offered = new Set(offers.map(({ operation }) => shapeOf(operation)));
+  return catalog.list("connection").find(({ name, spec }) => {
+    const earlier = importedThrough(catalog, name).filter((tool) => tool.spec.source?.title === title);
+    const shared = earlier.filter((tool) => offered.has(shapeOf(tool.spec.source?.operation))).length;
+    if (spec.kind !== "http" || shared === 0) return false;
+    if (URL.canParse(address)) return trimmed(address) === trimmed(spec.baseUrl);
+    return shared === earlier.length && shared > offered.size / 2;
+  })?.name;
 }
 
 /** What importing would do. It changes nothing. */
@@ -56,11 +96,10 @@ export function planImport(
   reading: Reading,
   { connection = "", tags = [], operations }: Choices,
 ): Plan {
-  const earlier = importedThrough(catalog, connection);
-  const byOperation = new Map(earlier.map((entry) => [entry.spec.source?.operation, entry]));
   const taken = new Set([...Object.values(BUILT_IN), ...catalog.list("tool").map(({ name }) => name)]);
   const baseUrl = catalog.find("connection", connection)?.spec.baseUrl ?? "";
   const listed = new Set([...reading.offers, ...reading.skipped].map(({ operation }) => operation));
+  const { byOperation, removed } = pairedWithOffers(importedThrough(catalog, connection), reading, listed);
   const isChosen = ({ operation }: { operation: string }) => operations?.includes(operation) ?? true;
 
   function added({ name: wanted, tool }: Offer): Omit<Planned, "operation"> {
@@ -81,7 +120,12 @@ export function planImport(
       return [];
     }
     const stored = byOperation.get(operation);
-    const { tool, ...outcome } = stored ? updated(stored, offer) : added(offer);
+    const result = stored ? updated(stored, offer) : added(offer);
+    if ("reason" in result) {
+      skipped.push({ operation, ...result });
+      return [];
+    }
+    const { tool, ...outcome } = result;
     const addedBefore = stored?.spec.source?.tags ?? [];
     const source = {
       title: reading.title,
@@ -97,8 +141,5 @@ export function planImport(
       },
     ];
   });
-  const removed = earlier.filter(
-    ({ spec: { source } }) => source?.title === reading.title && !listed.has(source.operation),
-  );
   return { planned, skipped, removed: removed.map(({ name }) => name) };
 }

@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Access } from "../auth/access";
 import { ApiKeys } from "../auth/api-keys";
+import { moveStoredLogins } from "../catalog/secrets";
 import { Evaluator } from "../evals/evaluator";
 import { Driver } from "../runner/driver";
 import { Runner } from "../runner/runner";
@@ -19,6 +20,7 @@ import { openStorage } from "./storage";
 export async function startServer(settings: Settings, kind: "server" | "worker") {
   const { stores, dispatcherFor, close } = await openStorage(settings);
   const { db, vault } = stores;
+  await moveStoredLogins(stores.catalog);
   takeStdioServersFrom(settings.mcpConfig);
   const telemetry = await startTelemetry(stores);
   const driver = new Driver(stores, settings.concurrency);

@@ -13,6 +13,8 @@ function supplied<Value>(values: Record<string, Value> = {}, key: string, field:
 
 function boundValue(binding: Binding, caller: Caller): Json {
   if ("value" in binding) return binding.value;
+  // The action fills it in from its connection.
+  if ("secret" in binding) return null;
   if ("context" in binding) return supplied(caller.context, binding.context, "context");
   return (binding.prefix ?? "") + supplied(caller.tokens, binding.token, "tokens");
 }

@@ -3,6 +3,7 @@ import { asText } from "../core/json";
 import { SOURCE_LIMITS } from "../core/source-limits";
 import { inThread } from "../threads/pool";
 import type { Performer } from "./action";
+import { withBoundSecrets } from "./http/named-secrets";
 import { performHttp } from "./http/perform";
 import { performTable } from "./table/perform";
 
@@ -10,7 +11,7 @@ import { performTable } from "./table/perform";
 const THREAD_GRACE_MS = 10_000;
 
 export const PERFORMERS: { [Kind in Action["kind"]]: Performer<Kind> } = {
-  http: performHttp,
+  http: withBoundSecrets(performHttp),
   fixed: async ({ reply }) => ({ text: reply }),
   agent: (_, input, { askAgent }) => {
     const [only, ...others] = Object.values(input);

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { checkAgent, checkTool, checkToolName } from "../catalog/checks";
+import { checkAgent, checkBindings, checkTool, checkToolName } from "../catalog/checks";
 import { checkLinks } from "../catalog/references";
 import { invalid, Refusal } from "../core/refusal";
 import { checkTest } from "../evals/suite";
@@ -58,6 +58,7 @@ export async function misfits(catalog: Catalog, compared: Compared[]): Promise<P
     if (item.kind === "test") await checkTest(catalog, item.spec);
     if (item.kind !== "tool") return;
     checkToolName(item.name);
+    checkBindings(item.spec, catalog.find("tool", item.name)?.spec);
     await checkTool({ name: item.name, ...item.spec });
   }
   const written = compared.filter(({ place, change }) => place && change);

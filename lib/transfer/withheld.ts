@@ -1,5 +1,6 @@
 import { DISTINCTIVE_LENGTH, isCredential, WELL_KNOWN_KEYS } from "../core/credential-names";
 import { isObject } from "../core/json";
+import { isNamedSecret, secretsWithin } from "../core/likely-secrets";
 import { placementOf } from "../core/tool-rules";
 import type { Item } from "./items";
 import type { Path } from "./yaml";
@@ -18,7 +19,7 @@ const NAMED_VALUES: Record<string, { lead: RegExp; value: string }> = {
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Whether the name of a header, a fixed input or a test's context value says that it is a secret. */
-function isSecretField(item: Item, path: Path): boolean {
+function isSecretField(item: Item, path: Path, value: string): boolean {
   const [field, input, part, ...inner] = path.map(String);
   const last = String(path.findLast((key) => typeof key === "string"));
   if (item.kind === "test") return field === "context" && isCredential("body", last);
@@ -27,8 +28,19 @@ function isSecretField(item: Item, path: Path): boolean {
   if (field !== "bindings" || part !== "value") return false;
   const { action } = item.spec;
   const { in: place, name = input } = action.kind === "http" ? placementOf(action, input) : { in: "body" };
-  return isCredential(place, name) || isCredential(place, input) || inner.some((key) => isCredential("body", key));
+  return (
+    [name, input].some((called) => isNamedSecret({ in: place, name: called, value })) ||
+    inner.some((key) => isCredential("body", key))
+  );
 }
+
+function isMarkedNotSecret(item: Item, [field, input = ""]: Path): boolean {
+  const binding = item.kind === "tool" && field === "bindings" && item.spec.bindings?.[String(input)];
+  return Boolean(binding && "value" in binding && binding.notSecret);
+}
+
+const isSentAsTyped = ([field, part, inner]: Path) =>
+  (field === "bindings" && inner === "value") || (field === "action" && part === "headers");
 
 function mapTexts<Value>(value: Value, change: (text: string, path: Path) => string, path: Path = []): Value {
   if (typeof value === "string") return change(value, path) as Value;
@@ -49,14 +61,16 @@ export function withholder(storedSecrets: string[]) {
 
   function secretsPattern(item: Item, fullPath: Path, text: string): RegExp {
     const path = fullPath[0] === "source" ? fullPath.slice(2) : fullPath;
-    if (isSecretField(item, path)) return /.+/gs;
+    if (isMarkedNotSecret(item, path)) return certain;
+    if (isSecretField(item, path, text) || (isSentAsTyped(path) && secretsWithin(text).length > 0)) return /.+/gs;
     // APIs document their inputs with keys that are made up.
     if (path[0] === "inputSchema") return certain;
     const named = path[0] === "action" && NAMED_VALUES[String(path[1])];
     if (!named) return likely;
-    const leads = [...text.matchAll(named.lead)].filter(([, name = ""]) =>
-      isCredential(path[1] === "path" ? "query" : "body", name),
-    );
+    const leads = [...text.matchAll(named.lead)].filter(({ 0: lead, 1: name = "", index }) => {
+      const [value = ""] = path[1] === "path" ? text.slice(index + lead.length).split("&", 1) : [];
+      return isNamedSecret({ in: path[1] === "path" ? "query" : "body", name, value });
+    });
     const values = leads.map(([lead]) => `(?<=${literally(lead)})${named.value}`);
     return values.length > 0 ? new RegExp([...new Set(values), likely.source].join("|"), "g") : likely;
   }

@@ -5,6 +5,7 @@ import { Section } from "../../ui/layout";
 import type { ToolEditProps } from "../tool-form";
 import { ActionFields } from "./action-fields";
 import { ACTION_KINDS } from "./action-kinds";
+import { EncryptSecrets } from "./encrypt-secrets";
 import { InputTable } from "./input-table";
 
 export function ActionSection({ form, edit }: ToolEditProps) {
@@ -25,6 +26,7 @@ export function ActionSection({ form, edit }: ToolEditProps) {
         onChange={changeKind}
       />
       <ActionFields form={form} edit={edit} />
+      {form.action.kind === "http" && <EncryptSecrets action={form.action} form={form} edit={edit} />}
       <InputTable form={form} edit={edit} />
     </Section>
   );

@@ -1,15 +1,20 @@
+import { useState } from "react";
 import type { Binding } from "@/lib/core/definitions/tool";
-import type { JsonObject } from "@/lib/core/json";
+import { asText, type JsonObject } from "@/lib/core/json";
+import { isLikelySecret } from "@/lib/core/likely-secrets";
 import { flatten, typeOf } from "@/lib/core/schema-node";
 import { placementOf, propertiesOf } from "@/lib/core/tool-rules";
+import { NewSecretDialog, SecretPicker } from "../../connections/secret-picker";
 import { readSchemaText } from "../../schema/schema-text";
 import { JsonControl } from "../../schema/value-controls";
-import { Field, Input, Select } from "../../ui/field";
+import { Checkbox, Field, Input, Select } from "../../ui/field";
+import { withBinding } from "../following-inputs";
 import type { ToolEditProps } from "../tool-form";
 
 const SOURCES = {
   model: "The model",
   value: "A fixed value",
+  secret: "A secret",
   context: "The caller's context",
   token: "The caller's token",
 };
@@ -25,18 +30,26 @@ const PLACES = {
 type Source = keyof typeof SOURCES;
 
 const sourceOf = (binding?: Binding): Source =>
-  !binding ? "model" : "value" in binding ? "value" : "context" in binding ? "context" : "token";
+  (Object.keys(SOURCES) as Source[]).find((source) => binding && source in binding) ?? "model";
 
 const blank = (source: Source, input: string): Binding | undefined =>
-  ({ model: undefined, value: { value: "" }, context: { context: input }, token: { token: input } })[source];
+  ({
+    model: undefined,
+    value: { value: "" },
+    secret: { secret: "" },
+    context: { context: input },
+    token: { token: input },
+  })[source];
 
 function BindingFields({
   binding,
   schema,
+  looksSecret,
   onChange,
 }: {
-  binding: Binding;
+  binding: Exclude<Binding, { secret: string }>;
   schema: JsonObject;
+  looksSecret(value: string): boolean;
   onChange(binding: Binding): void;
 }) {
   if ("context" in binding) {
@@ -62,29 +75,48 @@ function BindingFields({
       </div>
     );
   }
-  const { value } = binding;
+  const { value, notSecret } = binding;
   return (
-    <Field label="Value">
-      {typeOf(schema) === "string" ? (
-        <Input value={String(value)} onChange={(text) => onChange({ value: text })} />
-      ) : (
-        <JsonControl value={value === "" ? undefined : value} onChange={(typed = "") => onChange({ value: typed })} />
+    <>
+      <Field label="Value">
+        {typeOf(schema) === "string" ? (
+          <Input value={String(value)} onChange={(text) => onChange({ ...binding, value: text })} />
+        ) : (
+          <JsonControl
+            value={value === "" ? undefined : value}
+            onChange={(typed = "") => onChange({ ...binding, value: typed })}
+          />
+        )}
+      </Field>
+      {(notSecret || looksSecret(asText(value))) && (
+        <Checkbox
+          className="text-xs"
+          value={notSecret}
+          onChange={(ticked) => onChange({ value, notSecret: ticked || undefined })}
+        >
+          Not a secret, though it looks like one
+        </Checkbox>
       )}
-    </Field>
+    </>
   );
 }
 
 /** For each input: who supplies it, and for an API call, where it is sent. */
 export function InputTable({ form, edit }: ToolEditProps) {
   const { action, bindings = {} } = form;
+  const [adding, setAdding] = useState<{ name: string; value?: string }>();
   const { schema = {} } = readSchemaText(form.schemaText);
   const inputs = Object.keys({ ...propertiesOf(schema), ...bindings });
-  if (inputs.length === 0 || action.kind === "fixed") return null;
+  if (inputs.length === 0 || (action.kind === "fixed" && !form.bindings)) return null;
 
-  function bind(input: string, binding: Binding | undefined) {
-    const { [input]: _, ...others } = bindings;
-    const changed = binding ? { ...bindings, [input]: binding } : others;
-    edit({ bindings: Object.keys(changed).length > 0 ? changed : undefined });
+  const connection = action.kind === "http" ? action.connection : "";
+  const sources = Object.entries(SOURCES) as [Source, string][];
+  const bind = (input: string, binding: Binding | undefined) => edit(withBinding(form, input, binding));
+  function choose(input: string, source: Source, earlier?: Binding) {
+    const typed = earlier && "value" in earlier ? asText(earlier.value) : "";
+    // A value that was typed in moves into the secret, and stays as it is until that is stored.
+    if (source === "secret" && typed) setAdding({ name: input, value: typed });
+    else bind(input, blank(source, input));
   }
   return (
     <table className="w-full max-w-2xl table-fixed">
@@ -122,14 +154,39 @@ export function InputTable({ form, edit }: ToolEditProps) {
                 <Select
                   aria-label={`Who supplies ${input}`}
                   value={sourceOf(binding)}
-                  options={SOURCES}
-                  onChange={(source) => bind(input, blank(source, input))}
+                  options={sources.filter(
+                    ([source]) => source !== "secret" || connection || source === sourceOf(binding),
+                  )}
+                  onChange={(source) => choose(input, source, binding)}
                 />
-                {binding && (
+                {binding && "secret" in binding && (
+                  <SecretPicker
+                    connection={connection}
+                    value={binding.secret}
+                    onChange={(secret) => bind(input, { secret })}
+                    onAdd={() => setAdding({ name: input })}
+                  />
+                )}
+                {binding && !("secret" in binding) && (
                   <BindingFields
                     binding={binding}
                     schema={flatten(propertiesOf(schema)[input], schema)}
+                    looksSecret={(value) =>
+                      isLikelySecret({
+                        name: input,
+                        ...(action.kind === "http" ? placementOf(action, input) : { in: "body" }),
+                        value,
+                      })
+                    }
                     onChange={(changed) => bind(input, changed)}
+                  />
+                )}
+                {adding?.name === input && (
+                  <NewSecretDialog
+                    {...adding}
+                    connection={connection}
+                    onAdded={(secret) => bind(input, { secret })}
+                    onClose={() => setAdding(undefined)}
                   />
                 )}
               </td>

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { saving } from "../../catalog/edits";
-import { connectionKeepingSecret, publicConnection } from "../../catalog/secrets";
-import { connectionSchema } from "../../core/definitions/connection";
+import { ofKind } from "../../catalog/references";
+import { connectionKeepingSecret, publicConnection, withSecretAdded } from "../../catalog/secrets";
+import { connectionSchema, secretValue } from "../../core/definitions/connection";
 import type { Entry } from "../../store/catalog";
 import { stdioServers } from "../../tools/mcp/stdio-servers";
 import { probe } from "../../tools/probe";
@@ -40,6 +41,25 @@ export const connections = {
         ),
       );
       return show(catalog.get("connection", name));
+    }),
+
+  addSecret: operation("builder", "POST /connections/{name}/secrets", "Add a secret for a tool to send, replacing none")
+    .input(
+      z.strictObject({
+        name: byName.shape.name,
+        secret: z.string().describe("What to call it. A name that is taken gets a number."),
+        value: secretValue.min(1, "A value is needed"),
+      }),
+    )
+    .output(z.object({ secret: z.string().describe("Its name, for a tool's `bindings`.") }))
+    .handler(async ({ input: { name, secret: wanted, value }, context: { catalog } }) => {
+      let secret = wanted;
+      await catalog.edit(() => {
+        const added = withSecretAdded(ofKind(catalog.get("connection", name), "http"), wanted, value);
+        secret = added.name;
+        return saving(catalog, "connection", name, added.connection);
+      });
+      return { secret };
     }),
 
   test: operation("admin", "POST /connections/{name}/test", "Check that a connection works")

@@ -8,23 +8,29 @@ import { json, name } from "../../core/definitions/fields";
 import { toolSchema } from "../../core/definitions/tool";
 import { invalid, Refusal } from "../../core/refusal";
 import { allows } from "../../core/roles";
-import { toolFromCurl } from "../../imports/curl/to-tool";
+import { pathWith, toolFromCurl } from "../../imports/curl/to-tool";
 import type { Write } from "../../store/catalog";
 import { inThread } from "../../threads/pool";
 import { operation } from "../operation";
 
 const command = z.string().max(200_000);
 
+const secret = z
+  .record(z.string(), z.boolean())
+  .optional()
+  .describe("By input, whether a value is a secret. Left out, those among the preview's `secrets` are.");
+
 const value = z.object({
   input: z.string(),
   in: z.string(),
-  value: json.optional().describe("Absent if it cannot stay as it is, so that the model must fill it."),
+  value: json.optional().describe("Absent for a secret, and for a placeholder, which the model must fill."),
   suggested: z.boolean(),
+  credential: z.boolean().optional().describe("It becomes a new connection's. A stored connection sends its own."),
 });
 
 export const curl = {
   previewCurl: operation("builder", "POST /previews/curl", "List the values and the credentials in a cURL command")
-    .input(z.strictObject({ command }))
+    .input(z.strictObject({ command, secret }))
     .output(
       z.object({
         name: z.string(),
@@ -32,15 +38,28 @@ export const curl = {
         path: z.string(),
         connection: z.custom<Connection & { hasSecret: boolean }>().meta({ type: "object" }),
         values: z.array(value),
+        secrets: z.array(value).describe("The values that look like secrets."),
+        segments: z.array(value).describe("The rest of the address's path."),
       }),
     )
     .handler(async ({ input }) => {
-      const { values, segments, connection, ...request } = await inThread("readCurl", input.command);
+      const { values, segments, connection, ...request } = await inThread("readCurl", input);
+      const all = [...values].map(([input, value]) => ({
+        ...value,
+        input,
+        ...(value.secret && { value: undefined }),
+        ...((value.secret || value.suspect) && { suggested: false }),
+      }));
       return {
         ...request,
-        path: segments.join("/"),
+        path: pathWith(
+          segments,
+          all.filter(({ secret }) => secret),
+        ).replace(/\?.*/s, ""),
         connection: publicConnection(connection),
-        values: [...values].map(([input, value]) => ({ ...value, input })),
+        values: all.filter(({ suspect, wording }) => !suspect && !wording),
+        secrets: all.filter(({ suspect }) => suspect),
+        segments: all.filter(({ suspect, wording }) => !suspect && wording),
       };
     }),
 
@@ -51,31 +70,36 @@ export const curl = {
         name,
         connection: name.describe("If there is none of this name, it is created with the command's credentials."),
         fill: z.array(z.string()).optional().describe("The values that the model fills. By default those suggested."),
+        secret,
       }),
     )
     .output(z.object({ tool: z.string(), connection: z.string() }))
-    .handler(async ({ input: { command, name, connection, fill, ...fields }, context: { catalog, principal } }) => {
-      const read = await inThread("readCurl", command);
-      const stored = catalog.find("connection", connection);
-      if (!stored && !allows(principal.role, "admin"))
-        throw new Refusal(
-          "forbidden",
-          `There is no connection named "${connection}", and only an admin can create one.`,
-        );
-      const checked = connectionSchema.safeParse(read.connection);
-      if (checked.error) throw invalid(`The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`);
-      const spec = stored ? ofKind(stored, "http") : connectionKeepingSecret(checked.data);
-      const suggested = [...read.values].filter(([, { suggested }]) => suggested).map(([input]) => input);
-      const tool = { ...fields, ...toolFromCurl(read, { name: connection, baseUrl: spec.baseUrl }, fill ?? suggested) };
-      await checkTool({ name, ...tool });
-      await catalog.edit(() => {
-        if (catalog.find("tool", name)) throw nameTaken("tool", name);
-        if (catalog.find("connection", connection) !== stored)
-          throw new Refusal("edited_elsewhere", `The connection "${connection}" was changed meanwhile. Try again.`);
-        checkToolName(name);
-        const created: Write[] = stored ? [] : [{ kind: "connection", name: connection, spec }];
-        return { write: [...created, { kind: "tool", name, spec: tool }] };
-      });
-      return { tool: name, connection };
-    }),
+    .handler(
+      async ({ input: { command, name, connection, fill, secret, ...fields }, context: { catalog, principal } }) => {
+        const read = await inThread("readCurl", { command, fill, secret });
+        const stored = catalog.find("connection", connection);
+        if (!stored && !allows(principal.role, "admin"))
+          throw new Refusal(
+            "forbidden",
+            `There is no connection named "${connection}", and only an admin can create one.`,
+          );
+        const checked = connectionSchema.safeParse(read.connection);
+        if (checked.error)
+          throw invalid(`The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`);
+        const spec = stored ? ofKind(stored, "http") : connectionKeepingSecret(checked.data);
+        const made = toolFromCurl(read, { name: connection, spec }, { fill, secret });
+        const tool = { ...fields, ...made.tool };
+        await checkTool({ name, ...tool });
+        await catalog.edit(() => {
+          if (catalog.find("tool", name)) throw nameTaken("tool", name);
+          if (catalog.find("connection", connection) !== stored)
+            throw new Refusal("edited_elsewhere", `The connection "${connection}" was changed meanwhile. Try again.`);
+          checkToolName(name);
+          const changed: Write[] =
+            made.connection === stored?.spec ? [] : [{ kind: "connection", name: connection, spec: made.connection }];
+          return { write: [...changed, { kind: "tool", name, spec: tool }] };
+        });
+        return { tool: name, connection };
+      },
+    ),
 };

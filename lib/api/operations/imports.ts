@@ -8,7 +8,7 @@ import { applyImport } from "../../imports/apply";
 import { readMcp } from "../../imports/mcp";
 import type { Reading } from "../../imports/offer";
 import { fetchDocument } from "../../imports/openapi/fetch";
-import { planImport } from "../../imports/plan";
+import { earlierConnection, planImport } from "../../imports/plan";
 import { progressOf, withProgress } from "../../imports/progress";
 import type { Catalog } from "../../store/catalog";
 import { inThread } from "../../threads/pool";
@@ -106,10 +106,7 @@ export const imports = {
     .handler(async ({ input, context: { catalog } }) => {
       const { text, ...reading } = await readSource(input);
       const { title, connection } = reading;
-      const earlier = catalog
-        .list("tool")
-        .find(({ spec }) => spec.action.kind === "http" && spec.source?.title === title)?.spec.action;
-      const importedThrough = input.connection ?? (earlier?.kind === "http" ? earlier.connection : undefined);
+      const importedThrough = input.connection ?? earlierConnection(catalog, reading, connection.baseUrl);
       const document = input.document === undefined ? text : undefined;
       return { ...previewOf(catalog, reading, importedThrough), title, connection, importedThrough, document };
     }),

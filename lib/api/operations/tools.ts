@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checkTool } from "../../catalog/checks";
+import { checkBindings, checkTool } from "../../catalog/checks";
 import { retagging, saving } from "../../catalog/edits";
 import { allTools } from "../../catalog/references";
 import { jsonObject, name, tags } from "../../core/definitions/fields";
@@ -37,7 +37,8 @@ const summaryOf = (tool: NamedTool) => ({
   tags: tool.tags,
   kind: tool.action.kind,
   effect: effectOf(tool),
-  fromCaller: tool.bindings && Object.values(tool.bindings).filter((binding) => !("value" in binding)),
+  fromCaller:
+    tool.bindings && Object.values(tool.bindings).filter((binding) => "context" in binding || "token" in binding),
   asks: questionOf(tool) !== undefined,
 });
 
@@ -62,7 +63,11 @@ export const tools = {
     .output(storedTool)
     .handler(async ({ input: { id, name, revision, updatedAt, ...tool }, context: { catalog } }) => {
       await checkTool({ name, ...tool });
-      await catalog.edit(() => saving(catalog, "tool", name, tool, revision));
+      await catalog.edit(() => {
+        const edit = saving(catalog, "tool", name, tool, revision);
+        checkBindings(tool, catalog.find("tool", name)?.spec);
+        return edit;
+      });
       return show(catalog.get("tool", name));
     }),
 
@@ -78,7 +83,10 @@ export const tools = {
     .output(result.extend({ exchange: exchange.optional(), ms: z.number() }))
     .handler(async ({ input: { name, body, draft, ...caller }, context }) => {
       const tool = { name, ...(draft ?? context.catalog.get("tool", name).spec) };
-      if (draft) await checkTool(tool);
+      if (draft) {
+        await checkTool(tool);
+        checkBindings(tool, context.catalog.find("tool", name)?.spec);
+      }
       return tryTool(context, context.runner, tool, body, caller);
     }),
 

@@ -14,19 +14,30 @@ export const STYLES = [
   "json",
 ] as const;
 
+export const MAX_PATH_LENGTH = 4096;
+
 const placement = z.strictObject({
   in: z.enum(["path", "query", "header", "cookie", "body", "whole-body"]),
   name: z.string().min(1).optional().describe("Its name in the request, where that differs from the input's."),
   within: z.array(z.string()).optional().describe("In a JSON body, the objects around it, outermost first."),
   style: z.enum(STYLES).optional().describe("How a list or an object is written, as in OpenAPI."),
   explode: z.boolean().optional(),
+  contentType: z
+    .string()
+    .regex(/^[\w.+-]+\/[ -~]+$/, "Expected a media type such as text/csv")
+    .optional()
+    .describe("In a multipart body, the media type of its part."),
+  filename: z.string().optional().describe("In a multipart body, the file name under which its text is sent."),
 });
 
 const http = z.strictObject({
   kind: z.literal("http"),
   connection: name,
   method: z.enum(METHODS),
-  path: z.string().max(4096).describe("Added to the connection's address. Each {x} is filled from the input x."),
+  path: z
+    .string()
+    .max(MAX_PATH_LENGTH)
+    .describe("Added to the connection's address. Each {x} is filled from the input x."),
   inputs: z
     .record(z.string(), placement)
     .optional()

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { splitLogin } from "../database-address";
 import { STDIO } from "../http-words";
 import { headerName, httpUrl, secret } from "./fields";
 
@@ -7,6 +8,20 @@ const apiKey = z.strictObject({
   name: headerName,
   key: secret.optional(),
 });
+
+export const MAX_SECRETS = 1000;
+
+const secretName = z.string().regex(/^[\w-]{1,100}$/, "A secret's name takes letters, digits, _ and -");
+
+/** It is not trimmed, since it may be any value of a request. */
+export const secretValue = z.string().max(200_000);
+
+const hasSecret = z.boolean().optional().describe("Whether a value is stored. Ignored when it is sent.");
+
+const namedSecrets = z
+  .array(z.strictObject({ name: secretName, value: secretValue.optional(), hasSecret }))
+  .max(MAX_SECRETS)
+  .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "Two secrets have the same name");
 
 const authSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("none") }),
@@ -35,19 +50,32 @@ const postgresUrl = z
     (text) => /^(disable|require|verify-full)?$/.test(new URL(text).searchParams.get("sslmode") ?? ""),
     "sslmode can be disable, require or verify-full",
   )
-  .refine((text) => !new URL(text).searchParams.has("password"), "Put the password under authentication");
+  .refine((text) => !/[?&]\w*(password|pwd)=/i.test(text), "Put the password under authentication");
 
 export const connectionSchema = z
   .strictObject({
     kind: z.enum(["http", "mcp", "postgres"]),
-    baseUrl: z.string().trim().describe("https://…, postgresql://host/database, or stdio:NAME for a local MCP server."),
+    baseUrl: z
+      .string()
+      .trim()
+      .max(8192, { abort: true })
+      .describe("https://…, postgresql://host/database, or stdio:NAME for a local MCP server."),
     auth: authSchema.optional().describe("Its secret is write-only. Left out, it is kept unless the origin changes."),
-    moreKeys: z.array(apiKey).max(20).optional().describe("For an API that wants several keys at once."),
+    moreKeys: z
+      .array(apiKey.extend({ hasSecret }))
+      .max(20)
+      .optional()
+      .describe("Sent with every call. Left out, they are kept, unless `auth` is changed to none."),
+    secrets: namedSecrets
+      .optional()
+      .describe("Write-only values, each sent only where a tool's binding names it, or the address's path has {name}."),
     trustHints: z.boolean().optional().describe("Believe an MCP server that calls a tool read-only or idempotent."),
   })
   .superRefine(({ kind, baseUrl, auth }, context) => {
     if (kind === "mcp" && baseUrl.startsWith(STDIO)) return;
-    const [issue] = (kind === "postgres" ? postgresUrl : httpUrl).safeParse(baseUrl).error?.issues ?? [];
+    const checked =
+      kind === "postgres" ? postgresUrl.safeParse(splitLogin(baseUrl).address) : httpUrl.safeParse(baseUrl);
+    const [issue] = checked.error?.issues ?? [];
     if (issue) context.addIssue({ code: "custom", path: ["baseUrl"], message: issue.message });
     if (kind === "postgres" && auth && auth.type !== "basic" && auth.type !== "none")
       context.addIssue({ code: "custom", path: ["auth"], message: 'A database takes the type "basic"' });
@@ -55,6 +83,7 @@ export const connectionSchema = z
 
 export type Auth = z.infer<typeof authSchema>;
 export type ApiKey = z.infer<typeof apiKey>;
+export type NamedSecret = z.infer<typeof namedSecrets>[number];
 export type Connection = z.infer<typeof connectionSchema>;
 
 /** The kind of connection that each kind of action goes through. */

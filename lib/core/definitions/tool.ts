@@ -3,7 +3,16 @@ import { actionSchema } from "./actions";
 import { json, jsonObject, tags } from "./fields";
 
 const binding = z.union([
-  z.strictObject({ value: json }),
+  z.strictObject({
+    value: json,
+    notSecret: z
+      .boolean()
+      .optional()
+      .describe("It only looks like a secret, so it is not refused, masked or withheld."),
+  }),
+  z.strictObject({
+    secret: z.string().min(1, "Choose a secret").describe("The name of one of the connection's `secrets`."),
+  }),
   z.strictObject({ context: z.string().min(1) }),
   z.strictObject({ token: z.string().min(1), prefix: z.string().optional() }),
 ]);
@@ -32,7 +41,9 @@ export const toolSchema = z.strictObject({
   bindings: z
     .record(z.string(), binding)
     .optional()
-    .describe("Inputs that the model neither sees nor sets: a fixed value, or the run's context value or token."),
+    .describe(
+      "Inputs that the model neither sees nor sets: a fixed value, a secret, or the run's context value or token.",
+    ),
   source: z
     .strictObject({
       title: z.string().describe("The API's, or empty for an MCP server."),

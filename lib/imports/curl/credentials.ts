@@ -4,7 +4,8 @@ import { splitAt } from "./parse";
 /** What documentation writes where the real key goes. */
 const PLACEHOLDER = /(^| )(\$\{?[A-Z_][A-Z\d_]*\}?|<[^<>]+>|\{\{?[\w -]+\}\}?|YOUR[_-][\w-]+)$/;
 
-const real = (secret: string) => (PLACEHOLDER.test(secret) ? undefined : secret);
+/** The secret, unless it is a placeholder for one. */
+export const real = (secret: string) => (PLACEHOLDER.test(secret) ? undefined : secret);
 
 function basic(login: string): Auth {
   const [username, password] = splitAt(login, ":");

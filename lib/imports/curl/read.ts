@@ -1,27 +1,47 @@
 import { unescape as decode } from "node:querystring";
-import { isCredential } from "../../core/credential-names";
 import type { ActionOf } from "../../core/definitions/actions";
 import type { ApiKey, Connection } from "../../core/definitions/connection";
 import { FORM_TYPE, isJsonType } from "../../core/http-words";
 import { asText, isObject, type Json, type JsonObject, tryParseJson } from "../../core/json";
+import { secretSegments } from "../../core/likely-secrets";
 import { invalid } from "../../core/refusal";
 import { uniqueName } from "../../core/unique-name";
 import { nameOfRequest, nounsOf } from "../http-names";
 import { nameInputs, type Slot } from "../inputs";
 import { connectionFor } from "./credentials";
+import type { Part } from "./multipart";
 import { type CurlRequest, parseCurl } from "./parse";
+import { fitsConnection, withSuspects } from "./suspects";
 
-/** A value in the command. One without `value` is a placeholder or a secret, and so cannot stay as it is. */
-export type Value = Slot & { value?: Json; suggested: boolean; segment?: number };
+/** A value in the command. One without `value` is a placeholder, and so cannot stay as it is. */
+export type Value = Slot & {
+  value?: Json;
+  /** The model is likely to fill it. */
+  suggested: boolean;
+  /** Its index among the address's segments. */
+  segment?: number;
+  /** It is a word of the address, which is unlikely to vary. */
+  wording?: boolean;
+  /** It looks like a secret. */
+  suspect?: boolean;
+  /** It is marked as a secret, or else `suspect`. */
+  secret?: boolean;
+  /** It has become part of the connection's authentication. */
+  credential?: boolean;
+};
 
 export type Command = {
   name: string;
   connection: Connection;
   method: ActionOf<"http">["method"];
-  segments: string[];
+  /** The path, and the parameters without a value, each with the /, ? or & before it. */
+  segments: { lead: string; text: string }[];
   bodyType: string;
   values: Map<string, Value>;
 };
+
+/** What a person said of the values, by input: whether each is secret, and which the model fills. */
+export type Marks = { secret?: Record<string, boolean>; fill?: string[] };
 
 /** What browsers add, and what Reins sets itself. */
 const NOISE =
@@ -47,32 +67,58 @@ const valueAt = (place: Slot["in"], name: string, value: Json, within?: string[]
   suggested: place !== "header",
 });
 
-function pathValues(segments: string[]): Value[] {
-  const names: string[] = [];
-  return segments.flatMap((segment, i) => {
-    const text = decode(segment);
+function pathValues(segments: Command["segments"]): Value[] {
+  const names = new Set<string>();
+  const texts = segments.map(({ text }) => decode(text));
+  const suspects = secretSegments(texts);
+  const last = segments.findLastIndex(({ lead }) => lead === "/");
+  return texts.flatMap((text, i): Value | [] => {
     if (text === "") return [];
     const placeholder = text.match(PLACEHOLDER)?.[1];
-    const before = (nounsOf(segments[i - 1] ?? "")[0] ?? "").replace(/ies$/, "y").replace(/(?<!s)s$/, "");
-    const isId = before !== "" && ID.test(text);
+    const noun = suspects[i - 1] ? "" : (nounsOf(texts[i - 1] ?? "")[0] ?? "");
+    const before = noun.replace(/ies$/, "y").replace(/(?<!s)s$/, "");
+    const isId = i <= last && before !== "" && ID.test(text);
     // Only ids are likely to vary, and a last segment that follows a noun or holds a digit.
-    if (!placeholder && !isId && (i < segments.length - 1 || (before === "" && !/\d/.test(text)) || ID.test(before)))
-      return [];
-    const name = uniqueName(placeholder ?? (isId ? `${before}_id` : before || "id"), (other) => names.includes(other));
-    names.push(name);
+    const mayVary = i === last && (before !== "" || /\d/.test(text)) && !ID.test(before);
+    const suspect = suspects[i];
+    const wording = !placeholder && !isId && !mayVary && !suspect;
+    const wanted = placeholder ?? (isId ? `${before}_id` : suspect ? "path_secret" : before || "id");
+    const name = uniqueName(wording ? `segment_${i + 1}` : wanted, (other) => names.has(other));
+    names.add(name);
     return {
       ...valueAt("path", name, text),
       segment: i,
       suggested: isId || !!placeholder,
+      wording,
+      suspect,
       ...(placeholder && { value: undefined }),
     };
   });
 }
 
 function pairValues(place: Slot["in"], pairs: Iterable<[string, string]>): Value[] {
-  const byName = new Map<string, string[]>();
-  for (const [name, value] of pairs) byName.set(name, [...(byName.get(name) ?? []), value]);
-  return [...byName].map(([name, all]) => valueAt(place, name, all.length === 1 ? (all[0] as string) : all));
+  const byName = new Map<string, { name: string; all: string[] }>();
+  for (const [name, value] of pairs) {
+    const key = place === "header" ? name.toLowerCase() : name;
+    const entry = byName.get(key) ?? { name, all: [] };
+    entry.all.push(value);
+    byName.set(key, entry);
+  }
+  return [...byName.values()].map(({ name, all }) => valueAt(place, name, all.length === 1 ? (all[0] as string) : all));
+}
+
+function partValues(parts: Part[]): Value[] {
+  const first = new Map(parts.toReversed().map((part) => [part.name, part]));
+  const odd = parts.find(({ name, contentType, filename }) => {
+    const other = first.get(name);
+    return contentType !== other?.contentType || filename !== other?.filename;
+  });
+  if (odd) throw invalid(`The command sends ${odd.name} with several types or file names, which a tool cannot do.`);
+  const pairs = parts.map(({ name, text }): [string, string] => [name, text]);
+  return pairValues("body", pairs).map((value) => {
+    const { contentType, filename } = first.get(value.name) ?? {};
+    return { ...value, contentType, filename };
+  });
 }
 
 const leavesOf = (object: JsonObject, within: string[] = []): Value[] =>
@@ -82,53 +128,67 @@ const leavesOf = (object: JsonObject, within: string[] = []): Value[] =>
       : valueAt("body", name, value, within),
   );
 
+const isFormField = (piece: string) => /^$|^[^=<>"{]+=/.test(piece);
+
 function bodyIn({ body }: CurlRequest): { bodyType: string; values: Value[] } {
   if (!body) return { bodyType: "none", values: [] };
-  if ("fields" in body) return { bodyType: body.type, values: pairValues("body", body.fields) };
-  const { type, text } = body;
-  const isForm = type.startsWith(FORM_TYPE);
-  // Examples often send JSON without saying so.
-  const json = isJsonType(type) || (isForm && /^\s*[[{]/.test(text)) ? tryParseJson(text) : undefined;
+  if ("parts" in body) return { bodyType: body.type, values: partValues(body.parts) };
+  const { type: declared, text } = body;
+  // Examples often send JSON without saying so, and word processors curl its quotes.
+  const mayBeJson = declared ? isJsonType(declared) : /^\s*[[{]/.test(text);
+  const json = mayBeJson ? (tryParseJson(text) ?? tryParseJson(text.replace(/[“”]/g, '"'))) : undefined;
   if (json !== undefined) {
     const values = isObject(json) ? leavesOf(json) : [valueAt("whole-body", "body", json)];
-    return { bodyType: isForm ? "application/json" : type, values };
+    return { bodyType: declared ?? "application/json", values };
   }
+  const type = declared ?? FORM_TYPE;
   if (isJsonType(type))
     throw invalid("The command's body is not valid JSON. Put real values in place of any placeholders.");
-  if (type.startsWith("multipart/")) throw invalid("The command has a raw multipart body. Give its fields with -F.");
-  if (isForm && /^$|=/.test(text)) return { bodyType: type, values: pairValues("body", new URLSearchParams(text)) };
+  if (type.startsWith(FORM_TYPE) && text.split("&").every(isFormField))
+    return { bodyType: type, values: pairValues("body", new URLSearchParams(text)) };
   return { bodyType: type, values: [valueAt("whole-body", "body", text)] };
 }
 
-/** Splits a command into its connection, with every credential, and the values that are left. */
-export function readCurl(text: string): Command {
-  const request = parseCurl(text);
+/** Splits a command into its values, and a connection with the credentials among them. */
+export async function readCurl({ command, secret: marks = {}, fill }: Marks & { command: string }): Promise<Command> {
+  const request = await parseCurl(command);
   const { url, method, login } = request;
-  const segments = url.pathname.split("/");
+  const parameters = url.search.slice(1).split("&").filter(Boolean);
+  const segments = [
+    ...url.pathname
+      .split("/")
+      .slice(1)
+      .map((text) => ({ lead: "/", text })),
+    ...parameters.filter((text) => !text.includes("=")).map((text, i) => ({ lead: i === 0 ? "?" : "&", text })),
+  ];
+  const query = new URLSearchParams(parameters.filter((text) => text.includes("=")).join("&"));
   const { bodyType, values: inBody } = bodyIn(request);
   const headers = request.headers.filter(([name]) => !NOISE.test(name));
-  const all = [...pairValues("query", url.searchParams), ...inBody, ...pairValues("header", headers)];
+  const found = withSuspects(
+    [...pathValues(segments), ...pairValues("query", query), ...inBody, ...pairValues("header", headers)],
+    login,
+  );
 
-  const secrets = all.filter(
-    ({ in: place, name, value }) => isCredential(place, name) && typeof [value].flat()[0] === "string",
-  );
-  const movable = secrets.filter(({ within, name }) => !within?.length && /^[\w.-]+$/.test(name));
-  const keys = movable.map(
-    ({ in: place, name, value = "" }) => ({ in: place, name, key: [value].flat().map(asText).join("; ") }) as ApiKey,
-  );
-  const left = all
-    .filter((value) => !movable.includes(value))
-    .map((value) => (secrets.includes(value) ? { ...value, value: undefined } : value));
-  const inPath = pathValues(segments);
-  const general = segments.map((segment, i) =>
-    inPath.some((value) => value.segment === i && value.suggested) ? "" : segment,
-  );
+  // Where names clash, the values that are likely to become inputs keep theirs.
+  const rank = (value: Value) => Number(Boolean(value.wording || (value.suspect && fitsConnection(value))));
+  const values = nameInputs(found.toSorted((a, b) => rank(a) - rank(b)));
+  for (const [input, value] of values) {
+    const mark = Object.hasOwn(marks, input) ? marks[input] : undefined;
+    value.secret = mark ?? (value.suspect && !fill?.includes(input));
+    value.credential = value.secret && value.suspect && fitsConnection(value);
+  }
+
+  const keys = [...values.values()]
+    .filter(({ credential }) => credential)
+    .map(({ in: place, name, value = "" }) => ({ in: place, name, key: [value].flat().map(asText).join("; ") }));
+  const varying = new Set(found.filter((one) => one.suggested || one.suspect || one.secret).map((one) => one.segment));
+  const general = segments.map(({ lead, text }, i) => (varying.has(i) ? lead : lead + decode(text)));
   return {
-    name: nameOfRequest(method, decode(general.join("/"))),
-    connection: connectionFor(url.origin, login, keys),
+    name: nameOfRequest(method, general.join("")),
+    connection: connectionFor(url.origin, login, keys as ApiKey[]),
     method,
     segments,
     bodyType,
-    values: nameInputs([...inPath, ...left]),
+    values,
   };
 }

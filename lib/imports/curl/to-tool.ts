@@ -1,17 +1,21 @@
 import { unescape as decode } from "node:querystring";
-import type { Tool } from "../../core/definitions/tool";
+import { withSecretAdded } from "../../catalog/secrets";
+import type { Connection } from "../../core/definitions/connection";
+import type { Binding, Tool } from "../../core/definitions/tool";
 import { usuallyHasBody } from "../../core/http-words";
 import { asText } from "../../core/json";
+import { looksGenerated } from "../../core/likely-secrets";
 import { invalid } from "../../core/refusal";
 import { inputSchemaOf, withPlacements } from "../inputs";
-import type { Command, Value } from "./read";
+import { real } from "./credentials";
+import type { Command, Marks, Value } from "./read";
 
 const MAX_EXAMPLE_LENGTH = 100;
 
-/** The command's own value is the best hint of what belongs there. */
+/** The command's own value is the best hint of what belongs there, unless it could be a secret that was not recognised. */
 function withExample(slot: Value): Value {
   const example = asText(slot.value ?? "");
-  if (example === "" || example.length > MAX_EXAMPLE_LENGTH) return slot;
+  if (example === "" || example.length > MAX_EXAMPLE_LENGTH || slot.suspect || looksGenerated(example)) return slot;
   return { ...slot, schema: { ...slot.schema, description: `For example: ${example}` } };
 }
 
@@ -19,37 +23,58 @@ function withExample(slot: Value): Value {
 const readable = (path: string) =>
   path.replace(/(%[89A-F][\dA-F])+/g, (bytes) => (/^[\p{L}\p{M}\p{N}]+$/u.test(decode(bytes)) ? decode(bytes) : bytes));
 
-/** The model fills the inputs in `fill`. The rest is sent as in the command. */
+/** The path, with `{name}` for each of these values that is in it. */
+export function pathWith(segments: Command["segments"], values: Value[]): string {
+  const names = new Map(values.map(({ segment, name }) => [segment, `{${name}}`]));
+  return segments.map(({ lead, text }, i) => lead + (names.get(i) ?? text)).join("");
+}
+
+/**
+ * The model fills the inputs in `fill`. The rest is sent as in the command, and what is secret of it is added to the
+ * connection, which is returned too.
+ */
 export function toolFromCurl(
   { values, segments, method, bodyType, connection: { baseUrl: origin } }: Command,
-  connection: { name: string; baseUrl: string },
-  fill: string[],
-): Pick<Tool, "inputSchema" | "action" | "bindings"> {
-  const unknown = fill.find((input) => !values.has(input));
+  through: { name: string; spec: Connection },
+  { fill, secret: marks = {} }: Marks,
+): { tool: Pick<Tool, "inputSchema" | "action" | "bindings">; connection: Connection } {
+  const unknown = [...Object.keys(marks), ...(fill ?? [])].find((input) => !values.has(input));
   if (unknown) throw invalid(`The command has no value named ${unknown}. It has: ${[...values.keys()].join(", ")}.`);
-  const isFilled = ([input, { value }]: [string, Value]) => value === undefined || fill.includes(input);
-  const filled = [...values].filter(isFilled);
-  const fixed = [...values].filter((entry) => !isFilled(entry) && entry[1].in !== "path");
+  let connection = through.spec;
+  const inputs = new Map<string, Value>();
+  const bindings = new Map<string, Binding>();
+  for (const [input, slot] of values) {
+    const { value, segment, secret, suspect } = slot;
+    if (secret && fill?.includes(input)) throw invalid(`${input} cannot be both a secret and filled by the model.`);
+    if (slot.credential) continue;
+    if (secret) {
+      const text = segment === undefined ? asText(value ?? "") : (segments[segment]?.text ?? "");
+      const added = withSecretAdded(connection, input, value === undefined ? undefined : real(text));
+      connection = added.connection;
+      inputs.set(input, slot);
+      bindings.set(input, { secret: added.name });
+    } else if (value === undefined || (fill ? fill.includes(input) : slot.suggested && !suspect)) {
+      inputs.set(input, withExample(slot));
+    } else if (segment === undefined || suspect) {
+      inputs.set(input, slot);
+      bindings.set(input, { value, ...(marks[input] === false && suspect && { notSecret: true }) });
+    }
+  }
 
-  const templated = segments.map((segment, i) => {
-    const name = filled.find(([, value]) => value.segment === i)?.[1].name;
-    return name ? `{${name}}` : segment;
-  });
-  const address = origin + templated.join("/");
+  const address = origin + pathWith(segments, [...inputs.values()]);
   const base = new URL(connection.baseUrl).href.replace(/\/+$/, "");
-  if (!`${address}/`.startsWith(`${base}/`))
-    throw invalid(`The command calls ${address}, and the connection "${connection.name}" goes to ${base}.`);
+  if (!address.startsWith(base) || !/^([/?]|$)/.test(address.slice(base.length)))
+    throw invalid(`The command calls ${address}, and the connection "${through.name}" goes to ${base}.`);
 
-  const inputs = new Map([...filled.map(([input, value]) => [input, withExample(value)] as const), ...fixed]);
   const saysType = bodyType !== "application/json" && (bodyType !== "none" || usuallyHasBody(method));
   const path = readable(address.slice(base.length));
-  return {
+  const tool = {
     inputSchema: inputSchemaOf(inputs),
     action: withPlacements(
-      { kind: "http", connection: connection.name, method, path, ...(saysType && { bodyType }) },
+      { kind: "http", connection: through.name, method, path, ...(saysType && { bodyType }) },
       inputs,
     ),
-    bindings:
-      fixed.length > 0 ? Object.fromEntries(fixed.map(([input, { value = null }]) => [input, { value }])) : undefined,
+    bindings: bindings.size > 0 ? Object.fromEntries(bindings) : undefined,
   };
+  return { tool, connection };
 }

@@ -4,6 +4,7 @@ import type { Secret } from "../../net/scrub";
 import { type Incoming, type Outgoing, send } from "../../net/send";
 import type { Field } from "./body";
 import { secretsOfKey } from "./key-secrets";
+import { addAddressSecrets } from "./named-secrets";
 import { accessToken, forgetToken } from "./oauth";
 import type { HttpRequest } from "./request";
 
@@ -59,7 +60,12 @@ export async function sendAuthorized(
   onSending: (request: HttpRequest, secrets: Secret[]) => void,
 ): Promise<Incoming> {
   const { auth } = connection;
-  const keys = keysOf(connection).flatMap((key) => addKey(request, key));
+  const keys = [
+    ...addAddressSecrets(request.url, connection),
+    ...keysOf(connection).flatMap((key) => addKey(request, key)),
+    // One tool may read back what another one sent.
+    ...(connection.secrets ?? []).map(({ value = "" }) => ({ value })),
+  ];
   async function attempt() {
     onSending(request, [...keys, ...(await addAuthorization(request, auth))]);
     return send(request);

@@ -23,14 +23,17 @@ function nested(fields: Field[]): JsonObject {
   return root;
 }
 
+const quoted = (text: string) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+
 /** Written as text, not by FormData, because the request is recorded and scrubbed as text. */
 function multipart(fields: Field[]): Body {
   const boundary = `reins-${randomUUID()}`;
-  const parts = fields.flatMap(({ name, value }) =>
+  const parts = fields.flatMap(({ name, value, contentType, filename }) =>
     [value].flat().map((item) => {
-      const type = typeof item === "object" ? "Content-Type: application/json\r\n" : "";
-      const quoted = name.replace(/["\r\n]/g, encodeURIComponent);
-      return `--${boundary}\r\nContent-Disposition: form-data; name="${quoted}"\r\n${type}\r\n${asText(item)}\r\n`;
+      const type = contentType ?? (typeof item === "object" ? "application/json" : undefined);
+      const file = filename === undefined ? "" : `; filename=${quoted(filename)}`;
+      const headers = `Content-Disposition: form-data; name=${quoted(name)}${file}\r\n${type ? `Content-Type: ${type}\r\n` : ""}`;
+      return `--${boundary}\r\n${headers}\r\n${asText(item)}\r\n`;
     }),
   );
   return { type: `${MULTIPART_TYPE}; boundary=${boundary}`, text: `${parts.join("")}--${boundary}--\r\n` };

@@ -1,34 +1,49 @@
-import { WELL_KNOWN_KEYS } from "../../core/credential-names";
+import { DISTINCTIVE_LENGTH, WELL_KNOWN_KEY } from "../../core/credential-names";
 import type { ActionOf } from "../../core/definitions/actions";
 import type { Tool } from "../../core/definitions/tool";
-import { typedKeysOf } from "../../core/typed-keys";
+import { tryParseJson } from "../../core/json";
+import { secretsWithin } from "../../core/likely-secrets";
+import { isTypedKey, typedValuesOf } from "../../core/typed-keys";
 import type { Secret } from "../../net/scrub";
+import { percentEncoded } from "./styles";
 
-const WELL_KNOWN = new RegExp(WELL_KNOWN_KEYS.join("|"), "g");
-
-/** A key, with the forms in which it is sent and echoed beside its name. */
-export function secretsOfKey(name: string, key: string): Secret[] {
-  const pair = [name, key].map((text) => encodeURIComponent(text.toWellFormed())).join("=");
+/** A short key is recognised only beside its name. A long one is masked alone, which leaves the JSON around it whole. */
+function named(name: string, key: string): Secret {
+  // In a query, URL also escapes the apostrophe.
+  const encoded = percentEncoded(key).replaceAll("'", "%27");
+  if (key.length >= DISTINCTIVE_LENGTH) return { value: key, forms: [encoded] };
   const labelled = [name, name.toLowerCase()].flatMap((as) => [
     `${as}: ${key}`,
     `${as}=${key}`,
-    `"${as}":"${key}"`,
-    `"${as}": "${key}"`,
+    ...[JSON.stringify(key), key].flatMap((json) => [`"${as}":${json}`, `"${as}": ${json}`]),
     `"${as}"\r\n\r\n${key}`,
   ]);
-  // A whole header such as "Token abc" may be echoed without its first word.
-  return [{ value: key, forms: [pair, ...labelled] }, { value: key.replace(/^\w+ /, "") }];
+  const pairs = [encoded, percentEncoded(key)].map((value) => `${percentEncoded(name)}=${value}`);
+  return { value: key, forms: [...pairs, ...labelled] };
+}
+
+const innerSecretsOf = (text: string) => secretsWithin(text).map(({ name, value }) => named(name, value));
+
+/** A key, and the parts of it that may be echoed alone: one cookie of several, or "Token abc" without its first word. */
+export function secretsOfKey(name: string, key: string): Secret[] {
+  const list = key.startsWith("[") ? tryParseJson(key) : undefined;
+  const items = Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
+  return [
+    ...[key, ...items].map((value) => named(name, value)),
+    { value: key.replace(/^\w+ /, "") },
+    ...innerSecretsOf(key),
+  ];
 }
 
 const typedSecrets = new WeakMap<Tool, Secret[]>();
 
-/** What a tool itself holds: credentials too short to be refused, and keys in its path, such as a Slack webhook's. */
+/** What a tool itself holds: credentials that are not refused, and keys in its path, such as a Slack webhook's. */
 export function secretsTypedInto(tool: Tool, action: ActionOf<"http">): Secret[] {
   const secrets = typedSecrets.get(tool) ?? [
-    ...typedKeysOf(action, tool.bindings).flatMap(({ name, value }) => secretsOfKey(name, value)),
-    ...([action.path, ...Object.values(action.headers ?? {})].join("\n").match(WELL_KNOWN) ?? []).map((value) => ({
-      value,
-    })),
+    ...typedValuesOf(action, tool.bindings).flatMap((typed) =>
+      isTypedKey(typed) ? secretsOfKey(typed.name, typed.value) : innerSecretsOf(typed.value),
+    ),
+    ...(action.path.match(WELL_KNOWN_KEY) ?? []).map((value) => ({ value })),
   ];
   typedSecrets.set(tool, secrets);
   return secrets;
