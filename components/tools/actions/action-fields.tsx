@@ -48,7 +48,7 @@ export function ActionFields({ form, edit }: ToolEditProps): ReactElement {
     case "sql":
       return <SqlAction action={action} form={form} edit={edit} />;
     case "table":
-      return <TableAction action={action} edit={edit} />;
+      return <TableAction action={action} form={form} edit={edit} />;
     case "code":
       return <CodeAction action={action} form={form} edit={edit} />;
     case "mcp":

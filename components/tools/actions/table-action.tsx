@@ -1,31 +1,46 @@
 import { Upload } from "lucide-react";
 import { useState } from "react";
-import type { ActionOf } from "@/lib/core/definitions/actions";
+import type { ActionOf, Column } from "@/lib/core/definitions/actions";
 import { sameJson } from "@/lib/core/json";
 import { DEFAULT_ROWS } from "@/lib/core/source-limits";
+import { tableSchemaOf } from "@/lib/core/table";
+import { withNewColumns } from "@/lib/core/table-inputs";
+import { propertiesOf } from "@/lib/core/tool-rules";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { TableUpload, useTableUpload } from "../../imports/table-upload";
-import { schemaToText } from "../../schema/schema-text";
+import { readSchemaText, schemaToText } from "../../schema/schema-text";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Field, NumberInput } from "../../ui/field";
 import { Notice } from "../../ui/states";
 import type { ToolEditProps } from "../tool-form";
 
-type Props = Pick<ToolEditProps, "edit"> & { action: ActionOf<"table"> };
+type Props = ToolEditProps & { action: ActionOf<"table"> };
 
-function ReplaceDialog({ action, edit, onClose }: Props & { onClose(): void }) {
+/** The inputs for a new file, and those of today's that have no column in it. */
+function inputsFor(columns: Column[], { action, form }: Omit<Props, "edit">) {
+  const { schema } = readSchemaText(form.schemaText);
+  if (!action.table) return { schemaText: schemaToText(tableSchemaOf(columns)), lost: [] };
+  // A schema that is being typed is left to its writer.
+  if (!schema || sameJson(columns, action.columns)) return { schemaText: form.schemaText, lost: [] };
+  const available = propertiesOf(tableSchemaOf(columns));
+  return {
+    schemaText: schemaToText(withNewColumns(schema, action.columns, columns, Object.keys(form.bindings ?? {}))),
+    lost: Object.keys(propertiesOf(schema)).filter((input) => !Object.hasOwn(available, input)),
+  };
+}
+
+function ReplaceDialog({ action, form, edit, onClose }: Props & { onClose(): void }) {
   const upload = useTableUpload();
   const { ready, preview } = upload;
-  const sameColumns = sameJson(preview.data?.table?.columns, action.columns);
+  const columns = preview.data?.table?.columns;
+  const lost = columns ? inputsFor(columns, { action, form }).lost : [];
   const save = useAction(api.tables.save, {
     inPlace: true,
     onDone(saved) {
-      edit({
-        action: { ...action, ...saved.action },
-        ...(!sameColumns && { schemaText: schemaToText(saved.inputSchema) }),
-      });
+      const { schemaText } = inputsFor(saved.action.columns, { action, form });
+      edit({ action: { ...action, ...saved.action }, schemaText });
       onClose();
     },
   });
@@ -41,13 +56,14 @@ function ReplaceDialog({ action, edit, onClose }: Props & { onClose(): void }) {
     >
       <TableUpload {...upload} />
       <Notice tone="waiting">
-        {ready && !sameColumns && "Its columns are new, so the tool's inputs will be made anew from them."}
+        {lost.length > 0 &&
+          `This file has no column for these inputs: ${lost.join(", ")}. The others stay as you wrote them.`}
       </Notice>
     </FormDialog>
   );
 }
 
-export function TableAction({ action, edit }: Props) {
+export function TableAction({ action, form, edit }: Props) {
   const [replacing, setReplacing] = useState(false);
   return (
     <>
@@ -71,7 +87,7 @@ export function TableAction({ action, edit }: Props) {
           onChange={(maxRows) => edit({ action: { ...action, maxRows } })}
         />
       </Field>
-      {replacing && <ReplaceDialog action={action} edit={edit} onClose={() => setReplacing(false)} />}
+      {replacing && <ReplaceDialog action={action} form={form} edit={edit} onClose={() => setReplacing(false)} />}
     </>
   );
 }
