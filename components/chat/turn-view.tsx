@@ -1,15 +1,18 @@
 import { Hourglass, LoaderCircle } from "lucide-react";
-import { type ComponentProps, memo, type ReactNode, useState } from "react";
-import type { ChatTurn } from "@/lib/core/chat";
+import { type ComponentProps, memo, type ReactNode } from "react";
+import { type ChatTurn, changesInWords } from "@/lib/core/chat";
+import { useStored } from "../data/use-stored";
 import { Stopped, UserMessage } from "../playground/message";
-import { ConfirmationForm, type Edits, useIsSettled } from "../steps/confirmation-form";
+import { ConfirmationForm, type Edits } from "../steps/confirmation-form";
 import { Markdown } from "../ui/markdown";
 import { Notice } from "../ui/states";
+import { useIsSettled } from "../ui/use-is-settled";
 import type { ChatApi } from "./use-chat";
 
-function Question(props: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit">) {
-  const [edits, setEdits] = useState<Edits>();
-  return <ConfirmationForm {...props} edits={edits} onEdit={setEdits} />;
+function Question({ turn, ...props }: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit"> & { turn: string }) {
+  // Edits that a reload lost would let the unedited call be approved.
+  const [edits, setEdits] = useStored<Edits>("tab", `decision/${turn}/${props.question.seq}`);
+  return <ConfirmationForm {...props} forVisitor edits={edits} onEdit={setEdits} />;
 }
 
 function Progress({ status, activities }: ChatTurn) {
@@ -34,6 +37,7 @@ export const TurnView = memo(function TurnView({ api, agent, turn, writing, forS
       {questions.map((question) => (
         <Question
           key={question.seq}
+          turn={id}
           question={question}
           settled={settled}
           onDecide={(verdict) => api.decide({ agent, id, ...verdict })}
@@ -51,6 +55,7 @@ export const TurnView = memo(function TurnView({ api, agent, turn, writing, forS
       {answer && <Markdown>{answer}</Markdown>}
       {(!answer || turn.activities.length > 0) && <Progress {...turn} />}
       <Notice>{turn.problem}</Notice>
+      <Notice tone="waiting">{changesInWords(turn.changes)}</Notice>
       {status === "cancelled" && <Stopped />}
     </article>
   );

@@ -5,6 +5,7 @@ import type { ChatTurn } from "@/lib/core/chat";
 import { Refusal } from "@/lib/core/refusal";
 import { isOver } from "@/lib/core/run-state";
 import { refresh } from "../data/refresh";
+import { useSendKey } from "../data/use-send-key";
 import { browserTimeZone } from "../ui/format";
 import { recall, remember } from "./remembered";
 
@@ -88,9 +89,10 @@ export function useChat(api: ChatApi, agent: string, place: string) {
     setChosen(conversation);
   }
 
+  const withKey = useSendKey();
   const send = useMutation({
     mutationFn: (input: string) =>
-      api.send({ agent, input, conversation: last?.conversation, timeZone: browserTimeZone() }),
+      withKey(input, (idempotencyKey) => api.send({ agent, input, idempotencyKey, conversation: last?.conversation, timeZone: browserTimeZone() })),
     async onSuccess(turn) {
       const queryKey = turnsKey(turn.conversation);
       await client.cancelQueries({ queryKey });

@@ -6,9 +6,11 @@ import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { DeleteDialog, FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/field";
-import { listed } from "../ui/format";
 import { Menu } from "../ui/menu";
 import { Notice } from "../ui/states";
+
+const AFTER_RENAMING_AN_AGENT =
+  "Its runs, chats and keys follow. Callers can go on using the old name until another agent takes it.";
 
 type Subject = { kind: Kind; name: string };
 
@@ -40,7 +42,7 @@ function NameDialog({
   return (
     <FormDialog
       title={`${label} ${name}`}
-      text={verb === "rename" && "Everything that uses it follows the new name."}
+      text={verb === "rename" && (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it follows the new name.")}
       submit={label}
       action={act}
       onSubmit={act.mutate}
@@ -54,26 +56,20 @@ function NameDialog({
 }
 
 function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
-  const users = useQuery(queries[`${kind}s`].users.queryOptions({ input: { name }, gcTime: 0 })).data?.items;
+  const { data, error } = useQuery(queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }));
   const remove = useAction(() => api[`${kind}s`].remove({ name }).then(() => onMoved?.(undefined)), {
     inPlace: true,
     onDone: onClose,
   });
-  const names = listed(users?.map((user) => `the ${user.kind} ${user.name}`) ?? [], 10);
-  // Agents find tools by tag, so they can do without one. Everything else is held by name.
-  const blocked = kind !== "tool" && Boolean(names);
   return (
     <DeleteDialog
       title={`Delete ${name}?`}
-      text={`${kind === "agent" ? "Its tests and questions go with it. " : ""}This cannot be undone. Past runs keep their traces.`}
-      disabled={!users || blocked}
+      text="This cannot be undone. Past runs keep their traces."
+      disabled={!data}
       action={remove}
       onClose={onClose}
     >
-      <Notice tone="waiting">
-        {names &&
-          (blocked ? `It is used by ${names}. Change or delete those first.` : `It will be taken away from ${names}.`)}
-      </Notice>
+      <Notice tone="waiting">{error?.message ?? data?.consequences.join("\n")}</Notice>
     </DeleteDialog>
   );
 }

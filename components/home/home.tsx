@@ -15,7 +15,6 @@ import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
 import { DefinitionMenu } from "../definitions/definition-menu";
-import { useOpenAiOffer } from "../models/use-openai-offer";
 import { Button } from "../ui/button";
 import { directionOf } from "../ui/direction";
 import { count } from "../ui/format";
@@ -23,6 +22,7 @@ import { PageHeader, SearchBox, useIsNarrow } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
 import { ROW_LINK } from "../ui/table";
 import { Tag } from "../ui/tags";
+import { FirstModel } from "./first-model";
 import { mapGraph } from "./map-graph";
 
 const pathOf = ({ kind, name }: Card) => (kind === "agent" || kind === "tool" ? pathTo[kind](name) : pathTo.tag(name));
@@ -91,7 +91,6 @@ export function Home() {
   const [search, setSearch] = useState("");
   const addSamples = useAction(() => api.workspace.addSamples());
   const administers = useCan("admin");
-  const offer = useOpenAiOffer();
   const empty = (
     <Empty icon={Bot} title="No agents yet" text="An agent is a model, a role and the tools that it may ask for.">
       <NewAgent />
@@ -105,10 +104,10 @@ export function Home() {
   return (
     <>
       <PageHeader title="Agents">
-        {offer && <Button onClick={offer.onSelect}>{offer.label}</Button>}
         <SearchBox label="Search agents" className="w-40 sm:w-56" value={search} onChange={setSearch} />
         <NewAgent />
       </PageHeader>
+      <FirstModel />
       <Loaded query={agents}>
         {(all) =>
           all.length === 0 ? (

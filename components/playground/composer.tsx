@@ -2,8 +2,16 @@ import { ArrowUp, Square } from "lucide-react";
 import { Button, IconButton } from "../ui/button";
 import { isComposing } from "../ui/composition";
 import { TextArea } from "../ui/field";
+import { useIsSettled } from "../ui/use-is-settled";
 
 type Props = { text: string; sending: boolean; onChange(text: string): void; onSend(): void; onStop?(): void };
+
+/** It takes the place of Send, where the second tap of a double tap would hit it. */
+const StopButton = ({ onStop }: { onStop(): void }) => (
+  <Button icon={Square} disabled={!useIsSettled("shown")} onClick={onStop}>
+    Stop
+  </Button>
+);
 
 /** While a run can be stopped, nothing can be sent. */
 export function Composer({ text, sending, onChange, onSend, onStop }: Props) {
@@ -24,9 +32,7 @@ export function Composer({ text, sending, onChange, onSend, onStop }: Props) {
         }}
       />
       {onStop ? (
-        <Button icon={Square} onClick={onStop}>
-          Stop
-        </Button>
+        <StopButton onStop={onStop} />
       ) : (
         <IconButton label="Send" look="primary" icon={ArrowUp} disabled={!canSend} onClick={onSend} />
       )}

@@ -4,6 +4,8 @@ import { useState } from "react";
 import { api, type ToolSummary } from "../data/api";
 import { CallerFields, type CallerValues } from "../tools/caller-fields";
 import { Button } from "../ui/button";
+import { useSendKey } from "../data/use-send-key";
+import { stringifyJson } from "@/lib/core/json";
 import { browserTimeZone } from "../ui/format";
 import { Disclosure } from "../ui/layout";
 import { Empty, Notice } from "../ui/states";
@@ -31,19 +33,12 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
   const [caller, setCaller] = useState<CallerValues>({});
   const bindings = tools.flatMap(({ fromCaller = [] }) => fromCaller);
   const rehearsed = rehearsalInWords(rehearsal);
+  const withKey = useSendKey();
   const send = useMutation({
     async mutationFn(input: string) {
       if (!(await prepare())) throw new Error("The agent has edits that could not be saved. Fix those first.");
-      conversation.add(
-        await api.runs.start({
-          agent,
-          input,
-          conversation: conversation.id,
-          timeZone: browserTimeZone(),
-          ...caller,
-          ...rehearsal,
-        }),
-      );
+      const request = { agent, input, conversation: conversation.id, timeZone: browserTimeZone(), ...caller, ...rehearsal };
+      conversation.add(await withKey(stringifyJson(request), (idempotencyKey) => api.runs.start({ ...request, idempotencyKey })));
       setText((typed) => (typed === input ? "" : typed));
     },
     onError: conversation.catchUp,

@@ -5,6 +5,7 @@ import { type Step, statusOf, workedMs } from "@/lib/core/run-state";
 import { kindOf } from "@/lib/core/staging";
 import { pathTo } from "../data/paths";
 import { useRun, type WatchedRun } from "../data/use-run";
+import { tokensInWords } from "../runs/usage";
 import { Confirmations } from "../steps/confirmation";
 import { ModelFailures, StepDetails } from "../steps/step-details";
 import { StepSentences } from "../steps/step-sentence";
@@ -49,7 +50,7 @@ function Writing({ writing }: Pick<WatchedRun, "writing">) {
 /** One message, and the run that answers it. */
 export function Turn({ id, run: { state, writing, error } }: { id: string; run: WatchedRun }) {
   if (!state) return <Notice>{error?.message}</Notice>;
-  const { started, steps, ended, usage } = state;
+  const { started, steps, ended } = state;
   const asksModel =
     !ended && statusOf(state) !== "waiting" && (steps.at(-1)?.calls.every(({ result }) => result) ?? true);
   return (
@@ -70,7 +71,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
         </Link>
         {kindOf(started) === "rehearsal" && "· Rehearsed "}
         {ended &&
-          `· ${count(steps.length, "step")} · ${duration(workedMs(state))} · ${count(usage.input + usage.output, "token")}`}
+          `· ${count(steps.length, "step")} · ${duration(workedMs(state))} · ${tokensInWords(state)}`}
       </p>
     </article>
   );

@@ -6,7 +6,7 @@ import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxi
 import type { Outputs } from "@/lib/api/client";
 import { queries } from "../data/api";
 import { pathTo } from "../data/paths";
-import { count, dollars, duration, moment } from "../ui/format";
+import { browserTimeZone, count, dollars, duration, moment } from "../ui/format";
 import { Section } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
 import { chartRange } from "./chart-range";
@@ -39,8 +39,10 @@ const narrowing = (metric: Metric) => ("narrows" in metric ? metric.narrows : {}
 
 function shown({ key, show }: Metric, figures: Partial<Figures>): string {
   const value = figures[key];
-  if (value === null || value === undefined) return key === "cost" ? "unknown" : "–";
-  return key === "cost" && figures.unpriced ? `at least ${show(value)}` : show(value);
+  if (value === null || value === undefined) return key === "cost" && figures.runs ? "unknown" : "–";
+  const isPartial = key === "cost" ? figures.unpriced : key === "tokens" && figures.unmetered;
+  if (!isPartial) return show(value);
+  return key === "tokens" && value === 0 ? "unknown" : `at least ${show(value)}`;
 }
 
 type Query = Record<string, string>;
@@ -126,7 +128,7 @@ function Breakdown({
   query,
 }: {
   by: "agent" | "tool";
-  rows: (Partial<Figures> & { name: string })[];
+  rows: (Partial<Figures> & { name: string; deleted?: boolean })[];
   query: Query;
 }) {
   const metrics = by === "agent" ? METRICS : METRICS.slice(0, 3);
@@ -149,7 +151,7 @@ function Breakdown({
         </thead>
         <tbody>
           {rows.slice(0, LISTED).map((row) => (
-            <tr key={row.name} className="h-8 border-t">
+            <tr key={`${row.name}/${row.deleted}`} className="h-8 border-t">
               <td className="max-w-40 truncate">
                 <Link
                   href={pathTo.runs({ ...query, [by]: row.name, view: "charts" })}
@@ -158,6 +160,7 @@ function Breakdown({
                 >
                   <bdi>{row.name}</bdi>
                 </Link>
+                {row.deleted && <span className="ms-1.5 text-xs text-muted">deleted</span>}
               </td>
               {metrics.map((metric) => (
                 <td key={metric.key} className="text-end">
@@ -190,7 +193,7 @@ export function RunCharts({ filter }: { filter: RunFilter }) {
   const { range, periodMinutes, label } = chartRange(filter);
   const query = { ...filter, ...range };
   const stats = useQuery(
-    queries.history.stats.queryOptions({ input: { ...query, periodMinutes }, placeholderData: keepPreviousData }),
+    queries.history.stats.queryOptions({ input: { ...query, periodMinutes, timeZone: browserTimeZone() }, placeholderData: keepPreviousData }),
   );
   const tools = useQuery(
     queries.history.toolStats.queryOptions({ input: query, enabled: stats.isSuccess && !stats.isFetching }),

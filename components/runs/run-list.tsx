@@ -45,12 +45,13 @@ function DeleteRuns({
   const remove = useAction(
     async () =>
       ticked.length > 0
-        ? (await Promise.all(ticked.map((id) => api.history.remove({ id })))).length
+        ? (await api.history.removeListed({ ids: ticked })).deleted
         : (await api.history.removeMany({ runs: filter })).deleted,
     {
       inPlace: true,
       onDone(deleted) {
-        toast(`Deleted ${count(deleted, "run")}.`);
+        const others = ticked.length > deleted ? " The others have not ended, or go only with the run that called them." : "";
+        toast(`Deleted ${count(deleted, "run")}.${others}`);
         onClose(true);
       },
     },

@@ -157,6 +157,9 @@ function Value({
   );
 }
 
+/** Only a field's own title names it. One behind a `$ref` names its type, which two fields may share. */
+const titleOf = (field: Json | undefined) => (isObject(field) && typeof field.title === "string" ? field.title : undefined);
+
 function Fields({ root, schema, value, onChange }: Place & { value: JsonObject; onChange(value: JsonObject): void }) {
   const properties = propertiesOf(schema);
   // What the schema does not list is shown too: a person must see everything that they approve.
@@ -170,7 +173,7 @@ function Fields({ root, schema, value, onChange }: Place & { value: JsonObject; 
       key={name}
       root={root}
       schema={flatten(properties[name], root)}
-      label={name}
+      label={titleOf(properties[name]) ?? name}
       required={requiredOf(schema).includes(name)}
       value={Object.hasOwn(value, name) ? value[name] : undefined}
       onChange={(changed) => set(name, changed)}

@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json";
 import { plain } from "@/lib/core/spelling";
 import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/field";
@@ -72,26 +73,42 @@ export function JsonControl({ value, numeric, onChange, ...props }: ControlProps
 
 const MINUTE = 60_000;
 
-/** Shown on the viewer's clock, and sent with the viewer's offset, so both mean the same instant. */
-export function DateTimeControl({ value, required, onChange }: ControlProps<string>) {
+/** A moment on the viewer's clock. Before about 1900 that clock is seconds off UTC, which the offset cannot say. */
+function onViewersClock(value: string | undefined): string {
   const at = new Date(value ?? "");
-  const local = Number.isNaN(at.getTime())
-    ? ""
-    : new Date(at.getTime() - at.getTimezoneOffset() * MINUTE).toISOString().slice(0, at.getSeconds() ? 19 : 16);
-  function pick(picked: string) {
-    if (!picked) return onChange(undefined);
-    const ahead = -new Date(picked).getTimezoneOffset();
-    const offset = `${ahead < 0 ? "-" : "+"}${new Date(Math.abs(ahead) * MINUTE).toISOString().slice(11, 16)}`;
-    onChange(`${picked.length > 16 ? picked : `${picked}:00`}${offset}`);
-  }
+  if (Number.isNaN(at.getTime())) return "";
+  const local = new Date(at.getTime() - Math.trunc(at.getTimezoneOffset()) * MINUTE);
+  return local.toISOString().slice(0, local.getUTCSeconds() ? 19 : 16);
+}
+
+function withViewersOffset(picked: string): string | undefined {
+  if (!picked) return undefined;
+  const ahead = -Math.trunc(new Date(picked).getTimezoneOffset());
+  const offset = `${ahead < 0 ? "-" : "+"}${new Date(Math.abs(ahead) * MINUTE).toISOString().slice(11, 16)}`;
+  return `${picked.length > 16 ? picked : `${picked}:00`}${offset}`;
+}
+
+/**
+ * Shown on the viewer's clock, and sent with the viewer's offset, so both mean the same instant. While it has the focus it
+ * shows what is typed: a year passes through 0002, 0020 and 0202, and setting the value meanwhile would clear the field.
+ */
+export function DateTimeControl({ value, required, onChange }: ControlProps<string>) {
+  const [typed, setTyped] = useState<string>();
+  const shown = typed ?? onViewersClock(value);
   return (
     <Input
       type="datetime-local"
-      step={at.getSeconds() ? 1 : 60}
+      step={shown.length > 16 ? 1 : 60}
+      // A form is not sent with a year that is half typed.
+      min="1000-01-01T00:00"
       max="9999-12-31T23:59"
       required={required}
-      value={local}
-      onChange={pick}
+      value={shown}
+      onChange={(picked) => {
+        setTyped(picked);
+        if (!picked.startsWith("0")) onChange(withViewersOffset(picked));
+      }}
+      onBlur={({ target }) => target.validity.valid && setTyped(undefined)}
     />
   );
 }

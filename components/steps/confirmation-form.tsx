@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
-import { useEffect, useState } from "react";
 import type { Decision } from "@/lib/core/events";
 import { type JsonObject, sameJson } from "@/lib/core/json";
 import { titleOf } from "@/lib/core/question";
@@ -12,18 +11,6 @@ import { Input } from "../ui/field";
 import { ValueView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 
-/** A form that has just appeared or moved may be under a pointer that was meant for another, as in a double click. */
-const SETTLE_MS = 600;
-
-export function useIsSettled(layout: string): boolean {
-  const [settled, setSettled] = useState<string>();
-  useEffect(() => {
-    const timer = setTimeout(setSettled, SETTLE_MS, layout);
-    return () => clearTimeout(timer);
-  }, [layout]);
-  return settled === layout;
-}
-
 export type Edits = { body?: JsonObject; note?: string };
 
 export type Verdict = Omit<Decision, "by"> & Pick<Pending, "callId" | "seq">;
@@ -31,12 +18,14 @@ export type Verdict = Omit<Decision, "by"> & Pick<Pending, "callId" | "seq">;
 type Props = {
   question: Pending;
   settled: boolean;
+  /** For the person in a chat, to whom a tool's name means nothing. */
+  forVisitor?: boolean;
   edits: Edits | undefined;
   onEdit(edits: Edits): void;
   onDecide(verdict: Verdict): Promise<unknown>;
 };
 
-export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDecide }: Props) {
+export function ConfirmationForm({ question, settled, forVisitor, edits = {}, onEdit, onDecide }: Props) {
   const { callId, seq, command, inputSchema, reason, text } = question;
   const { body = command.body as JsonObject, note = "" } = edits;
   const decide = useMutation({
@@ -62,7 +51,7 @@ export function ConfirmationForm({ question, settled, edits = {}, onEdit, onDeci
         <p dir={directionOf(title)} className="flex-1 font-semibold">
           {title}
         </p>
-        {!title.includes(command.name) && <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>}
+        {!forVisitor && !title.includes(command.name) && <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>}
       </div>
       <div className="flex flex-col gap-3 p-3">
         {unknown ? (

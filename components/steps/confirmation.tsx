@@ -6,8 +6,9 @@ import { pathTo } from "../data/paths";
 import { refresh } from "../data/refresh";
 import { useStored } from "../data/use-stored";
 import { Notice } from "../ui/states";
+import { useIsSettled } from "../ui/use-is-settled";
 import { BeTheModel } from "./be-the-model";
-import { ConfirmationForm, type Edits, useIsSettled } from "./confirmation-form";
+import { ConfirmationForm, type Edits } from "./confirmation-form";
 
 function Confirmation({ runId, question, settled }: { runId: string; question: Pending; settled: boolean }) {
   // Edits that were lost while looking at another step would let the unedited call be approved.

@@ -10,8 +10,9 @@ import { kindOf } from "@/lib/core/staging";
 import { useCan } from "../data/use-role";
 import { useRun } from "../data/use-run";
 import { RunOrigin } from "../runs/run-origin";
+import { costInWords, tokensInWords } from "../runs/usage";
 import { buttonClass } from "../ui/button";
-import { count, dollars, duration, moment } from "../ui/format";
+import { duration, moment } from "../ui/format";
 import { Divider, PageHeader, useIsNarrow } from "../ui/layout";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
@@ -24,7 +25,7 @@ import { StepList, Transport } from "./step-list";
 import { usePlayback } from "./use-playback";
 
 function Viewer({ id, state, events }: { id: string; state: RunState; events: RunEvent[] }) {
-  const { started, usage } = state;
+  const { started } = state;
   const kind = kindOf(started);
   const playback = usePlayback(state);
   const [forking, setForking] = useState<ForkPoint>();
@@ -33,8 +34,8 @@ function Viewer({ id, state, events }: { id: string; state: RunState; events: Ru
   const figures = [
     moment(started.at),
     duration(workedMs(state)),
-    count(usage.input + usage.output, "token"),
-    `cost ${dollars(state.cost)}`,
+    tokensInWords(state),
+    costInWords(state),
   ];
   const steps = (
     <>

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../core/json";
 import type { Pending } from "../core/run-state";
 import { defaultQuestionFor, propertiesOf } from "../core/tool-rules";
 import { plainWordsOf } from "../core/words";
-import { mapSchema } from "../models/map-schema";
+import { mapSchema } from "../schema/map-schema";
 
 const asLabel = (name: string) => plainWordsOf(name).replace(/^./, (first) => first.toUpperCase());
 

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from "../core/json";
 import { flatten } from "../core/schema-node";
 import { propertiesOf } from "../core/tool-rules";
-import { mapSchema } from "./map-schema";
+import { mapSchema } from "../schema/map-schema";
 import { type Names, withPlainNames } from "./property-names";
 import type { Rules } from "./rules";
 import { SCHEMA_SUBSETS } from "./schema-subsets";

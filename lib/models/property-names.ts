@@ -3,7 +3,7 @@ import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
 import { propertiesOf, requiredOf } from "../core/tool-rules";
 import { uniqueName } from "../core/unique-name";
-import { mapSchema, withRemark } from "./map-schema";
+import { mapSchema, withRemark } from "../schema/map-schema";
 
 /** From a property's own name to the one that is sent, and back. */
 export type Names = Record<"sent" | "original", Map<string, string>>;

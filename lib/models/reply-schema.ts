@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, sameJson } from "../core/json";
 import type { ReplyDialect } from "../core/providers";
 import { BUILT_IN, propertiesOf } from "../core/tool-rules";
-import { mapSchema } from "./map-schema";
+import { mapSchema } from "../schema/map-schema";
 import { ANY, DEFS, type Plain, type PlainRoot, plainSchema } from "./plain-schema";
 
 const OPENAI_LIMITS = { properties: 5000, levels: 10, enumValues: 1000, characters: 120_000 };

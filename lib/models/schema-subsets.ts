@@ -2,7 +2,7 @@ import { isObject, type JsonObject, stringifyJson } from "../core/json";
 import type { Provider } from "../core/providers";
 import { flatten } from "../core/schema-node";
 import { propertiesOf, requiredOf } from "../core/tool-rules";
-import { mapChildren, mapSchema, withRemark } from "./map-schema";
+import { mapChildren, mapSchema, withRemark } from "../schema/map-schema";
 import { LONGEST_GRAMMAR_REPEAT } from "./plain-schema";
 
 const OPENAPI_KEYWORDS = new Set(

@@ -3,11 +3,13 @@ import { isObject, type Json, type JsonObject } from "../core/json";
 import { resolvePointer } from "../core/json-pointer";
 import type { Snapshot } from "../core/snapshot";
 import { BUILT_IN } from "../core/tool-rules";
-import { mapSchema } from "../models/map-schema";
+import { mapSchema } from "../schema/map-schema";
 import type { Describable } from "./describe";
 import { typeNameOf } from "./names";
 
 const TEXT = { type: "string" };
+/** Left unbounded, a small model writes its whole answer here and runs out of tokens before the command. */
+const EXPLANATION = { type: "string", maxLength: 200 };
 
 const exactly = (properties: JsonObject): JsonObject => ({
   type: "object",
@@ -50,7 +52,7 @@ function commandsSchema({ outputSchema }: Snapshot, tools: Describable[]): JsonO
     command(BUILT_IN.finish, exactly({ answer: outputSchema ? embedded(outputSchema, $defs) : TEXT })),
     command(BUILT_IN.askUser, exactly({ question: TEXT })),
   ];
-  const reply = exactly({ thoughts: exactly({ text: TEXT }), command: { anyOf } });
+  const reply = exactly({ thoughts: exactly({ text: EXPLANATION }), command: { anyOf } });
   return Object.keys($defs).length > 0 ? { ...reply, $defs } : reply;
 }
 

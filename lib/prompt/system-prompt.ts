@@ -1,7 +1,7 @@
 import { DEFAULT_BASE_PROMPT, PLACEHOLDER, type Placeholder } from "../core/base-prompt";
 import type { Agent } from "../core/definitions/agent";
 import type { NamedTool } from "../core/definitions/tool";
-import { stringifyJson } from "../core/json";
+import { type JsonObject, stringifyJson } from "../core/json";
 import { DEFAULTS } from "../core/limits";
 import { BUILT_IN } from "../core/tool-rules";
 import { definitionsOf, describable } from "./definitions";
@@ -10,19 +10,27 @@ import { SEARCH_TOOL } from "./tool-search";
 
 const MAX_OVERVIEW_TAGS = 60;
 
-const COMMAND_FORMAT = `# How to reply
-Reply with exactly one JSON object and nothing else:
-{"thoughts":{"reasoning":"what you know, step by step","plan":"what remains to do","criticism":"what could be wrong"},"command":{"name":"a type's name","body":{}}}
+const example = (text: string, name: string, body: JsonObject) =>
+  stringifyJson({ thoughts: { text }, command: { name, body } });
 
-"body" must fit the type that "name" names. Send one command, then wait: its result arrives as {"commandName","commandResponse"}, with "isError":true if it failed. Two commands end your turn:
+// Small models copy a placeholder or an example's tool name, so each example is a real reply with a built-in command.
+// Nothing asks for reasoning, which Claude may refuse to write out.
+const ONE_COMMAND =
+  "Reply with one JSON object that holds a short explanation and one command. Call a tool only if it does what the request needs.";
+const COMMAND_FORMAT = `${ONE_COMMAND} If none does, use ${BUILT_IN.finish}:
+${example("No tool gives recipes.", BUILT_IN.finish, { answer: "I cannot look that up." })}`;
+const TYPED_COMMAND_FORMAT = `${ONE_COMMAND} End with ${BUILT_IN.finish}. If something is missing, ask:
+${example("No order is named.", BUILT_IN.askUser, { question: "Which order?" })}`;
 
-// Gives the user your final answer.
-type ${BUILT_IN.finish} = { answer: ANSWER }
-// Asks the user for something that no tool can tell you.
-type ${BUILT_IN.askUser} = { question: string }`;
+// Chats show this text as it is written, so none of it may be a note to self.
+const NATIVE_FORMAT = "Call a tool only if it does what the request needs. All text that you write is shown to the user.";
 
-const NATIVE_FORMAT = `# How to reply
-Say in a sentence why you are calling a tool. When you are done, or need something from the user, reply without a call.`;
+const endingsOf = ({ outputSchema }: Agent) => [
+  `// Gives the user your final answer, or says that no tool fits.
+type ${BUILT_IN.finish} = { answer: ${outputSchema ? "Answer" : "string"} }`,
+  `// Asks the user for a missing input.
+type ${BUILT_IN.askUser} = { question: string }`,
+];
 
 /** Too many definitions cost tokens and confuse a model, so past a threshold it searches for them instead. */
 export function needsSearch(agent: Agent, tools: NamedTool[]): boolean {
@@ -44,21 +52,19 @@ function overviewOf(tools: NamedTool[]): string {
 }
 
 async function toolsSection(agent: Agent, tools: NamedTool[]): Promise<string> {
-  if (tools.length === 0) return "";
   const searches = needsSearch(agent, tools);
-  const listed = searches ? [SEARCH_TOOL] : tools.map(describable);
+  const overview = searches ? [overviewOf(tools)] : [];
   // In the native protocol the request itself carries the definitions.
-  const definitions = agent.protocol === "command" ? await definitionsOf(listed) : [];
-  const parts = [...(searches ? [overviewOf(tools)] : []), ...definitions];
-  return parts.length > 0 ? `# Tools\n${parts.join("\n\n")}` : "";
+  if (agent.protocol === "native") return overview.join();
+  const definitions = await definitionsOf(searches ? [SEARCH_TOOL] : tools.map(describable));
+  return `# Commands\n${[...endingsOf(agent), ...definitions, ...overview].join("\n\n")}`;
 }
 
 async function formatSection({ protocol, outputSchema: schema }: Agent): Promise<string> {
-  const format =
-    protocol === "command" ? COMMAND_FORMAT.replace("ANSWER", schema ? "Answer" : "string") : NATIVE_FORMAT;
-  if (!schema) return format;
+  if (!schema) return protocol === "command" ? COMMAND_FORMAT : NATIVE_FORMAT;
   const [answer] = await definitionsOf([{ name: "Answer", description: "", schema }]);
-  return `${format}\n\nYour final answer must be JSON of this type, with no other text:\n${answer}`;
+  const format = protocol === "command" ? TYPED_COMMAND_FORMAT : NATIVE_FORMAT;
+  return `${format}\n\nYour final answer must be JSON of this type, with no other text:\n${answer}\n`;
 }
 
 /** It holds nothing that varies between runs, so providers can cache it. */

@@ -48,6 +48,10 @@ export class Samples {
     return this.#present().some(({ kind }) => kind === "agent");
   }
 
+  get missing(): Write[] {
+    return this.#definitions().filter(({ kind, name }) => !this.stores.catalog.find(kind, name));
+  }
+
   get demoModels(): Entry<"model">[] {
     return this.stores.catalog.list("model").filter(({ spec }) => spec.apiKey === this.#token);
   }
@@ -80,7 +84,7 @@ export class Samples {
   async add(): Promise<void> {
     const { catalog, db } = this.stores;
     await catalog.edit(() => {
-      const missing = this.#definitions().filter(({ kind, name }) => !catalog.find(kind, name));
+      const { missing } = this;
       const agents = missing.filter(({ kind }) => kind === "agent");
       return {
         write: missing.map((sample) => ({ ...sample, newId: MARK + randomUUID() })),

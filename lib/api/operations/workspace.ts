@@ -9,6 +9,7 @@ export const workspace = {
     .output(
       z.object({
         hasSamples: z.boolean(),
+        lacksSamples: z.boolean().describe("Whether there is any to add."),
         demoModels: z.array(z.string()).describe("Models that are scripted, and not AI."),
         samplesOnDemo: z.array(z.string()).describe("The sample agents that still run on such a model."),
         hasOpenAiKey: z
@@ -18,6 +19,7 @@ export const workspace = {
     )
     .handler(({ context: { samples, openAiKey, principal } }) => ({
       hasSamples: samples.installed,
+      lacksSamples: samples.missing.length > 0,
       demoModels: samples.demoModels.map(({ name }) => name),
       samplesOnDemo: samples.agentsOnDemo.map(({ name }) => name),
       hasOpenAiKey: Boolean(openAiKey) && principal.role === "admin",

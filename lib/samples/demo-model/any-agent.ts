@@ -11,20 +11,18 @@ const SHOWN_LENGTH = 2000;
 /** Exercises an agent that the demo has no rules for: one call, with example inputs, and its real result. */
 export function anyAgent({ message, results }: Turn, tools: NamedTool[], canSearch: boolean): Move {
   if (canSearch && results.length === 0) {
-    return { reasoning: "I have to find a tool first.", call: { name: SEARCH_TOOL.name, body: { query: message } } };
+    return { why: "I have to find a tool first.", call: { name: SEARCH_TOOL.name, body: { query: message } } };
   }
   const result = results.find(({ name }) => name !== SEARCH_TOOL.name);
   if (result) {
     const quoted = result.text.slice(0, SHOWN_LENGTH).replace(/^/gm, "    ");
     const answer = `I called \`${result.name}\` with example inputs. It ${result.isError ? "failed" : "returned"}:\n\n${quoted}\n\n${NOT_AI}`;
-    return { reasoning: "I can only report the result, not interpret it.", answer };
+    return { why: "I can only report the result, not interpret it.", answer };
   }
   const tool = searchTools(tools, message)[0] ?? tools[0];
-  if (!tool) return { reasoning: "There is nothing to call.", answer: `I found no tool to call. ${NOT_AI}` };
+  if (!tool) return { why: "There is nothing to call.", answer: `I found no tool to call. ${NOT_AI}` };
   return {
-    reasoning: `Of my tools, ${tool.name} matches the message best.`,
-    plan: "Call it once and report the result.",
-    criticism: "The inputs are examples from its schema, not taken from the message.",
+    why: `Of my tools, ${tool.name} matches the message best.`,
     call: { name: tool.name, body: exampleOf(openSchemaOf(tool)) },
   };
 }

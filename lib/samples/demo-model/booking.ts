@@ -43,21 +43,19 @@ export function booking(turn: Turn): Move {
     message.match(/(\p{L}+)['’]s (?:schedule|calendar|day)/iu) ??
     message.match(/\bis (\p{L}+) (?:free|busy)/iu))?.[1];
   if (!name)
-    return { reasoning: "No colleague is named.", question: 'Who is it with? Try "Book an hour with Lynne tomorrow".' };
+    return { why: "No colleague is named.", question: 'Who is it with? Try "Book an hour with Lynne tomorrow".' };
   const people = resultOf(turn, "SearchUsers");
   if (!people) {
     return {
-      reasoning: `I need ${name}'s id and email, and must not invent them.`,
-      plan: "Find the person, then read their schedule.",
-      criticism: "Several people could have this name.",
+      why: `I need ${name}'s id and email, and must not invent them.`,
       call: { name: "SearchUsers", body: { name } },
     };
   }
   const [person, namesake] = rowsOf(people);
-  if (!person) return { reasoning: "The search found nobody.", answer: `I found nobody called ${name} on the staff.` };
+  if (!person) return { why: "The search found nobody.", answer: `I found nobody called ${name} on the staff.` };
   if (namesake)
     return {
-      reasoning: "The name is ambiguous.",
+      why: "The name is ambiguous.",
       question: `Do you mean ${person.name} or ${namesake.name}? Ask again with the full name.`,
     };
 
@@ -72,9 +70,7 @@ export function booking(turn: Turn): Move {
       availabilityViewInterval: SLOT_MINUTES,
     };
     return {
-      reasoning: `${person.name} has the id ${person.id}. I need to know when they are free on ${day}.`,
-      plan: "Read the working day's schedule.",
-      criticism: "Times must be in the user's time zone.",
+      why: `${person.name} has the id ${person.id}. I need to know when they are free on ${day}.`,
       call: { name: "GetUserSchedule", body },
     };
   }
@@ -86,7 +82,7 @@ export function booking(turn: Turn): Move {
       .map((meeting) => `- **${meeting.subject}**, ${spanOf(meeting, offset)}`);
     const answer =
       lines.length > 0 ? `${person.name} has:\n\n${lines.join("\n")}` : `${person.name} has no meetings on ${day}.`;
-    return { reasoning: "The user only asked what is planned.", answer };
+    return { why: "The user only asked what is planned.", answer };
   }
 
   const length = minutesAsked(message);
@@ -94,7 +90,7 @@ export function booking(turn: Turn): Move {
   const start = startAsked(message) ?? (freeSlot >= 0 ? WORKDAY.from + freeSlot * SLOT_MINUTES : undefined);
   if (start === undefined)
     return {
-      reasoning: "No free time is long enough.",
+      why: "No free time is long enough.",
       answer: `${person.name} has no free ${length} minutes on ${day}.`,
     };
   return bookAt(turn, person, { start: at(start), end: at(start + length) });
@@ -106,14 +102,12 @@ function bookAt(turn: Turn, person: JsonObject, times: { start: string; end: str
   const rooms = resultOf(turn, "ListMeetingRooms");
   if (!rooms && (resources.length > 0 || squeezed.includes("room"))) {
     return {
-      reasoning: `The meeting can be on ${spanOf(times, turn.offset)}. It still needs a room.`,
-      plan: "List the rooms with the right equipment, then book.",
-      criticism: "A listed room may still be taken at that time.",
+      why: `The meeting can be on ${spanOf(times, turn.offset)}. It still needs a room.`,
       call: { name: "ListMeetingRooms", body: { resources } },
     };
   }
   const [room] = rooms ? rowsOf(rooms) : [];
-  if (rooms && !room) return { reasoning: "No room fits.", answer: rooms.text };
+  if (rooms && !room) return { why: "No room fits.", answer: rooms.text };
 
   const booked = resultOf(turn, "CreateCalendarEvent")?.data;
   if (isObject(booked)) {
@@ -121,7 +115,7 @@ function bookAt(turn: Turn, person: JsonObject, times: { start: string; end: str
       ? `, in ${booked.meetingRoomId === room?.id ? room?.name : booked.meetingRoomId}`
       : "";
     const answer = `Booked **${booked.subject}** with ${booked.attendeeEmail} on ${spanOf(booked, turn.offset)}${place}.`;
-    return { reasoning: "The calendar confirmed the meeting. I report what it stored, not what I asked for.", answer };
+    return { why: "The calendar confirmed the meeting. I report what it stored, not what I asked for.", answer };
   }
   const body = {
     subject: `Meeting with ${person.name}`,
@@ -130,9 +124,7 @@ function bookAt(turn: Turn, person: JsonObject, times: { start: string; end: str
     attendeeEmail: person.email ?? null,
   };
   return {
-    reasoning: `I have the person${room ? `, the time and the room ${room.name}` : " and the time"}.`,
-    plan: "Create the event, then tell the user.",
-    criticism: "The subject is my own guess, so the user should check it.",
+    why: `I have the person${room ? `, the time and the room ${room.name}` : " and the time"}.`,
     call: { name: "CreateCalendarEvent", body: room?.id ? { ...body, meetingRoomId: room.id } : body },
   };
 }

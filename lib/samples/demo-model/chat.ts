@@ -50,10 +50,10 @@ function moveFor(catalog: Catalog, { messages, tools = [] }: ChatRequest): Move 
   return anyAgent(turn, offered, names.has(BUILT_IN.searchTools));
 }
 
-function asCommand({ reasoning, plan, criticism, ...move }: Move): string {
+function asCommand({ why, ...move }: Move): string {
   const ending = "answer" in move ? BUILT_IN.finish : BUILT_IN.askUser;
   return stringifyJson({
-    thoughts: { reasoning, plan, criticism },
+    thoughts: { text: why },
     command: "call" in move ? move.call : { name: ending, body: move },
   });
 }
@@ -64,7 +64,7 @@ async function* chunksOf(request: ChatRequest, move: Move): AsyncGenerator<unkno
     choices: [{ index: 0, delta, finish_reason }],
   });
   const native = !request.messages[0]?.content?.includes(`type ${BUILT_IN.finish} =`);
-  const said = "answer" in move ? move.answer : "question" in move ? move.question : move.reasoning;
+  const said = "answer" in move ? move.answer : "question" in move ? move.question : move.why;
   const text = native ? said : asCommand(move);
   const characters = [...text];
   for (let at = 0; at < characters.length; at += PACE.characters) {

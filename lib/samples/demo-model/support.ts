@@ -9,11 +9,11 @@ export function support(turn: Turn): Move {
   if (failure) return apology(failure);
 
   /** Calls a tool, or once its result is in, goes on with that. */
-  function using(name: string, body: JsonObject, reasoning: string, then: (data: JsonObject) => Move | string): Move {
+  function using(name: string, body: JsonObject, why: string, then: (data: JsonObject) => Move | string): Move {
     const result = resultOf(turn, name);
-    if (!result) return { reasoning, call: { name, body } };
+    if (!result) return { why, call: { name, body } };
     const onward = isObject(result.data) ? then(result.data) : result.text;
-    return typeof onward === "string" ? { reasoning: `${name} answered.`, answer: onward } : onward;
+    return typeof onward === "string" ? { why: `${name} answered.`, answer: onward } : onward;
   }
 
   const order_no = message.match(/\b[A-Z]{2}-\d+/i)?.[0].toUpperCase();
@@ -22,11 +22,11 @@ export function support(turn: Turn): Move {
       if (!/(?<!(not|n't|no) )refund/i.test(message))
         return `Order ${order_no} is **${order.status}**: ${[order.items].flat().join(", ")}, ${dollars(order.total)} in all.`;
       const amount = Number(message.replace(/[A-Z]{2}-\d+/i, "").match(/\d+(\.\d+)?/)?.[0] ?? order.total);
-      const reasoning = `The order's total is ${dollars(order.total)}, so I will ask to refund ${dollars(amount)}.`;
+      const why = `The order's total is ${dollars(order.total)}, so I will ask to refund ${dollars(amount)}.`;
       return using(
         "refund_order",
         { order_no, amount },
-        reasoning,
+        why,
         (refund) => `I refunded **${dollars(refund.amount)}** on ${refund.order_no}.`,
       );
     });
@@ -48,7 +48,7 @@ export function support(turn: Turn): Move {
     );
   }
   return {
-    reasoning: "I have nothing to look up yet.",
+    why: "I have nothing to look up yet.",
     question: "Which order number, email address or parcel weight is this about?",
   };
 }

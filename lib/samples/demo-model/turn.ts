@@ -14,7 +14,7 @@ export type Seen = { name: string; isError: boolean; text: string; data: Json | 
 /** What the demo model reads out of a request: the user's latest message, the clock, and the results since. */
 export type Turn = { message: string; today: string; offset: string; results: Seen[] };
 
-export type Move = { reasoning: string; plan?: string; criticism?: string } & (
+export type Move = { why: string } & (
   | { call: Command }
   | { answer: string }
   | { question: string }
@@ -52,5 +52,5 @@ export const rowsOf = ({ data }: Seen): JsonObject[] => (Array.isArray(data) ? d
 /** Says in a sentence why a call failed, taking the API's own message where there is one. */
 export function apology({ name, text }: Seen): Move {
   const cause = text.match(/"message":"([^"]*)"/)?.[1] ?? text;
-  return { reasoning: `${name} failed, so I must not claim success.`, answer: `That did not work. ${cause}` };
+  return { why: `${name} failed, so I must not claim success.`, answer: `That did not work. ${cause}` };
 }
