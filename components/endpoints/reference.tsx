@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileJson, SearchX } from "lucide-react";
 import { useEffect, useState } from "react";
+import { noAnswer } from "@/lib/api/client";
 import { API_URL } from "../data/api";
 import { Button, buttonClass } from "../ui/button";
 import { PageHeader, SearchBox, Section } from "../ui/layout";
@@ -21,9 +22,9 @@ const BASICS = [
 ];
 
 async function fetchRoutes(): Promise<Route[]> {
-  const response = await fetch(DOCUMENT_URL);
+  const response = await fetch(DOCUMENT_URL).catch(noAnswer);
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-  const routes = routesOf(await response.json());
+  const routes = routesOf(await response.json().catch(noAnswer));
   // Most readers come to run an agent.
   const running = routes.filter(({ group }) => group === "Runs");
   return [...new Set([...running, ...OTHER_ROUTES, ...routes])];

@@ -1,6 +1,7 @@
 import { createORPCClient } from "@orpc/client";
 import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/server";
 import { createParser } from "eventsource-parser";
+import { type InputProblem, inWords } from "../core/invalid-input";
 import { parseJson, stringifyJson, tryParseJson } from "../core/json";
 import { Refusal, type RefusalCode } from "../core/refusal";
 import routes from "../generated/routes.json";
@@ -9,7 +10,13 @@ import type { Router } from "./router";
 export type Inputs = InferRouterInputs<Router>;
 export type Outputs = InferRouterOutputs<Router>;
 
-const noAnswer = () => Promise.reject(new Refusal("unavailable", "Reins did not answer. Is the server running?"));
+type Failure = { code: RefusalCode; message: string; problems?: InputProblem[] };
+
+/** In place of the browser's own words for a request that failed, such as "Failed to fetch". */
+export const noAnswer = () =>
+  Promise.reject(
+    new Refusal("unavailable", "Reins did not answer. Check the connection, and that the server is running."),
+  );
 
 async function* eventsOf(body: NonNullable<Response["body"]>): AsyncGenerator<unknown> {
   const arrived: string[] = [];
@@ -29,7 +36,11 @@ async function* eventsOf(body: NonNullable<Response["body"]>): AsyncGenerator<un
 }
 
 /** A typed client of the public REST API. It rejects with the server's Refusal. An event stream is an async iterator. */
-export function createClient(baseUrl: string, key?: string): RouterClient<Router> {
+export function createClient(
+  baseUrl: string,
+  key?: string,
+  headers?: () => Record<string, string>,
+): RouterClient<Router> {
   return createORPCClient({
     async call(name, input, { signal }) {
       const [method, template = ""] = routes[name.join(".") as keyof typeof routes].split(" ");
@@ -46,6 +57,7 @@ export function createClient(baseUrl: string, key?: string): RouterClient<Router
         method,
         signal,
         headers: {
+          ...headers?.(),
           ...(key && { authorization: `Bearer ${key}` }),
           ...(!inQuery && { "content-type": "application/json" }),
         },
@@ -53,9 +65,10 @@ export function createClient(baseUrl: string, key?: string): RouterClient<Router
       }).catch(noAnswer);
 
       if (response.body && response.headers.get("content-type") === "text/event-stream") return eventsOf(response.body);
-      const text = await response.text();
+      const text = await response.text().catch(noAnswer);
       if (response.ok) return parseJson(text);
-      const { error } = (tryParseJson(text) ?? {}) as { error?: { code: RefusalCode; message: string } };
+      const { error } = (tryParseJson(text) ?? {}) as { error?: Failure };
+      if (error?.problems) throw inWords({ problems: error.problems });
       throw new Refusal(error?.code ?? "unavailable", error?.message ?? `The server answered ${response.status}.`);
     },
   });

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { InvalidInput } from "../core/invalid-input";
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
@@ -55,5 +56,6 @@ export function sendError(response: ServerResponse, thrown: unknown): void {
   if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();
   const { code, message, status } = error instanceof Refusal ? error : internalError();
-  sendJson(response, { error: { code, message } }, status);
+  const problems = error instanceof InvalidInput ? error.problems : undefined;
+  sendJson(response, { error: { code, message, problems } }, status);
 }

@@ -10,8 +10,9 @@ import {
   ValidationError,
 } from "@orpc/server";
 import { isAsyncIteratorObject } from "@orpc/shared";
+import { InvalidInput } from "../core/invalid-input";
 import { LIMITS } from "../core/limits";
-import { invalid, Refusal } from "../core/refusal";
+import { Refusal } from "../core/refusal";
 import { Download, sendDownload } from "./download";
 import { sendEvents } from "./event-stream";
 import { readJson, sendJson } from "./json-body";
@@ -64,9 +65,4 @@ function explainInvalidInput(error: unknown): never {
   throw refusalOfIssues(error.cause.issues);
 }
 
-export function refusalOfIssues(issues: ValidationError["issues"]): Refusal {
-  const problems = issues
-    .slice(0, 10)
-    .map(({ path = [], message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  return invalid(`${problems.join(". ")}.`);
-}
+export const refusalOfIssues = (issues: ValidationError["issues"]): Refusal => InvalidInput.of(issues);

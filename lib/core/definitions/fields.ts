@@ -1,6 +1,10 @@
 import { z } from "zod";
 import { isObject, type Json, type JsonObject } from "../json";
 import { LIMITS } from "../limits";
+import { plainMessage } from "./plain-messages";
+
+// Whatever validates input loads this file.
+z.config({ customError: plainMessage });
 
 export const name = z
   .string()
