@@ -84,6 +84,7 @@ test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, a
   const statusWith = async (secret) => (await restored.request("GET", "/me", undefined, secret)).status;
   expect([await statusWith(leaked), await statusWith(key)]).toEqual([401, 200]);
 
+  await page.goto(restored.cli("link"));
   await page.goto("/runs");
   await expect(page.getByRole("row", { name: "Today's." })).toBeVisible();
   await page.getByLabel("Status").selectOption("Failed");

@@ -39,7 +39,7 @@ export function addServerCommands(program: Command): void {
 
   program
     .command("cancel-runs")
-    .description("cancel every unfinished run, after PostgreSQL was restored by its own tools")
+    .description("cancel unfinished runs and end sessions, after PostgreSQL was restored by its own tools")
     .action(async () => (await import("./restore")).cancelRuns());
 
   program

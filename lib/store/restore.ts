@@ -8,13 +8,19 @@ import { copyWorkspace } from "./copy";
 import { filesIn, keyIn, leaveSignpost, lockDataFolder, type Place, writeKey } from "./data-folder";
 import type { Database } from "./database";
 import { Journal } from "./journal";
+import { keepRevocations } from "./keep-revocations";
 import { openPostgresToCopy } from "./postgres/open";
 import { setAside } from "./set-aside";
 import { openSqlite } from "./sqlite/open";
 import { causeOf } from "./storage-failure";
 import { checkKey, Vault } from "./vault";
 
-export type Restored = { cancelledRuns: number; formerData?: string };
+export type Restored = {
+  cancelledRuns: number;
+  formerData?: string;
+  /** Who can get in, where it is not known who has lost access since the backup. */
+  toReview: string[];
+};
 
 /** Checks and prepares the backup beside the folder's data, which is untouched until then and kept afterwards. */
 export async function restoreBackup(
@@ -30,7 +36,9 @@ export async function restoreBackup(
 
     const db = await openSqlite(filesIn(staging).database);
     await checkKey(db, new Vault(key));
+    const toReview = (await keepRevocations(db, filesIn(folder).database)) ? [] : await whoHasAccess(db);
     const cancelledRuns = await cancelUnfinished(db);
+    await endSessions(db);
     // The copy is whole in one file, whatever the open connection still holds in its write-ahead log.
     const ready = join(staging, "ready.db");
     if (databaseUrl) {
@@ -43,7 +51,7 @@ export async function restoreBackup(
     if (!secret) writeKey(filesIn(folder).key, key);
     if (databaseUrl) leaveSignpost(folder);
     else renameSync(ready, filesIn(folder).database);
-    return { cancelledRuns, formerData };
+    return { cancelledRuns, formerData, toReview };
   } finally {
     rmSync(staging, { recursive: true });
     lock.release();
@@ -80,4 +88,18 @@ export async function cancelUnfinished(db: Database): Promise<number> {
     });
   }
   return unfinished.length;
+}
+
+/** Any of them, and any invitation or reset link, may have been ended or used after the backup was made. */
+export async function endSessions(db: Database): Promise<void> {
+  await db.$transaction([db.session.deleteMany(), db.invitation.deleteMany()]);
+}
+
+export async function whoHasAccess(db: Database): Promise<string[]> {
+  const people = await db.user.findMany({ where: { accounts: { some: {} } }, orderBy: { email: "asc" } });
+  const keys = await db.apiKey.findMany({ orderBy: { name: "asc" } });
+  return [
+    ...people.map(({ email, role }) => `${email} (${role})`),
+    ...keys.map(({ name, role }) => `the API key "${name}" (${role})`),
+  ];
 }

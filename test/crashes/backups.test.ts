@@ -89,3 +89,55 @@ test("a schedule that fell due after the backup was made does not fire again whe
   await expect.poll(() => runSql(reins, `SELECT 1 FROM "Trigger" WHERE "dueAt" > '2021'`)).toHaveLength(1);
   expect((await reins.api("GET", "/runs")).items).toEqual([]);
 });
+
+test("a restore signs everyone out, and gives back no access that was taken away since", async () => {
+  const reins = await ownServer();
+  const auth = (path, body) =>
+    fetch(`${reins.url}/api/auth/${path}`, {
+      method: "POST",
+      headers: { origin: reins.url, "content-type": "application/json" },
+      body: JSON.stringify({ password: "a long password", ...body }),
+    });
+  const invite = async () => (await reins.api("POST", "/invitations", { role: "builder" })).link.split("#")[1];
+  async function admit(name) {
+    const joined = await auth("join", { token: await invite(), name, email: `${name}@example.com` });
+    return joined.headers.getSetCookie()[0].split(";")[0];
+  }
+  const [cookies, token] = [[await admit("gone"), await admit("stays")], await invite()];
+  const [gone, stays] = (await reins.api("GET", "/people")).items;
+  const makeKey = (name) => reins.api("POST", "/keys", { name });
+  const [revoked, leaked] = [await makeKey("revoked"), await makeKey("leaked")];
+  await reins.api("PUT", "/agents/SupportAgent/chat-link", {});
+  const hook = "/agents/SupportAgent/triggers/hook";
+  await reins.api("PUT", hook, { kind: "webhook" });
+  const archive = join(temporaryFolder(), "backup.tar.gz");
+  await cli(reins.settings, "backup", archive);
+
+  await reins.api("DELETE", `/people/${gone.id}`);
+  await reins.api("PUT", `/people/${stays.id}/role`, { role: "chat" });
+  await reins.api("DELETE", `/keys/${revoked.id}`);
+  const replaced = await reins.api("POST", `/keys/${leaked.id}/replace`);
+  await reins.api("DELETE", "/agents/SupportAgent/chat-link");
+  const addressOf = ({ state }) => new URL(state.address).pathname;
+  const address = addressOf(await reins.api("POST", `${hook}/address`));
+  await reins.stop("SIGKILL");
+  expect(await cli(reins.settings, "restore", archive)).not.toContain("These have access");
+  await reins.start();
+
+  const statuses = async (...requests) => (await Promise.all(requests)).map(({ status }) => status);
+  const me = (headers) => fetch(`${reins.url}/api/v1/me`, { headers });
+  expect(await statuses(...cookies.map((cookie) => me({ cookie })), auth("invitation", { token }))).toEqual([
+    401, 401, 404,
+  ]);
+  expect(await statuses(...[gone, stays].map(({ email }) => auth("sign-in/email", { email })))).toEqual([401, 200]);
+  const keys = [revoked, leaked, replaced].map(({ key }) => me({ authorization: `Bearer ${key}` }));
+  expect(await statuses(...keys)).toEqual([401, 401, 200]);
+  expect((await reins.api("GET", "/people")).items).toMatchObject([{ email: stays.email, role: "chat" }]);
+  expect((await reins.api("GET", "/agents/SupportAgent/chat-link")).url).toBeUndefined();
+  expect(addressOf(await reins.api("GET", hook))).toBe(address);
+
+  // With nothing readable to go by, it names whom to look at.
+  const damaged = temporaryFolder();
+  writeFileSync(join(damaged, "reins.db"), "Not a database. ".repeat(100));
+  expect(await cli({ REINS_DATA: damaged }, "restore", archive)).toMatch(/gone@example.com.*API key "revoked"/s);
+});
