@@ -10,7 +10,7 @@ const SHOWN_AT_FIRST = 50;
 
 const LOOKS = { added: "text-good", changed: "text-muted", removed: "text-failed" };
 
-function ChangeView({ kind, name, change, fields }: Change) {
+function ChangeView({ kind, name, change, fields, asks }: Change) {
   // What came or went as a whole is shown plain, since marking every word would say nothing.
   const shown =
     change === "changed"
@@ -27,6 +27,11 @@ function ChangeView({ kind, name, change, fields }: Change) {
             <Icon role="img" aria-label={kind} />
             <bdi className="mx-0.5 truncate text-sm text-ink">{name}</bdi>
             <span className={clsx("font-normal", LOOKS[change])}>{change}</span>
+            {asks !== undefined && (
+              <span className={clsx("ms-1 rounded px-1.5", asks ? "bg-hover" : "bg-waiting-soft text-waiting")}>
+                {asks ? "Now asks first" : "No longer asks first"}
+              </span>
+            )}
           </>
         }
       >

@@ -1,15 +1,13 @@
 import clsx from "clsx";
 import { Undo2 } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
-import { toast } from "sonner";
-import { api } from "../data/api";
+import { type ReactNode, useState } from "react";
 import { pathTo } from "../data/paths";
-import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
 import { directionOf } from "../ui/direction";
 import { moment } from "../ui/format";
 import { ROW_LINK } from "../ui/table";
+import { RollBackDialog } from "./roll-back-dialog";
 import { labelOf, type Versions } from "./use-versions";
 
 type RowProps = { agent: string; version: number | null; current: boolean; state?: ReactNode; children: ReactNode };
@@ -36,12 +34,27 @@ const Row = ({ agent, version, current, state, children }: RowProps) => (
   </li>
 );
 
+function RollBack({ withdrawn, ...which }: { agent: string; version: number; withdrawn: boolean }) {
+  const [asking, setAsking] = useState(false);
+  const verb = withdrawn ? "Restore" : "Roll back";
+  return (
+    <>
+      <Button
+        small
+        look={withdrawn ? "quiet" : "plain"}
+        icon={withdrawn ? undefined : Undo2}
+        onClick={() => setAsking(true)}
+      >
+        {verb}
+      </Button>
+      {asking && <RollBackDialog {...which} verb={verb} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
 type Props = { agent: string; versions: Versions; selected: number | null };
 
 export function VersionHistory({ agent, versions: { items, published, changed }, selected }: Props) {
-  const rollBack = useAction((version: number) => api.versions.rollBack({ name: agent, version }), {
-    onDone: (_, version) => toast(`Callers now get version ${version}.`),
-  });
   return (
     <ul aria-label="History">
       <Row agent={agent} version={null} current={!selected}>
@@ -71,16 +84,7 @@ export function VersionHistory({ agent, versions: { items, published, changed },
             <Link href={pathTo.runs({ agent, version: String(version) })} prefetch={false} className="link text-xs">
               Its runs
             </Link>
-            {version !== published && (
-              <Button
-                small
-                icon={Undo2}
-                busy={rollBack.isPending && rollBack.variables === version}
-                onClick={() => rollBack.mutate(version)}
-              >
-                {published && version < published ? "Roll back" : "Restore"}
-              </Button>
-            )}
+            {version !== published && <RollBack agent={agent} version={version} withdrawn={withdrawn} />}
           </div>
         </Row>
       ))}

@@ -44,7 +44,7 @@ function Unpublish({ agent }: { agent: string }) {
 }
 
 function Comparison({ agent, versions, diff }: { agent: string; versions: Versions; diff: Diff }) {
-  const { from, to, changes } = diff;
+  const { from, to, changes, notes } = diff;
   const shown = versions.items.find(({ version }) => version === to.version);
   const withdraw = useAction((version: number) => api.versions.withdraw({ name: agent, version }));
   const upToDate = !shown && !versions.changed;
@@ -77,11 +77,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
           )}
           {!shown && !upToDate && <PublishForm agent={agent} diff={diff} />}
           <Notice tone="info">
-            {changes.length === 0 &&
-              !upToDate &&
-              (from?.snapshot === to.snapshot
-                ? "The two are the same."
-                : "No field differs. The agent was renamed, something that it uses was replaced, or Reins words its prompt differently now.")}
+            {notes.join("\n") || (changes.length === 0 && !upToDate && "The two are the same.")}
           </Notice>
         </Section>
         {upToDate ? (

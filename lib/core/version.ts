@@ -16,4 +16,6 @@ export type Change = {
   name: string;
   change: "added" | "changed" | "removed";
   fields: FieldChange[];
+  /** Set where a tool starts or stops asking a person first, by whichever field. */
+  asks?: boolean;
 };

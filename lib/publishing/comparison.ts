@@ -2,7 +2,9 @@ import type { VersionName } from "../core/version";
 import type { Stores } from "../runner/live-run";
 import type { Entry } from "../store/catalog";
 import { changesBetween } from "./diff";
+import { predecessorOf } from "./predecessor";
 import { testResults } from "./test-results";
+import { unwrittenChanges } from "./unwritten-changes";
 import { draftOf, findVersion, getVersion, sourceOfVersion } from "./versions";
 
 async function sideOf(stores: Stores, agent: Entry, wanted: VersionName) {
@@ -11,16 +13,24 @@ async function sideOf(stores: Stores, agent: Entry, wanted: VersionName) {
   return { version: number, snapshot, source: await sourceOfVersion(stores.db, agent.id, number) };
 }
 
-/** Left to itself, it compares the draft with the published version, and a version with the one before it. */
+/** Left to itself, it compares with what callers got before: for the draft, the published version. */
 export async function compare(stores: Stores, name: string, wanted: { from?: VersionName; to: VersionName }) {
-  const agent = stores.catalog.get("agent", name);
+  const { db, catalog, snapshots } = stores;
+  const agent = catalog.get("agent", name);
   const to = await sideOf(stores, agent, wanted.to);
-  const earlier = wanted.from ?? (to.version ? to.version - 1 : (await findVersion(stores.db, agent.id))?.number);
+  const earlier =
+    wanted.from ??
+    (to.version ? await predecessorOf(stores, agent.id, to.version) : (await findVersion(db, agent.id))?.number);
   const from = earlier ? await sideOf(stores, agent, earlier) : undefined;
+  const written = changesBetween(name, from?.source, to.source);
+  const unwritten =
+    from &&
+    unwrittenChanges(await snapshots.load(from.snapshot), await snapshots.load(to.snapshot), written, !to.version);
   return {
     from,
     to,
-    changes: changesBetween(name, from?.source, to.source),
+    changes: [...written, ...(unwritten?.changes ?? [])],
+    notes: unwritten?.notes ?? [],
     tests: await testResults(stores.db, name, from?.snapshot, to.snapshot),
   };
 }

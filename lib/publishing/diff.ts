@@ -1,4 +1,5 @@
 import { isObject, type Json, sameJson } from "../core/json";
+import { questionOf } from "../core/tool-rules";
 import type { Change, FieldChange, Source } from "../core/version";
 
 /** These are compared part by part. Any other object, such as a schema, is read as a whole. */
@@ -32,9 +33,17 @@ function changesAmong(kind: Change["kind"], before: object = {}, after: object =
   });
 }
 
+/** A new method or effect can drop an approval just as `confirm` can. */
+function withApproval(change: Change, before: Source | undefined, after: Source): Change {
+  if (change.change !== "changed") return change;
+  const { name } = change;
+  const [asked, asks] = [before?.tools[name], after.tools[name]].map((tool) => tool && !!questionOf({ name, ...tool }));
+  return asked === asks ? change : { ...change, asks };
+}
+
 /** What differs: the agent first, then its tools, then the agents that it calls. With no `before`, all is new. */
 export const changesBetween = (name: string, before: Source | undefined, after: Source): Change[] => [
   ...changesAmong("agent", before && { [name]: before.agent }, { [name]: after.agent }),
-  ...changesAmong("tool", before?.tools, after.tools),
+  ...changesAmong("tool", before?.tools, after.tools).map((change) => withApproval(change, before, after)),
   ...changesAmong("agent", before?.agents, after.agents),
 ];

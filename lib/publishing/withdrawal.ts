@@ -1,16 +1,38 @@
 import { Refusal } from "../core/refusal";
 import type { Stores } from "../runner/live-run";
+import { digestOf } from "../store/receipts";
 import { checkNeedsAreMet } from "./needs";
 import { findVersion, getVersion, restoring } from "./versions";
 
 // Each is an edit, so that neither a publishing nor a deletion comes between its checks and its writes.
 
-export function rollBack(stores: Stores, name: string, number: number): Promise<void> {
+/** What publishing a version again would do. It refuses one that could not run. */
+export async function planRollBack(stores: Stores, name: string, number: number) {
+  const { db, catalog } = stores;
+  const agent = catalog.get("agent", name);
+  const { snapshot, withdrawn } = await getVersion(db, agent, number);
+  await checkNeedsAreMet(stores, number, snapshot);
+  const later = await db.version.findMany({
+    where: { agentId: agent.id, number: { gt: number }, withdrawn: false },
+    select: { number: true },
+    orderBy: { number: "asc" },
+  });
+  const plan = {
+    published: (await findVersion(db, agent.id))?.number ?? null,
+    withdrawn,
+    withdraws: later.map((version) => version.number),
+  };
+  return { ...plan, digest: digestOf(plan) };
+}
+
+/** With the digest of a plan that someone has `seen`, any other plan is refused. */
+export function rollBack(stores: Stores, name: string, number: number, seen?: string): Promise<void> {
   const { db, catalog } = stores;
   return catalog.edit(async () => {
-    const agent = catalog.get("agent", name);
-    await checkNeedsAreMet(stores, number, (await getVersion(db, agent, number)).snapshot);
-    return { along: restoring(db, agent.id, number) };
+    const { digest } = await planRollBack(stores, name, number);
+    if (seen !== undefined && seen !== digest)
+      throw new Refusal("edited_elsewhere", `The versions of ${name} were changed meanwhile. Look again.`);
+    return { along: restoring(db, catalog.get("agent", name).id, number) };
   });
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { runSql } from "../support/sql";
 
 const { reins, scenario } = sharedServer();
 
@@ -134,4 +135,62 @@ test("removing the samples spares the demo model while a version of another agen
   await edit(`/agents/${name}`, { model: name });
   await reins.api("DELETE", "/samples");
   expect(await reins.api("GET", "/workspace")).toMatchObject({ hasSamples: false, demoModels: [demo] });
+});
+
+test("a version is compared with what was live, and a rollback does only what its preview showed", async () => {
+  const { name } = await scenario({});
+  let agent = `/agents/${name}`;
+  async function publish(role) {
+    await edit(agent, { role });
+    await reins.api("POST", `${agent}/versions`, {});
+  }
+  for (const role of ["One", "Two"]) await publish(role);
+  await reins.api("POST", `${agent}/rename`, { to: "rolled" });
+  agent = "/agents/rolled";
+  await reins.api("POST", `${agent}/rollback`, { version: 1 });
+  await publish("Three");
+
+  const seen = await reins.api("GET", `${agent}/rollback?version=2`);
+  expect(seen).toMatchObject({ published: 3, withdrawn: true, withdraws: [3] });
+  await publish("Four");
+  expect((await refusal("POST", `${agent}/rollback`, { version: 2, digest: seen.digest })).code).toBe(
+    "edited_elsewhere",
+  );
+  const { digest, withdraws } = await reins.api("GET", `${agent}/rollback?version=2`);
+  expect(withdraws).toEqual([3, 4]);
+  await reins.api("POST", `${agent}/rollback`, { version: 2, digest });
+  await reins.api("DELETE", `${agent}/versions`);
+  await publish("Five");
+
+  const baseOf = async (to) => (await reins.api("GET", `${agent}/diff?to=${to}`)).from?.version;
+  expect(await Promise.all([1, 2, 3, 4, 5].map(baseOf))).toEqual([undefined, 1, 1, 3, undefined]);
+});
+
+test("the diff says when a tool stops asking, by whichever field", async () => {
+  const { name } = await scenario({ tools: { charge: { method: "POST" }, wipe: { method: "DELETE" } } });
+  await reins.publish(name);
+  await edit("/tools/charge", { confirm: false });
+  await edit("/tools/wipe", { effect: "read" });
+  expect((await reins.api("GET", `/agents/${name}/diff`)).changes).toMatchObject([{ asks: false }, { asks: false }]);
+});
+
+test("the diff says when only Reins's own prompt has changed, or only the agent's name", async () => {
+  const { name } = await scenario({});
+  const agent = `/agents/${name}`;
+  await reins.publish(name);
+  const { snapshot } = await reins.api("GET", `${agent}/versions/1`);
+  const worded = `replace(content, '"system":"', '"system":"As it once was. ')`;
+  await runSql(reins, `INSERT INTO "Snapshot" SELECT 'earlier', ${worded} FROM "Snapshot" WHERE hash = '${snapshot}'`);
+  await runSql(reins, `UPDATE "Version" SET snapshot = 'earlier' WHERE snapshot = '${snapshot}'`);
+  expect(await reins.api("GET", `${agent}/diff`)).toMatchObject({
+    notes: ["Reins's own prompt has changed. Publish to use it."],
+    changes: [{ name, fields: [{ field: "system", before: expect.stringContaining("As it once was.") }] }],
+  });
+
+  await reins.publish(name);
+  expect(await reins.api("GET", `${agent}/diff`)).toMatchObject({ notes: [], changes: [] });
+  await reins.api("POST", `${agent}/rename`, { to: "reworded" });
+  expect((await reins.api("GET", "/agents/reworded/diff")).notes).toEqual([
+    `The agent was renamed from ${name} to reworded.`,
+  ]);
 });

@@ -4,7 +4,7 @@ import type { Source } from "../../core/version";
 import type { Version } from "../../generated/prisma/client";
 import { compare } from "../../publishing/comparison";
 import { findVersion, getVersion, hasChanged, publish, sourceOfVersion } from "../../publishing/versions";
-import { rollBack, unpublish, withdraw } from "../../publishing/withdrawal";
+import { planRollBack, rollBack, unpublish, withdraw } from "../../publishing/withdrawal";
 import { recordAction } from "../../store/audit";
 import { operation, UNAUDITED } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
@@ -43,6 +43,7 @@ const change = z.object({
   name: z.string(),
   change: z.enum(["added", "changed", "removed"]),
   fields: z.array(z.object({ field: z.string(), before: json.optional(), after: json.optional() })),
+  asks: z.boolean().optional().describe("Set where a tool starts or stops asking a person first."),
 });
 
 const testResult = z
@@ -85,14 +86,15 @@ export const versions = {
     .input(
       byName.extend({
         to: versionName.default("draft"),
-        from: versionName.optional().describe("Left out: for the draft the published version, else the one before."),
+        from: versionName.optional().describe("Left out: the version that callers got before `to`."),
       }),
     )
     .output(
       z.object({
-        from: side.optional().describe("Left out if there is nothing earlier."),
+        from: side.optional().describe("Left out if nothing was published then."),
         to: side,
         changes: z.array(change),
+        notes: z.array(z.string()).describe("What differs though nobody edited it, such as Reins's own prompt."),
         tests: z.array(z.object({ name: z.string(), before: testResult, after: testResult })),
       }),
     )
@@ -116,9 +118,21 @@ export const versions = {
       return { version };
     }),
 
-  rollBack: operation("builder", "POST /agents/{name}/rollback", "Publish a version again, and withdraw later ones")
+  previewRollBack: operation("builder", "GET /agents/{name}/rollback", "Show what publishing a version again would do")
     .input(byNumber)
-    .handler(({ input, context }) => rollBack(context, input.name, input.version)),
+    .output(
+      z.object({
+        published: z.int().nullable().describe("The version that callers get now."),
+        withdrawn: z.boolean().describe("Whether the version to publish was withdrawn."),
+        withdraws: z.array(z.int()).describe("The later versions that callers could no longer run."),
+        digest: z.string(),
+      }),
+    )
+    .handler(({ input, context }) => planRollBack(context, input.name, input.version)),
+
+  rollBack: operation("builder", "POST /agents/{name}/rollback", "Publish a version again, and withdraw later ones")
+    .input(byNumber.extend({ digest: z.string().optional().describe("A preview's. Other effects are then refused.") }))
+    .handler(({ input, context }) => rollBack(context, input.name, input.version, input.digest)),
 
   withdraw: operation("builder", "DELETE /agents/{name}/versions/{version}", "Withdraw an earlier version")
     .input(byNumber)
