@@ -1,3 +1,4 @@
+import { createGate } from "../test/loop/gate";
 import { expect, test } from "./fixtures";
 
 test.use({ reusesServer: true });
@@ -83,7 +84,6 @@ test("deleting a tag, or its edge, edits the filter and leaves the tools' tags a
 
 test("a gesture that would change another agent says so first", async ({ page, reins }) => {
   await reins.api("PUT", "/agents/Directory", { role: "", model: "Demo (scripted, no AI)", tags: { any: ["teams"] } });
-  await page.reload();
   await node(page, "tool:SearchUsers").click();
   await page.keyboard.press("Delete");
   await expect(page.getByRole("dialog")).toContainText("Directory loses SearchUsers.");
@@ -92,6 +92,59 @@ test("a gesture that would change another agent says so first", async ({ page, r
   await button(page, "Remove from this agent").click();
   await button(page, "Change it anyway").click();
   await tagsOf(reins, "SearchUsers").toEqual([]);
+});
+
+test("undo and redo lose no step on a slow link", async ({ page, reins }) => {
+  await dropFromPalette(page, "tool get_order_status");
+  await expect(node(page, "tool:get_order_status")).toBeVisible();
+  await dropFromPalette(page, "tag Support");
+  await node(page, "tag:teams").click();
+  await page.keyboard.press("Delete");
+  await filter(reins).toEqual({ any: ["Calendar", "BookingAgent", "Support"] });
+  const link = createGate();
+  await page.route("**/taggings", (route) => link.opened.then(() => route.continue()));
+  for (const keys of ["z", "z", "z", "Shift+z", "Shift+z"]) await page.keyboard.press(`ControlOrMeta+${keys}`);
+  link.open();
+  await filter(reins).toEqual({ any: ["Calendar", "Teams", "BookingAgent", "Support"] });
+  await tagsOf(reins, "get_order_status").toEqual(["Support", "BookingAgent"]);
+});
+
+test("taking a tag out of the filter names the tools that come in, and a new tool is the one added", async ({
+  page,
+  reins,
+}) => {
+  await page.getByLabel("None of these tags").fill("Teams,");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has Teams");
+  await page.getByLabel("None of these tags").press("Backspace");
+  await expect(page.getByText("Removed Teams from the filter. BookingAgent gains SearchUsers.")).toBeVisible();
+
+  await button(page, "New tool").click();
+  await page.getByRole("dialog").getByLabel("Name").fill("REFUND_ORDER");
+  await page.getByLabel("What it does").fill("Says no.");
+  await button(page, "Create tool").click();
+  await tagsOf(reins, "REFUND_ORDER").toEqual(["BookingAgent"]);
+  await tagsOf(reins, "refund_order").toEqual(["Support"]);
+});
+
+test("the list of tools tells what a tag that is still being typed would do, and renames a tag", async ({
+  page,
+  reins,
+}) => {
+  await page.goto("/tools?tag=Support");
+  await page.getByLabel("Select refund_order").check();
+  await button(page, "Tag 1 tool").click();
+  await page.getByLabel("Add tags").fill("teams");
+  await expect(page.getByRole("dialog")).toContainText("BookingAgent gains refund_order.");
+  await button(page, "Apply").click();
+  await tagsOf(reins, "refund_order").toEqual(["Support", "Teams"]);
+
+  await button(page, "Rename this tag").click();
+  await page.getByLabel("New name").fill("Calendar");
+  await expect(page.getByRole("dialog")).toContainText("SupportAgent gains CreateCalendarEvent");
+  await page.getByLabel("New name").fill("Help");
+  await button(page, "Rename").click();
+  await expect(page).toHaveURL("/tools?tag=Help");
+  await stored(reins, "/agents/SupportAgent", "tags").toEqual({ any: ["Help"] });
 });
 
 test("the model is swapped by dragging another in", async ({ page, reins }) => {

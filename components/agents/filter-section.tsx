@@ -3,6 +3,7 @@ import Link from "next/link";
 import { useMemo } from "react";
 import { matches } from "@/lib/core/tag-filter";
 import { MODES, type Mode } from "../canvas/agent-graph";
+import { setTags } from "../canvas/gestures";
 import { tagsOf } from "../data/lists";
 import { pathTo } from "../data/paths";
 import { Field } from "../ui/field";
@@ -31,13 +32,7 @@ export function FilterSection({ form, filter, tools, gestures, onTyping }: Inspe
           <TagInput
             value={form.tags[mode]}
             suggestions={known}
-            onChange={(tags) =>
-              gestures.perform(() => ({
-                label: "Changed the filter",
-                quiet: true,
-                agent: { tags: { ...form.tags, [mode]: tags } },
-              }))
-            }
+            onChange={(tags) => gestures.perform(() => setTags(form.tags, mode, tags))}
             onTyping={(text) => onTyping({ mode, text })}
           />
         </Field>

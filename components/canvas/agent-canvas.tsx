@@ -2,7 +2,7 @@ import { type Edge, Panel, useReactFlow } from "@xyflow/react";
 import { Blocks, FoldVertical, LayoutGrid, Plus, Redo2, Undo2 } from "lucide-react";
 import { type DragEvent, useEffect, useMemo, useState } from "react";
 import type { Agent, TagFilter } from "@/lib/core/definitions/agent";
-import { api, type ToolSummary } from "../data/api";
+import type { ToolSummary } from "../data/api";
 import type { Activity } from "../steps/call-status";
 import { NewToolDialog } from "../tools/new-tool-dialog";
 import { Button, IconButton } from "../ui/button";
@@ -64,10 +64,8 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
   function onDrop(event: DragEvent) {
     const dragged = event.dataTransfer.getData(DRAG_TYPE);
     const target = event.target as Element;
-    if (dragged && !target.closest(".react-flow__panel"))
-      perform(() =>
-        gestureOfAdding(JSON.parse(dragged), cardOf(target.closest(".react-flow__node")?.getAttribute("data-id"))),
-      );
+    const onto = cardOf(target.closest(".react-flow__node")?.getAttribute("data-id"));
+    if (dragged && !target.closest(".react-flow__panel")) perform(() => gestureOfAdding(JSON.parse(dragged), onto));
   }
 
   async function onBeforeDelete({ nodes, edges }: { nodes: CardNode[]; edges: Edge[] }) {
@@ -102,11 +100,6 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
   function activate(card: Card) {
     if (card.kind === "more") setShown({ ...shown, [card.name]: (shown[card.name] ?? FOLDED) + UNFOLD_BY });
     else onSelect(card);
-  }
-
-  async function adopt(created: string) {
-    const [tool] = (await api.tools.list({ search: created, limit: 1 })).items;
-    if (tool) perform(() => addTool(name, agent.tags, tool, tools));
   }
 
   return (
@@ -176,7 +169,10 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
         </Panel>
       )}
       {open === "new-tool" && (
-        <NewToolDialog onCreated={(tool) => adopt(tool.name)} onClose={() => setOpen(undefined)} />
+        <NewToolDialog
+          onCreated={(tool) => perform(() => addTool(name, agent.tags, tool, tools))}
+          onClose={() => setOpen(undefined)}
+        />
       )}
     </Canvas>
   );

@@ -7,7 +7,9 @@ import type { ToolSummary } from "../data/api";
 import { listed } from "../ui/format";
 import { MODES, type Mode } from "./agent-graph";
 
-export type Retagging = { tool: ToolSummary; tags: string[] };
+type Tagged = Pick<ToolSummary, "name" | "tags">;
+
+type Retagging = { tool: Tagged; tags: string[] };
 
 export type Gesture = {
   label: string;
@@ -39,6 +41,15 @@ export const addTag = (filter: TagFilter, tag: string, mode: Mode = "any"): Gest
   agent: { tags: filterWith(filter, tag, mode) },
 });
 
+/** Taking a tag out is announced, since under "all" or "none" that brings tools in. */
+export function setTags(filter: TagFilter, mode: Mode, tags: string[]): Gesture {
+  const removed = withoutTags(filter[mode], tags);
+  const agent = { tags: { ...filter, [mode]: tags } };
+  return removed.length > 0
+    ? { label: `Removed ${listed(removed)} from the filter`, agent }
+    : { label: "Changed the filter", quiet: true, agent };
+}
+
 export const swapModel = (model: string): Gesture => ({ label: `Swapped the model for ${model}`, agent: { model } });
 
 export const tagTool = (tool: ToolSummary, tag: string): Gesture => ({
@@ -47,7 +58,7 @@ export const tagTool = (tool: ToolSummary, tag: string): Gesture => ({
 });
 
 /** Brings in one tool and none of its siblings, through a tag named after the agent. */
-export function addTool(agent: string, filter: TagFilter, tool: ToolSummary, all: ToolSummary[]): Gesture {
+export function addTool(agent: string, filter: TagFilter, tool: Tagged, all: Tagged[]): Gesture {
   if (matches(filter, tool.tags)) throw new Error(`${agent} already has ${tool.name}.`);
   const barring = tool.tags.filter((tag) => hasTag(filter.none, tag));
   if (barring.length > 0)
@@ -82,17 +93,4 @@ export function remove(filter: TagFilter, { tags, tools, edges }: Removal): Gest
     agent: tags.length > 0 ? { tags: filterWithout(filter, tags) } : undefined,
     retag,
   };
-}
-
-/** A sentence for each agent that would gain or lose a tool. */
-export function effectsOnAgents(agents: { name: string; tags: TagFilter }[], changes: Retagging[]): string[] {
-  return agents.flatMap(({ name, tags: filter }) => {
-    const flipped = changes.filter(({ tool, tags }) => matches(filter, tool.tags) !== matches(filter, tags));
-    return (["gains", "loses"] as const).flatMap((verb) => {
-      const names = flipped
-        .filter(({ tags }) => matches(filter, tags) === (verb === "gains"))
-        .map(({ tool }) => tool.name);
-      return names.length > 0 ? `${name} ${verb} ${listed(names)}.` : [];
-    });
-  });
 }

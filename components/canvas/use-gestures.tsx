@@ -1,15 +1,16 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { toast } from "sonner";
+import type { Inputs } from "@/lib/api/client";
 import type { Agent } from "@/lib/core/definitions/agent";
 import { messageOf } from "@/lib/core/refusal";
-import { withoutTags } from "@/lib/core/tag-filter";
 import { api } from "../data/api";
-import { useAgents } from "../data/lists";
 import { refresh } from "../data/refresh";
+import { type Effect, effectsInWords } from "../tools/tag-effects";
 import { FormDialog } from "../ui/dialog";
 import { Notice } from "../ui/states";
-import { effectsOnAgents, filterChanged, type Gesture } from "./gestures";
+import { applyRetagging } from "./apply-retagging";
+import { filterChanged, type Gesture } from "./gestures";
 
 type Editable = Pick<Agent, "tags" | "model" | "layout">;
 type Done = { gesture: Gesture; inverse: Gesture };
@@ -24,63 +25,88 @@ function inverseOf({ label, agent: patch, retag }: Gesture, agent: Editable): Ge
 
 const report = (error: unknown) => void toast.error(messageOf(error));
 
-/** Carries out gestures, with undo and redo. One that would change another agent's tools asks first. */
+/**
+ * Carries out gestures, with undo and redo. They take turns, so that on a slow link each still sees what the one before
+ * it did. One that would change another agent's tools asks first.
+ */
 export function useGestures(name: string, agent: Editable, edit: (patch: Partial<Editable>) => void) {
   const client = useQueryClient();
-  const others = useAgents().data?.filter((other) => other.name !== name) ?? [];
-  const [{ past, future }, setHistory] = useState({ past: [] as Done[], future: [] as Done[] });
-  const [asking, setAsking] = useState<{ effects: string[]; proceed(): void }>();
+  // A step outlasts the render that began it.
+  const now = useRef({ agent, past: [] as Done[], future: [] as Done[], turns: Promise.resolve() }).current;
+  now.agent = agent;
+  const [waiting, setWaiting] = useState({ steps: 0 });
+  const [asking, setAsking] = useState<{ effects: string[]; answer(proceed: boolean): void }>();
 
-  /** Tags are added and removed rather than replaced, so that what someone else has changed meanwhile stays. */
-  async function apply({ gesture: { label, quiet, agent: patch, retag = [] }, inverse }: Done): Promise<void> {
-    for (const { tool, tags } of retag) {
-      await api.tools.retag({
-        tools: [tool.name],
-        add: withoutTags(tags, tool.tags),
-        remove: withoutTags(tool.tags, tags),
-      });
-    }
-    if (patch)
-      edit(patch.tags ? { ...patch, tags: filterChanged(agent.tags, inverse.agent?.tags ?? {}, patch.tags) } : patch);
-    if (!quiet) toast(label, { id: "gesture" });
-    if (retag.length > 0) await refresh(client);
+  async function accepted(effects: Effect[]): Promise<boolean> {
+    const onOthers = effectsInWords(effects.filter((effect) => effect.agent !== name));
+    if (onOthers.length === 0) return true;
+    const answered = new Promise<boolean>((answer) => setAsking({ effects: onOthers, answer }));
+    return answered.finally(() => setAsking(undefined));
   }
 
-  function take(step: Done, history: { past: Done[]; future: Done[] }) {
-    function proceed() {
-      setAsking(undefined);
-      setHistory(history);
-      apply(step).catch(report);
+  /** Resolves to false if the person thought better of it. */
+  async function apply({ gesture: { label, quiet, agent: patch, retag = [] }, inverse }: Done): Promise<boolean> {
+    const effects = await applyRetagging(retag, accepted).finally(() => retag.length > 0 && void refresh(client));
+    if (!effects) return false;
+    const from = now.agent.tags;
+    const to = patch?.tags && filterChanged(from, inverse.agent?.tags ?? {}, patch.tags);
+    if (patch) {
+      const changes = to ? { ...patch, tags: to } : patch;
+      now.agent = { ...now.agent, ...changes };
+      edit(changes);
     }
-    const effects = effectsOnAgents(others, step.gesture.retag ?? []);
-    if (effects.length > 0) setAsking({ effects, proceed });
-    else proceed();
+    if (!quiet) void announce(label, effects, to && { from, to });
+    return true;
   }
 
-  const [last, undone] = [past.at(-1), future.at(-1)];
+  async function announce(label: string, effects: Effect[], filters?: Inputs["tags"]["previewFilter"]) {
+    const byFilter = filters && (await api.tags.previewFilter(filters).catch(() => undefined));
+    const all = byFilter ? [{ agent: name, ...byFilter }, ...effects] : effects;
+    toast([`${label}.`, ...effectsInWords(all)].join(" "), { id: "gesture" });
+  }
+
+  function inTurn(step: () => Promise<void>) {
+    const count = (more: number) => setWaiting(({ steps }) => ({ steps: steps + more }));
+    count(1);
+    now.turns = now.turns
+      .then(step)
+      .catch(report)
+      .finally(() => count(-1));
+  }
+
+  /** Takes back the last step of one list. Its inverse goes onto the other, once it has worked. */
+  const stepBack = (from: "past" | "future", to: "past" | "future") =>
+    now[from].length + waiting.steps === 0
+      ? undefined
+      : () =>
+          inTurn(async () => {
+            const last = now[from].at(-1);
+            const step = last && { gesture: last.inverse, inverse: last.gesture };
+            if (!step || !(await apply(step))) return;
+            now[from].pop();
+            now[to].push(step);
+          });
+
   return {
     /** `plan` may refuse by throwing. */
     perform(plan: () => Gesture) {
-      try {
+      inTurn(async () => {
         const gesture = plan();
         const done = { gesture, inverse: inverseOf(gesture, agent) };
-        take(done, { past: [...past, done], future: [] });
-      } catch (error) {
-        report(error);
-      }
+        if (!(await apply(done))) return;
+        now.past.push(done);
+        now.future = [];
+      });
     },
-    undo:
-      last &&
-      (() =>
-        take({ gesture: last.inverse, inverse: last.gesture }, { past: past.slice(0, -1), future: [...future, last] })),
-    redo: undone && (() => take(undone, { past: [...past, undone], future: future.slice(0, -1) })),
+    undo: stepBack("past", "future"),
+    redo: stepBack("future", "past"),
     dialog: asking && (
       <FormDialog
         title="This affects other agents"
         text="A tool's tags are shared by every agent."
         submit="Change it anyway"
-        onSubmit={asking.proceed}
-        onClose={() => setAsking(undefined)}
+        onSubmit={() => asking.answer(true)}
+        onClose={() => asking.answer(false)}
       >
         <Notice tone="waiting">{asking.effects.join("\n")}</Notice>
       </FormDialog>

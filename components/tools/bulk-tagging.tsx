@@ -1,47 +1,46 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { withoutTags, withTags } from "@/lib/core/tag-filter";
-import { effectsOnAgents } from "../canvas/gestures";
-import { api, type ToolSummary } from "../data/api";
-import { tagsOf, useAgents } from "../data/lists";
+import { withTags } from "@/lib/core/tag-filter";
+import { api, queries, type ToolSummary } from "../data/api";
+import { tagsOf } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Field } from "../ui/field";
 import { count } from "../ui/format";
-import { Notice } from "../ui/states";
 import { TagInput } from "../ui/tags";
+import { TagEffects } from "./tag-effects";
 
 type Props = { tools: ToolSummary[]; knownTags: string[]; onDone(): void; onClose(): void };
 
+/** Text that is still being typed counts, since pressing Apply turns it into a tag. */
+function useTypedTags() {
+  const [value, onChange] = useState<string[]>([]);
+  const [typing, onTyping] = useState("");
+  return [withTags(value, typing ? [typing] : []), { value, onChange, onTyping }] as const;
+}
+
 export function BulkTagging({ tools, knownTags, onDone, onClose }: Props) {
-  const [add, setAdd] = useState<string[]>([]);
-  const [remove, setRemove] = useState<string[]>([]);
-  const retag = useAction(() => api.tools.retag({ tools: tools.map(({ name }) => name), add, remove }), {
-    inPlace: true,
-    onDone,
-  });
-  const changes = tools.map((tool) => ({ tool, tags: withTags(withoutTags(tool.tags, remove), add) }));
+  const [add, adding] = useTypedTags();
+  const [remove, removing] = useTypedTags();
+  const input = { tools: tools.map(({ name }) => name), add, remove };
+  const preview = useQuery(queries.tags.previewTagging.queryOptions({ input, gcTime: 0 }));
+  const retag = useAction(() => api.tools.retag({ ...input, digest: preview.data?.digest }), { inPlace: true, onDone });
   return (
     <FormDialog
       title={`Tag ${count(tools.length, "tool")}`}
       submit="Apply"
+      disabled={!preview.isSuccess}
       action={retag}
-      onSubmit={retag.mutate}
+      onSubmit={() => retag.mutate(undefined, { onError: () => preview.refetch() })}
       onClose={onClose}
     >
       <Field label="Add tags">
-        <TagInput value={add} suggestions={knownTags} onChange={setAdd} />
+        <TagInput {...adding} suggestions={knownTags} />
       </Field>
       <Field label="Remove tags">
-        <TagInput
-          value={remove}
-          placeholder="Name a tag"
-          suggestions={tagsOf(tools).map(({ tag }) => tag)}
-          onChange={setRemove}
-        />
+        <TagInput {...removing} placeholder="Name a tag" suggestions={tagsOf(tools).map(({ tag }) => tag)} />
       </Field>
-      <Notice tone="info">
-        {effectsOnAgents(useAgents().data ?? [], changes).join(" ") || "No agent gains or loses a tool."}
-      </Notice>
+      <TagEffects preview={preview} />
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Hand, Tags, Wrench } from "lucide-react";
+import { Hand, Pencil, Tags, Wrench } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState } from "react";
 import { hasTag } from "@/lib/core/tag-filter";
@@ -11,7 +11,7 @@ import { pathTo } from "../data/paths";
 import { useDebounced } from "../data/use-debounced";
 import { useUrlState } from "../data/use-url-state";
 import { DefinitionMenu } from "../definitions/definition-menu";
-import { Button } from "../ui/button";
+import { Button, IconButton } from "../ui/button";
 import { directionOf } from "../ui/direction";
 import { Checkbox, Select } from "../ui/field";
 import { count } from "../ui/format";
@@ -22,6 +22,7 @@ import { Tag } from "../ui/tags";
 import { iconOfKind } from "./actions/action-kinds";
 import { AddTools } from "./add-tools";
 import { BulkTagging } from "./bulk-tagging";
+import { RenameTag } from "./rename-tag";
 
 function NameCell({ name, kind }: ToolSummary) {
   const Icon = iconOfKind(kind);
@@ -82,8 +83,10 @@ export function ToolList() {
   );
   const [ticked, setTicked] = useState(new Set<string>());
   const [tagging, setTagging] = useState(false);
+  const [renaming, setRenaming] = useState(false);
 
   const tags = useMemo(() => tagsOf(all.data), [all.data]);
+  const knownTags = tags.map(({ tag }) => tag);
   const rows = ((query && found.data?.items) || all.data || []).filter((tool) => !tag || hasTag(tool.tags, tag));
   const chosen = rows.filter(({ name }) => ticked.has(name));
   const tick = (name: string, on: boolean) =>
@@ -134,6 +137,7 @@ export function ToolList() {
           options={[["", "All tags"], ...tags.map(({ tag, count }): [string, string] => [tag, `${tag} (${count})`])]}
           onChange={(tag) => setUrl({ tag })}
         />
+        {tag && <IconButton label="Rename this tag" icon={Pencil} onClick={() => setRenaming(true)} />}
         <AddTools />
       </PageHeader>
       <Loaded query={all}>
@@ -164,10 +168,21 @@ export function ToolList() {
           );
         }}
       </Loaded>
+      {renaming && (
+        <RenameTag
+          tag={tag}
+          knownTags={knownTags}
+          onDone={(tag) => {
+            setRenaming(false);
+            setUrl({ tag });
+          }}
+          onClose={() => setRenaming(false)}
+        />
+      )}
       {tagging && (
         <BulkTagging
           tools={chosen}
-          knownTags={tags.map(({ tag }) => tag)}
+          knownTags={knownTags}
           onDone={() => {
             setTagging(false);
             setTicked(new Set());

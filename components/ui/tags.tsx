@@ -15,7 +15,7 @@ type Props = {
   suggestions?: string[];
   placeholder?: string;
   onChange(tags: string[]): void;
-  /** Told what has been typed and is not yet a tag. */
+  /** Told the tag that what has been typed would become. */
   onTyping?(text: string): void;
 };
 
@@ -24,19 +24,14 @@ const SEPARATOR = /[,，、،]/;
 export function TagInput({ value = [], suggestions = [], placeholder = "Add a tag", onChange, onTyping }: Props) {
   const [text, setText] = useState("");
   const list = useId();
+  const spelled = (tag: string) => suggestions.find((known) => hasTag([known], tag)) ?? tag;
   function type(typed: string) {
     const parts = typed.split(SEPARATOR);
     const rest = parts.pop() ?? "";
     const finished = parts.map((part) => part.trim()).filter(Boolean);
-    if (finished.length > 0)
-      onChange(
-        withTags(
-          value,
-          finished.map((tag) => suggestions.find((known) => hasTag([known], tag)) ?? tag),
-        ),
-      );
+    if (finished.length > 0) onChange(withTags(value, finished.map(spelled)));
     setText(rest);
-    onTyping?.(rest.trim());
+    onTyping?.(spelled(rest.trim()));
   }
   return (
     <div className="control flex flex-wrap items-center gap-1 px-1.5! py-1! -outline-offset-1 outline-accent has-[input:focus]:outline-2">
