@@ -37,6 +37,15 @@ test("questions are decided from the inbox, which follows what others do", async
   await expect(question.getByRole("status")).toContainText("Night shift");
   await question.getByRole("link", { name: "All that is waiting" }).click();
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
+
+  const twice = await scenario({
+    ...refunder,
+    script: [call("refund", { amount: 1 }), call("refund", { amount: 2 }), answer("One.")],
+  });
+  const asked = await twice.run();
+  await reins.decide(await reins.decide(asked, "approve"), "deny");
+  await page.goto(`/approvals?run=${asked.id}&seq=${asked.pending[0].seq}`);
+  await expect(question.getByRole("status")).toContainText(["Approved by", "Denied by"]);
 });
 
 test("triggers are set up on the page, and their question is announced with a link", async ({
@@ -67,7 +76,15 @@ test("triggers are set up on the page, and their question is announced with a li
   const weekly = page.getByRole("region", { name: "Weekly" });
   await expect(weekly).toContainText("At 07:30, only on Monday (Asia/Tokyo)");
   await weekly.getByRole("button", { name: "Pause" }).click();
-  await expect(weekly).toContainText("paused");
+  await weekly.getByRole("button", { name: "Resume" }).click();
+  await expect(weekly.getByRole("button", { name: "Pause" })).toBeEnabled();
+  await weekly.getByRole("button", { name: "More for Weekly" }).click();
+  await page.getByRole("menuitem", { name: "Edit" }).click();
+  await dialog.getByLabel("Message").fill("Refund what is lost.");
+  const path = `/agents/${name}/triggers/Weekly`;
+  await reins.api("PUT", path, { ...(await reins.api("GET", path)), paused: true });
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(weekly).toContainText(/paused.*Refund what is lost\./);
 
   await page.getByRole("button", { name: "New webhook" }).click();
   await dialog.getByLabel("Name").fill("Shop");

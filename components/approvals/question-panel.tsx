@@ -96,7 +96,11 @@ export function QuestionPanel({ id, seq, next, alone }: Props) {
           </p>
         </div>
         <Quote label="Message" text={started.input} />
-        <Outcome events={events} seq={seq} />
+        {[...events.keys()]
+          .filter((place) => events[place]?.type === "confirmation-asked")
+          .map((place) => (
+            <Outcome key={place} events={events} seq={place} />
+          ))}
         {pending.length > 0 && reason && <Quote label="The agent's thoughts" text={reason} />}
         {pending.length > 0 ? (
           <Confirmations runId={id} state={state} />

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Trigger, Webhook } from "@/lib/core/definitions/trigger";
 import { api } from "../data/api";
+import { merge } from "../data/merge";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox, Field, Input, TextArea } from "../ui/field";
@@ -32,19 +33,24 @@ type Props = {
   agent: string;
   /** Without a name, it is a new one. */
   trigger: Trigger & { name?: string };
-  /** The names that a new one cannot have. */
-  taken?: string[];
   onClose(): void;
 };
 
-export function TriggerDialog({ agent, trigger, taken = [], onClose }: Props) {
+export function TriggerDialog({ agent, trigger, onClose }: Props) {
+  const [base, setBase] = useState(trigger);
   const [form, setForm] = useState(trigger);
   const edit = (patch: object) => setForm({ ...form, ...patch });
   const save = useAction(
     async () => {
-      const name = (form.name ?? "").trim().normalize();
-      if (taken.includes(name)) throw new Error(`${agent} already has a trigger named "${name}".`);
-      await api.triggers.save({ ...form, agent, name });
+      const name = (form.name ?? "").trim();
+      if (!trigger.name) return api.triggers.save({ ...form, agent, name, revision: 0 });
+      // What someone else has changed meanwhile stays, such as that they paused it.
+      const latest = await api.triggers.get({ agent, name });
+      const { merged, clashes } = merge<typeof trigger>(base, form, latest);
+      if (clashes.length === 0) return api.triggers.save({ ...merged, agent, name, revision: latest.revision });
+      setBase(latest);
+      setForm(merged);
+      throw new Error("Someone else has changed the same field meanwhile. Save again to replace their change.");
     },
     { inPlace: true, onDone: onClose },
   );

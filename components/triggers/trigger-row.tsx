@@ -54,7 +54,9 @@ export function TriggerRow({ agent, trigger }: Props) {
   const [dialog, setDialog] = useState<"edit" | "try" | "address" | "delete">();
   const close = () => setDialog(undefined);
   const inDialog = { inPlace: true, onDone: close };
-  const toggle = useAction(() => api.triggers.save({ ...trigger, agent, paused: !paused }));
+  const toggle = useAction(async () =>
+    api.triggers.save({ ...(await api.triggers.get({ agent, name })), agent, paused: !paused }),
+  );
   const replace = useAction(() => api.triggers.replaceAddress({ agent, name }), inDialog);
   const remove = useAction(() => api.triggers.remove({ agent, name }), inDialog);
   const Icon = kind === "webhook" ? Webhook : CalendarClock;

@@ -24,7 +24,6 @@ function blank(kind: Trigger["kind"]): Trigger {
 export function TriggersPage({ name: agent }: { name: string }) {
   const triggers = useQuery(queries.triggers.list.queryOptions({ input: { agent }, refetchInterval: REFRESH_MS }));
   const [adding, setAdding] = useState<Trigger["kind"]>();
-  const names = triggers.data?.items.map(({ name }) => name) ?? [];
   const addButtons = (
     <>
       <Button icon={Webhook} onClick={() => setAdding("webhook")}>
@@ -64,9 +63,7 @@ export function TriggersPage({ name: agent }: { name: string }) {
           )
         }
       </Loaded>
-      {adding && (
-        <TriggerDialog agent={agent} trigger={blank(adding)} taken={names} onClose={() => setAdding(undefined)} />
-      )}
+      {adding && <TriggerDialog agent={agent} trigger={blank(adding)} onClose={() => setAdding(undefined)} />}
     </>
   );
 }

@@ -13,11 +13,15 @@ const TRIGGERS_PER_AGENT = 100;
 export type Place = { agent: string; name: string };
 
 /** `secret` is the part of a webhook's address that cannot be guessed, encrypted. */
-export type StoredTrigger<Spec extends Trigger = Trigger> = Omit<Row, "spec"> & { spec: Spec; secret?: string };
+export type StoredTrigger<Spec extends Trigger = Trigger> = Omit<Row, "spec"> & {
+  spec: Spec;
+  secret?: string;
+  revision: number;
+};
 
 export function fromRow(row: Row): StoredTrigger {
-  const { secret, ...spec } = parseJson<Trigger & { secret?: string }>(row.spec);
-  return { ...row, spec, secret };
+  const { secret, revision = 1, ...spec } = parseJson<Trigger & { secret?: string; revision?: number }>(row.spec);
+  return { ...row, spec, secret, revision };
 }
 
 export const actorFor = ({ id, name }: StoredTrigger): Actor => ({ id: `trigger:${id}`, name });
@@ -46,18 +50,26 @@ async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null 
 
 // These are edits of the catalog, so that neither deleting the agent nor replacing the address comes in between.
 
-export async function saveTrigger(stores: Stores, place: Place, spec: Trigger): Promise<void> {
+/** With a `revision`, it replaces only that revision; 0 means that the name must be free. */
+export async function saveTrigger(stores: Stores, place: Place, spec: Trigger, revision?: number): Promise<void> {
   const { db, catalog, vault } = stores;
   if (spec.kind === "schedule") (await import("./cron")).describe(spec);
   await catalog.edit(async () => {
     const agentId = catalog.get("agent", place.agent).id;
     const former = await findTrigger(stores, place);
+    if (revision === 0 && former)
+      throw new Refusal("conflict", `${place.agent} already has a trigger named "${place.name}".`);
+    if (revision && revision !== former?.revision)
+      throw new Refusal(
+        "edited_elsewhere",
+        `"${place.name}" was ${former ? "changed" : "deleted"} elsewhere since you opened it.`,
+      );
     if (!former && (await db.trigger.count({ where: { agentId } })) >= TRIGGERS_PER_AGENT)
       throw invalid(`An agent can have at most ${TRIGGERS_PER_AGENT} triggers.`);
     const secret = spec.kind === "webhook" ? (former?.secret ?? newSecret(vault)) : undefined;
     const data = {
       kind: spec.kind,
-      spec: stringifyJson({ ...spec, secret }),
+      spec: stringifyJson({ ...spec, secret, revision: (former?.revision ?? 0) + 1 }),
       dueAt: await dueAtAfter(spec, former?.spec),
     };
     const write = former
@@ -69,8 +81,8 @@ export async function saveTrigger(stores: Stores, place: Place, spec: Trigger): 
 
 export const replaceAddress = (stores: Stores, place: Place): Promise<void> =>
   stores.catalog.edit(async () => {
-    const { id, spec } = await getTrigger(stores, place);
+    const { id, spec, revision } = await getTrigger(stores, place);
     if (spec.kind !== "webhook") throw invalid(`"${place.name}" is a schedule, which has no address.`);
-    const data = { spec: stringifyJson({ ...spec, secret: newSecret(stores.vault) }) };
+    const data = { spec: stringifyJson({ ...spec, revision, secret: newSecret(stores.vault) }) };
     return { along: [stores.db.trigger.updateMany({ where: { id }, data })] };
   });

@@ -174,3 +174,16 @@ test.runIf(inject("database") === "sqlite")(
     expect(await restartWith({ repeated: 2020 })).toEqual(["missed", "repeated"]);
   },
 );
+
+test("a trigger that was read before someone paused or deleted it is not saved over that", async () => {
+  const { name } = await webhook();
+  const path = pathOf(name);
+  const opened = await reins.api("GET", path);
+  await reins.api("PUT", path, { ...opened, paused: true });
+  expect((await reins.request("PUT", path, { ...opened, wait: true })).body.error.code).toBe("edited_elsewhere");
+  expect((await reins.request("PUT", path, { kind: "webhook", revision: 0 })).body.error.code).toBe("conflict");
+  const paused = await reins.api("GET", path);
+  expect(paused).toMatchObject({ paused: true, wait: false });
+  await reins.api("DELETE", path);
+  expect((await reins.request("PUT", path, paused)).body.error.message).toContain("was deleted elsewhere");
+});

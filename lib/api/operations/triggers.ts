@@ -12,6 +12,7 @@ import { type Context, operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { runSchema, viewOf } from "../run-view";
 import { timeZone } from "../shapes";
+import { stamp, stampOnSave } from "./definitions";
 
 const RUNS_SHOWN = 5;
 
@@ -31,7 +32,7 @@ const state = timing.partial().extend({
 const triggerWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.discriminatedUnion("kind", [webhookSchema.extend(shape), scheduleSchema.extend(shape)]);
 
-const storedTrigger = triggerWith({ name, state });
+const storedTrigger = triggerWith({ name, revision: stamp.revision, state });
 
 async function timingOf(schedule: { cron: string; timeZone: string; paused?: boolean }, after?: Date) {
   const { sentence, next } = (await import("../../triggers/cron")).describe(schedule, after);
@@ -39,7 +40,7 @@ async function timingOf(schedule: { cron: string; timeZone: string; paused?: boo
 }
 
 async function show({ db, vault, access }: Context, trigger: StoredTrigger) {
-  const { id, name, spec, secret, last } = trigger;
+  const { id, name, spec, secret, revision, last } = trigger;
   const runs = await db.run.findMany({
     where: { startedBy: actorFor(trigger).id },
     select: { id: true, status: true, createdAt: true },
@@ -48,6 +49,7 @@ async function show({ db, vault, access }: Context, trigger: StoredTrigger) {
   });
   return {
     name,
+    revision,
     ...spec,
     state: {
       ...(spec.kind === "schedule" && (await timingOf(spec))),
@@ -78,10 +80,17 @@ export const triggers = {
     .handler(async ({ input, context }) => show(context, await getTrigger(context, input))),
 
   save: operation("builder", "PUT /agents/{agent}/triggers/{name}", "Create, replace, pause or resume a trigger")
-    .input(triggerWith({ ...place.shape, timeZone, state: z.unknown().optional().describe("Ignored.") }))
+    .input(
+      triggerWith({
+        ...place.shape,
+        timeZone,
+        revision: stampOnSave.revision,
+        state: z.unknown().optional().describe("Ignored."),
+      }),
+    )
     .output(storedTrigger)
-    .handler(async ({ input: { agent, name, state, ...spec }, context }) => {
-      await saveTrigger(context, { agent, name }, spec);
+    .handler(async ({ input: { agent, name, revision, state, ...spec }, context }) => {
+      await saveTrigger(context, { agent, name }, spec, revision);
       return show(context, await getTrigger(context, { agent, name }));
     }),
 
