@@ -1,3 +1,4 @@
+import { createGate } from "../test/loop/gate";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, test } from "./fixtures";
 
@@ -51,6 +52,9 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
 
   await page.reload();
   await page.getByLabel("Role of Olga").selectOption("Builder");
+  await expect(page.getByRole("dialog")).toContainText("Give Olga the builder role?");
+  expect((await reins.api("GET", "/people")).items[1].role).toBe("operator");
+  await page.getByRole("button", { name: "Change the role" }).click();
   await expect(page.getByText("Olga now has the builder role.")).toBeVisible();
   await guest.goto("/models");
   await expect(guest.getByRole("link", { name: "Tools" })).toBeVisible();
@@ -71,4 +75,72 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
     `Olga approved “pay” for “${name}”`,
     "Olga joined as olga@example.com, with the operator role",
   ]);
+});
+
+test("a person's keys and unsaved edits do not outlast them, and Settings says what is so", async ({ page, reins }) => {
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const dialog = page.getByRole("dialog");
+  const post = (path, data) => page.request.post(path, { data, headers: { origin: reins.url } });
+  const owner = reins.output().match(/\S+token=\S+/)[0];
+  const token = (await reins.api("POST", "/invitations", { role: "admin" })).link.split("#")[1];
+  await post("/api/auth/join", { token, name: "Owner", email: "two@example.com", password: "a long password" });
+  await post("/api/v1/keys", { name: "Deploy" });
+
+  await page.goto("/settings");
+  const link = createGate();
+  await page.route("**/replace", (route) => link.opened.then(() => route.continue()));
+  await button("Replace").click();
+  await dialog.getByRole("button", { name: "Replace" }).click();
+  await expect(button("Cancel")).toBeDisabled();
+  await page.keyboard.press("Escape");
+  link.open();
+  const key = await dialog.getByText(/^reins_/).innerText();
+  // A page on a plain-http address has no navigator.clipboard.
+  await page.evaluate(() => Reflect.deleteProperty(Navigator.prototype, "clipboard"));
+  await button("Copy").click();
+  await button("Done").click();
+  await page.getByLabel("Email").fill("");
+  await page.keyboard.press("ControlOrMeta+v");
+  await expect(page.getByLabel("Email")).toHaveValue(key);
+
+  await page.route("**/sign-out", (route) => route.abort());
+  await button("Sign out").click();
+  await expect(page.getByText("You are still signed in. Reins did not answer.")).toBeVisible();
+  await page.unroute("**/sign-out");
+
+  const role = page.getByRole("textbox", { name: "Role" });
+  async function leaveUnsavedEdit() {
+    await page.goto("/agents/SupportAgent");
+    await page.route("**/v1/agents/SupportAgent", (route) =>
+      route.request().method() === "PUT" ? route.abort() : route.continue(),
+    );
+    await role.fill("Half a thought");
+    await expect(page.getByText("Not saved. Reins did not answer.")).toBeVisible();
+    await page.goto("/settings");
+    await page.unrouteAll();
+  }
+  async function expectNoEditForOwner() {
+    await page.goto(owner);
+    await page.goto("/agents/SupportAgent");
+    await expect(role).not.toHaveValue("Half a thought");
+  }
+  await leaveUnsavedEdit();
+  await expectNoEditForOwner();
+  await leaveUnsavedEdit();
+  await button("Sign out").click();
+  await button("Discard and sign out").click();
+  await expect(page).toHaveURL("/sign-in");
+  await expectNoEditForOwner();
+
+  await page.goto("/people");
+  await page.getByRole("listitem").filter({ hasText: "two@example.com" }).getByRole("button").click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await expect(dialog.getByRole("list", { name: "Keys" })).toContainText("Deploy");
+  await button("Remove").click();
+  await expect(dialog).toHaveCount(0);
+  expect((await reins.request("GET", "/me", undefined, key)).status).toBe(401);
+  await page.getByRole("link", { name: "Audit log" }).click();
+  await expect(page.getByRole("list", { name: "Audit log" })).toContainText(
+    "Owner (two@example.com) replaced the API key",
+  );
 });

@@ -3,6 +3,7 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
 import Link from "next/link";
+import type { Outputs } from "@/lib/api/client";
 import { api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
 import { useUrlState } from "../data/use-url-state";
@@ -22,6 +23,7 @@ const AREAS = {
   "runs.decide": "Decisions",
   agents: "Agents",
   tools: "Tools",
+  tags: "Renamed tags",
   imports: "Imports",
   transfer: "Applied files",
   tests: "Tests",
@@ -33,6 +35,17 @@ const AREAS = {
   keys: "Keys",
   history: "Deleting runs",
 };
+
+/** Where two have one name, each gets their email address beside it, or the start of a key's id. */
+function labelsOf(actors: Outputs["audit"]["actors"]["items"]): Map<string, string> {
+  const isShared = (name: string) => actors.filter((actor) => actor.name === name).length > 1;
+  return new Map(
+    actors.map(({ id, name, email }) => [
+      id,
+      isShared(name) ? `${name} (${email ?? id.replace(":", " ").slice(0, 12)})` : name,
+    ]),
+  );
+}
 
 /** An agent is saved at every pause in typing, so the same edit in a row is told once. */
 function linesOf(entries: Entry[]) {
@@ -46,14 +59,17 @@ function linesOf(entries: Entry[]) {
   return lines;
 }
 
-function Line({ at, actor, action, details, sentence, times }: ReturnType<typeof linesOf>[number]) {
+function Line({ at, actor, actorEmail, action, details, sentence, times }: ReturnType<typeof linesOf>[number]) {
   return (
     <li className="flex gap-x-4 border-b px-4 py-2 max-sm:flex-col">
       <time dateTime={at} title={at} className="w-36 shrink-0 text-muted max-sm:text-xs">
         {moment(at)}
       </time>
       <p className="min-w-0 wrap-anywhere">
-        <bdi className="font-medium">{actor}</bdi> {sentence}
+        <bdi title={actorEmail} className="font-medium">
+          {actor}
+        </bdi>{" "}
+        {sentence}
         {times > 1 && <span className="text-muted">, {times} times</span>}
         {action.startsWith("runs.") && (
           <Link href={pathTo.run(String(details.id))} prefetch={false} className="link ms-2 text-xs whitespace-nowrap">
@@ -70,7 +86,7 @@ export function AuditPage() {
   const filter = Object.fromEntries(KEYS.filter((key) => params[key]).map((key) => [key, params[key]]));
   const clear =
     Object.keys(filter).length > 0 ? () => change(Object.fromEntries(KEYS.map((key) => [key, ""]))) : undefined;
-  const actors = useQuery(queries.audit.actors.queryOptions()).data?.items ?? [];
+  const actors = labelsOf(useQuery(queries.audit.actors.queryOptions()).data?.items ?? []);
   const log = useInfiniteQuery({
     queryKey: ["audit", filter],
     queryFn: ({ pageParam: cursor }) => api.audit.list({ ...filter, cursor, limit: 200 }),
@@ -85,10 +101,7 @@ export function AuditPage() {
         <Field label="Who" className="w-40">
           <Select
             value={params.actorId}
-            options={withValue(
-              [["", "Anyone"], ...actors.map(({ id, name }): [string, string] => [id, name])],
-              params.actorId,
-            )}
+            options={withValue([["", "Anyone"], ...actors], params.actorId)}
             onChange={(actorId) => change({ actorId })}
           />
         </Field>
@@ -123,7 +136,7 @@ export function AuditPage() {
             <div className="overflow-y-auto">
               <ol aria-label="Audit log">
                 {lines.map((line) => (
-                  <Line key={line.id} {...line} />
+                  <Line key={line.id} {...line} actor={actors.get(line.actorId) ?? line.actor} />
                 ))}
               </ol>
               {log.hasNextPage && (

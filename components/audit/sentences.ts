@@ -5,8 +5,10 @@ export type Entry = Outputs["audit"]["list"]["items"][number];
 
 type Details = Partial<
   Record<"agent" | "name" | "connection" | "id" | "to" | "note" | "role" | "email" | "decision" | "tool", string> &
-    Record<"revision" | "version" | "days" | "deleted", number> &
-    Record<"tools" | "add" | "remove", string[]> & { edited: boolean }
+    Record<"file" | "effect" | "request" | "origin", string> &
+    Record<"revision" | "version" | "days" | "deleted" | "status", number> &
+    Record<"tools" | "add" | "remove" | "created" | "updated" | "removed" | "revoked", string[]> &
+    Record<"edited" | "paused" | "unsaved" | "isError", boolean>
 >;
 
 type Sentence = (details: Details) => string;
@@ -26,20 +28,42 @@ const imported: Sentence = ({ tools, connection }) => `imported ${toolsIn(tools)
 
 const ofKey = ({ name, id }: Details) => `the API key ${name ? quoted(name) : id}`;
 
+const andKeys = (revoked: string[] = []) =>
+  revoked.length > 0
+    ? `, and revoked the API ${revoked.length > 1 ? "keys" : "key"} ${revoked.map(quoted).join(", ")}`
+    : "";
+
+const tried: Sentence = ({ name, unsaved, effect, request, connection, origin, status, isError }) => {
+  const call = [request, connection && `through ${quoted(connection)}`, origin && `at ${origin}`]
+    .filter(Boolean)
+    .join(" ");
+  const outcome = status ? `answered ${status}` : isError ? "failed" : undefined;
+  const kind = effect === "read" ? "a read" : "a change";
+  return `tried the tool ${quoted(name)}${unsaved ? " with unsaved edits" : ""}${call && `: ${kind}, ${call}`}${noted(outcome)}`;
+};
+
+const applied: Sentence = ({ name, removed, created, updated }) => {
+  const parts = Object.entries({ deleted: removed, created, updated }).flatMap(([verb, subjects]) =>
+    subjects?.length ? `${verb} ${subjects.join(", ")}` : [],
+  );
+  return `applied files: ${parts.join("; ") || name}`;
+};
+
 const SENTENCES: Record<string, Sentence> = {
   ...ofDefinitions("agent"),
   ...ofDefinitions("tool"),
   ...ofDefinitions("model"),
   ...ofDefinitions("connection"),
   "connections.test": ({ name }) => `tested the connection ${quoted(name)}`,
-  "tools.try": ({ name }) => `tried the tool ${quoted(name)}`,
+  "tools.try": tried,
   "tools.retag": ({ tools, add = [], remove = [] }) =>
     `changed the tags of ${toolsIn(tools)}${noted([...add.map((tag) => `+${tag}`), ...remove.map((tag) => `−${tag}`)].join(", "))}`,
+  "tags.rename": ({ name, to }) => `renamed the tag ${quoted(name)} to ${quoted(to)}`,
   "imports.openApi": imported,
   "imports.mcp": imported,
   "imports.curl": ({ name }) => `created the tool ${quoted(name)} from a cURL command`,
-  "transfer.apply": ({ name }) => `applied files: ${name}`,
-  "tables.save": () => "uploaded a table",
+  "transfer.apply": applied,
+  "tables.save": ({ file }) => `uploaded a table${noted(file)}`,
 
   "versions.publish": ({ name, version, note }) => `published version ${version} of ${quoted(name)}${noted(note)}`,
   "versions.rollBack": ({ name, version }) => `rolled ${quoted(name)} back to version ${version}`,
@@ -63,7 +87,8 @@ const SENTENCES: Record<string, Sentence> = {
   "chatLinks.save": ({ name }) => `turned on or changed the public chat link of ${quoted(name)}`,
   "chatLinks.replace": ({ name }) => `replaced the public chat link of ${quoted(name)}`,
   "chatLinks.revoke": ({ name }) => `turned off the public chat link of ${quoted(name)}`,
-  "triggers.save": ({ agent, name }) => `saved the trigger ${quoted(name)} of ${quoted(agent)}`,
+  "triggers.save": ({ agent, name, paused }) =>
+    `saved the trigger ${quoted(name)} of ${quoted(agent)}${paused ? " as paused" : ""}`,
   "triggers.remove": ({ agent, name }) => `deleted the trigger ${quoted(name)} of ${quoted(agent)}`,
   "triggers.try": ({ agent, name }) => `fired the trigger ${quoted(name)} of ${quoted(agent)}`,
   "triggers.replaceAddress": ({ agent, name }) => `replaced the address of ${quoted(name)} of ${quoted(agent)}`,
@@ -75,9 +100,10 @@ const SENTENCES: Record<string, Sentence> = {
   "people.revoke": ({ name, role, note }) =>
     name ? `revoked the reset link of ${name}` : `revoked an invitation with the ${role} role${noted(note)}`,
   "people.join": ({ email, role }) => `joined as ${email}, with the ${role} role`,
-  "people.setRole": ({ name, role }) => `gave ${name} the ${role} role`,
-  "people.remove": ({ name, email }) => `removed ${name}${noted(email)}`,
-  "people.resetLink": ({ name }) => `made a reset link for ${name}`,
+  "people.setRole": ({ name, email, role, revoked }) =>
+    `gave ${name}${noted(email)} the ${role} role${andKeys(revoked)}`,
+  "people.remove": ({ name, email, revoked }) => `removed ${name}${noted(email)}${andKeys(revoked)}`,
+  "people.resetLink": ({ name, email }) => `made a reset link for ${name}${noted(email)}`,
   "people.reset": () => "set a new password by a reset link",
   "people.own": () => "became an admin by a sign-in link",
   "account.setPassword": ({ email }) => `set the password for ${email}`,

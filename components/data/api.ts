@@ -1,9 +1,11 @@
 import { createTanstackQueryUtils } from "@orpc/tanstack-query";
 import { createClient, type Outputs } from "@/lib/api/client";
+import { PERSON_HEADER } from "@/lib/core/roles";
+import { pagePerson } from "./person";
 
 export const API_URL = "/api/v1";
 
-export const api = createClient(API_URL);
+export const api = createClient(API_URL, undefined, () => ({ [PERSON_HEADER]: pagePerson() ?? "" }));
 
 export const queries = createTanstackQueryUtils(api);
 

@@ -11,7 +11,7 @@ export function useAction<Input = void, Output = unknown>(
   { onDone, inPlace = false }: { onDone?: (output: Output, input: Input) => void; inPlace?: boolean } = {},
 ) {
   const client = useQueryClient();
-  return useMutation({
+  const mutation = useMutation({
     mutationFn: (input: Input) => act(input),
     onSuccess(output, input) {
       onDone?.(output, input);
@@ -19,4 +19,5 @@ export function useAction<Input = void, Output = unknown>(
     },
     onError: (error) => void (inPlace || toast.error(error.message)),
   });
+  return { ...mutation, isChanging: mutation.isPending };
 }

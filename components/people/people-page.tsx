@@ -3,39 +3,28 @@
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Plus, UserMinus } from "lucide-react";
 import { useState } from "react";
-import { toast } from "sonner";
-import type { Outputs } from "@/lib/api/client";
 import type { Role } from "@/lib/core/roles";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { useMe } from "../data/use-role";
 import { Button } from "../ui/button";
-import { FormDialog } from "../ui/dialog";
 import { Select } from "../ui/field";
 import { moment } from "../ui/format";
 import { Section } from "../ui/layout";
 import { Menu } from "../ui/menu";
 import { Loaded } from "../ui/states";
 import { Tag } from "../ui/tags";
+import { AccessDialog, type Person } from "./access-dialog";
 import { InviteDialog, LinkDialog } from "./link-dialogs";
 import { ROLE_LABELS } from "./role-labels";
 import { TeamHeader } from "./team-header";
 
-type Person = Outputs["people"]["list"]["items"][number];
-
 const EVERYTHING = { input: { limit: 10_000 } };
 
-function PersonRow({ id, name, email, role }: Person) {
+function PersonRow({ person }: { person: Person }) {
+  const { id, name, email, role } = person;
   const isMe = useMe().data?.userId === id;
-  const [removing, setRemoving] = useState(false);
-  const [stepDownTo, setStepDownTo] = useState<Role>();
-  // Whoever gives up their own role can no longer see this page.
-  const leave = () => location.assign("/");
-  const setRole = useAction((role: Role) => api.people.setRole({ id, role }), {
-    inPlace: isMe,
-    onDone: (person) => (isMe ? leave() : toast(`${name} now has the ${person.role} role.`)),
-  });
-  const remove = useAction(() => api.people.remove({ id }), { inPlace: true, onDone: () => isMe && leave() });
+  const [asking, setAsking] = useState<{ role?: Role }>();
   const reset = useAction(() => api.people.resetLink({ id }));
   return (
     <li className="flex min-h-13 items-center gap-2">
@@ -50,38 +39,17 @@ function PersonRow({ id, name, email, role }: Person) {
         className="w-28!"
         value={role}
         options={ROLE_LABELS}
-        onChange={isMe ? setStepDownTo : setRole.mutate}
+        onChange={(role) => setAsking({ role })}
       />
       <Menu
         label={`Actions for ${name}`}
         items={[
           { label: "Make a reset link", icon: KeyRound, onSelect: () => reset.mutate() },
-          { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setRemoving(true) },
+          { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setAsking({}) },
         ]}
       />
       {reset.data && <LinkDialog title={`Password reset for ${name}`} {...reset.data} onClose={reset.reset} />}
-      {stepDownTo && (
-        <FormDialog
-          danger
-          title="Give up the admin role?"
-          text="Only another admin can give it back."
-          submit="Change my role"
-          action={setRole}
-          onSubmit={() => setRole.mutate(stepDownTo)}
-          onClose={() => setStepDownTo(undefined)}
-        />
-      )}
-      {removing && (
-        <FormDialog
-          danger
-          title={`Remove ${name}?`}
-          text="They are signed out at once. What they built stays, and so do API keys that they made."
-          submit="Remove"
-          action={remove}
-          onSubmit={remove.mutate}
-          onClose={() => setRemoving(false)}
-        />
-      )}
+      {asking && <AccessDialog person={person} role={asking.role} isMe={isMe} onClose={() => setAsking(undefined)} />}
     </li>
   );
 }
@@ -138,7 +106,7 @@ export function PeoplePage() {
               <Section title="Members" className="border-b-0">
                 <ul className="divide-y border-y">
                   {items.map((person) => (
-                    <PersonRow key={person.id} {...person} />
+                    <PersonRow key={person.id} person={person} />
                   ))}
                 </ul>
               </Section>

@@ -71,7 +71,14 @@ export function KeyList({ agent }: { agent?: string }) {
                     )}
                     <code className="font-mono text-xs text-muted">…{key.hint}</code>
                   </div>
-                  <span className="me-2 text-xs text-muted max-sm:hidden">{moment(key.createdAt)}</span>
+                  <span className="me-2 text-xs text-muted max-sm:hidden">
+                    {key.by && (
+                      <>
+                        <bdi>{key.by}</bdi> ·{" "}
+                      </>
+                    )}
+                    {moment(key.createdAt)}
+                  </span>
                   <Button small look="quiet" onClick={() => setReplacing(key)}>
                     Replace
                   </Button>

@@ -1,13 +1,11 @@
 "use client";
 
-import { LogOut } from "lucide-react";
 import { allows } from "@/lib/core/roles";
 import { WebhookSection } from "../approvals/webhook-section";
 import { api } from "../data/api";
 import { useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { useMe } from "../data/use-role";
-import { signOut } from "../shell/session";
 import { TransferSection } from "../transfer/transfer-section";
 import { Button } from "../ui/button";
 import { PageHeader, Section } from "../ui/layout";
@@ -15,6 +13,7 @@ import { Loaded } from "../ui/states";
 import { ApiKeys } from "./api-keys";
 import { Password } from "./password";
 import { Retention } from "./retention";
+import { SignOut } from "./sign-out";
 
 function Samples() {
   const installed = useWorkspace().data?.hasSamples;
@@ -37,9 +36,7 @@ export function Settings() {
   return (
     <>
       <PageHeader title="Settings">
-        <Button icon={LogOut} onClick={signOut}>
-          Sign out
-        </Button>
+        <SignOut />
       </PageHeader>
       <Loaded query={me}>
         {({ name, role, email, asksForPassword }) => (

@@ -1,4 +1,6 @@
+import { noAnswer } from "@/lib/api/client";
 import type { Role } from "@/lib/core/roles";
+import { handStorageTo } from "../data/person";
 
 const REFUSALS: Record<number, string> = {
   401: "That email address and password do not match. If you forgot it, ask an admin for a reset link.",
@@ -10,9 +12,11 @@ async function post<Answer>(path: string, body: object): Promise<Answer> {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(REFUSALS[response.status] ?? (await response.json()).message);
-  return response.json();
+  }).catch(noAnswer);
+  if (response.ok) return response.json().catch(noAnswer);
+  // A proxy in front of Reins answers with a page of its own.
+  const { message, error } = await response.json().catch(() => ({}));
+  throw new Error(REFUSALS[response.status] ?? message ?? error?.message ?? `The server answered ${response.status}.`);
 }
 
 export const signIn = (credentials: { email: string; password: string }) => post("sign-in/email", credentials);
@@ -23,4 +27,8 @@ export const lookUpInvitation = (token: string) => post<{ role?: Role; email?: s
 export const join = (answer: { token: string; password: string; name?: string; email?: string }) =>
   post("join", answer);
 
-export const signOut = () => post("sign-out", {}).then(() => location.assign("/sign-in"));
+export async function signOut(): Promise<void> {
+  await post("sign-out", {}).catch((error) => Promise.reject(new Error(`You are still signed in. ${error.message}`)));
+  handStorageTo("");
+  location.assign("/sign-in");
+}

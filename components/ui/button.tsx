@@ -1,6 +1,8 @@
 import clsx from "clsx";
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-react";
 import { type ComponentProps, useState } from "react";
+import { toast } from "sonner";
+import { copyText } from "./copy-text";
 
 const LOOKS = {
   primary: "bg-accent text-on-accent enabled:hover:opacity-90",
@@ -58,7 +60,12 @@ export function CopyButton({ text, label = "Copy" }: { text: string; label?: str
       small
       look="quiet"
       icon={copied === text ? Check : Copy}
-      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}
+      onClick={() =>
+        copyText(text).then(
+          () => setCopied(text),
+          () => toast.error("The browser did not allow copying. Select the text, and copy it yourself."),
+        )
+      }
     >
       {label}
     </Button>

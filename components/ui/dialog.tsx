@@ -9,9 +9,9 @@ import { Notice } from "./states";
 type DialogProps = { title: string; text?: ReactNode; wide?: boolean; onClose(): void; children?: ReactNode };
 
 /** Open for as long as it is rendered. A click outside does not close it, which would lose what was typed. */
-export function Dialog({ title, text, wide, onClose, children }: DialogProps) {
+export function Dialog({ title, text, wide, locked, onClose, children }: DialogProps & { locked?: boolean }) {
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={() => locked || onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="nokey fixed inset-0 z-40 grid items-start justify-items-center overflow-y-auto bg-black/45 p-3 sm:pt-[9vh]">
           <Radix.Content
@@ -28,7 +28,13 @@ export function Dialog({ title, text, wide, onClose, children }: DialogProps) {
               {text && <Radix.Description className="mt-1 text-muted">{text}</Radix.Description>}
             </div>
             {children}
-            <IconButton label="Close" icon={X} onClick={onClose} className="absolute top-3.5 right-3.5" />
+            <IconButton
+              label="Close"
+              icon={X}
+              disabled={locked}
+              onClick={onClose}
+              className="absolute top-3.5 right-3.5"
+            />
           </Radix.Content>
         </Radix.Overlay>
       </Radix.Portal>
@@ -40,8 +46,8 @@ type FormDialogProps = DialogProps & {
   submit: string;
   danger?: boolean;
   disabled?: boolean;
-  /** The request that submitting makes, for its progress and error. */
-  action?: { isPending: boolean; error: Error | null };
+  /** The request that submitting makes. A change that was sent cannot be called back, so until its answer there is no Cancel. */
+  action?: { isPending: boolean; isChanging?: boolean; error: Error | null };
   /** Shown at the start of the row of buttons. */
   aside?: ReactNode;
   onSubmit(): void;
@@ -58,7 +64,7 @@ export function FormDialog({
   ...dialog
 }: FormDialogProps) {
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} locked={action?.isChanging}>
       <form
         className="flex flex-col gap-3.5"
         onSubmit={(event) => {
@@ -72,7 +78,9 @@ export function FormDialog({
         <Notice>{action?.error?.message}</Notice>
         <div className="mt-1 flex flex-wrap justify-end gap-2">
           {aside && <div className="me-auto flex items-center gap-2">{aside}</div>}
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button disabled={action?.isChanging} onClick={dialog.onClose}>
+            Cancel
+          </Button>
           <Button type="submit" look={danger ? "danger" : "primary"} busy={action?.isPending} disabled={disabled}>
             {submit}
           </Button>

@@ -1,12 +1,18 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import type { Rank } from "../core/roles";
+import { allows, type Principal, type Rank } from "../core/roles";
 import { type Handler, serveRouter } from "../http/serve-router";
 import type { Context, Meta, Services } from "./operation";
 import { router } from "./router";
 
 export const API_PREFIX = "/api/v1";
 
-/** Admits a request that has at least that rank, or refuses it. */
+function admit({ access, catalog }: Services, needed: Rank, request: IncomingMessage, response: ServerResponse) {
+  const allowed = ({ role, agentId }: Principal) =>
+    allows(role, needed) && (!agentId || catalog.withId("agent", agentId) !== undefined);
+  return access.open.hold(response, () => access.admit(request, needed), allowed);
+}
+
+/** Admits a request for as long as it has at least that rank, or refuses it. */
 export const contextOf = async (
   services: Services,
   needed: Rank,
@@ -14,7 +20,8 @@ export const contextOf = async (
   response: ServerResponse,
 ): Promise<Context> => ({
   ...services,
-  principal: await services.access.admit(request, needed),
+  principal: await admit(services, needed, request, response),
+  accessEnded: () => services.access.ended(response),
   address: () => services.access.addressOf(request),
   header: (name) => request.headers[name]?.toString(),
   disconnected() {

@@ -1,10 +1,11 @@
-import type { IncomingMessage } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import proxyAddress from "proxy-addr";
 import { Refusal } from "../core/refusal";
-import { allows, type Principal, type Rank } from "../core/roles";
+import { allows, PERSON_HEADER, type Principal, type Rank } from "../core/roles";
 import type { Database } from "../store/database";
 import type { Vault } from "../store/vault";
 import type { ApiKeys } from "./api-keys";
+import { OpenRequests } from "./open-requests";
 import { isOwnOrigin } from "./origins";
 import type { Sessions } from "./sessions";
 import { visitorOf } from "./visitors";
@@ -12,6 +13,8 @@ import { visitorOf } from "./visitors";
 /** Tells who is behind a request. */
 export class Access {
   #sessions?: Promise<Sessions>;
+
+  readonly open = new OpenRequests((request) => this.principalOf(request));
 
   constructor(
     readonly keys: ApiKeys,
@@ -24,9 +27,14 @@ export class Access {
   /** Loaded on first use: a server that only API keys call never needs it. */
   sessions(): Promise<Sessions> {
     this.#sessions ??= import("./sessions").then(({ createSessions }) =>
-      createSessions(this.db, this.vault, this.publicUrl),
+      createSessions(this.db, this.vault, this.publicUrl, () => this.ended()),
     );
     return this.#sessions;
+  }
+
+  /** To be called once someone may have lost access. It cuts off what they still have open, but for `spared`. */
+  async ended(spared?: ServerResponse): Promise<void> {
+    await this.open.recheck(spared);
   }
 
   /** X-Forwarded-For is believed only as far as the listed proxies wrote it. */
@@ -39,6 +47,9 @@ export class Access {
     const principal = await this.principalOf(request);
     if (!principal)
       throw new Refusal("unauthorized", "Sign in, or send a valid API key as `Authorization: Bearer KEY`.");
+    const expected = request.headers[PERSON_HEADER];
+    if (expected && expected !== principal.userId)
+      throw new Refusal("unauthorized", "Someone else has signed in since this page was opened. Reload it.");
     if (!allows(principal.role, needed)) throw new Refusal("forbidden", `This needs the ${needed} role.`);
     return principal;
   }

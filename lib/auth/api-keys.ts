@@ -20,6 +20,23 @@ const principalFrom = ({ id, name, role, agentId }: ApiKey): Principal => ({
   agentId: agentId ?? undefined,
 });
 
+const noSuchKey = () => new Refusal("not_found", "There is no such key.");
+
+function newSecret() {
+  const key = `reins_${randomBytes(24).toString("base64url")}`;
+  return { key, hash: hashOf(key), hint: key.slice(-4) };
+}
+
+/** Whoever had a key could otherwise come back by an invitation or a reset link that they made with it. */
+const endingLinksOf = (db: Database, ids: string[]) =>
+  db.invitation.deleteMany({ where: { by: { in: ids.map((id) => `key:${id}`) } } });
+
+/** The statements that revoke keys. */
+export const revoking = (db: Database, ids: string[]) => [
+  db.apiKey.deleteMany({ where: { id: { in: ids } } }),
+  endingLinksOf(db, ids),
+];
+
 /** Only hashes are stored. A key is looked up at each use, so that revoking it holds at once in every process. */
 export class ApiKeys {
   readonly #builtIn = new Map<string, Principal>();
@@ -45,16 +62,28 @@ export class ApiKeys {
   }
 
   async create(name: string, role: Role, agentId?: string) {
-    const key = `reins_${randomBytes(24).toString("base64url")}`;
-    const data = { id: randomUUID(), name, role, agentId, hash: hashOf(key), hint: key.slice(-4) };
-    const row = await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS });
+    const { key, ...stored } = newSecret();
+    const data = { id: randomUUID(), name, role, agentId, ...stored };
+    return { ...(await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS })), key };
+  }
+
+  /** Runs, conversations and idempotency keys belong to the id, so that stays. */
+  async replace(id: string) {
+    const { db } = this;
+    const { key, ...stored } = newSecret();
+    const data = { ...stored, createdAt: new Date() };
+    const [[row]] = await db.$transaction([
+      db.apiKey.updateManyAndReturn({ where: { id }, data, select: PUBLIC_COLUMNS }),
+      endingLinksOf(db, [id]),
+    ]);
+    if (!row) throw noSuchKey();
     return { ...row, key };
   }
 
   async revoke(id: string): Promise<{ name: string }> {
     const row = await this.db.apiKey.findUnique({ where: { id } });
-    if (!row) throw new Refusal("not_found", "There is no such key.");
-    await this.db.apiKey.deleteMany({ where: { id } });
+    if (!row) throw noSuchKey();
+    await this.db.$transaction(revoking(this.db, [id]));
     return { name: row.name };
   }
 }

@@ -3,6 +3,7 @@ import { APIError, createAuthEndpoint } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";
 import { z } from "zod";
 import { name } from "../core/definitions/fields";
+import { InvalidInput, inWords } from "../core/invalid-input";
 import { Refusal } from "../core/refusal";
 import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
@@ -15,12 +16,20 @@ import { isValidToken } from "./sign-in-link";
 /** Begins the token of a session that a sign-in link opened. */
 export const FROM_LINK = "link_";
 
-const ofToken = z.object({ token: z.string().max(200) });
+const ofToken = z.object({ token: z.string() });
+
+const joining = ofToken.extend({ password, name: name.optional(), email: email.optional() });
 
 /** better-auth answers any error but its own with a bare 500. */
 function asApiError(error: unknown): never {
   if (!(error instanceof Refusal)) throw error;
   throw new APIError(error.status as APIError["status"], { code: error.code, message: error.message });
+}
+
+/** better-auth would word a refusal for programmers, and this one is read on the page. */
+function readJoining(body: unknown) {
+  const { data, error } = joining.safeParse(body);
+  return data ?? asApiError(inWords(InvalidInput.of(error.issues)));
 }
 
 /** Whatever was done to the owner, a sign-in link makes them an admin again. */
@@ -32,7 +41,7 @@ async function restoreOwner(db: Database) {
 }
 
 /** The ways in that begin with a link. */
-export const linkEndpoints = (db: Database, vault: Vault) => ({
+export const linkEndpoints = (db: Database, vault: Vault, onSessionsEnded: () => Promise<void>) => ({
   link: createAuthEndpoint("/link", { method: "GET" }, async (context) => {
     if (!isValidToken(vault, String(context.query?.token))) throw context.redirect("/sign-in?expired=1");
     const user = await restoreOwner(db);
@@ -47,14 +56,11 @@ export const linkEndpoints = (db: Database, vault: Vault) => ({
     return userId ? { email: (await getPerson(db, userId)).email } : { role };
   }),
 
-  join: createAuthEndpoint(
-    "/join",
-    { method: "POST", body: ofToken.extend({ password, name: name.optional(), email: email.optional() }) },
-    async (context) => {
-      const { body, context: auth } = context;
-      const user = await redeem(db, body, () => auth.password.hash(body.password)).catch(asApiError);
-      await setSessionCookie(context, { session: await auth.internalAdapter.createSession(user.id), user });
-      return { role: user.role };
-    },
-  ),
+  join: createAuthEndpoint("/join", { method: "POST" }, async (context) => {
+    const [body, auth] = [readJoining(context.body), context.context];
+    const user = await redeem(db, body, () => auth.password.hash(body.password)).catch(asApiError);
+    await onSessionsEnded();
+    await setSessionCookie(context, { session: await auth.internalAdapter.createSession(user.id), user });
+    return { role: user.role };
+  }),
 });

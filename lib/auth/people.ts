@@ -4,6 +4,8 @@ import type { Role } from "../core/roles";
 import type { Prisma, User } from "../generated/prisma/client";
 import type { Stores } from "../runner/live-run";
 import type { Database } from "../store/database";
+import { revoking } from "./api-keys";
+import { keysMadeBy } from "./key-makers";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
 
@@ -13,25 +15,26 @@ export async function getPerson(db: Database, id: string): Promise<User> {
   return person;
 }
 
-/** An admin who stops being one also loses the links that they made, by which they could otherwise come back. */
-async function stepDown({ db, catalog }: Stores, id: string, write: () => Prisma.PrismaPromise<unknown>[]) {
+/**
+ * Gives someone another role, or with none, removes them with their sessions and password. Resolves to the names of the
+ * keys that were revoked. Whoever stops being an admin loses the links that they made, by which they could come back.
+ */
+export async function setRole({ db, catalog }: Stores, id: string, role: Role | undefined, revokeKeys: boolean) {
+  let revoked: string[] = [];
   // As an edit, so that two admins cannot each remove the other.
   await catalog.edit(async () => {
     const person = await getPerson(db, id);
+    const writes: Prisma.PrismaPromise<unknown>[] = role
+      ? [db.user.updateMany({ where: { id }, data: { role } })]
+      : [db.invitation.deleteMany({ where: { userId: id } }), db.user.deleteMany({ where: { id } })];
+    if (role === "admin") return { along: writes };
     if (person.role === "admin" && (await db.user.count({ where: { role: "admin" } })) === 1)
       throw new Refusal("conflict", `${person.name} is the last admin. Make someone else an admin first.`);
-    return { along: [db.invitation.deleteMany({ where: { by: actorOfUser(person).id } }), ...write()] };
+    const actor = actorOfUser(person);
+    const keys = revokeKeys ? await keysMadeBy(db, actor, role) : [];
+    const keyIds = keys.map((key) => key.id);
+    revoked = keys.map((key) => key.name);
+    return { along: [db.invitation.deleteMany({ where: { by: actor.id } }), ...revoking(db, keyIds), ...writes] };
   });
+  return revoked;
 }
-
-export async function changeRole(stores: Stores, id: string, role: Role): Promise<void> {
-  const update = () => stores.db.user.updateMany({ where: { id }, data: { role } });
-  await (role === "admin" ? update() : stepDown(stores, id, () => [update()]));
-}
-
-/** Their sessions and password go with them. */
-export const removePerson = (stores: Stores, id: string): Promise<void> =>
-  stepDown(stores, id, () => [
-    stores.db.invitation.deleteMany({ where: { userId: id } }),
-    stores.db.user.deleteMany({ where: { id } }),
-  ]);

@@ -23,7 +23,8 @@ type NewPassword = { email: string; password: string; currentPassword?: string }
 
 export type Sessions = ReturnType<typeof createSessions>;
 
-export function createSessions(db: Database, vault: Vault, publicUrl: string) {
+/** `onEnded` is called when signing out or a reset link has ended a session. */
+export function createSessions(db: Database, vault: Vault, publicUrl: string, onEnded: () => Promise<void>) {
   async function attempt(key: string, { window, max }: { window: number; max: number }) {
     const allowed = (await countUp(db, `sign-in/${key}`, window * 1000)) <= max;
     return { allowed, retryAfter: allowed ? null : window };
@@ -37,7 +38,8 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string) {
     user: { additionalFields: { role: { type: "string", input: false } } },
     // A session is extended only where its cookie can be too, so it simply lasts a month.
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
-    plugins: [{ id: "links", endpoints: linkEndpoints(db, vault) }],
+    plugins: [{ id: "links", endpoints: linkEndpoints(db, vault, onEnded) }],
+    databaseHooks: { session: { delete: { after: onEnded } } },
     trustedOrigins(request) {
       const origin = request?.headers.get("origin");
       return origin && isOwnOrigin(origin, request?.headers.get("host"), publicUrl) ? [origin] : [];

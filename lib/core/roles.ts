@@ -28,3 +28,6 @@ export type Principal = Actor & {
 };
 
 export const actorOf = ({ id, name }: Actor): Actor => ({ id, name });
+
+/** Names the person for whom a page was made. Tabs share a cookie, so an old one could otherwise act as the next person. */
+export const PERSON_HEADER = "x-reins-person";

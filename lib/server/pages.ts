@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { ServerResponse } from "node:http";
 import type { Services } from "../api/operation";
 import { linkWithToken } from "../chat/links";
-import { allows, type Rank, type Role } from "../core/roles";
+import { allows, PERSON_HEADER, type Rank, type Role } from "../core/roles";
 import type { Handler } from "../http/serve-router";
 import { PACKAGE_ROOT } from "../store/package-root";
 import { isUnreachable } from "../store/storage-failure";
@@ -77,8 +77,10 @@ export function pagesHandler({ access, db }: Services): Handler {
     render ??= loadNext();
     const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
     if (!token && !PUBLIC_PATHS.test(url.pathname)) {
-      const location = detourFor((await access.principalOf(request))?.role, url);
+      const principal = await access.principalOf(request);
+      const location = detourFor(principal?.role, url);
       if (location) return void response.writeHead(303, { location }).end();
+      request.headers[PERSON_HEADER] = principal?.userId ?? "";
     }
     const framers = token ? ((await linkWithToken(db, token))?.origins ?? []) : [];
     if (framers.length > 0) allowFraming(response);

@@ -1,4 +1,5 @@
 import type { Actor } from "../core/events";
+import { parseJson } from "../core/json";
 import type { Database } from "./database";
 
 const UNNAMED: Record<string, string> = {
@@ -23,4 +24,13 @@ export async function knownActors(db: Database): Promise<Actor[]> {
 export async function actorNamer(db: Database): Promise<(id: string) => Actor> {
   const known = new Map((await knownActors(db)).map((actor) => [actor.id, actor]));
   return (id) => known.get(id) ?? { id, name: UNNAMED[id.split(":")[0] ?? ""] ?? id };
+}
+
+/** The email address of each person by their actor's id. One who was removed keeps the address that they had then. */
+export async function actorEmails(db: Database): Promise<Map<string, string>> {
+  type Person = { id: string; email: string };
+  const removals = await db.auditEntry.findMany({ where: { action: "people.remove" }, orderBy: { id: "asc" } });
+  const present = await db.user.findMany({ select: { id: true, email: true } });
+  const people = [...removals.map(({ details }) => parseJson<Person>(details)), ...present];
+  return new Map(people.map(({ id, email }) => [`user:${id}`, email]));
 }

@@ -13,8 +13,12 @@ const TARGETS = ["agent", "name", "connection", "id"];
 const DETAILS = [
   ...TARGETS,
   ...["to", "revision", "version", "note", "kind", "tools", "add", "remove"],
-  ...["role", "email", "days", "deleted", "decision", "tool", "edited"],
+  ...["role", "email", "days", "deleted", "decision", "tool", "edited", "file", "paused", "revoked"],
+  ...["created", "updated", "removed", "effect", "unsaved", "request", "origin", "status", "isError"],
 ];
+
+/** What is gone can be looked up nowhere else, so these lists are kept whole. */
+const WHOLE_LISTS = ["removed", "revoked"];
 
 /** Whoever has the server's settings. */
 export const COMMAND_LINE: Actor = { id: "key:local", name: "The command line" };
@@ -24,8 +28,9 @@ function brief(field: string, value: Json | undefined): Json | undefined {
   if (field === "role") return ROLES.find((role) => role === value);
   if (typeof value === "string") return value.slice(0, TEXT_LENGTH).replaceAll("\0", " ").toWellFormed();
   if (!Array.isArray(value)) return isObject(value) ? undefined : (value ?? undefined);
-  const names = value.slice(0, LIST_LENGTH).flatMap((item) => brief(field, item) ?? []);
-  return value.length > LIST_LENGTH ? [...names, `${value.length - LIST_LENGTH} more`] : names;
+  const most = WHOLE_LISTS.includes(field) ? value.length : LIST_LENGTH;
+  const names = value.slice(0, most).flatMap((item) => brief(field, item) ?? []);
+  return value.length > most ? [...names, `${value.length - most} more`] : names;
 }
 
 /** Notes who did what. `sources` are the request and its answer, of which the last to have a field supplies it. */

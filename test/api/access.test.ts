@@ -93,6 +93,7 @@ describe("every route against every role", () => {
       "DELETE /approvals/webhook",
       "POST /approvals/webhook/test",
       "GET /people",
+      "GET /people/{id}/keys",
       "PUT /people/{id}/role",
       "DELETE /people/{id}",
       "POST /people/{id}/reset-links",

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { createGate } from "../loop/gate";
 import { ADMIN_KEY } from "../support/reins";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { bearer, openRequest } from "./open-request";
 
 const { reins, scenario } = sharedServer();
 
@@ -128,4 +130,50 @@ test("a repeat inside a conversation is the same turn: at once, while it waits, 
   expect((await next()).output).toBe("Bye.");
   expect(await repeat()).toMatchObject({ id: runs[0].id, output: "Paid." });
   expect(model.requests).toHaveLength(4);
+});
+
+test.each([
+  ["revoked", "DELETE", ""],
+  ["replaced", "POST", "/replace"],
+])("every stream and wait of a key that is %s is cut off, and another key's go on", async (_, method, path) => {
+  const gate = createGate();
+  const { name: agent, model } = await scenario({ script: () => gate.opened });
+  await reins.publish(agent);
+  const { id: keyId, key } = await reins.api("POST", "/keys", { name: "Ending", role: "operator" });
+  const open = (path, body = undefined, as = key) => openRequest(reins.url + path, bearer(as), body);
+  const { id } = (await reins.request("POST", `/chat/${agent}/turns`, { input: "Go." }, key)).body;
+  const messages = [{ role: "user", content: "Go." }];
+  const streams = [open(`/api/v1/runs/${id}/events`), open(`/api/v1/chat/${agent}/turns/${id}/events`)];
+  const starting = [
+    open("/api/v1/runs", { agent, input: "Go.", wait: true }),
+    open("/v1/chat/completions", { model: agent, messages, stream: true }),
+    open("/mcp", {
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name: agent, arguments: { message: "Go." } },
+    }),
+  ];
+  const other = open(`/api/v1/runs/${id}/events`, undefined, ADMIN_KEY);
+  await Promise.all([...streams, other].map(({ response }) => response));
+  await expect.poll(() => model.requests.length).toBe(1 + starting.length);
+
+  await reins.api(method, `/keys/${keyId}${path}`);
+  gate.open(answer("The secret."));
+  expect(await Promise.all([...streams, ...starting].map(({ ending }) => ending))).toEqual(Array(5).fill("cut off"));
+  expect(await other.ending).toContain("The secret.");
+});
+
+test("a visitor's stream is cut off when the link is replaced", async () => {
+  const gate = createGate();
+  const { name } = await scenario({ script: () => gate.opened });
+  await reins.publish(name);
+  const { url } = await reins.api("PUT", `/agents/${name}/chat-link`, {});
+  const key = `${url.split("/").at(-1)}.${"v".repeat(32)}`;
+  const { id } = (await reins.request("POST", `/chat/${name}/turns`, { input: "Go." }, key)).body;
+  const stream = openRequest(`${reins.url}/api/v1/chat/${name}/turns/${id}/events`, bearer(key));
+  await stream.response;
+  await reins.api("POST", `/agents/${name}/chat-link/replace`);
+  gate.open(answer("The secret."));
+  expect(await stream.ending).toBe("cut off");
 });

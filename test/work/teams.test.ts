@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
+import { openRequest } from "./open-request";
 
 // Behind a proxy, so that each browser can have an address, and so a limit, of its own.
 const { reins, scenario, stored } = sharedServer({ env: { REINS_PROXIES: "loopback" } });
@@ -12,13 +13,14 @@ let browsers = 0;
 /** Something that keeps a cookie. It resolves to the status and the body of what it sends. */
 function browser() {
   const headers = { origin: reins.url, "content-type": "application/json", "x-forwarded-for": `10.0.0.${++browsers}` };
-  return async (method, path, body = undefined) => {
+  async function send(method, path, body = undefined) {
     const request = { method, headers, body: JSON.stringify(body), redirect: "manual" };
     const response = await fetch(new URL(path, `${reins.url}/api/v1/`), request);
     const [cookie] = response.headers.getSetCookie();
     if (cookie) headers.cookie = cookie.split(";")[0];
     return { status: response.status, ...(await response.json().catch(() => ({}))) };
-  };
+  }
+  return Object.assign(send, { headers });
 }
 
 const tokenOf = ({ link }) => new URL(link).hash.slice(1);
@@ -27,9 +29,9 @@ const redeem = (send, link, more) =>
   send("POST", "/api/auth/join", { token: tokenOf(link), password: PASSWORD, ...more });
 const signIn = (email, password, send = browser()) => send("POST", "/api/auth/sign-in/email", { email, password });
 
-async function member(name, role) {
+async function member(name, role, email = `${name}@example.com`) {
   const send = browser();
-  await redeem(send, await invite(role), { name, email: `${name}@example.com` });
+  await redeem(send, await invite(role), { name, email });
   return { send, id: (await send("GET", "me")).userId };
 }
 
@@ -48,7 +50,10 @@ test("an invitation works once, even when raced, and not after it is revoked or 
     status: 409,
     message: "Someone else already signs in as owner@reins.local.",
   });
-  expect((await redeem(browser(), invitation, { name: "X", email: "x@example.com", password: "x" })).status).toBe(400);
+  expect(await redeem(browser(), invitation, { name: "X/Y", email: "x@example.com", password: "x" })).toMatchObject({
+    status: 400,
+    message: "Password: Use at least 10 characters. Name: A name cannot hold slashes or control characters.",
+  });
   expect((await redeem(browser(), invitation)).status).toBe(400);
 
   const racers = ["a", "b", "c"].map((name) =>
@@ -151,4 +156,88 @@ test("the audit log tells edits, publishing, decisions and joins, and holds no s
   const { next } = await reins.api("GET", "/audit?limit=2");
   expect(await entries(`limit=2&cursor=${next}`)).toEqual(all.slice(2, 4));
   for (const secret of secrets) expect(JSON.stringify(all)).not.toContain(secret);
+});
+
+test.each([
+  ["removal", ({ id }) => reins.api("DELETE", `/people/${id}`)],
+  ["demotion", ({ id }) => reins.api("PUT", `/people/${id}/role`, { role: "chat" })],
+  ["sign-out", ({ send }) => send("POST", "/api/auth/sign-out", {})],
+  ["reset", async ({ id }) => redeem(browser(), await reins.api("POST", `/people/${id}/reset-links`, {}))],
+])("a person's open stream ends with their %s", async (how, endAccess) => {
+  const { run } = await scenario({ tools: { pay: { method: "POST" } }, script: [call("pay"), answer("Paid.")] });
+  const [person, waiting] = [await member(how, "operator"), await run()];
+  const stream = openRequest(`${reins.url}/api/v1/runs/${waiting.id}/events`, person.send.headers);
+  expect((await stream.response).status).toBe(200);
+  await endAccess(person);
+  await reins.decide(waiting, "approve");
+  expect(await stream.ending).toBe("cut off");
+});
+
+test("a page that was made for one person cannot act with the next one's cookie", async () => {
+  const [first, next] = [await member("di", "builder"), await member("ed", "builder")];
+  next.send.headers["x-reins-person"] = first.id;
+  expect((await next.send("GET", "agents")).error.message).toContain("Someone else has signed in");
+  next.send.headers["x-reins-person"] = next.id;
+  expect((await next.send("GET", "agents")).status).toBe(200);
+});
+
+test("a person's keys, and the keys and links that those made, can be revoked with their role", async () => {
+  await owner();
+  const { send, id } = await member("flo", "admin");
+  const make = (name, role) => send("POST", "keys", { name, role });
+  const [deploy, desk, handedOver] = [
+    await make("deploy", "admin"),
+    await make("desk", "chat"),
+    await make("x", "admin"),
+  ];
+  const byKey = async (path, body) => (await reins.request("POST", path, body, deploy.key)).body;
+  const [spare, backDoor] = [await byKey("/keys", { name: "spare" }), await byKey("/invitations", { role: "admin" })];
+  const replaced = await reins.api("POST", `/keys/${handedOver.id}/replace`);
+  const working = () =>
+    Promise.all(
+      [deploy, spare, desk, replaced].map(
+        async ({ key }) => (await reins.request("GET", "/me", undefined, key)).status === 200,
+      ),
+    );
+  const listed = async (query = "") =>
+    (await reins.api("GET", `/people/${id}/keys${query}`)).items.map(({ name }) => name);
+  expect([await listed(), await listed("?above=operator")]).toEqual([
+    ["deploy", "desk", "spare"],
+    ["deploy", "spare"],
+  ]);
+  expect((await reins.api("GET", "/keys")).items.find((key) => key.id === desk.id).by).toBe("flo");
+
+  await reins.api("PUT", `/people/${id}/role`, { role: "builder" });
+  expect(await working()).toEqual([true, true, true, true]);
+  await reins.api("PUT", `/people/${id}/role`, { role: "operator", revokeKeys: true });
+  expect(await working()).toEqual([false, false, true, true]);
+  expect((await redeem(browser(), backDoor, { name: "X", email: "x@example.com" })).status).toBe(404);
+  await reins.api("DELETE", `/people/${id}?revokeKeys=true`);
+  expect(await working()).toEqual([false, false, false, true]);
+  expect((await reins.api("GET", "/audit?action=people.remove")).items[0].details.revoked).toEqual(["desk"]);
+});
+
+test("the audit log tells two people of one name apart, and where a trial sent its change", async () => {
+  const { name, backend } = await scenario({ tools: { look: {} } });
+  const sams = [await member("Sam", "builder", "one@example.com"), await member("Sam", "builder", "two@example.com")];
+  const action = { kind: "http", connection: name, method: "DELETE", path: "/orders/{id}" };
+  const draft = {
+    description: "Looks.",
+    inputSchema: { properties: { id: { type: "string" } }, required: ["id"] },
+    action,
+  };
+  await sams[0].send("POST", "tools/look/try", { draft, body: { id: "hush-order" } });
+  await sams[1].send("POST", "tools/look/try", {});
+  await reins.api("DELETE", `/people/${sams[0].id}`);
+
+  const { items } = await reins.api("GET", "/audit?action=tools.try");
+  const sent = { connection: name, origin: backend.url, status: 200 };
+  expect(items).toMatchObject([
+    { actorEmail: "two@example.com", details: { ...sent, request: "GET /look", effect: "read", unsaved: false } },
+    {
+      actorEmail: "one@example.com",
+      details: { ...sent, request: "DELETE /orders/{id}", effect: "change", unsaved: true },
+    },
+  ]);
+  expect(JSON.stringify(items)).not.toContain("hush");
 });

@@ -200,7 +200,7 @@ test("what cannot be applied is named with its file and line, and nothing change
     "---\nkind: tests\nagent: Nobody\ntests: [{name: a, input: Hi}]":
       'in.yaml:10: There would be no agent named "Nobody"',
     "---\nkind: tests\nagent: SupportAgent\ntests:\n  - {name: a, input: Hi, timeZone: Mars}": "in.yaml:11: timeZone",
-    [tool("b", "action:\n  kind: fixed\n  reply: Hi\n  replay: Ho")]: 'in.yaml:15: action: Unrecognized key: "replay"',
+    [tool("b", "action:\n  kind: fixed\n  reply: Hi\n  replay: Ho")]: 'in.yaml:15: action: There is no field "replay"',
     [tool("b").replace("type: object", "type: thing")]: "in.yaml:8: The input schema is not valid",
     [tool("b").replace("type: object", "maximum: .inf")]: "in.yaml:11: A number must be finite",
     [tool("b", "action: {kind: table, file: f, columns: [{name: n, type: number}]}\nrows:\n  - [1]\n  - [x]")]:
@@ -238,7 +238,10 @@ test("only what a preview showed is applied, and nothing is deleted unasked", as
     'delete tool "extra"',
   ]);
   expect((await exported({ oneFile: true })).files[0].text).toBe(text);
-  expect(JSON.stringify(await reins.api("GET", "/audit"))).toContain("3 deleted");
+  expect((await reins.api("GET", "/audit?action=transfer")).items[0].details).toMatchObject({
+    name: expect.stringContaining("3 deleted"),
+    removed: ['agent "Newer"', 'test "extra" of "SupportAgent"', 'tool "extra"'],
+  });
 });
 
 test("`reins export` keeps a folder in step, and `reins apply` shows and makes its changes", async () => {

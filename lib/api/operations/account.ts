@@ -2,7 +2,7 @@ import { z } from "zod";
 import { email, password } from "../../auth/credentials";
 import { invalid } from "../../core/refusal";
 import { ROLES, type Role } from "../../core/roles";
-import { OF_NO_AGENT, operation } from "../operation";
+import { ENDS_ACCESS, OF_NO_AGENT, operation } from "../operation";
 
 export const account = {
   get: operation("chat", "GET /me", "Who is calling")
@@ -23,6 +23,7 @@ export const account = {
     })),
 
   setPassword: operation("chat", "PUT /me/password", "Set the email address and password to sign in with")
+    .meta(ENDS_ACCESS)
     .input(
       z.strictObject({
         email,

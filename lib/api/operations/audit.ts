@@ -2,6 +2,7 @@ import { z } from "zod";
 import { jsonObject } from "../../core/definitions/fields";
 import { type JsonObject, parseJson } from "../../core/json";
 import { runFilter } from "../../history/filter";
+import { actorEmails } from "../../store/actors";
 import { operation } from "../operation";
 import { pageSchema, paging } from "../paging";
 
@@ -12,11 +13,14 @@ const line = z
   .normalize()
   .optional();
 
+const email = z.string().optional().describe("A person's, by which two of one name are told apart.");
+
 const entry = z.object({
   id: z.string(),
   at: z.string(),
   actor: z.string().describe("The name that the person or key had then."),
   actorId: z.string(),
+  actorEmail: email,
   action: z.string().describe("Such as versions.publish."),
   target: z.string().nullable().describe("The name of what it was done to."),
   details: jsonObject,
@@ -47,14 +51,18 @@ export const audit = {
         orderBy: { id: "desc" },
         take: limit + 1,
       });
-      const items = rows
-        .slice(0, limit)
-        .map((row) => ({ ...row, at: row.at.toISOString(), details: parseJson<JsonObject>(row.details) }));
+      const emails = await actorEmails(db);
+      const items = rows.slice(0, limit).map((row) => ({
+        ...row,
+        at: row.at.toISOString(),
+        actorEmail: emails.get(row.actorId),
+        details: parseJson<JsonObject>(row.details),
+      }));
       return { items, next: rows.length > limit ? items.at(-1)?.id : undefined };
     }),
 
   actors: operation("admin", "GET /audit/actors", "The people, keys and others that the log names")
-    .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string() })) }))
+    .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), email })) }))
     .handler(async ({ context: { db } }) => {
       const groups = await db.auditEntry.groupBy({
         by: ["actorId"],
@@ -62,6 +70,7 @@ export const audit = {
         where: { NOT: { actorId: { startsWith: "visitor:" } } },
         _max: { actor: true },
       });
-      return { items: groups.map(({ actorId, _max }) => ({ id: actorId, name: _max.actor ?? actorId })) };
+      const emails = await actorEmails(db);
+      return { items: groups.map(({ actorId: id, _max }) => ({ id, name: _max.actor ?? id, email: emails.get(id) })) };
     }),
 };

@@ -5,7 +5,7 @@ import { chatLinkSchema } from "../../core/chat-link";
 import { stringifyJson } from "../../core/json";
 import { Refusal } from "../../core/refusal";
 import { findVersion } from "../../publishing/versions";
-import { type Context, operation } from "../operation";
+import { type Context, ENDS_ACCESS, operation } from "../operation";
 import { byName } from "./definitions";
 
 const state = z.object({
@@ -55,6 +55,7 @@ export const chatLinks = {
     }),
 
   replace: operation("builder", "POST /agents/{name}/chat-link/replace", "Give the link a new address, ending the old")
+    .meta(ENDS_ACCESS)
     .input(byName)
     .output(state)
     .handler(async ({ input: { name }, context }) => {

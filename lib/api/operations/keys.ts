@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { keyMakers } from "../../auth/key-makers";
 import { name } from "../../core/definitions/fields";
-import { invalid, Refusal } from "../../core/refusal";
+import { invalid } from "../../core/refusal";
 import { allows, ROLES, type Role } from "../../core/roles";
 import type { Catalog } from "../../store/catalog";
-import { operation } from "../operation";
+import { ENDS_ACCESS, operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { byId } from "../shapes";
 
@@ -15,6 +16,8 @@ const key = z.object({
   hint: z.string().describe("Its last characters."),
   createdAt: z.string(),
 });
+
+const listedKey = key.extend({ by: z.string().optional().describe("Who made it, or last replaced it.") });
 
 const newKey = key.extend({ key: z.string().describe("The secret, which is shown only this once.") });
 
@@ -28,10 +31,11 @@ const show = <Row extends { role: string; createdAt: Date; agentId: string | nul
 export const keys = {
   list: operation("admin", "GET /keys", "List API keys")
     .input(z.object(paging))
-    .output(pageSchema(key))
-    .handler(async ({ input, context }) =>
-      pageOf(await context.access.keys.list(), input, (row) => show(context.catalog, row)),
-    ),
+    .output(pageSchema(listedKey))
+    .handler(async ({ input, context: { access, catalog, db } }) => {
+      const makers = await keyMakers(db);
+      return pageOf(await access.keys.list(), input, (row) => show(catalog, { ...row, by: makers.get(row.id)?.name }));
+    }),
 
   create: operation("admin", "POST /keys", "Create an API key, which is shown only this once")
     .input(
@@ -48,19 +52,10 @@ export const keys = {
     }),
 
   replace: operation("admin", "POST /keys/{id}/replace", "Give an API key a new secret, and end the old one")
+    .meta(ENDS_ACCESS)
     .input(byId)
     .output(newKey)
-    .handler(async ({ input: { id }, context: { access, catalog, db } }) => {
-      const old = (await access.keys.list()).find((key) => key.id === id);
-      if (!old) throw new Refusal("not_found", "There is no such key.");
-      const fresh = await access.keys.create(old.name, old.role as Role, old.agentId ?? undefined);
-      // Runs, conversations and idempotency keys belong to the id, so the new key takes it over.
-      await db.$transaction([
-        db.apiKey.delete({ where: { id } }),
-        db.apiKey.update({ where: { id: fresh.id }, data: { id } }),
-      ]);
-      return show(catalog, { ...fresh, id });
-    }),
+    .handler(async ({ input: { id }, context: { access, catalog } }) => show(catalog, await access.keys.replace(id))),
 
   revoke: operation("admin", "DELETE /keys/{id}", "Revoke an API key")
     .input(byId)

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../auth/invitations";
-import { changeRole, getPerson, removePerson } from "../../auth/people";
+import { keysMadeBy } from "../../auth/key-makers";
+import { actorOfUser, getPerson, setRole } from "../../auth/people";
 import { Refusal } from "../../core/refusal";
 import { ROLES, type Role } from "../../core/roles";
 import type { Invitation, User } from "../../generated/prisma/client";
 import { actorNamer } from "../../store/actors";
-import { operation } from "../operation";
+import { ENDS_ACCESS, operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { note } from "./definitions";
 
@@ -16,6 +17,15 @@ const role = z.enum(ROLES);
 const byId = z.strictObject({ id: z.string().regex(/^[\w-]{1,64}$/, "Not an id") });
 
 const person = z.object({ id: z.string(), name: z.string(), email: z.string(), role, createdAt: z.string() });
+
+const changedPerson = person.extend({
+  revoked: z.array(z.string()).describe("The names of the keys that were revoked."),
+});
+
+const revokeKeys = z
+  .union([z.boolean(), z.stringbool()], "Expected true or false")
+  .default(false)
+  .describe("Also revoke the keys that GET /people/{id}/keys lists.");
 
 const invitation = z.object({ id: z.string(), role, note: z.string().nullable(), expiresAt: z.string() });
 
@@ -37,21 +47,28 @@ export const people = {
       pageOf(await db.user.findMany({ orderBy: [{ createdAt: "asc" }, { id: "asc" }] }), input, showPerson),
     ),
 
-  setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role, from their next request on")
-    .input(byId.extend({ role }))
-    .output(person)
-    .handler(async ({ input: { id, role }, context }) => {
-      await changeRole(context, id, role);
-      return showPerson(await getPerson(context.db, id));
+  keys: operation("admin", "GET /people/{id}/keys", "List the API keys that someone made or last replaced")
+    .input(byId.extend({ above: role.optional().describe("Only those that allow more than this role.") }))
+    .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })) }))
+    .handler(async ({ input: { id, above }, context: { db } }) => ({
+      items: await keysMadeBy(db, actorOfUser(await getPerson(db, id)), above),
+    })),
+
+  setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role, at once")
+    .meta(ENDS_ACCESS)
+    .input(byId.extend({ role, revokeKeys }))
+    .output(changedPerson)
+    .handler(async ({ input: { id, role, revokeKeys }, context }) => {
+      const revoked = await setRole(context, id, role, revokeKeys);
+      return { ...showPerson(await getPerson(context.db, id)), revoked };
     }),
 
   remove: operation("admin", "DELETE /people/{id}", "Remove someone, and end their sessions")
-    .input(byId)
-    .output(person)
-    .handler(async ({ input: { id }, context }) => {
+    .input(byId.extend({ revokeKeys }))
+    .output(changedPerson)
+    .handler(async ({ input: { id, revokeKeys }, context }) => {
       const removed = await getPerson(context.db, id);
-      await removePerson(context, id);
-      return showPerson(removed);
+      return { ...showPerson(removed), revoked: await setRole(context, id, undefined, revokeKeys) };
     }),
 
   resetLink: operation("admin", "POST /people/{id}/reset-links", "Make a link by which someone sets a new password")

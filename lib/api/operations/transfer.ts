@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { name } from "../../core/definitions/fields";
-import { CHANGES, tallyOf } from "../../core/transfer";
+import { CHANGES, type Change, tallyOf } from "../../core/transfer";
 import { recordAction } from "../../store/audit";
 import { applyFiles, previewFiles } from "../../transfer/apply";
 import { exportFiles } from "../../transfer/export";
-import { operation, TAKES_A_FILE, UNAUDITED } from "../operation";
+import { ENDS_ACCESS, operation, TAKES_A_FILE, UNAUDITED } from "../operation";
 
-/** How many changes an entry in the audit log names. */
+/** How many changes the `name` of an entry in the audit log sums up. */
 const AUDITED_CHANGES = 5;
 
 const files = z.array(z.strictObject({ path: z.string().max(4096), text: z.string().describe("YAML.") }));
@@ -46,6 +46,7 @@ export const transfer = {
   apply: operation("builder", "POST /apply", "Create and update agents, tools and tests from YAML files, all or none")
     .meta(TAKES_A_FILE)
     .meta(UNAUDITED)
+    .meta(ENDS_ACCESS)
     .input(request.extend({ digest: z.string().optional().describe("A preview's. Other changes are then refused.") }))
     .output(report)
     .handler(async ({ input, context }) => {
@@ -54,7 +55,10 @@ export const transfer = {
       if (applied.changes.length > AUDITED_CHANGES) subjects.push("…");
       if (subjects.length > 0) {
         const name = `${subjects.join(", ")} (${tallyOf(applied, true)})`;
-        await recordAction(context.db, context.principal, "transfer.apply", { name });
+        const all = (kind: Change) =>
+          applied.changes.flatMap(({ change, subject }) => (change === kind ? subject : []));
+        const details = { name, created: all("create"), updated: all("update"), removed: all("delete") };
+        await recordAction(context.db, context.principal, "transfer.apply", details);
       }
       return applied;
     }),
