@@ -3,6 +3,7 @@ import proxyAddress from "proxy-addr";
 import { Refusal } from "../core/refusal";
 import { allows, PERSON_HEADER, type Principal, type Rank } from "../core/roles";
 import type { Database } from "../store/database";
+import { accessNews, telling } from "../store/news";
 import type { Vault } from "../store/vault";
 import type { ApiKeys } from "./api-keys";
 import { OpenRequests } from "./open-requests";
@@ -22,7 +23,9 @@ export class Access {
     private readonly vault: Vault,
     readonly publicUrl: string,
     private readonly proxies: string[],
-  ) {}
+  ) {
+    accessNews.on("ended", () => this.open.recheck());
+  }
 
   /** Loaded on first use: a server that only API keys call never needs it. */
   sessions(): Promise<Sessions> {
@@ -32,9 +35,10 @@ export class Access {
     return this.#sessions;
   }
 
-  /** To be called once someone may have lost access. It cuts off what they still have open, but for `spared`. */
+  /** To be called once someone may have lost access. It cuts off what they have open in any process, but for `spared`. */
   async ended(spared?: ServerResponse): Promise<void> {
-    await this.open.recheck(spared);
+    // Should the others not hear of it, their next sweep finds out.
+    await Promise.allSettled([this.open.recheck(spared), ...telling(this.db, [{ edited: true, accessEnded: true }])]);
   }
 
   /** X-Forwarded-For is believed only as far as the listed proxies wrote it. */

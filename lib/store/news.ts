@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
 import type { Delta } from "../core/events";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database } from "./database";
@@ -14,9 +15,13 @@ export type Growth = { seq: number; resting: boolean };
 export type Piece = Required<Delta> & { textAt: number; reasoningAt: number };
 
 /** What processes tell one another. It only hurries them: the database holds the truth. Each is under 8,000 bytes. */
-export type News = { edited: true } | { run: string; growth: Growth } | { run: string; piece: Piece };
+export type News =
+  { edited: true; accessEnded?: true } | { run: string; growth: Growth } | { run: string; piece: Piece };
 
 export type Heard = News & { from: string };
+
+/** Emits "ended" when another process says that someone may have lost access. */
+export const accessNews = new EventEmitter();
 
 /** The statements that tell the other processes, once their transaction commits. */
 export function telling(db: Database, news: News[]): Prisma.PrismaPromise<unknown>[] {

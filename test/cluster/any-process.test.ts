@@ -5,6 +5,7 @@ import { query } from "../support/postgres";
 import { ADMIN_KEY, startReins } from "../support/reins";
 import { createScenario, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
+import { bearer, openRequest } from "../work/open-request";
 import { createCluster } from "./cluster";
 
 let [cluster, a, b, worker] = [];
@@ -168,6 +169,15 @@ test("a session, a revoked key and the sign-in limit hold on every server", asyn
     });
   const attempts = await Promise.all(Array.from({ length: 12 }, (_, n) => attempt(n % 2 ? a : b)));
   expect(statusesOf(attempts)).toEqual([...Array(10).fill(401), 429, 429]);
+});
+
+test("a stream on one server is cut off when its key is revoked on another", async () => {
+  const { run } = await scenario({ tools: { pay: { method: "POST" } }, script: [call("pay")] });
+  const { id, key } = await a.api("POST", "/keys", { name: "Watcher", role: "operator" });
+  const stream = openRequest(`${b.url}/api/v1/runs/${(await run()).id}/events`, bearer(key));
+  expect((await stream.response).status).toBe(200);
+  await a.api("DELETE", `/keys/${id}`);
+  expect(await stream.ending).toBe("cut off");
 });
 
 test("an evaluation that one server runs can be followed and stopped on another", async () => {
