@@ -122,6 +122,7 @@ test("taking a tag out of the filter names the tools that come in, and a new too
   await page.getByRole("dialog").getByLabel("Name").fill("REFUND_ORDER");
   await page.getByLabel("What it does").fill("Says no.");
   await button(page, "Create tool").click();
+  await expect(node(page, "tool:REFUND_ORDER")).toBeVisible();
   await tagsOf(reins, "REFUND_ORDER").toEqual(["BookingAgent"]);
   await tagsOf(reins, "refund_order").toEqual(["Support"]);
 });
@@ -157,7 +158,7 @@ test("the model is swapped by dragging another in", async ({ page, reins }) => {
 
 test("edges follow the filter as it is typed, and a tool says why it is out", async ({ page }) => {
   await page.getByLabel("None of these tags").pressSequentially("teams");
-  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has Teams");
   await page.getByLabel("None of these tags").fill("");
   await page.getByLabel("All of these tags").pressSequentially("Calendar");
   await expect(node(page, "tool:SearchUsers")).toContainText("Out: lacks Calendar");

@@ -108,21 +108,19 @@ test("a person's keys and unsaved edits do not outlast them, and Settings says w
   await expect(page.getByText("You are still signed in. Reins did not answer.")).toBeVisible();
   await page.unroute("**/sign-out");
 
-  const role = page.getByRole("textbox", { name: "Role" });
+  const minutes = page.getByLabel("Minutes to decide");
   async function leaveUnsavedEdit() {
     await page.goto("/agents/SupportAgent");
-    await page.route("**/v1/agents/SupportAgent", (route) =>
-      route.request().method() === "PUT" ? route.abort() : route.continue(),
-    );
-    await role.fill("Half a thought");
-    await expect(page.getByText("Not saved. Reins did not answer.")).toBeVisible();
+    await page.getByText("More limits and options").click();
+    await minutes.fill("999999");
+    await expect(page.getByText("Not saved. Approval minutes: Use at most 525,600.")).toBeVisible();
     await page.goto("/settings");
-    await page.unrouteAll();
   }
   async function expectNoEditForOwner() {
     await page.goto(owner);
     await page.goto("/agents/SupportAgent");
-    await expect(role).not.toHaveValue("Half a thought");
+    await page.getByText("More limits and options").click();
+    await expect(minutes).toHaveValue("");
   }
   await leaveUnsavedEdit();
   await expectNoEditForOwner();

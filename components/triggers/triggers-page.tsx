@@ -24,6 +24,7 @@ function blank(kind: Trigger["kind"]): Trigger {
 export function TriggersPage({ name: agent }: { name: string }) {
   const triggers = useQuery(queries.triggers.list.queryOptions({ input: { agent }, refetchInterval: REFRESH_MS }));
   const [adding, setAdding] = useState<Trigger["kind"]>();
+  const names = triggers.data?.items.map(({ name }) => name) ?? [];
   const addButtons = (
     <>
       <Button icon={Webhook} onClick={() => setAdding("webhook")}>

@@ -47,7 +47,8 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
   const { from, to, changes, notes } = diff;
   const shown = versions.items.find(({ version }) => version === to.version);
   const withdraw = useAction((version: number) => api.versions.withdraw({ name: agent, version }));
-  const upToDate = !shown && !versions.changed;
+  const isSame = from !== undefined && changes.length + notes.length === 0;
+  const upToDate = isSame && !to.version;
   return (
     <div className="flex min-w-0 flex-1 max-lg:flex-col lg:min-h-0">
       <div className="min-w-0 flex-1 lg:overflow-y-auto">
@@ -76,9 +77,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
             </p>
           )}
           {!shown && !upToDate && <PublishForm agent={agent} diff={diff} />}
-          <Notice tone="info">
-            {notes.join("\n") || (changes.length === 0 && !upToDate && "The two are the same.")}
-          </Notice>
+          <Notice tone="info">{notes.join("\n") || (isSame && !upToDate && "The two are the same.")}</Notice>
         </Section>
         {upToDate ? (
           <Empty icon={CircleCheck} title="Nothing to publish" text="Callers get the agent as it is now.">
