@@ -2,12 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { toast } from "sonner";
 import type { Outputs } from "@/lib/api/client";
-import { allows, ROLE_DUTIES, type Role } from "@/lib/core/roles";
+import { allows, ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox } from "../ui/field";
-import { count } from "../ui/format";
 import { Notice } from "../ui/states";
 import { Tag } from "../ui/tags";
 
@@ -21,18 +20,19 @@ type Props = {
   onClose(): void;
 };
 
-function wordsFor({ person: { name, email }, role, isMe }: Props) {
+function wordsFor({ person: { name, email, role: present }, role, isMe }: Props) {
   if (!role)
     return {
       title: `Remove ${name}?`,
       text: `${email} is signed out at once. What they built stays.`,
       submit: "Remove",
     };
+  const below = ROLES[ROLES.indexOf(role) - 1];
   if (isMe)
     return { title: "Give up the admin role?", text: "Only another admin can give it back.", submit: "Change my role" };
   return {
     title: `Give ${name} the ${role} role?`,
-    text: `With it, ${email} ${ROLE_DUTIES[role]}.`,
+    text: `${email} has the ${present} role now. The ${role} role ${below ? `does what ${below} does, and ` : ""}${ROLE_DUTIES[role]}.`,
     submit: "Change the role",
   };
 }
@@ -70,7 +70,7 @@ export function AccessDialog(props: Props) {
       {keys.length > 0 && (
         <div className="flex flex-col gap-1.5">
           <Checkbox value={revoking} onChange={setRevoking}>
-            Revoke the {count(keys.length, "API key")} that {isMe ? "you" : "they"} made
+            Revoke the {keys.length > 1 ? "API keys" : "API key"} that {isMe ? "you" : "they"} made
             {role && " with a higher role"}
           </Checkbox>
           <ul aria-label="Keys" className="flex max-h-48 flex-col gap-1 overflow-y-auto ps-5.5">

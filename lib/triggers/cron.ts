@@ -9,12 +9,33 @@ const TIMES_SHOWN = 3;
 
 type Timing = Pick<Schedule, "cron" | "timeZone">;
 
-const timesAfter = ({ cron, timeZone }: Timing, after: Date, count: number) =>
-  CronExpressionParser.parse(cron, { tz: timeZone, currentDate: after })
-    .take(count)
-    .map((time) => time.toDate());
+/** The one zone whose clocks go forward by half an hour, and its offset before they do. */
+const LORD_HOWE = { name: /Lord_Howe|LHI/i, standard: "UTC+10:30", shiftMs: 30 * 60_000 };
 
-export const nextTime = (timing: Timing, after = new Date()): Date | null => timesAfter(timing, after, 1)[0] ?? null;
+const parse = (cron: string, tz: string, currentDate: Date) => CronExpressionParser.parse(cron, { tz, currentDate });
+
+/** Whether the clocks went forward within the half hour before `time`. */
+function isJustAfterShift(time: Date, timeZone: string): boolean {
+  const isSummer = (at: number) =>
+    new Date(at).toLocaleString("en", { timeZone, timeZoneName: "longOffset" }).endsWith("+11:00");
+  return isSummer(time.getTime()) && !isSummer(time.getTime() - LORD_HOWE.shiftMs);
+}
+
+export function nextTime({ cron, timeZone }: Timing, after = new Date()): Date | null {
+  const next = parse(cron, timeZone, after).take(1)[0]?.toDate() ?? null;
+  if (!next || !LORD_HOWE.name.test(timeZone)) return next;
+  // The library makes up for a time in a skipped hour, but drops one in a skipped half hour.
+  for (const standard of parse(cron, LORD_HOWE.standard, after)) {
+    if (standard.toDate() >= next) break;
+    if (isJustAfterShift(standard.toDate(), timeZone)) return standard.toDate();
+  }
+  return next;
+}
+
+function timesAfter(timing: Timing, after: Date, count: number): Date[] {
+  const next = count > 0 && nextTime(timing, after);
+  return next ? [next, ...timesAfter(timing, next, count - 1)] : [];
+}
 
 /** Also what checks an expression: one that cannot be put into words, or never comes due, is refused. */
 export function describe(timing: Timing, after = new Date()): { sentence: string; next: string[] } {

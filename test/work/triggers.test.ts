@@ -113,13 +113,18 @@ test("an address outlasts edits and a rename, until it is replaced or its agent 
 });
 
 test("a schedule is put into words, and a skipped or doubled hour fires once", async () => {
-  const preview = (cron, after) =>
-    reins.request("POST", "/previews/schedule", { cron, timeZone: "Europe/Berlin", after });
+  const preview = (cron, after, timeZone = "Europe/Berlin") =>
+    reins.request("POST", "/previews/schedule", { cron, timeZone, after });
   expect((await preview("30 2 * * *", "2027-03-27T00:00:00Z")).body).toEqual({
     sentence: "At 02:30, every day (Europe/Berlin)",
     next: ["2027-03-27T01:30:00.000Z", "2027-03-28T01:30:00.000Z", "2027-03-29T00:30:00.000Z"],
   });
   expect((await preview("30 2 * * *", "2027-10-31T00:30:01Z")).body.next[0]).toBe("2027-11-01T01:30:00.000Z");
+  expect((await preview("15 2 * * *", "2027-10-01T00:00:00Z", "Australia/Lord_Howe")).body.next).toEqual([
+    "2027-10-01T15:45:00.000Z",
+    "2027-10-02T15:45:00.000Z",
+    "2027-10-03T15:15:00.000Z",
+  ]);
   for (const cron of ["", "* * *", "61 * * * *", "0 0 30 2 *", "H * * * *"])
     expect((await preview(cron)).body.error.message, cron).toContain("is not a cron expression");
 
