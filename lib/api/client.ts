@@ -1,7 +1,7 @@
 import { createORPCClient } from "@orpc/client";
 import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/server";
 import { createParser } from "eventsource-parser";
-import { type InputProblem, inWords } from "../core/invalid-input";
+import { IN_WORDS_HEADER } from "../core/invalid-input";
 import { parseJson, stringifyJson, tryParseJson } from "../core/json";
 import { Refusal, type RefusalCode } from "../core/refusal";
 import routes from "../generated/routes.json";
@@ -9,8 +9,6 @@ import type { Router } from "./router";
 
 export type Inputs = InferRouterInputs<Router>;
 export type Outputs = InferRouterOutputs<Router>;
-
-type Failure = { code: RefusalCode; message: string; problems?: InputProblem[] };
 
 /** In place of the browser's own words for a request that failed, such as "Failed to fetch". */
 export const noAnswer = () =>
@@ -57,6 +55,7 @@ export function createClient(
         method,
         signal,
         headers: {
+          [IN_WORDS_HEADER]: "1",
           ...headers?.(),
           ...(key && { authorization: `Bearer ${key}` }),
           ...(!inQuery && { "content-type": "application/json" }),
@@ -67,8 +66,7 @@ export function createClient(
       if (response.body && response.headers.get("content-type") === "text/event-stream") return eventsOf(response.body);
       const text = await response.text().catch(noAnswer);
       if (response.ok) return parseJson(text);
-      const { error } = (tryParseJson(text) ?? {}) as { error?: Failure };
-      if (error?.problems) throw inWords({ problems: error.problems });
+      const { error } = (tryParseJson(text) ?? {}) as { error?: { code: RefusalCode; message: string } };
       throw new Refusal(error?.code ?? "unavailable", error?.message ?? `The server answered ${response.status}.`);
     },
   });

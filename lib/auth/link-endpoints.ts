@@ -3,7 +3,7 @@ import { APIError, createAuthEndpoint } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";
 import { z } from "zod";
 import { name } from "../core/definitions/fields";
-import { InvalidInput, inWords } from "../core/invalid-input";
+import { refusalInWords } from "../core/invalid-input";
 import { Refusal } from "../core/refusal";
 import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
@@ -29,7 +29,7 @@ function asApiError(error: unknown): never {
 /** better-auth would word a refusal for programmers, and this one is read on the page. */
 function readJoining(body: unknown) {
   const { data, error } = joining.safeParse(body);
-  return data ?? asApiError(inWords(InvalidInput.of(error.issues)));
+  return data ?? asApiError(refusalInWords(error.issues));
 }
 
 /** Whatever was done to the owner, a sign-in link makes them an admin again. */

@@ -1,15 +1,20 @@
-import { invalid, Refusal } from "./refusal";
+import { invalid, type Refusal } from "./refusal";
+
+/** Sent by a client that shows refusals to people. */
+export const IN_WORDS_HEADER = "x-reins-in-words";
 
 const MOST_TOLD = 10;
 
 type Path = (string | number)[];
 
-export type InputProblem = { path: Path; message: string };
-
 type Issue = { path?: readonly unknown[]; message: string };
 
-const sentences = (problems: InputProblem[], placeOf: (path: Path) => string) =>
-  problems.map(({ path, message }) => `${path.length > 0 ? `${placeOf(path)}: ` : ""}${message}.`).join(" ");
+function refusal(issues: readonly Issue[], placeOf: (path: Path) => string): Refusal {
+  const sentences = issues
+    .slice(0, MOST_TOLD)
+    .map(({ path = [], message }) => (path.length > 0 ? `${placeOf(path as Path)}: ${message}.` : `${message}.`));
+  return invalid(sentences.join(" "));
+}
 
 const asCode = (path: Path) =>
   path.map((key, i) => (typeof key === "number" ? `[${key}]` : i > 0 ? `.${key}` : key)).join("");
@@ -26,18 +31,8 @@ function asLabel(path: Path): string {
     .replace(/^./, (letter) => letter.toUpperCase());
 }
 
-/** A request whose fields do not fit. Its message names them as a program writes them, such as `origins[0]`. */
-export class InvalidInput extends Refusal {
-  constructor(readonly problems: InputProblem[]) {
-    super("invalid_input", sentences(problems, asCode));
-  }
-
-  static of(issues: readonly Issue[]): InvalidInput {
-    return new InvalidInput(
-      issues.slice(0, MOST_TOLD).map(({ path = [], message }) => ({ path: path as Path, message })),
-    );
-  }
-}
+/** Names the fields that do not fit as a program writes them, such as `origins[0]`. */
+export const refusalOfIssues = (issues: readonly Issue[]): Refusal => refusal(issues, asCode);
 
 /** The same for someone who filled in a form, such as "Origins, item 1". */
-export const inWords = ({ problems }: { problems: InputProblem[] }): Refusal => invalid(sentences(problems, asLabel));
+export const refusalInWords = (issues: readonly Issue[]): Refusal => refusal(issues, asLabel);

@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { InvalidInput } from "../core/invalid-input";
 import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "../core/json";
 import { nestsDeeperThan } from "../core/json-depth";
 import { LIMITS } from "../core/limits";
@@ -56,6 +55,5 @@ export function sendError(response: ServerResponse, thrown: unknown): void {
   if (!(error instanceof Refusal)) logger.error(error, "A request met an unexpected error");
   if (response.headersSent) return void response.destroy();
   const { code, message, status } = error instanceof Refusal ? error : internalError();
-  const problems = error instanceof InvalidInput ? error.problems : undefined;
-  sendJson(response, { error: { code, message, problems } }, status);
+  sendJson(response, { error: { code, message } }, status);
 }

@@ -18,8 +18,7 @@ export async function openApiOf(router: AnyRouter, title: string, serverUrl: str
     info: {
       title,
       version: "1",
-      description:
-        "A failure is answered with `{ error: { code, message } }` and a fitting status. Fields that do not fit are also listed in `error.problems`, each as `{ path, message }`.",
+      description: "A failure is answered with `{ error: { code, message } }` and a fitting status.",
     },
     servers: [{ url: serverUrl }],
     security: [{ bearer: [] }],

@@ -10,7 +10,7 @@ import {
   ValidationError,
 } from "@orpc/server";
 import { isAsyncIteratorObject } from "@orpc/shared";
-import { InvalidInput } from "../core/invalid-input";
+import { IN_WORDS_HEADER, refusalInWords, refusalOfIssues } from "../core/invalid-input";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
 import { Download, sendDownload } from "./download";
@@ -47,7 +47,7 @@ export function serveRouter(prefix: string, router: AnyRouter, admit: Admit): Ha
       match.procedure,
       { ...given, ...match.params },
       { context, lastEventId, path: match.path },
-    ).catch(explainInvalidInput);
+    ).catch((error) => explainInvalidInput(error, request));
     if (output instanceof Download) await sendDownload(response, output);
     else if (isAsyncIteratorObject(output)) await sendEvents(response, output);
     else sendJson(response, output ?? {});
@@ -59,10 +59,10 @@ function queryOf({ searchParams }: URL): Record<string, string | string[] | unde
   return Object.fromEntries([...searchParams.keys()].map((key) => [key, oneOrAll(searchParams.getAll(key))]));
 }
 
-function explainInvalidInput(error: unknown): never {
+function explainInvalidInput(error: unknown, { headers }: IncomingMessage): never {
   if (!(error instanceof ORPCError && error.code === "BAD_REQUEST" && error.cause instanceof ValidationError))
     throw error;
-  throw refusalOfIssues(error.cause.issues);
+  throw (headers[IN_WORDS_HEADER] ? refusalInWords : refusalOfIssues)(error.cause.issues);
 }
 
-export const refusalOfIssues = (issues: ValidationError["issues"]): Refusal => InvalidInput.of(issues);
+export { refusalOfIssues };

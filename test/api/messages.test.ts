@@ -18,7 +18,6 @@ test("a field that does not fit is named as code for programs, and in words on t
     "maxCost: Use more than 0.",
     'There is no field "rol".',
   ]);
-  expect(error.problems[1].path).toEqual(["tags", "any", 0]);
 
   const client = createClient(`${reins.url}/api/v1`, ADMIN_KEY);
   await expect(client.agents.save({ name: "a", ...agent })).rejects.toThrow("Base prompt: This cannot be empty.");
