@@ -21,7 +21,7 @@ test.each([
     "/runs",
     { agent: "a", input: "x".repeat(1_000_001) },
     400,
-    /input: .*1000000/,
+    /input: .*1,000,000/,
   ],
   ["an import over 64 MB", "/imports/openapi", " ".repeat(LIMITS.importBytes + 1), 413, /limit of 64 MB/],
   ["broken JSON", "/runs", '{"agent":', 400, /not valid JSON/],

@@ -95,8 +95,8 @@ describe("OpenAI clients", () => {
       [[user([image])], {}, "reads only text, and this holds image_url"],
       [[user("Hi"), assistant("Hello")], {}, "must be the user's"],
       [[user(" ")], {}, "must be the user's"],
-      [[user(7)], {}, "messages.0.content"],
-      [Array(10_001).fill(user("Hi")), {}, "10000"],
+      [[user(7)], {}, "messages[0].content"],
+      [Array(10_001).fill(user("Hi")), {}, "10,000"],
       [[user("Hi")], { n: 2 }, "n: An agent gives one answer"],
       [[user("Hi")], { metadata: { timeZone: "Mars" } }, "Not a time zone"],
     ]) {
