@@ -64,9 +64,7 @@ export function TriggersPage({ name: agent }: { name: string }) {
           )
         }
       </Loaded>
-      {adding && (
-        <TriggerDialog agent={agent} trigger={blank(adding)} taken={names} onClose={() => setAdding(undefined)} />
-      )}
+      {adding && <TriggerDialog agent={agent} trigger={blank(adding)} onClose={() => setAdding(undefined)} />}
     </>
   );
 }

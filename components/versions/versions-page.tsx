@@ -44,10 +44,11 @@ function Unpublish({ agent }: { agent: string }) {
 }
 
 function Comparison({ agent, versions, diff }: { agent: string; versions: Versions; diff: Diff }) {
-  const { from, to, changes } = diff;
+  const { from, to, changes, notes } = diff;
   const shown = versions.items.find(({ version }) => version === to.version);
   const withdraw = useAction((version: number) => api.versions.withdraw({ name: agent, version }));
-  const upToDate = !shown && !versions.changed;
+  const isSame = from !== undefined && changes.length + notes.length === 0;
+  const upToDate = isSame && !to.version;
   return (
     <div className="flex min-w-0 flex-1 max-lg:flex-col lg:min-h-0">
       <div className="min-w-0 flex-1 lg:overflow-y-auto">
@@ -76,13 +77,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
             </p>
           )}
           {!shown && !upToDate && <PublishForm agent={agent} diff={diff} />}
-          <Notice tone="info">
-            {changes.length === 0 &&
-              !upToDate &&
-              (from?.snapshot === to.snapshot
-                ? "The two are the same."
-                : "No field differs. The agent was renamed, something that it uses was replaced, or Reins words its prompt differently now.")}
-          </Notice>
+          <Notice tone="info">{notes.join("\n") || (isSame && !upToDate && "The two are the same.")}</Notice>
         </Section>
         {upToDate ? (
           <Empty icon={CircleCheck} title="Nothing to publish" text="Callers get the agent as it is now.">

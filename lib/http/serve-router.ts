@@ -10,8 +10,9 @@ import {
   ValidationError,
 } from "@orpc/server";
 import { isAsyncIteratorObject } from "@orpc/shared";
+import { IN_WORDS_HEADER, refusalInWords, refusalOfIssues } from "../core/invalid-input";
 import { LIMITS } from "../core/limits";
-import { invalid, Refusal } from "../core/refusal";
+import { Refusal } from "../core/refusal";
 import { Download, sendDownload } from "./download";
 import { sendEvents } from "./event-stream";
 import { readJson, sendJson } from "./json-body";
@@ -46,7 +47,7 @@ export function serveRouter(prefix: string, router: AnyRouter, admit: Admit): Ha
       match.procedure,
       { ...given, ...match.params },
       { context, lastEventId, path: match.path },
-    ).catch(explainInvalidInput);
+    ).catch((error) => explainInvalidInput(error, request));
     if (output instanceof Download) await sendDownload(response, output);
     else if (isAsyncIteratorObject(output)) await sendEvents(response, output);
     else sendJson(response, output ?? {});
@@ -58,15 +59,10 @@ function queryOf({ searchParams }: URL): Record<string, string | string[] | unde
   return Object.fromEntries([...searchParams.keys()].map((key) => [key, oneOrAll(searchParams.getAll(key))]));
 }
 
-function explainInvalidInput(error: unknown): never {
+function explainInvalidInput(error: unknown, { headers }: IncomingMessage): never {
   if (!(error instanceof ORPCError && error.code === "BAD_REQUEST" && error.cause instanceof ValidationError))
     throw error;
-  throw refusalOfIssues(error.cause.issues);
+  throw (headers[IN_WORDS_HEADER] ? refusalInWords : refusalOfIssues)(error.cause.issues);
 }
 
-export function refusalOfIssues(issues: ValidationError["issues"]): Refusal {
-  const problems = issues
-    .slice(0, 10)
-    .map(({ path = [], message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  return invalid(`${problems.join(". ")}.`);
-}
+export { refusalOfIssues };
