@@ -9,7 +9,10 @@ import { Notice } from "../ui/states";
 import { useIsSettled } from "../ui/use-is-settled";
 import type { ChatApi } from "./use-chat";
 
-function Question({ turn, ...props }: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit"> & { turn: string }) {
+function Question({
+  turn,
+  ...props
+}: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit"> & { turn: string }) {
   // Edits that a reload lost would let the unedited call be approved.
   const [edits, setEdits] = useStored<Edits>("tab", `decision/${turn}/${props.question.seq}`);
   return <ConfirmationForm {...props} forVisitor edits={edits} onEdit={setEdits} />;

@@ -92,7 +92,9 @@ export function useChat(api: ChatApi, agent: string, place: string) {
   const withKey = useSendKey();
   const send = useMutation({
     mutationFn: (input: string) =>
-      withKey(input, (idempotencyKey) => api.send({ agent, input, idempotencyKey, conversation: last?.conversation, timeZone: browserTimeZone() })),
+      withKey(input, (idempotencyKey) =>
+        api.send({ agent, input, idempotencyKey, conversation: last?.conversation, timeZone: browserTimeZone() }),
+      ),
     async onSuccess(turn) {
       const queryKey = turnsKey(turn.conversation);
       await client.cancelQueries({ queryKey });

@@ -42,7 +42,10 @@ function NameDialog({
   return (
     <FormDialog
       title={`${label} ${name}`}
-      text={verb === "rename" && (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it follows the new name.")}
+      text={
+        verb === "rename" &&
+        (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it follows the new name.")
+      }
       submit={label}
       action={act}
       onSubmit={act.mutate}
@@ -56,7 +59,9 @@ function NameDialog({
 }
 
 function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
-  const { data, error } = useQuery(queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }));
+  const { data, error } = useQuery(
+    queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }),
+  );
   const remove = useAction(() => api[`${kind}s`].remove({ name }).then(() => onMoved?.(undefined)), {
     inPlace: true,
     onDone: onClose,

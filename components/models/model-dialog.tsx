@@ -31,7 +31,12 @@ const presetOf = (provider: ProviderId): Model => ({
 /** What a test found out holds only for the model that it asked. */
 const UNTESTED = { enforcesSchemas: undefined, reasoningSummaries: undefined };
 
-export function ModelDialog({ stored, provider = "openai", onSaved, onClose }: EditorProps<StoredModel> & { provider?: ProviderId }) {
+export function ModelDialog({
+  stored,
+  provider = "openai",
+  onSaved,
+  onClose,
+}: EditorProps<StoredModel> & { provider?: ProviderId }) {
   const [model, setModel] = useState<Model>(stored ? settingsOf(stored) : presetOf(provider));
   const [prices, setPrices] = useState<Prices>(stored?.prices ?? {});
   const [name, setName] = useState(stored?.name ?? "");

@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { Drama, MessageSquare, SquarePen } from "lucide-react";
 import { useState } from "react";
+import { stringifyJson } from "@/lib/core/json";
 import { api, type ToolSummary } from "../data/api";
+import { useSendKey } from "../data/use-send-key";
 import { CallerFields, type CallerValues } from "../tools/caller-fields";
 import { Button } from "../ui/button";
-import { useSendKey } from "../data/use-send-key";
-import { stringifyJson } from "@/lib/core/json";
 import { browserTimeZone } from "../ui/format";
 import { Disclosure } from "../ui/layout";
 import { Empty, Notice } from "../ui/states";
@@ -37,8 +37,17 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
   const send = useMutation({
     async mutationFn(input: string) {
       if (!(await prepare())) throw new Error("The agent has edits that could not be saved. Fix those first.");
-      const request = { agent, input, conversation: conversation.id, timeZone: browserTimeZone(), ...caller, ...rehearsal };
-      conversation.add(await withKey(stringifyJson(request), (idempotencyKey) => api.runs.start({ ...request, idempotencyKey })));
+      const request = {
+        agent,
+        input,
+        conversation: conversation.id,
+        timeZone: browserTimeZone(),
+        ...caller,
+        ...rehearsal,
+      };
+      conversation.add(
+        await withKey(stringifyJson(request), (idempotencyKey) => api.runs.start({ ...request, idempotencyKey })),
+      );
       setText((typed) => (typed === input ? "" : typed));
     },
     onError: conversation.catchUp,

@@ -70,8 +70,7 @@ export function Turn({ id, run: { state, writing, error } }: { id: string; run: 
           <History /> Replay
         </Link>
         {kindOf(started) === "rehearsal" && "· Rehearsed "}
-        {ended &&
-          `· ${count(steps.length, "step")} · ${duration(workedMs(state))} · ${tokensInWords(state)}`}
+        {ended && `· ${count(steps.length, "step")} · ${duration(workedMs(state))} · ${tokensInWords(state)}`}
       </p>
     </article>
   );

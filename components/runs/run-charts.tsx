@@ -193,7 +193,10 @@ export function RunCharts({ filter }: { filter: RunFilter }) {
   const { range, periodMinutes, label } = chartRange(filter);
   const query = { ...filter, ...range };
   const stats = useQuery(
-    queries.history.stats.queryOptions({ input: { ...query, periodMinutes, timeZone: browserTimeZone() }, placeholderData: keepPreviousData }),
+    queries.history.stats.queryOptions({
+      input: { ...query, periodMinutes, timeZone: browserTimeZone() },
+      placeholderData: keepPreviousData,
+    }),
   );
   const tools = useQuery(
     queries.history.toolStats.queryOptions({ input: query, enabled: stats.isSuccess && !stats.isFetching }),

@@ -50,7 +50,8 @@ function DeleteRuns({
     {
       inPlace: true,
       onDone(deleted) {
-        const others = ticked.length > deleted ? " The others have not ended, or go only with the run that called them." : "";
+        const others =
+          ticked.length > deleted ? " The others have not ended, or go only with the run that called them." : "";
         toast(`Deleted ${count(deleted, "run")}.${others}`);
         onClose(true);
       },

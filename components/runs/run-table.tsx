@@ -58,7 +58,11 @@ const COLUMNS: Column<RunSummary>[] = [
       </>
     ),
   },
-  { title: "Tokens", className: "w-20 text-end max-2xl:hidden", cell: ({ tokens, unmetered }) => (unmetered ? "unknown" : tokens.toLocaleString("en")) },
+  {
+    title: "Tokens",
+    className: "w-20 text-end max-2xl:hidden",
+    cell: ({ tokens, unmetered }) => (unmetered ? "unknown" : tokens.toLocaleString("en")),
+  },
   { title: "Cost", className: "w-20 text-end text-muted max-xl:hidden", cell: ({ totalCost }) => dollars(totalCost) },
   { title: "Time", className: "w-18 text-end max-xl:hidden", cell: ({ workedMs }) => duration(workedMs) },
   { title: "Started", className: "w-39 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },

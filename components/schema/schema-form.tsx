@@ -158,7 +158,8 @@ function Value({
 }
 
 /** Only a field's own title names it. One behind a `$ref` names its type, which two fields may share. */
-const titleOf = (field: Json | undefined) => (isObject(field) && typeof field.title === "string" ? field.title : undefined);
+const titleOf = (field: Json | undefined) =>
+  isObject(field) && typeof field.title === "string" ? field.title : undefined;
 
 function Fields({ root, schema, value, onChange }: Place & { value: JsonObject; onChange(value: JsonObject): void }) {
   const properties = propertiesOf(schema);

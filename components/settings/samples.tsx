@@ -26,7 +26,14 @@ function RemoveDialog({ onClose }: { onClose(): void }) {
       <Loaded query={plan}>
         {({ remove, keep }) => (
           <>
-            <p>{remove.length > 0 ? `This deletes ${listed(remove.map(({ name }) => name), 20)}.` : "All of them are in use."}</p>
+            <p>
+              {remove.length > 0
+                ? `This deletes ${listed(
+                    remove.map(({ name }) => name),
+                    20,
+                  )}.`
+                : "All of them are in use."}
+            </p>
             {keep.length > 0 && (
               <ul aria-label="Kept" className="list-disc ps-4 text-muted">
                 {keep.map(({ kind, name, reason }) => (

@@ -51,7 +51,9 @@ export function ConfirmationForm({ question, settled, forVisitor, edits = {}, on
         <p dir={directionOf(title)} className="flex-1 font-semibold">
           {title}
         </p>
-        {!forVisitor && !title.includes(command.name) && <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>}
+        {!forVisitor && !title.includes(command.name) && (
+          <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>
+        )}
       </div>
       <div className="flex flex-col gap-3 p-3">
         {unknown ? (

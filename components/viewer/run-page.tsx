@@ -31,12 +31,7 @@ function Viewer({ id, state, events }: { id: string; state: RunState; events: Ru
   const [forking, setForking] = useState<ForkPoint>();
   const onFork = useCan("builder") ? setForking : undefined;
   const narrow = useIsNarrow();
-  const figures = [
-    moment(started.at),
-    duration(workedMs(state)),
-    tokensInWords(state),
-    costInWords(state),
-  ];
+  const figures = [moment(started.at), duration(workedMs(state)), tokensInWords(state), costInWords(state)];
   const steps = (
     <>
       <Transport {...playback} />

@@ -15,7 +15,7 @@ import { previews } from "./operations/previews";
 import { questions } from "./operations/questions";
 import { runs } from "./operations/runs";
 import { tables } from "./operations/tables";
-import { retag, tags } from "./operations/tags";
+import { tags } from "./operations/tags";
 import { tests } from "./operations/tests";
 import { tools } from "./operations/tools";
 import { transfer } from "./operations/transfer";
@@ -26,7 +26,7 @@ import { workspace } from "./operations/workspace";
 export const router = {
   agents,
   versions,
-  tools: { ...tools, retag },
+  tools,
   tags,
   models,
   connections,

@@ -64,5 +64,3 @@ function explainInvalidInput(error: unknown, { headers }: IncomingMessage): neve
     throw error;
   throw (headers[IN_WORDS_HEADER] ? refusalInWords : refusalOfIssues)(error.cause.issues);
 }
-
-export { refusalOfIssues };

@@ -4,6 +4,7 @@ import { Agent, buildConnector, type Dispatcher, RoundRobinPool } from "undici";
 import { messageOf, Refusal } from "../core/refusal";
 import { guardedLookup, refusalOf } from "./lookup";
 import { parseProxy } from "./proxy";
+import { tlsProblemOf } from "./tls-problem";
 
 type Agents = Record<"pooled" | "once", Agent>;
 type Request = Dispatcher.RequestOptions & { headers: Record<string, string> };
@@ -25,7 +26,8 @@ const connect: buildConnector.connector = (options, callback) => {
   openSocket(options, (error, socket) => {
     if (!error) return callback(null, socket);
     if (error instanceof Refusal) return callback(error, null);
-    const problem = CONNECT_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? error.message;
+    const problem =
+      CONNECT_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? tlsProblemOf(error) ?? error.message;
     callback(new Refusal("upstream_failed", `Could not reach ${options.host}: ${problem}`), null);
   });
 };

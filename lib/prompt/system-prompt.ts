@@ -23,7 +23,8 @@ const TYPED_COMMAND_FORMAT = `${ONE_COMMAND} End with ${BUILT_IN.finish}. If som
 ${example("No order is named.", BUILT_IN.askUser, { question: "Which order?" })}`;
 
 // Chats show this text as it is written, so none of it may be a note to self.
-const NATIVE_FORMAT = "Call a tool only if it does what the request needs. All text that you write is shown to the user.";
+const NATIVE_FORMAT =
+  "Call a tool only if it does what the request needs. All text that you write is shown to the user.";
 
 const endingsOf = ({ outputSchema }: Agent) => [
   `// Gives the user your final answer, or says that no tool fits.

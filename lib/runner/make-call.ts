@@ -84,7 +84,9 @@ export async function makeCall(
     : fromAgent?.question;
 
   const ms = elapsed();
-  const fitted = question ? { result } : await fitResult(stores, log, await resultLimit(stores, snapshot, tool), result);
+  const fitted = question
+    ? { result }
+    : await fitResult(stores, log, await resultLimit(stores, snapshot, tool), result);
   const outcome: Outcome = question
     ? { type: "confirmation-asked", callId, question, exchange }
     : {

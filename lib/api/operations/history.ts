@@ -51,15 +51,13 @@ const runSummary = z.object({
   totalCost: z.number().nullable().describe("With the cost of the agents that it called."),
 });
 
-const period = runFilter
-  .required({ from: true, to: true })
-  .extend({
-    periodMinutes: z.coerce.number<number>().int().positive().multipleOf(15),
-    timeZone: timeZone
-      .unwrap()
-      .optional()
-      .describe("With this, periods follow that zone's clock, and days begin at its midnight."),
-  });
+const period = runFilter.required({ from: true, to: true }).extend({
+  periodMinutes: z.coerce.number<number>().int().positive().multipleOf(15),
+  timeZone: timeZone
+    .unwrap()
+    .optional()
+    .describe("With this, periods follow that zone's clock, and days begin at its midnight."),
+});
 
 const retention = z.strictObject({
   days: z.int().min(1).max(36_500).nullable().describe("With null, runs are kept for good."),

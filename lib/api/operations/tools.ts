@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { checkBindings, checkTool } from "../../catalog/checks";
-import { retagging, saving } from "../../catalog/edits";
+import { saving } from "../../catalog/edits";
 import { allTools } from "../../catalog/references";
-import { jsonObject, name, tags } from "../../core/definitions/fields";
+import { jsonObject, name } from "../../core/definitions/fields";
 import { type Binding, type NamedTool, toolSchema } from "../../core/definitions/tool";
 import { hasTag } from "../../core/tag-filter";
 import { effectOf, questionOf } from "../../core/tool-rules";
@@ -13,6 +13,7 @@ import { operation } from "../operation";
 import { pageOf, pageSchema, paging } from "../paging";
 import { caller, exchange, result } from "../shapes";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { retag } from "./tags";
 
 const storedTool = toolSchema.extend(stamp);
 
@@ -90,9 +91,5 @@ export const tools = {
       return tryTool(context, context.runner, tool, body, caller);
     }),
 
-  retag: operation("builder", "POST /taggings", "Add tags to, and remove tags from, several tools at once")
-    .input(z.strictObject({ tools: z.array(name), add: tags.default([]), remove: tags.default([]) }))
-    .handler(({ input, context: { catalog } }) =>
-      catalog.edit(() => retagging(catalog, input.tools, input.add, input.remove)),
-    ),
+  retag,
 };

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { timeZone } from "../../api/shapes";
 import { message, name } from "../../core/definitions/fields";
 import type { Started } from "../../core/events";
+import { refusalOfIssues } from "../../core/invalid-input";
 import type { JsonObject } from "../../core/json";
 import { invalid } from "../../core/refusal";
-import { refusalOfIssues } from "../../http/serve-router";
 
 const MAX_MESSAGES = 10_000;
 

@@ -14,11 +14,7 @@ export type Seen = { name: string; isError: boolean; text: string; data: Json | 
 /** What the demo model reads out of a request: the user's latest message, the clock, and the results since. */
 export type Turn = { message: string; today: string; offset: string; results: Seen[] };
 
-export type Move = { why: string } & (
-  | { call: Command }
-  | { answer: string }
-  | { question: string }
-);
+export type Move = { why: string } & ({ call: Command } | { answer: string } | { question: string });
 
 const CLOCK = /\n\n\[Now: \w+ ([\d-]+) .*UTC([+-][\d:]+)\].*$/s;
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Catalog } from "../catalog";
 import type { Database } from "../database";
 import type { Journal } from "../journal";
-import { type Heard, telling } from "../news";
+import { accessNews, type Heard, telling } from "../news";
 import { listen } from "./listen";
 
 /** Tokens are passed on at most this often, many runs' together. */
@@ -18,13 +18,18 @@ export async function joinPeers(
 
   function hear(news: Heard): void {
     // Should this fail, the next request or run brings the catalog up to date.
-    if ("edited" in news) catalog.refresh().catch(() => {});
+    if ("edited" in news)
+      catalog.refresh().then(
+        () => news.accessEnded && accessNews.emit("ended"),
+        () => {},
+      );
     else if ("piece" in news) replies.hear(news.run, news.from, news.piece);
     else growth.emit(news.run, news.growth);
   }
 
   async function catchUp(): Promise<void> {
     await catalog.refresh();
+    accessNews.emit("ended");
     const where = { runId: { in: growth.eventNames() as string[] } };
     for (const { runId, _max } of await db.eventBatch.groupBy({ by: ["runId"], where, _max: { seq: true } }))
       growth.emit(runId, { seq: _max.seq ?? 0, resting: true });

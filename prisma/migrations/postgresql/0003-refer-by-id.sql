@@ -8,20 +8,11 @@ DROP INDEX "ToolUse_tool_createdAt_idx";
 ALTER TABLE "Definition" ADD COLUMN     "formerNames" TEXT;
 
 -- AlterTable
-ALTER TABLE "Trigger" ADD COLUMN     "revision" INTEGER NOT NULL DEFAULT 0;
-
--- AlterTable
-ALTER TABLE "AuditEntry" ADD COLUMN     "actorEmail" TEXT;
-
--- AlterTable
 ALTER TABLE "Run" ADD COLUMN     "agentId" TEXT,
 ADD COLUMN     "unmetered" BOOLEAN;
 
 -- AlterTable
 ALTER TABLE "ToolUse" ADD COLUMN     "toolId" TEXT;
-
--- AlterTable
-ALTER TABLE "ApiKey" ADD COLUMN     "createdBy" TEXT;
 
 -- CreateTable
 CREATE TABLE "Unused" (

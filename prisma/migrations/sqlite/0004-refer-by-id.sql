@@ -8,17 +8,11 @@ DROP INDEX "ToolUse_tool_createdAt_idx";
 ALTER TABLE "Definition" ADD COLUMN "formerNames" TEXT;
 
 -- AlterTable
-ALTER TABLE "AuditEntry" ADD COLUMN "actorEmail" TEXT;
-
--- AlterTable
 ALTER TABLE "Run" ADD COLUMN "agentId" TEXT;
 ALTER TABLE "Run" ADD COLUMN "unmetered" BOOLEAN;
 
 -- AlterTable
 ALTER TABLE "ToolUse" ADD COLUMN "toolId" TEXT;
-
--- AlterTable
-ALTER TABLE "ApiKey" ADD COLUMN "createdBy" TEXT;
 
 -- CreateTable
 CREATE TABLE "Unused" (
@@ -35,9 +29,6 @@ CREATE TABLE "Conversation" (
     "via" TEXT,
     "context" TEXT
 );
-
--- AlterTable
-ALTER TABLE "Trigger" ADD COLUMN "revision" INTEGER NOT NULL DEFAULT 0;
 
 CREATE TEMPORARY TABLE "FrozenAgent" AS SELECT "hash", "content" ->> '$.agentId' AS "agentId" FROM "Snapshot";
 CREATE TEMPORARY TABLE "FrozenTool" AS
