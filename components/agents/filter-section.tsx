@@ -1,13 +1,13 @@
 import { Hand } from "lucide-react";
 import Link from "next/link";
 import { useMemo } from "react";
+import { count } from "@/lib/core/phrases";
 import { matches } from "@/lib/core/tag-filter";
 import { MODES, type Mode } from "../canvas/agent-graph";
 import { setTags } from "../canvas/gestures";
 import { tagsOf } from "../data/lists";
 import { pathTo } from "../data/paths";
 import { Field } from "../ui/field";
-import { count } from "../ui/format";
 import { Section } from "../ui/layout";
 import { TagInput } from "../ui/tags";
 import type { InspectorProps } from "./inspector";

@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { DEFAULT_BASE_PROMPT, PLACEHOLDERS } from "@/lib/core/base-prompt";
+import { count } from "@/lib/core/phrases";
 import { queries } from "../data/api";
 import { Button, CopyButton } from "../ui/button";
 import { Code } from "../ui/code";
 import { Field, TextArea } from "../ui/field";
-import { browserTimeZone, count } from "../ui/format";
+import { browserTimeZone } from "../ui/format";
 import { ValueView } from "../ui/json-view";
 import { Disclosure, Section } from "../ui/layout";
 import { Loaded, Notice } from "../ui/states";

@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Send } from "lucide-react";
 import { useState } from "react";
+import { count } from "@/lib/core/phrases";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/field";
-import { count, moment } from "../ui/format";
+import { moment } from "../ui/format";
 import { Section } from "../ui/layout";
 import { SecretDialog } from "../ui/secret-dialog";
 import { Loaded, Notice } from "../ui/states";

@@ -1,5 +1,5 @@
 import type { Outputs } from "@/lib/api/client";
-import { count } from "../ui/format";
+import { count } from "@/lib/core/phrases";
 
 export type Entry = Outputs["audit"]["list"]["items"][number];
 

@@ -1,10 +1,10 @@
 import { Bot, Cpu, Ellipsis, Tag } from "lucide-react";
 import type { TagFilter } from "@/lib/core/definitions/agent";
+import { count, listed } from "@/lib/core/phrases";
 import { hasTag, judge, tagKey, type Verdict, withTags } from "@/lib/core/tag-filter";
 import type { ToolSummary } from "../data/api";
 import type { Activity } from "../steps/call-status";
 import { iconOfKind } from "../tools/actions/action-kinds";
-import { count, listed } from "../ui/format";
 import { type CardNode, edgeOf, type Graph, idOf, nodeOf } from "./graph";
 
 /** A tag with more tools than this is folded. */

@@ -1,10 +1,10 @@
 // What each gesture on the canvas means. The canvas stores nothing of its own: it edits the filter and tools' tags.
 
 import type { Agent, TagFilter } from "@/lib/core/definitions/agent";
+import { listed } from "@/lib/core/phrases";
 import { hasTag, judge, matches, withoutTags, withTags } from "@/lib/core/tag-filter";
 import { uniqueName } from "@/lib/core/unique-name";
 import type { ToolSummary } from "../data/api";
-import { listed } from "../ui/format";
 import { MODES, type Mode } from "./agent-graph";
 
 type Tagged = Pick<ToolSummary, "name" | "tags">;

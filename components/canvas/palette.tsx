@@ -1,11 +1,11 @@
 import { Cpu, GripVertical, type LucideIcon, Tag } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { TagFilter } from "@/lib/core/definitions/agent";
+import { count } from "@/lib/core/phrases";
 import { matches } from "@/lib/core/tag-filter";
 import type { ToolSummary } from "../data/api";
 import { tagsOf, useModels } from "../data/lists";
 import { iconOfKind } from "../tools/actions/action-kinds";
-import { count } from "../ui/format";
 import { SearchBox } from "../ui/layout";
 import { modeOf } from "./agent-graph";
 

@@ -7,9 +7,9 @@ import { useEffect, useMemo, useState } from "react";
 import { createClient } from "@/lib/api/client";
 import { VISITOR_SECRET_LENGTH, visitorKey } from "@/lib/core/chat";
 import { API_URL } from "../data/api";
+import { recall, remember } from "../data/storage";
 import { Empty, Loaded } from "../ui/states";
 import { Chat } from "./chat";
-import { recall, remember } from "./remembered";
 import { type ChatApi, isRefusal } from "./use-chat";
 
 function connect(token: string): ChatApi {

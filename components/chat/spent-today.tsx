@@ -1,10 +1,13 @@
 import clsx from "clsx";
 import type { Outputs } from "@/lib/api/client";
-import { count, dollars } from "../ui/format";
+import { count } from "@/lib/core/phrases";
+import { dollars } from "../ui/format";
 import { Section } from "../ui/layout";
 import { Notice } from "../ui/states";
 
 const whole = (amount: number) => amount.toLocaleString("en");
+
+const atLeast = (cost: number) => (cost > 0 ? `at least ${dollars(cost)}` : "unknown");
 
 export function SpentToday({ today, settings }: Outputs["chatLinks"]["get"]) {
   const measures = [
@@ -19,7 +22,9 @@ export function SpentToday({ today, settings }: Outputs["chatLinks"]["get"]) {
           <div key={label}>
             <dt className="text-xs font-medium">{label}</dt>
             <dd>
-              <span className="text-base font-semibold">{show(used)}</span>{" "}
+              <span className="text-base font-semibold">
+                {label === "Cost" && today.unpriced > 0 ? atLeast(used) : show(used)}
+              </span>{" "}
               <span className="text-muted">of {show(limit)}</span>
               <div className="mt-1 h-1 overflow-hidden rounded-full bg-hover">
                 <div

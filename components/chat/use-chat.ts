@@ -5,9 +5,9 @@ import type { ChatTurn } from "@/lib/core/chat";
 import { Refusal } from "@/lib/core/refusal";
 import { isOver } from "@/lib/core/run-state";
 import { refresh } from "../data/refresh";
+import { recall, remember } from "../data/storage";
 import { useSendKey } from "../data/use-send-key";
 import { browserTimeZone } from "../ui/format";
-import { recall, remember } from "./remembered";
 
 export type ChatApi = ReturnType<typeof createClient>["chat"];
 

@@ -4,15 +4,17 @@ import clsx from "clsx";
 import { Columns2, Diff, Equal } from "lucide-react";
 import Link from "next/link";
 import { useMemo } from "react";
+import { count } from "@/lib/core/phrases";
 import { type RunState, statusOf, workedMs } from "@/lib/core/run-state";
 import { pathTo } from "../data/paths";
 import { useRun } from "../data/use-run";
 import { useUrlState } from "../data/use-url-state";
 import { RunOrigin } from "../runs/run-origin";
+import { costInWords, tokensInWords } from "../runs/usage";
 import { StepDetails } from "../steps/step-details";
 import { buttonClass } from "../ui/button";
 import { directionOf } from "../ui/direction";
-import { count, dollars, duration, moment } from "../ui/format";
+import { duration, moment } from "../ui/format";
 import { PageHeader } from "../ui/layout";
 import { Empty, Loading, Notice } from "../ui/states";
 import { StatusLabel } from "../ui/status";
@@ -24,13 +26,13 @@ type Side = { side: "a" | "b"; id: string; state: RunState };
 const HALVES = "grid grid-cols-2 *:min-w-0";
 
 function Heading({ id, state }: Side) {
-  const { started, steps, usage, ended } = state;
+  const { started, steps, ended } = state;
   const figures = [
     moment(started.at),
     steps.at(-1)?.model.name,
     duration(workedMs(state)),
-    count(usage.input + usage.output, "token"),
-    `cost ${dollars(state.cost)}`,
+    tokensInWords(state),
+    costInWords(state),
   ];
   return (
     <div className="flex flex-col gap-0.5 px-4 py-2.5 first:border-e">

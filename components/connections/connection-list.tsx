@@ -1,10 +1,10 @@
 "use client";
 
 import { Plug } from "lucide-react";
+import { count } from "@/lib/core/phrases";
 import type { StoredConnection } from "../data/api";
 import { useConnections } from "../data/lists";
 import { DefinitionList } from "../definitions/definition-list";
-import { count } from "../ui/format";
 import type { Column } from "../ui/table";
 import { AUTH_LABELS } from "./auth-fields";
 import { ConnectionDialog } from "./connection-dialog";

@@ -1,19 +1,15 @@
 import { useState } from "react";
 import { parseJson, stringifyJson } from "@/lib/core/json";
+import { recall, remember, type Scope } from "./storage";
 
 /** State that outlasts its component and a reload: for this tab, or for the whole browser. Undefined forgets it. */
-export function useStored<Value>(
-  scope: "tab" | "browser",
-  key: string,
-): [Value | undefined, (value: Value | undefined) => void] {
-  const storage = scope === "tab" ? sessionStorage : localStorage;
+export function useStored<Value>(scope: Scope, key: string): [Value | undefined, (value: Value | undefined) => void] {
   const [value, setValue] = useState<Value | undefined>(
-    () => parseJson<Value | null>(storage.getItem(key) ?? "null") ?? undefined,
+    () => parseJson<Value | null>(recall(key, scope) ?? "null") ?? undefined,
   );
   function store(changed: Value | undefined) {
     setValue(changed);
-    if (changed === undefined) storage.removeItem(key);
-    else storage.setItem(key, stringifyJson(changed));
+    remember(key, changed === undefined ? undefined : stringifyJson(changed), scope);
   }
   return [value, store];
 }

@@ -1,5 +1,5 @@
+import { listed } from "@/lib/core/phrases";
 import { Button } from "../ui/button";
-import { listed } from "../ui/format";
 import { Notice } from "../ui/states";
 
 type Props = {

@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/core/json";
+import { count } from "@/lib/core/phrases";
 import { flatten, typeOf } from "@/lib/core/schema-node";
 import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
-import { count } from "../ui/format";
 import { Disclosure } from "../ui/layout";
 
 type Props = {

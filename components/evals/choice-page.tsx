@@ -6,6 +6,7 @@ import Link from "next/link";
 import { useState } from "react";
 import { type Evaluation, scoreOf } from "@/lib/core/evaluation";
 import { sameJson } from "@/lib/core/json";
+import { count } from "@/lib/core/phrases";
 import { AgentHeader } from "../agents/agent-header";
 import { queries } from "../data/api";
 import { pathTo } from "../data/paths";
@@ -13,11 +14,11 @@ import { useAction } from "../data/use-action";
 import { useDescriptionEdits } from "../tools/description-edits";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
-import { count, moment } from "../ui/format";
+import { moment } from "../ui/format";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { type Cell, cellsOf, isWrong, mistakeOf, nameOf } from "./cells";
 import { ConfusionMatrix } from "./confusion-matrix";
-import { Progress } from "./progress";
+import { Outdated, Progress } from "./progress";
 import { QuestionList } from "./question-list";
 import { useEvaluations } from "./use-evaluation";
 
@@ -104,7 +105,8 @@ function Results({ latest, previous, onRun }: { latest: Evaluation; previous?: E
 
 export function ChoicePage({ name: agent }: { name: string }) {
   const questions = useQuery(queries.questions.get.queryOptions({ input: { agent } }));
-  const { latest, previous, start, isBusy } = useEvaluations(agent, "choice");
+  const { latest, earlier, start, isBusy } = useEvaluations(agent, "choice");
+  const asked = questions.data?.items.map(({ text, expected }) => ({ name: text, expected }));
   const run = () => start({});
   return (
     <>
@@ -114,6 +116,11 @@ export function ChoicePage({ name: agent }: { name: string }) {
         </Button>
       </AgentHeader>
       {latest && <Progress evaluation={latest} />}
+      {latest?.outdated ? (
+        <Outdated what="the agent or its tools have" />
+      ) : (
+        latest && asked && !sameJson(asked, latest.cases) && <Outdated what="the questions have" />
+      )}
       <Loaded query={questions}>
         {(stored) => (
           <div className="grid min-h-0 flex-1 max-lg:overflow-y-auto lg:grid-cols-2">
@@ -123,7 +130,7 @@ export function ChoicePage({ name: agent }: { name: string }) {
               className="relative flex min-w-0 flex-col max-lg:order-first max-lg:border-b lg:overflow-y-auto lg:border-s"
             >
               {latest ? (
-                <Results latest={latest} previous={previous} onRun={run} />
+                <Results latest={latest} previous={earlier[0]} onRun={run} />
               ) : (
                 <Empty
                   icon={Grid3x3}

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { count } from "../ui/format";
+import { count } from "@/lib/core/phrases";
 import { type Cell, isWrong, layoutOf, mistakeOf, nameOf } from "./cells";
 
 type Props = { cells: Cell[]; onOpen(cell: Cell): void };

@@ -5,6 +5,12 @@ import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/states";
 
+export const Outdated = ({ what }: { what: string }) => (
+  <Notice tone="waiting" className="rounded-none border-b px-4">
+    These results are out of date: {what} changed since.
+  </Notice>
+);
+
 /** Shows nothing for an evaluation that has finished. */
 export function Progress({ evaluation: { id, status, outcomes, total } }: { evaluation: Evaluation }) {
   const stop = useAction(() => api.evaluations.stop({ id }));

@@ -5,7 +5,7 @@ import clsx from "clsx";
 import { Columns2, FlaskConical, Play, Plus } from "lucide-react";
 import Link from "next/link";
 import { useMemo, useState } from "react";
-import { type Evaluation, hasPassed, type Outcome, tableOf } from "@/lib/core/evaluation";
+import { hasPassed, type Outcome } from "@/lib/core/evaluation";
 import { AgentHeader } from "../agents/agent-header";
 import { api, queries } from "../data/api";
 import { pathTo } from "../data/paths";
@@ -14,44 +14,17 @@ import { useUrlState } from "../data/use-url-state";
 import { Button, buttonClass } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { Field, Input, TextArea } from "../ui/field";
-import { dollars, duration, moment } from "../ui/format";
 import { Empty, Loaded } from "../ui/states";
 import { type Column, ROW_LINK, Table } from "../ui/table";
 import { PassRate } from "./pass-rate";
-import { Progress } from "./progress";
+import { Outdated, Progress } from "./progress";
+import { resultsOf } from "./results";
 import { TestPanel } from "./test-panel";
+import { Totals } from "./totals";
 import { useEvaluations } from "./use-evaluation";
 import { VariantsDialog } from "./variants-dialog";
 
 const rateOf = (outcomes: Outcome[] = []) => ({ passed: outcomes.filter(hasPassed).length, total: outcomes.length });
-
-function Totals({ evaluation: { variants, outcomes, createdAt } }: { evaluation: Evaluation }) {
-  return (
-    <dl aria-label="Totals" className="flex shrink-0 flex-wrap gap-x-10 gap-y-3 border-b px-4 py-3">
-      {[...variants.entries()].map(([variant, { label }]) => {
-        const own = outcomes.filter((outcome) => outcome.variant === variant);
-        const cost = own.every((outcome) => outcome.cost !== undefined)
-          ? own.reduce((sum, outcome) => sum + (outcome.cost ?? 0), 0)
-          : undefined;
-        return (
-          <div key={variant}>
-            <dt className="text-xs text-muted">
-              {variants.length > 1 && `${variant + 1}. `}
-              {label}
-            </dt>
-            <dd className="text-base font-semibold">
-              {own.filter(hasPassed).length} of {own.length} passed
-            </dd>
-            <dd className="text-xs text-muted">
-              {duration(own.reduce((sum, { ms }) => sum + ms, 0) / (own.length || 1))} each · cost {dollars(cost)} ·{" "}
-              {moment(createdAt)}
-            </dd>
-          </div>
-        );
-      })}
-    </dl>
-  );
-}
 
 function NewTest({ agent, onCreated, onClose }: { agent: string; onCreated(name: string): void; onClose(): void }) {
   const [name, setName] = useState("");
@@ -86,15 +59,11 @@ export function TestsPage({ name: agent }: { name: string }) {
   const tests = useQuery(queries.tests.list.queryOptions({ input: { agent, limit: 10_000 } }));
   const [{ test: selected }, setUrl] = useUrlState<"test">();
   const [dialog, setDialog] = useState<"new" | "variants">();
-  const { latest, start, isBusy } = useEvaluations(agent, "tests");
-  const results = useMemo(() => {
-    if (!latest) return new Map<string, Outcome[][]>();
-    const table = tableOf(latest);
-    const byName = new Map(latest.cases.map(({ name }, index) => [name, table[index] ?? []]));
-    // A result says nothing of a test that was edited or replaced since.
-    for (const { name, updatedAt } of tests.data?.items ?? []) if (updatedAt > latest.createdAt) byName.delete(name);
-    return byName;
-  }, [latest, tests.data]);
+  const { latest, earlier, start, isBusy } = useEvaluations(agent, "tests", tests.data?.items.length);
+  const results = useMemo(
+    () => resultsOf(tests.data?.items ?? [], latest ? [latest, ...earlier] : []),
+    [latest, earlier, tests.data],
+  );
 
   const variants = latest?.variants ?? [];
   const columns: Column<{ name: string }>[] = [
@@ -132,6 +101,7 @@ export function TestsPage({ name: agent }: { name: string }) {
         </Button>
       </AgentHeader>
       {latest && <Progress evaluation={latest} />}
+      {latest?.outdated && <Outdated what="the agent or its tools have" />}
       <Loaded query={tests}>
         {({ items }) =>
           items.length === 0 ? (
@@ -147,7 +117,7 @@ export function TestsPage({ name: agent }: { name: string }) {
           ) : (
             <div className="flex min-h-0 flex-1">
               <div className={clsx("flex min-w-0 flex-1 flex-col", selected && "max-lg:hidden")}>
-                {latest && <Totals evaluation={latest} />}
+                {latest && <Totals evaluation={latest} results={results} tests={items.length} />}
                 <Table label="Tests" rows={items} columns={columns} keyOf={({ name }) => name} />
               </div>
               {selected && (

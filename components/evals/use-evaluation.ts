@@ -1,5 +1,5 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
-import type { Inputs } from "@/lib/api/client";
+import { skipToken, useQueries, useQuery } from "@tanstack/react-query";
+import type { Inputs, Outputs } from "@/lib/api/client";
 import type { Evaluation } from "@/lib/core/evaluation";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
@@ -8,7 +8,9 @@ const POLL_MS = 300;
 
 export type Variant = NonNullable<Inputs["evaluations"]["start"]["variants"]>[number];
 
-function useEvaluation(id: string | undefined): Evaluation | undefined {
+export type Shown = Outputs["evaluations"]["get"];
+
+function useEvaluation(id: string | undefined): Shown | undefined {
   const input = id ? { id } : skipToken;
   return useQuery(
     queries.evaluations.get.queryOptions({
@@ -18,13 +20,25 @@ function useEvaluation(id: string | undefined): Evaluation | undefined {
   ).data;
 }
 
-/** An agent's latest evaluation of a kind, followed while it runs, and the one before it. */
-export function useEvaluations(agent: string, kind: Evaluation["kind"]) {
-  const [newest, older] = useQuery(queries.evaluations.list.queryOptions({ input: { agent, kind } })).data?.items ?? [];
+const found = (results: { data?: Shown }[]) => results.flatMap(({ data }) => data ?? []);
+
+/**
+ * An agent's latest evaluation of a kind, followed while it runs, and `earlier` ones, newest first. They go back to one
+ * that made at least `runs` runs.
+ */
+export function useEvaluations(agent: string, kind: Evaluation["kind"], runs = 0) {
+  const [newest, ...older] =
+    useQuery(queries.evaluations.list.queryOptions({ input: { agent, kind } })).data?.items ?? [];
   const latest = useEvaluation(newest?.id);
-  const previous = useEvaluation(kind === "choice" ? older?.id : undefined);
+  const last = older.findIndex(({ total }) => total >= runs);
+  const earlier = useQueries({
+    queries: older
+      .slice(0, last < 0 ? undefined : last + 1)
+      .map(({ id }) => queries.evaluations.get.queryOptions({ input: { id } })),
+    combine: found,
+  });
   const start = useAction((options: Omit<Inputs["evaluations"]["start"], "agent" | "kind">) =>
     api.evaluations.start({ agent, kind, ...options }),
   );
-  return { latest, previous, start: start.mutate, isBusy: start.isPending || latest?.status === "running" };
+  return { latest, earlier, start: start.mutate, isBusy: start.isPending || latest?.status === "running" };
 }

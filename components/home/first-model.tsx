@@ -1,6 +1,7 @@
 import { Cloud, Laptop } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
+import { listed } from "@/lib/core/phrases";
 import type { ProviderId } from "@/lib/core/providers";
 import { api } from "../data/api";
 import { useModels, useWorkspace } from "../data/lists";
@@ -9,7 +10,6 @@ import { useCan } from "../data/use-role";
 import { ModelDialog } from "../models/model-dialog";
 import { useOpenAiOffer } from "../models/use-openai-offer";
 import { Button } from "../ui/button";
-import { listed } from "../ui/format";
 import { Picker } from "../ui/picker";
 
 /** Leads from the scripted demo to a real model. It is shown for as long as a sample runs on the demo. */

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { asText } from "@/lib/core/json";
+import { count } from "@/lib/core/phrases";
 import { Checkbox } from "../ui/field";
-import { count } from "../ui/format";
 import { Disclosure, SearchBox } from "../ui/layout";
 import { Notice } from "../ui/states";
 import { WordDiff } from "../ui/word-diff";

@@ -2,10 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { List } from "lucide-react";
 import { useId } from "react";
 import type { Model } from "@/lib/core/definitions/model";
+import { count } from "@/lib/core/phrases";
 import { api } from "../data/api";
 import { Button } from "../ui/button";
 import { Field, Input } from "../ui/field";
-import { count } from "../ui/format";
 import { Notice } from "../ui/states";
 
 type Props = { model: Model; savedAs?: string; onChange(id: string): void };

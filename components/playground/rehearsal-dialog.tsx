@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { listed } from "@/lib/core/phrases";
 import type { Fault, Staging } from "@/lib/core/staging";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox, NumberInput, Select, TextArea } from "../ui/field";
-import { listed } from "../ui/format";
 import { SearchBox } from "../ui/layout";
 
 export type Rehearsal = Pick<Staging, "faults" | "byHand">;

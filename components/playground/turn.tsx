@@ -1,6 +1,7 @@
 import { History, LoaderCircle } from "lucide-react";
 import Link from "next/link";
 import { memo, useState } from "react";
+import { count } from "@/lib/core/phrases";
 import { type Step, statusOf, workedMs } from "@/lib/core/run-state";
 import { kindOf } from "@/lib/core/staging";
 import { pathTo } from "../data/paths";
@@ -9,7 +10,7 @@ import { tokensInWords } from "../runs/usage";
 import { Confirmations } from "../steps/confirmation";
 import { ModelFailures, StepDetails } from "../steps/step-details";
 import { StepSentences } from "../steps/step-sentence";
-import { count, duration } from "../ui/format";
+import { duration } from "../ui/format";
 import { Markdown } from "../ui/markdown";
 import { Notice } from "../ui/states";
 import { Stopped, UserMessage } from "./message";

@@ -1,6 +1,7 @@
+import { count } from "@/lib/core/phrases";
 import { isUnmetered, type RunState } from "@/lib/core/run-state";
 import { spentBy } from "@/lib/core/spent";
-import { count, dollars } from "../ui/format";
+import { dollars } from "../ui/format";
 
 export const tokensInWords = (state: RunState): string =>
   isUnmetered(state) ? "tokens unknown" : count(state.usage.input + state.usage.output, "token");

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { count } from "@/lib/core/phrases";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Select } from "../ui/field";
-import { count } from "../ui/format";
 import { Section } from "../ui/layout";
 
 const DAYS = [7, 30, 90, 365];

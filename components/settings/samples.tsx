@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { listed } from "@/lib/core/phrases";
 import { api, queries } from "../data/api";
 import { useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
-import { listed } from "../ui/format";
 import { Section } from "../ui/layout";
 import { Loaded } from "../ui/states";
 

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { count } from "@/lib/core/phrases";
 import { withTags } from "@/lib/core/tag-filter";
 import { api, queries, type ToolSummary } from "../data/api";
 import { tagsOf } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Field } from "../ui/field";
-import { count } from "../ui/format";
 import { TagInput } from "../ui/tags";
 import { TagEffects } from "./tag-effects";
 

@@ -4,12 +4,14 @@ import { api, queries } from "../data/api";
 import { Field, TextArea } from "../ui/field";
 import { Notice } from "../ui/states";
 
-/** Lets some tools' descriptions be edited where a wrong choice between them shows up. */
+/** Lets some tools' descriptions be edited where a wrong choice between them shows up. An edited one stays in view. */
 export function useDescriptionEdits(names: string[]) {
-  const tools = useQueries({
-    queries: [...new Set(names)].map((name) => queries.tools.get.queryOptions({ input: { name }, gcTime: 0 })),
-  });
   const [edits, setEdits] = useState(new Map<string, string>());
+  const tools = useQueries({
+    queries: [...new Set([...edits.keys(), ...names])].map((name) =>
+      queries.tools.get.queryOptions({ input: { name }, gcTime: 0 }),
+    ),
+  });
   const changed = tools.flatMap(({ data }) =>
     data && (edits.get(data.name) ?? data.description) !== data.description ? data : [],
   );

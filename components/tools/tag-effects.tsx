@@ -1,6 +1,6 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { Outputs } from "@/lib/api/client";
-import { listed } from "../ui/format";
+import { listed } from "@/lib/core/phrases";
 import { Notice } from "../ui/states";
 
 type Report = Outputs["tags"]["previewTagging"];

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { asText, parseJson, tryParseJson } from "@/lib/core/json";
+import { count } from "@/lib/core/phrases";
 import { queries } from "../data/api";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox } from "../ui/field";
-import { count } from "../ui/format";
 import { JsonView } from "../ui/json-view";
 import { Notice } from "../ui/states";
 import { expressionFor, fieldsOf, leavesOf, type ResponseField, survivorsOf } from "./trim-fields";

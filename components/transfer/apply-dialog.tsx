@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { toast } from "sonner";
+import { count } from "@/lib/core/phrases";
 import { tallyOf, type YamlFile } from "@/lib/core/transfer";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox } from "../ui/field";
-import { count } from "../ui/format";
 import { Loading, Notice } from "../ui/states";
 import { ChangeList } from "./change-list";
 

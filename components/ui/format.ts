@@ -1,5 +1,3 @@
-export const count = (n: number, noun: string): string => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.max(1, Math.round(ms))} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
@@ -20,10 +18,5 @@ export const moment = (at: string | number): string =>
     hour: "2-digit",
     minute: "2-digit",
   });
-
-export const listed = (names: readonly string[], most = 5): string =>
-  new Intl.ListFormat("en-GB").format(
-    names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names,
-  );
 
 export const browserTimeZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;

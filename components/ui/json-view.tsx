@@ -1,9 +1,9 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { asText, isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "@/lib/core/json";
+import { count } from "@/lib/core/phrases";
 import { Button, CopyButton } from "./button";
 import { Code } from "./code";
-import { count } from "./format";
 
 const ROWS_AT_A_TIME = 30;
 const OPEN_DEPTH = 2;

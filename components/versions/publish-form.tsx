@@ -2,12 +2,12 @@ import { useQueryClient } from "@tanstack/react-query";
 import { Rocket } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
+import { count } from "@/lib/core/phrases";
 import { api } from "../data/api";
 import { refresh } from "../data/refresh";
 import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
 import { Input } from "../ui/field";
-import { count } from "../ui/format";
 import { Notice } from "../ui/states";
 import type { Diff } from "./use-versions";
 

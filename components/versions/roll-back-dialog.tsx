@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { toast } from "sonner";
+import { listed } from "@/lib/core/phrases";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
-import { listed } from "../ui/format";
 import { Loading, Notice } from "../ui/states";
 import { Changes } from "./changes";
 

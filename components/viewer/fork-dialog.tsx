@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { count } from "@/lib/core/phrases";
 import type { Call, RunState } from "@/lib/core/run-state";
 import { pickOf } from "@/lib/core/staging";
 import { api, queries } from "../data/api";
@@ -12,7 +13,6 @@ import { ResultFields } from "../steps/result-fields";
 import { useDescriptionEdits } from "../tools/description-edits";
 import { FormDialog } from "../ui/dialog";
 import { Checkbox, Field, TextArea } from "../ui/field";
-import { count } from "../ui/format";
 import { Disclosure } from "../ui/layout";
 import { Picker } from "../ui/picker";
 
@@ -40,12 +40,17 @@ export function ForkDialog({
   const [draft, setDraft] = useState(!call);
   const [tool, setTool] = useState(pickOf(state.steps[position - 1])?.command.name);
   const tools = useAgentTools(agent);
-  const descriptions = useDescriptionEdits(tool && draft ? [tool] : []);
+  const descriptions = useDescriptionEdits(tool ? [tool] : []);
+  const saves = draft && descriptions.changed;
 
   const fork = useAction(
     async () => {
-      await descriptions.save();
-      return api.runs.fork({ id, keep, input, model, draft, result: call && { callId: call.id, ...result } });
+      const request = { id, keep, input, model, draft, result: call && { callId: call.id, ...result } };
+      if (saves) {
+        await api.runs.previewFork(request);
+        await descriptions.save();
+      }
+      return api.runs.fork(request);
     },
     { inPlace: true, onDone: (run) => router.push(pathTo.run(run.id)) },
   );
@@ -57,7 +62,7 @@ export function ForkDialog({
     <FormDialog
       title={call ? `Fork with another result of ${call.command.name}` : `Fork from step ${keep + 1}`}
       text={`${kept} This run stays as it is, and in the fork every change asks first.${state.started.faults ? " Rehearsed tools stay rehearsed." : ""}`}
-      submit={descriptions.changed ? "Save and fork" : "Fork"}
+      submit={saves ? "Save and fork" : "Fork"}
       action={fork}
       onSubmit={fork.mutate}
       onClose={onClose}

@@ -1,11 +1,11 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { Bot, Wrench } from "lucide-react";
 import { useMemo } from "react";
+import { count } from "@/lib/core/phrases";
 import type { RunState } from "@/lib/core/run-state";
 import { Canvas, READ_ONLY } from "../canvas/canvas";
 import { edgeOf, type Graph, nodeOf } from "../canvas/graph";
 import { activityOf } from "../steps/call-status";
-import { count } from "../ui/format";
 
 /** Every tool that the run calls, lit as it was at `position`. The shape is the whole run's, so playback moves nothing. */
 function runGraph({ started, steps }: RunState, position: number): Graph {

@@ -1,4 +1,5 @@
 import type { Kind, Specs } from "../core/definitions/kinds";
+import { listed } from "../core/phrases";
 import { Refusal } from "../core/refusal";
 import { withoutTags, withTags } from "../core/tag-filter";
 import { defaultQuestionFor } from "../core/tool-rules";
@@ -52,7 +53,7 @@ export function removing(catalog: Catalog, kind: Kind, name: string): Edit {
   const entry = catalog.get(kind, name);
   const holders = holdersOf(catalog, entry).map(({ holder }) => `the ${holder.kind} "${holder.name}"`);
   if (holders.length === 0) return { remove: [entry] };
-  throw new Refusal("in_use", `"${name}" is used by ${firstOf(holders)}. Change or delete those first.`);
+  throw new Refusal("in_use", `"${name}" is used by ${listed(holders, 10)}. Change or delete those first.`);
 }
 
 export function retagging(catalog: Catalog, names: string[], add: string[], remove: string[]): Edit {
@@ -64,9 +65,6 @@ export function retagging(catalog: Catalog, names: string[], add: string[], remo
     })),
   };
 }
-
-export const firstOf = (all: string[], most = 10): string =>
-  all.slice(0, most).join(", ") + (all.length > most ? ` and ${all.length - most} more` : "");
 
 export const nameTaken = (kind: Kind, name: string) =>
   new Refusal("conflict", `There is already ${kind === "agent" ? "an" : "a"} ${kind} named "${name}".`);

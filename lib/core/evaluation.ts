@@ -12,6 +12,7 @@ export type Outcome = {
   /** For a question: the tool picked, or null for none. Left out if the run failed before it decided. */
   picked?: string | null;
   ms: number;
+  /** With that of the agents that it called. */
   cost?: number;
 };
 
@@ -22,6 +23,8 @@ export type Evaluation = {
   kind: (typeof EVALUATION_KINDS)[number];
   status: "running" | "finished" | "stopped";
   createdAt: string;
+  /** The snapshot of the agent's draft when it began. */
+  draft?: string;
   variants: { label: string; snapshot: string }[];
   cases: { name: string; expected?: string | null }[];
   total: number;

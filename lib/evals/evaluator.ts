@@ -5,6 +5,7 @@ import { type Evaluation, hasPassed, type Outcome } from "../core/evaluation";
 import { parseJson, stringifyJson } from "../core/json";
 import { invalid, messageOf, Refusal } from "../core/refusal";
 import { workedMs } from "../core/run-state";
+import { spentBy } from "../core/spent";
 import { logger } from "../log/logger";
 import { withDeadline } from "../net/deadline";
 import type { Stores } from "../runner/live-run";
@@ -17,7 +18,7 @@ const STORE_EVERY_MS = 500;
 /** An evaluation whose process has stored nothing for this long is taken to have stopped with it. */
 const SILENCE_MS = 15_000;
 
-export type Plan = Pick<Evaluation, "agent" | "kind" | "variants"> & {
+export type Plan = Pick<Evaluation, "agent" | "kind" | "draft" | "variants"> & {
   cases: Case[];
   repeats: number;
   concurrency: number;
@@ -117,7 +118,7 @@ export class Evaluator {
       run = id;
       return await withDeadline(undefined, stopped, async () => {
         const { state } = await this.runner.rest(id);
-        return { run, ms: workedMs(state), cost: state.cost, ...(await judge(state, snapshot)) };
+        return { run, ms: workedMs(state), cost: spentBy(state).cost, ...(await judge(state, snapshot)) };
       });
     } catch (error) {
       if (!stopped.aborted) return { problems: [messageOf(error)], ms: 0 };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { snapshotOf } from "../catalog/freeze";
+import { freeze, snapshotOf } from "../catalog/freeze";
 import { agentSchema } from "../core/definitions/agent";
 import { name } from "../core/definitions/fields";
 import type { Evaluation } from "../core/evaluation";
@@ -17,6 +17,14 @@ export const variantSchema = z
   .describe("How it differs from the agent's draft.");
 
 export type Variant = z.infer<typeof variantSchema>;
+
+/** An earlier version can be tested while the draft is broken. */
+export const draftIfRunnable = (stores: Stores, agent: string): Promise<string | undefined> =>
+  freeze(stores, agent).catch((error) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+
+/** Whether the agent, or a tool or agent that it uses, has changed since. */
+export const isOutdated = async (stores: Stores, { agent, draft, variants }: Evaluation): Promise<boolean> =>
+  (draft ?? variants[0]?.snapshot) !== (await draftIfRunnable(stores, agent));
 
 async function nameOfSnapshot({ db }: Stores, snapshot: string): Promise<string> {
   const { number } = (await db.version.aggregate({ where: { snapshot }, _max: { number: true } }))._max;

@@ -1,7 +1,7 @@
 import { removingBelongings } from "../catalog/belongings";
-import { firstOf, removing } from "../catalog/edits";
+import { removing } from "../catalog/edits";
 import { usersOf } from "../catalog/references";
-import { count } from "../core/count";
+import { count, listed } from "../core/phrases";
 import type { Stores } from "../runner/live-run";
 import type { Edit, Entry } from "../store/catalog";
 import { checkNoVersionNeeds, versionsUsing } from "./needs";
@@ -33,10 +33,10 @@ async function consequencesForAgent(stores: Stores, agent: Entry) {
   return [
     versions > 0 && `Its ${count(versions, "published version")} will be deleted, so callers can no longer reach it.`,
     links > 0 && "Its public chat link will stop working.",
-    triggers.length > 0 && `Deleted with it: ${firstOf(triggers.map(({ kind, name }) => `the ${kind} ${name}`))}.`,
+    triggers.length > 0 && `Deleted with it: ${listed(triggers.map(({ kind, name }) => `the ${kind} ${name}`))}.`,
     tests > 0 && `Its ${count(tests, "test")} will be deleted.`,
     questions > 0 && "Its tool-choice questions will be deleted.",
-    keys.length > 0 && `Keys that are limited to it will stop working: ${firstOf(keys.map(({ name }) => name))}.`,
+    keys.length > 0 && `Keys that are limited to it will stop working: ${listed(keys.map(({ name }) => name))}.`,
     waiting > 0 && `It has ${count(waiting, "run")} waiting under Approvals. Approving there still makes the call.`,
   ];
 }
@@ -49,8 +49,8 @@ export async function consequencesOfDeleting(stores: Stores, entry: Entry): Prom
   const versions = keepers.map(({ agent, version }) => `version ${version} of ${agent.name}`);
   return [
     ...(entry.kind === "agent" ? await consequencesForAgent(stores, entry) : []),
-    drafts.length > 0 && `It will be taken away from the draft of ${firstOf(drafts)}.`,
+    drafts.length > 0 && `It will be taken away from the draft of ${listed(drafts)}.`,
     versions.length > 0 &&
-      `Published versions keep their own copy, and go on calling it: ${firstOf(versions)}. To stop that, publish again and withdraw those.`,
+      `Published versions keep their own copy, and go on calling it: ${listed(versions)}. To stop that, publish again and withdraw those.`,
   ].filter((sentence) => typeof sentence === "string");
 }

@@ -1,4 +1,4 @@
-import { firstOf } from "../catalog/edits";
+import { listed } from "../core/phrases";
 import { Refusal } from "../core/refusal";
 import type { Reference, Snapshot } from "../core/snapshot";
 import type { Stores } from "../runner/live-run";
@@ -47,7 +47,7 @@ export async function checkNoVersionNeeds(stores: Stores, entry: Entry): Promise
   if (needing.length > 0)
     throw new Refusal(
       "in_use",
-      `"${entry.name}" is needed by ${firstOf(needing)}, which callers can still run. Withdraw or unpublish first.`,
+      `"${entry.name}" is needed by ${listed(needing, 10)}, which callers can still run. Withdraw or unpublish first.`,
     );
 }
 

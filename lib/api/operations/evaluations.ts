@@ -3,7 +3,7 @@ import { name } from "../../core/definitions/fields";
 import { EVALUATION_KINDS, type Evaluation } from "../../core/evaluation";
 import { caseOfQuestion, caseOfTest } from "../../evals/cases";
 import { questionsOf, testsOf } from "../../evals/suite";
-import { resolveVariant, variantSchema } from "../../evals/variants";
+import { draftIfRunnable, isOutdated, resolveVariant, variantSchema } from "../../evals/variants";
 import { operation, UNAUDITED } from "../operation";
 import { byId } from "../shapes";
 
@@ -11,11 +11,13 @@ const LISTED = 20;
 
 const kind = z.enum(EVALUATION_KINDS).describe("The agent's tests, or its tool-choice questions.");
 
-const evaluation = z.custom<Evaluation>().meta({
-  type: "object",
-  description:
-    "{ id, status, variants, cases, total, outcomes: { case, variant, run, problems, picked }[] }. An outcome with no problems has passed.",
-});
+const described = <Shown extends Evaluation>(more: string) =>
+  z.custom<Shown>().meta({
+    type: "object",
+    description: `{ id, status, variants, cases, total, outcomes: { case, variant, run, problems, picked }[] }. ${more}`,
+  });
+
+const evaluation = described("An outcome with no problems has passed.");
 
 export const evaluations = {
   start: operation("builder", "POST /agents/{agent}/evaluations", "Run an agent's tests or questions")
@@ -41,7 +43,10 @@ export const evaluations = {
           : (await testsOf(db, plan.agent))
               .filter((test) => only?.includes(test.name) ?? true)
               .map((test) => caseOfTest(context, test.name, test));
-      return evaluator.start({ ...plan, variants: resolved, cases }, wait);
+      return evaluator.start(
+        { ...plan, draft: await draftIfRunnable(context, plan.agent), variants: resolved, cases },
+        wait,
+      );
     }),
 
   list: operation(
@@ -67,8 +72,11 @@ export const evaluations = {
 
   get: operation("builder", "GET /evaluations/{id}", "Read an evaluation, finished or under way")
     .input(byId)
-    .output(evaluation)
-    .handler(({ input, context }) => context.evaluator.get(input.id)),
+    .output(described<Evaluation & { outdated: boolean }>("`outdated` says that the agent has changed since."))
+    .handler(async ({ input, context }) => {
+      const found = await context.evaluator.get(input.id);
+      return { ...found, outdated: await isOutdated(context, found) };
+    }),
 
   stop: operation("builder", "POST /evaluations/{id}/cancel", "Stop an evaluation, and its runs that are under way")
     .meta(UNAUDITED)

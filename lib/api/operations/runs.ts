@@ -27,6 +27,15 @@ const fault = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("value"), text: z.string() }),
 ]);
 
+const forking = z.strictObject({
+  id: z.string(),
+  keep: z.int().nonnegative().describe("How many steps to keep. Their calls are not made again."),
+  result: result.extend({ callId: z.string() }).optional().describe("Replaces the result of one kept call."),
+  input: message.optional().describe("Another message."),
+  model: name.optional().describe("Another model."),
+  draft: z.boolean().optional().describe("Go on with the agent as it is now, not as it was."),
+});
+
 export const runs = {
   start: operation("operator", "POST /runs", "Run an agent")
     .meta(OF_AN_AGENT)
@@ -171,18 +180,7 @@ export const runs = {
 
   fork: operation("builder", "POST /runs/{id}/forks", "Start a new run from the first steps of this one")
     .meta(UNAUDITED)
-    .input(
-      z.strictObject({
-        id: z.string(),
-        keep: z.int().nonnegative().describe("How many steps to keep. Their calls are not made again."),
-        result: result.extend({ callId: z.string() }).optional().describe("Replaces the result of one kept call."),
-        input: message.optional().describe("Another message."),
-        model: name.optional().describe("Another model."),
-        draft: z.boolean().optional().describe("Go on with the agent as it is now, not as it was."),
-        tokens: caller.tokens,
-        wait,
-      }),
-    )
+    .input(forking.extend({ tokens: caller.tokens, wait }))
     .output(runSchema)
     .handler(async ({ input: { id, wait, ...request }, context }) =>
       showRun(
@@ -190,6 +188,10 @@ export const runs = {
         await context.runner.start({ ...(await forkOf(context, id, request)), by: actorOf(context.principal) }, wait),
       ),
     ),
+
+  previewFork: operation("builder", "POST /previews/fork", "Check that a fork would be accepted")
+    .input(forking)
+    .handler(async ({ input: { id, ...request }, context }) => void (await forkOf(context, id, request))),
 
   cancel: operation("operator", "POST /runs/{id}/cancel", "Stop a run")
     .meta(OF_A_RUN)
