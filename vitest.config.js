@@ -4,10 +4,10 @@ import { BaseSequencer } from "vitest/node";
 const ON_BOTH = [
   "test/api/{access,definitions,samples}.test.ts",
   "test/debugging/{agent-tests,forks,history}.test.ts",
-  "test/loop/{calls,confirmation,long-results}.test.ts",
+  "test/loop/{calls,confirmation,inner-agents,long-results}.test.ts",
   "test/released/format-1.test.ts",
   "test/sources/across.test.ts",
-  "test/work/{approvals,chat,endpoints,keys,teams,transfer,triggers,versions}.test.ts",
+  "test/work/{approvals,chat,endpoints,keys,names,teams,transfer,triggers,versions}.test.ts",
 ];
 const CLUSTER = ["test/cluster/*.test.ts"];
 

@@ -119,3 +119,29 @@ test("someone who is signed in picks an agent, stops a turn, and finds it again 
   await page.getByRole("button", { name: "Refund it" }).click();
   await expect(page.getByRole("article")).toHaveText([/Refund it\s*Stopped\./]);
 });
+
+test("a double tap on Send stops nothing, a lost response sends once, and edits outlast a reload", async ({
+  page,
+  reins,
+  scenario,
+}) => {
+  const { name } = await scenario({
+    tools: { book: { ...amount, confirmedBy: "visitor" } },
+    script: [call("book", { amount: 1 })],
+  });
+  await reins.publish(name);
+  await page.goto((await reins.api("PUT", `/agents/${name}/chat-link`, {})).url);
+  await page.route("**/turns", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await sendMessage(page, "Book it");
+  await expect(page.getByText("Reins did not answer")).toBeVisible();
+  await page.getByRole("button", { name: "Send", exact: true }).dblclick({ delay: 50 });
+
+  await page.getByLabel("Amount").fill("2");
+  await page.reload();
+  await expect(page.getByLabel("Amount")).toHaveValue("2");
+  expect((await reins.api("GET", "/runs")).items).toMatchObject([{ status: "waiting" }]);
+
+  // The script has ended, so the model now fails.
+  await page.getByRole("button", { name: "Approve with edits" }).click();
+  await expect(page.getByText(/went through.*book/is)).toBeVisible();
+});

@@ -207,3 +207,29 @@ test("a 500-step run renders only what is in view, and scrubs to any step", asyn
   await expect(part(page, "tool_result")).toContainText("/page?n=250");
   expect(await page.getByRole("list", { name: "Steps" }).getByRole("listitem").count()).toBeLessThan(60);
 });
+
+test("a fork saves every description that was edited, and none if it is refused", async ({ page, reins, scenario }) => {
+  const { name, run } = await scenario({
+    tools: { one: {}, two: {} },
+    script: [call("one"), answer("Done."), answer("Again.")],
+  });
+  const { id } = await run();
+  const descriptions = () =>
+    Promise.all(["one", "two"].map(async (tool) => (await reins.api("GET", `/tools/${tool}`)).description));
+  await page.goto(`/runs/${id}`);
+  await button(page, "Fork from here").click();
+  for (const tool of ["one", "two"]) {
+    await page.getByLabel("Change a tool's description first").click();
+    await page.getByRole("option", { name: tool }).click();
+    await page.getByLabel(`Description of ${tool}`).fill(`New ${tool}.`);
+  }
+  await page.getByText("Another message or model").click();
+  await page.getByRole("dialog").getByLabel("Message").fill("");
+  await button(page, "Save and fork").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();
+  expect(await descriptions()).toEqual(["Does one.", "Does two."]);
+
+  await page.getByRole("dialog").getByLabel("Message").fill(`Go on, ${name}.`);
+  await button(page, "Save and fork").click();
+  await expect.poll(descriptions).toEqual(["New one.", "New two."]);
+});

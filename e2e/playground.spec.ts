@@ -202,3 +202,27 @@ test("the playground stands in for the caller of a tool with a bound input", asy
   await expect(page.getByText("None.", { exact: true })).toBeVisible();
   expect(backend.requests[0].url).toBe("/orders?customer=c7");
 });
+
+test.describe("in Berlin", () => {
+  test.use({ timezoneId: "Europe/Berlin", locale: "en-US" });
+
+  test("a year can be typed over a date, and half a date is not sent", async ({ page, scenario }) => {
+    const { name, backend } = await scenario({
+      tools: { book: { method: "POST", inputSchema: inputs({ at: { type: "string", format: "date-time" } }, []) } },
+      script: [call("book", { at: "2027-03-01T09:00:00+01:00" }), answer("Booked.")],
+    });
+    await page.goto(`/agents/${name}`);
+    await sendMessage(page, "Book it");
+    const field = page.locator("form input[type=datetime-local]");
+    await field.focus();
+    for (const key of ["Tab", "Tab", "Backspace"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: /^Approve/ }).click();
+    expect(await field.evaluate(({ validity }) => validity.valid)).toBe(false);
+
+    await field.click({ position: { x: 16, y: 12 } });
+    for (const key of ["Tab", "Tab", ..."2028"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: "Approve with edits" }).click();
+    await expect(page.getByText("Booked.")).toBeVisible();
+    expect(backend.requests.map(({ json }) => json)).toEqual([{ at: "2028-03-01T09:00:00+01:00" }]);
+  });
+});

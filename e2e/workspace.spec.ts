@@ -96,6 +96,7 @@ test("renaming breaks nothing, duplicating copies, and deleting names what depen
 test("without the samples every list offers the next step", async ({ page }) => {
   await page.goto("/settings");
   await button(page, "Remove the samples").click();
+  await button(page, "Remove").click();
   await expect(button(page, "Add the samples")).toBeVisible();
   for (const place of ["Tools", "Runs", "Models", "Connections", "Agents"]) {
     await page.getByRole("navigation").getByRole("link", { name: place }).click();

@@ -30,7 +30,7 @@ function read(page) {
 }
 
 const chapters = filesIn("docs").filter((file) => file.endsWith(".md"));
-const pages = Object.fromEntries(["README.md", ...chapters].map((page) => [page, read(page)]));
+const pages = Object.fromEntries(["README.md", "CHANGELOG.md", ...chapters].map((page) => [page, read(page)]));
 
 function leadsSomewhere(target) {
   const [file, anchor] = target.split("#");

@@ -46,6 +46,7 @@ test("the tutorial", async ({ page, reins, office }) => {
 
     await main("Settings").click();
     await button("Remove the samples").click();
+    await button("Remove").click();
     await expect(button("Add the samples")).toBeVisible();
   });
 

@@ -9,7 +9,7 @@ import { typeNameOf } from "./names";
 
 const TEXT = { type: "string" };
 /** Left unbounded, a small model writes its whole answer here and runs out of tokens before the command. */
-const EXPLANATION = { type: "string", maxLength: 200 };
+const PLAN = { type: "string", maxLength: 120 };
 
 const exactly = (properties: JsonObject): JsonObject => ({
   type: "object",
@@ -52,7 +52,7 @@ function commandsSchema({ outputSchema }: Snapshot, tools: Describable[]): JsonO
     command(BUILT_IN.finish, exactly({ answer: outputSchema ? embedded(outputSchema, $defs) : TEXT })),
     command(BUILT_IN.askUser, exactly({ question: TEXT })),
   ];
-  const reply = exactly({ thoughts: exactly({ text: EXPLANATION }), command: { anyOf } });
+  const reply = exactly({ thoughts: exactly({ plan: PLAN }), command: { anyOf } });
   return Object.keys($defs).length > 0 ? { ...reply, $defs } : reply;
 }
 

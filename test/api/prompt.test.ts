@@ -55,8 +55,8 @@ test("a base prompt substitutes once, evaluates nothing, and cannot lose the too
     tools: { ping: {} },
   });
   const { system } = await reins.api("GET", `/agents/${name}/prompt`);
-  expect(system.startsWith(`I am ${name}. ${role}\n\n# Tools\n// Does ping.`)).toBe(true);
-  expect(system).toContain("type Finish =");
+  expect(system.startsWith(`I am ${name}. ${role}\n\n# Commands\n`)).toBe(true);
+  expect(system).toMatch(/type Finish =.*\/\/ Does ping\..*Reply with one JSON object/s);
 });
 
 test.each(["command", "native"])(

@@ -95,3 +95,32 @@ test("a paused run survives a restart on another port, and removed samples stay 
     ["Demo (scripted, no AI)"],
   ]);
 });
+
+test("the samples move to a real model in one step, and removing them keeps what people made of them", async () => {
+  const { api, publish, stop } = await startReins();
+  onTestFinished(() => stop());
+  const names = async (kind) => (await api("GET", `/${kind}`)).items.map(({ name }) => name);
+  await api("PUT", "/models/real", { provider: "ollama", baseUrl: "http://localhost:11434/v1", model: "m" });
+  expect((await api("PUT", "/samples/model", { model: "real" })).agents.sort()).toEqual([
+    "BookingAgent",
+    "SupportAgent",
+  ]);
+  expect((await api("GET", "/workspace")).samplesOnDemo).toEqual([]);
+
+  await publish("SupportAgent");
+  await api("POST", "/tools/get_shipping_quote/rename", { to: "postage" });
+  await api("PUT", "/tools/ListMeetingRooms", {
+    ...(await api("GET", "/tools/ListMeetingRooms")),
+    description: "Mine.",
+  });
+  const { keep } = await api("GET", "/samples/deletion");
+  expect(Object.fromEntries(keep.map(({ name, reason }) => [name, reason]))).toMatchObject({
+    SupportAgent: "it was published",
+    postage: "it was renamed",
+    ListMeetingRooms: "it was edited",
+    refund_order: "SupportAgent uses it",
+  });
+  await api("DELETE", "/samples");
+  const kept = (kind) => keep.flatMap((each) => (each.kind === kind ? each.name : [])).sort();
+  expect([await names("agents"), (await names("tools")).sort()]).toEqual([["SupportAgent"], kept("tool")]);
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { never } from "../support/loopback";
 import { answer, call, raw } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
@@ -184,3 +185,28 @@ test.each(["command", "native"])(
     expect(backend.requests).toHaveLength(1);
   },
 );
+
+test("Stop ends a test whose model hangs, and results say when the agent has changed since", async () => {
+  const { name, model } = await refunds({ script: never });
+  await reins.api("PUT", `/agents/${name}/tests/hangs`, { input: "Go." });
+  const { id } = await evaluate(name, { wait: false });
+  await expect.poll(() => model.requests.length).toBe(1);
+  expect(await reins.api("POST", `/evaluations/${id}/cancel`, {})).toMatchObject({ status: "stopped", outcomes: [] });
+
+  const isOutdated = async () => (await reins.api("GET", `/evaluations/${id}`)).outdated;
+  expect(await isOutdated()).toBe(false);
+  await reins.api("PUT", "/tools/look", { ...(await reins.api("GET", "/tools/look")), description: "Another." });
+  expect(await isOutdated()).toBe(true);
+});
+
+test("a test that follows a renamed tool still passes on a version from before the rename", async () => {
+  const { name, run } = await scenario({
+    tools: { fetch_order: {} },
+    script: ({ json }) => (json.messages.length === 2 ? call("fetch_order") : answer("Here.")),
+  });
+  await reins.publish(name);
+  const { id, snapshot } = await run();
+  await reins.api("POST", `/runs/${id}/tests`, {});
+  await reins.api("POST", "/tools/fetch_order/rename", { to: "get_order" });
+  expect((await evaluate(name, { variants: [{ snapshot }] })).outcomes).toMatchObject([{ problems: [] }]);
+});

@@ -183,3 +183,25 @@ test("a fork on the draft shows the model today's descriptions, also those that 
   await fork(origin, { keep: 1, draft: true });
   expect(model.lastMessage().content).toContain("Tracks it.");
 });
+
+test("a rehearsed tool stays rehearsed in a fork after it was renamed", async () => {
+  const { run, backend } = await scenario({
+    tools: { peek: {} },
+    script: [call("peek"), answer("No."), call("glance"), answer("No.")],
+  });
+  const origin = await run("Go.", { faults: { peek: { kind: "empty" } } });
+  await reins.api("POST", "/tools/peek/rename", { to: "glance" });
+  const forked = await fork(origin, { keep: 0, draft: true });
+  expect([forked.steps[0].calls[0].supplied, backend.requests]).toEqual(["rehearsal", []]);
+});
+
+test("a person who is the model is asked before any change", async () => {
+  const { run, backend } = await scenario({ tools: { pay: { method: "POST", confirm: false } } });
+  const { id } = await run("Go.", { byHand: true });
+  const asked = await reins.api("POST", `/runs/${id}/replies`, {
+    step: 0,
+    command: { name: "pay", body: {} },
+    wait: true,
+  });
+  expect([asked.pending[0].reason, backend.requests]).toEqual(["confirm", []]);
+});

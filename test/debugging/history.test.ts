@@ -160,3 +160,40 @@ test.each([
   await run("bad");
   expect(await codes()).not.toContain(code);
 });
+
+test("days begin at midnight in the viewer's zone, also where the range does not and the clocks change", async () => {
+  const range = { from: "2027-03-26T15:00:00Z", to: "2027-03-29T12:00:00Z", timeZone: "Europe/Berlin" };
+  const { periods } = await reins.api("GET", `/stats?${query({ ...range, periodMinutes: 1440 })}`);
+  expect(periods.slice(1).map(({ from }) => from.slice(5, 16))).toEqual(["03-26T23:00", "03-27T23:00", "03-28T22:00"]);
+});
+
+test('"a tool failed" finds the runs that this ended, goes by the tool, and leaves out denials and rehearsals', async () => {
+  const { name: agent, run } = await desk({
+    tools: { good: {}, bad: {}, pay: { method: "POST" } },
+    script({ json: { messages } }) {
+      const [tool, manner] = messages[1].content.split(/\s/);
+      return manner === "always" || messages.length === 2 ? call(tool) : answer("Noted.");
+    },
+  });
+  expect((await run("bad always")).status).toBe("failed");
+  await run("good rehearsed", { faults: { good: { kind: "status", status: 500 } } });
+  await reins.decide(await run("pay denied"), "deny");
+  expect(await found({ agent, error: "tool_error" })).toEqual(["bad always"]);
+  expect(await found({ agent, error: "tool_error", tool: "good" })).toEqual([]);
+  const { items } = await reins.api("GET", `/stats/tools?${query({ agent })}`);
+  expect(items.filter(({ errorRate }) => errorRate > 0)).toMatchObject([{ name: "bad" }]);
+});
+
+test("tokens that were not reported are unknown, and deleting several runs says how many went", async () => {
+  const { name: agent, run } = await desk({
+    tools: { pay: { method: "POST" } },
+    script: [{ ...answer("Hi."), usage: {} }, call("pay")],
+  });
+  const ids = [(await run("ended")).id, (await run("waiting")).id];
+  expect((await reins.api("GET", `/runs?${query({ agent })}`)).items).toMatchObject([
+    { unmetered: false },
+    { unmetered: true, cost: null },
+  ]);
+  expect(await reins.api("POST", "/run-deletions", { ids })).toEqual({ deleted: 1 });
+  expect(await found({ agent })).toEqual(["waiting"]);
+});

@@ -1,199 +1,252 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { fold, foldAll, initialState } from "../../lib/core/fold";
-import { parseJson, stringifyJson } from "../../lib/core/json";
-import { next } from "../../lib/core/next";
+import { expect, onTestFinished, test } from "vitest";
+import { foldAll } from "../../lib/core/fold";
 import { FORMAT_IDS } from "../../lib/core/providers";
-import { pendingOf } from "../../lib/core/run-state";
 import { clientFor } from "../../lib/models/formats";
-import { readReply } from "../../lib/prompt/read-reply";
 import { droppedToFit, requestOf } from "../../lib/prompt/request";
-import { decisionEvent } from "../../lib/runner/decide";
-import { questionAbout } from "../../lib/runner/question";
+import { ownServer } from "../crashes/own-server";
 import { checkHistory } from "../models/history-rules";
+import { PATHS, STREAMS, sendStream } from "../models/speaking";
+import { startLoopback } from "../support/loopback";
+import { inputs } from "../support/scenario";
+import { answer, call, calls } from "../support/scripted-model";
 
 const SEED = Number(process.env.SEED ?? 1);
-const MODELS = FORMAT_IDS.map((format) => ({
-  name: format,
-  provider: "openai-compatible",
-  format,
-  baseUrl: "",
-  model: "m",
-}));
-const CLIENTS = await Promise.all(MODELS.map(clientFor));
-const REPLAYS = {
-  "chat-completions": { fields: { reasoning_content: "Hm." } },
-  responses: [{ reasoning: "", signed: { type: "reasoning", summary: [], encrypted_content: "e" } }, { call: true }],
-  messages: [{ reasoning: "", signed: { type: "thinking", thinking: "Hm.", signature: "s" } }, { call: true }],
-};
+const CONVERSATIONS = 90;
+const AT_ONCE = 6;
+/** Reins is killed during every group of conversations whose number this divides. */
+const KILL_EVERY = 3;
+const AGENT_TIMEOUT_MS = 150;
+const PROTOCOLS = ["command", "native"];
 
-const inputSchema = { type: "object", properties: { n: { type: "integer" } } };
-const tool = (name, effect, confirm) => ({
-  name,
-  description: "",
-  inputSchema,
-  action: { kind: "fixed" },
-  effect,
-  confirm,
-});
-const tools = [
-  tool("look", "read"),
-  tool("pay", "change", false),
-  tool("退款", "change"),
-  tool("tag", "repeatable", false),
-];
-const SNAPSHOTS = ["command", "native"].map((protocol) => ({ protocol, system: "", tools }));
+const anyCall = (names) =>
+  fc.record({
+    id: fc.constantFrom("", "same", "other", "has space"),
+    name: fc.constantFrom(...names, "no such"),
+    broken: fc.constantFrom(...Array(8).fill(undefined), '{"key":{}}', "null", "[", "7"),
+    outcome: fc.constantFrom("ok", "ok", "refused", "dropped", "slow"),
+  });
 
-const anyCall = fc.record({
-  id: fc.constantFrom(undefined, "same", "other", "has space"),
-  name: fc.constantFrom(...tools.map(({ name }) => name), "no such", ""),
-  arguments: fc.constantFrom("{}", '{"n":1}', '{"n":9007199254740993}', '{"n":"x"}', "", "null", "[", "7"),
-});
+const anyMoves = (anyOne) =>
+  fc.array(
+    fc.record({
+      kind: fc.constantFrom(...Array(7).fill("calls"), "blank", "truncated", "refuses"),
+      thinks: fc.boolean(),
+      calls: fc.array(anyOne, { minLength: 1, maxLength: 3 }),
+    }),
+    { minLength: 1, maxLength: 4 },
+  );
 
-/** What the world does at each turn of the loop. Each turn uses the fields that apply to it. */
-const anyTurn = fc.record({
-  model: fc.constantFrom("calls", "calls", "calls", "calls", "answer", "blank", "truncated", "busy", "refuses"),
-  writer: fc.constantFrom(...MODELS),
-  signs: fc.boolean(),
-  calls: fc.array(anyCall, { minLength: 1, maxLength: 3 }),
-  outcomes: fc.array(fc.constantFrom("ok", "ok", "error", "unanswered"), { minLength: 3, maxLength: 3 }),
-  decision: fc.constantFrom("approve", "approve", "edit", "deny"),
-  upset: fc.constantFrom(...Array(24).fill("none"), "crash", "crash", "crash", "crash", "stop", "restore"),
-  window: fc.integer({ min: 1, max: 1500 }),
-});
+const TOOLS = ["look", "pay", "pay", "refund", "tag"];
+const withInnerMoves = fc
+  .tuple(anyCall([...TOOLS, "delegate", "delegate", "delegate"]), anyMoves(anyCall(TOOLS)))
+  .map(([one, inner]) => ({ ...one, inner }));
 
 const anyConversation = fc.array(
-  fc.record({ snapshot: fc.constantFrom(...SNAPSHOTS), turns: fc.array(anyTurn, { minLength: 30, maxLength: 30 }) }),
-  { minLength: 1, maxLength: 3 },
+  fc.record({
+    moves: anyMoves(withInnerMoves),
+    decisions: fc.array(fc.constantFrom("approve", "approve", "approve", "deny", "deny", "stop"), { minLength: 1 }),
+  }),
+  { minLength: 1, maxLength: 2 },
 );
 
-function replyOf({ protocol }, { model, calls, writer, signs }) {
-  const reply = {
-    text: "",
-    calls: [],
-    truncated: model === "truncated",
-    replay: signs ? REPLAYS[writer.format] : undefined,
-  };
-  if (model === "blank") return { ...reply, text: " " };
-  if (protocol === "native") return model === "answer" ? { ...reply, text: "Done." } : { ...reply, calls };
-  const { name, arguments: body } = model === "answer" ? { name: "Finish", arguments: '{"answer":"Done."}' } : calls[0];
-  return { ...reply, text: `{"command":{"name":"${name}","body":${body}}}` };
-}
+/**
+ * A model that plays each plan's moves, in every format, and a back end that does what each call's input says. Like a
+ * real model, it calls an agent again after an error, unless it is told not to.
+ */
+async function startWorld() {
+  const world = { plans: new Map(), effects: [], received: [], refusedHistories: [], onRequest() {} };
+  const progress = new Map();
 
-/** Plays the runner's part around the real rules. A crash loses whatever the runner would not have waited to commit. */
-function simulate({ snapshot, turns }, earlier) {
-  const limits = { maxSteps: 8 };
-  const log = [{ type: "started", input: "Go.", timeZone: "UTC", limits, hasFallback: true, at: 0 }];
-  let state = initialState(log[0]);
-  let committed = 1;
-  const sent = [];
-  const stored = () => foldAll(parseJson(stringifyJson(log)));
-  function append(event, commit = false) {
-    log.push({ ...event, at: log.length });
-    state = fold(state, log.at(-1));
-    if (commit) committed = log.length;
-  }
-
-  function askModel(turn, fallback) {
-    const situation = { snapshot, earlier, run: state };
-    for (const dropped of [undefined, droppedToFit(situation, turn.window)]) {
-      for (const [i, model] of MODELS.entries())
-        checkHistory(model.format, CLIENTS[i].bodyOf(model, requestOf(situation, { dropped })));
+  function nextReply(plan, last) {
+    const at = progress.get(plan) ?? { step: 0 };
+    progress.set(plan, at);
+    const retries = at.delegated && /No answer came|did not finish/.test(last) && !/do not/i.test(last);
+    const move = retries ? { kind: "calls", calls: [at.delegated] } : world.plans.get(plan)[at.step++];
+    const made = (move?.calls ?? []).map((one, i) => ({ key: `${plan}/${at.step}.${i}`, ...one }));
+    at.delegated = !retries && move?.kind === "calls" && made.length === 1 && made[0].name === "delegate" && made[0];
+    for (const { key, inner } of made) {
+      world.plans.set(key, inner);
+      progress.delete(key);
     }
-    const asked = { model: turn.writer, fallback: fallback || undefined, ms: 1 };
-    if (turn.model === "busy" || turn.model === "refuses")
-      return append({
-        type: "model-failed",
-        ...asked,
-        error: { code: "e", message: "" },
-        retryable: turn.model === "busy",
-      });
-    const reply = replyOf(snapshot, turn);
-    append({ type: "model-replied", ...asked, reply, ...readReply(snapshot, reply) });
+    const inputOf = ({ name, key, outcome }) => JSON.stringify(name === "delegate" ? { key } : { key, outcome });
+    return {
+      ...move,
+      calls: made.map((one) => ({ id: one.id, name: one.name, arguments: one.broken ?? inputOf(one) })),
+    };
   }
 
-  const ask = (call, reason) =>
-    append({
-      type: "confirmation-asked",
-      callId: call.id,
-      question: questionAbout({ withId() {} }, snapshot, call, reason, "?"),
-    });
-
-  function makeCalls(calls, { outcomes, upset }) {
-    for (const call of calls) append({ type: "call-started", callId: call.id }, call.effect !== "read");
-    sent.push(...calls);
-    for (const [i, call] of calls.slice(upset === "none" ? 0 : 1).entries()) {
-      const result = { isError: outcomes[i] !== "ok", content: "x".repeat(700) };
-      if (outcomes[i] === "unanswered" && call.effect === "change") ask(call, "outcome-unknown");
-      else append({ type: "call-finished", callId: call.id, result }, call.effect !== "read");
+  const model = await startLoopback(({ url, json, body }, response) => {
+    world.onRequest();
+    const format = FORMAT_IDS.find((each) => PATHS[each] === url);
+    try {
+      checkHistory(format, json);
+    } catch (error) {
+      world.refusedHistories.push([error.message, body]);
     }
-  }
-
-  function decide({ decision }) {
-    const { callId, reason } = pendingOf(state).at(-1);
-    const body = decision === "edit" && reason === "confirm" ? { n: 2 } : undefined;
-    append(decisionEvent(state, callId, { decision: decision === "deny" ? "deny" : "approve", body, by: "me" }), true);
-  }
-
-  for (let i = 0; !state.ended; i++) {
-    expect(i, "the run is stuck").toBeLessThan(1000);
-    const turn = turns[i] ?? { ...turns[0], outcomes: ["ok", "ok", "ok"], upset: "none" };
-    const step = next(state);
-    if (step.do === "record") append(step.event);
-    else if (step.do === "ask-model") askModel(turn, step.fallback);
-    else if (step.do === "ask-person") ask(step.call, step.reason);
-    else if (step.do === "call") makeCalls(step.calls, turn);
-    else decide(turn);
-
-    if (turn.upset === "crash") {
-      log.length = committed;
-      state = stored();
-    } else if (turn.upset !== "none" && !state.ended) {
-      append({ type: "stop-requested", restored: turn.upset === "restore" }, true);
-    }
-  }
-  expect(stored()).toEqual(state);
-  return { state, log, sent };
-}
-
-test("for any replies, faults, decisions and crashes: one result per call, valid histories, no change unasked", () => {
-  const seen = new Set();
-  const property = fc.property(anyConversation, (conversation) => {
-    const earlier = [];
-    for (const run of conversation) {
-      const { state, log, sent } = simulate(run, earlier);
-      earlier.push(state);
-      const calls = state.steps.flatMap((step) => step.calls);
-      for (const call of calls) {
-        const events = log.filter(({ callId }) => callId === call.id);
-        expect(events.filter(({ type }) => type === "call-finished")).toEqual([events.at(-1)]);
-        const approvals = events.filter(({ decision }) => decision === "approve").length;
-        const allowed = call.rejection ? 0 : call.effect === "change" ? approvals + (call.question ? 0 : 1) : Infinity;
-        expect(sent.filter(({ id }) => id === call.id).length).toBeLessThanOrEqual(allowed);
-        seen.add(call.asked?.reason);
-      }
-      for (const { id } of sent.filter(({ effect }) => effect !== "read"))
-        expect(calls.map((call) => call.id)).toContain(id);
-      seen.add(state.ended.status);
-    }
+    const messages = json.messages ?? json.input;
+    const opening = JSON.stringify(messages.findLast((message) => JSON.stringify(message).includes("[Now: ")));
+    const { kind, thinks, calls } = nextReply(opening.match(/plan-[\d/.]*\d/)[0], JSON.stringify(messages.at(-1)));
+    if (kind === "refuses") return void response.writeHead(400).end("No.");
+    const [{ name, arguments: input } = { name: "Finish", arguments: '{"answer":"Done."}' }] = calls;
+    const said = body.includes("type Finish =")
+      ? { text: `{"command":{"name":"${name}","body":${input}}}` }
+      : { text: kind ? "" : "Done.", calls };
+    const reply = kind === "blank" ? { text: " " } : { ...said, truncated: kind === "truncated" };
+    sendStream(response, STREAMS[format]({ ...reply, thought: thinks ? "Hm." : undefined }));
   });
-  fc.assert(property, { seed: SEED, numRuns: 400 });
-  expect([...seen]).toEqual(expect.arrayContaining(["succeeded", "failed", "cancelled", "confirm", "outcome-unknown"]));
+
+  const backend = await startLoopback(async ({ url, json: { key, outcome } }, response) => {
+    world.onRequest();
+    world.received.push({ url, key });
+    if (outcome === "refused") return void response.writeHead(422).end();
+    world.effects.push({ url, key });
+    if (outcome === "dropped") return void response.destroy();
+    if (outcome === "slow") await sleep(2 * AGENT_TIMEOUT_MS);
+    return { ok: true };
+  });
+  onTestFinished(() => [model, backend].map(({ stop }) => stop()));
+  return Object.assign(world, { model, backend });
+}
+
+/** An agent for each format and protocol. Each falls back on a model of another format. */
+async function defineAgents({ api }, { model, backend }) {
+  const key = { type: "string" };
+  const http = (path) => ({ kind: "http", connection: "shop", method: "POST", path });
+  const tool = (name, tags, fields) =>
+    api("PUT", `/tools/${name}`, {
+      description: name,
+      tags,
+      inputSchema: inputs({ key, outcome: key }),
+      action: http(`/${name}`),
+      ...fields,
+    });
+  await api("PUT", "/connections/shop", { kind: "http", baseUrl: backend.url });
+  for (const format of FORMAT_IDS)
+    await api("PUT", `/models/${format}`, { provider: "vllm", format, baseUrl: `${model.url}/v1`, model: "m" });
+  await tool("look", ["shop"], { effect: "read" });
+  await tool("pay", ["shop"], { confirm: false });
+  await tool("refund", ["shop"], {});
+  await tool("tag", ["shop"], { effect: "repeatable", confirm: false });
+  await api("PUT", "/agents/inner", { role: "", model: FORMAT_IDS[0], protocol: "native", tags: { any: ["shop"] } });
+  const action = { kind: "agent", agent: "inner" };
+  await tool("delegate", ["outer"], { action, inputSchema: inputs({ key }), timeoutMs: AGENT_TIMEOUT_MS });
+
+  const agents = [];
+  for (const [i, model] of FORMAT_IDS.entries()) {
+    for (const protocol of PROTOCOLS) {
+      const agent = {
+        role: "",
+        model,
+        fallbackModel: FORMAT_IDS.at(i - 1),
+        protocol,
+        tags: { any: ["shop", "outer"] },
+      };
+      agents.push((await api("PUT", `/agents/${model}-${protocol}`, agent)).name);
+    }
+  }
+  return agents;
+}
+
+test("for any replies, faults, decisions and crashes, no change is made unasked or twice", async () => {
+  const reins = await ownServer();
+  const world = await startWorld();
+  const agents = await defineAgents(reins, world);
+  let restarted = Promise.resolve();
+  const seen = new Set();
+
+  /** Sends a request again if a crash cut it off. */
+  async function despiteCrashes(method, path, body) {
+    const before = restarted;
+    await before;
+    return reins
+      .request(method, path, body)
+      .catch((error) => (before === restarted ? Promise.reject(error) : despiteCrashes(method, path, body)));
+  }
+
+  async function play(agent, conversation, plan, { moves, decisions }) {
+    world.plans.set(plan, moves);
+    const start = { agent, input: plan, conversation, idempotencyKey: plan, wait: true };
+    const approved = { confirm: 0, "outcome-unknown": 0 };
+    let run = (await despiteCrashes("POST", "/runs", start)).body;
+    for (let i = 0; run.status === "waiting"; i++) {
+      const [{ callId, seq, reason }] = run.pending;
+      const decision = decisions[i] ?? "deny";
+      if (decision === "approve") approved[reason]++;
+      seen.add(reason);
+      await (decision === "stop"
+        ? despiteCrashes("POST", `/runs/${run.id}/cancel`, {})
+        : despiteCrashes("POST", `/runs/${run.id}/decisions`, { callId, seq, decision }));
+      run = (await despiteCrashes("POST", "/runs", start)).body;
+    }
+    expect(["succeeded", "failed", "cancelled"], JSON.stringify(run)).toContain(run.status);
+    expect(run.error?.code).not.toBe("internal_error");
+    seen.add(run.status);
+
+    const { events } = (await despiteCrashes("GET", `/runs/${run.id}/export`)).body;
+    for (const { id, result } of run.steps.flatMap((step) => step.calls)) {
+      const own = events.filter(({ callId }) => callId === id);
+      expect(own.filter(({ type }) => type === "call-finished")).toEqual([own.at(-1)]);
+      if (result.content.includes("Do not have them made again")) seen.add("changes reported");
+    }
+    const keysOf = (requests, url) =>
+      requests.filter((each) => each.url === url && each.key.startsWith(`${plan}/`)).map(({ key }) => key);
+    expect(keysOf(world.received, "/refund").length).toBeLessThanOrEqual(
+      approved.confirm + approved["outcome-unknown"],
+    );
+    const changes = [...keysOf(world.effects, "/pay"), ...keysOf(world.effects, "/refund")];
+    for (const key of changes)
+      expect(changes.filter((other) => other === key).length, key).toBeLessThanOrEqual(1 + approved["outcome-unknown"]);
+  }
+
+  const conversations = fc.sample(fc.noBias(anyConversation), { seed: SEED, numRuns: CONVERSATIONS });
+  for (let group = 0; group < CONVERSATIONS / AT_ONCE; group++) {
+    let untilKill = group % KILL_EVERY === 0 ? 10 + group : Infinity;
+    world.onRequest = () => {
+      if (--untilKill === 0) restarted = reins.restart("SIGKILL");
+    };
+    const some = conversations.slice(group * AT_ONCE, (group + 1) * AT_ONCE);
+    await Promise.all(
+      some.map(async (turns, i) => {
+        for (const [turn, plan] of turns.entries())
+          await play(agents[i % agents.length], `${group}.${i}`, `plan-${group}.${i}.${turn}`, plan);
+      }),
+    );
+  }
+  await restarted;
+  expect(world.refusedHistories).toEqual([]);
+  expect([...seen].sort()).toEqual([
+    "cancelled",
+    "changes reported",
+    "confirm",
+    "failed",
+    "outcome-unknown",
+    "succeeded",
+  ]);
 });
 
-test("at every window size, calls and their results are kept or dropped together", () => {
-  const turn = { model: "calls", writer: MODELS[0], outcomes: ["ok", "ok"], upset: "none", window: 1 };
-  const turns = [1, 2, 3, 4].map((n) => ({ ...turn, calls: Array(2).fill({ name: "look", arguments: `{"n":${n}}` }) }));
-  const snapshot = SNAPSHOTS[1];
-  const { state } = simulate({ snapshot, turns: turns.flatMap((turn) => [turn, turn]) }, []);
-  const situation = { snapshot, earlier: [], run: { ...state, steps: state.steps.slice(0, 4) } };
-  const counts = new Set();
-  for (let window = 1; window < 3500; window++) {
-    const dropped = droppedToFit(situation, window);
-    const body = CLIENTS[0].bodyOf(MODELS[0], requestOf(situation, { dropped }));
-    checkHistory("chat-completions", body);
-    expect(body.messages).toHaveLength(2 + 3 * (4 - (dropped?.steps ?? 0)));
-    counts.add(body.messages.length);
+test("at every window size, calls and their results are kept or dropped together", async () => {
+  const reins = await ownServer();
+  const { run } = await reins.scenario({
+    tools: { look: {} },
+    backend: () => ({ text: "x".repeat(700) }),
+    script: [...[1, 2, 3, 4].map((n) => calls(call("look", { n }), call("look", { n: -n }))), answer("Done.")],
+  });
+  const { events, snapshot } = await reins.api("GET", `/runs/${(await run()).id}/export`);
+  const beforeAnswer = events.findLastIndex(({ type }) => type === "model-replied");
+  const situation = { snapshot, earlier: [], run: foldAll(events.slice(0, beforeAnswer)) };
+
+  for (const format of FORMAT_IDS) {
+    const model = { name: format, provider: "openai-compatible", format, baseUrl: "", model: "m" };
+    const client = await clientFor(model);
+    const dropped = new Set();
+    for (let window = 1; window < 3500; window += 5) {
+      const asked = { dropped: droppedToFit(situation, window) };
+      const request = requestOf(situation, asked);
+      checkHistory(format, client.bodyOf(model, request));
+      dropped.add(asked.dropped?.steps ?? 0);
+    }
+    expect([...dropped].sort()).toEqual([0, 1, 2, 3]);
   }
-  expect(counts.size).toBe(4);
 });

@@ -14,7 +14,7 @@ const FOLDER = join(import.meta.dirname, "format-1");
 const pinned = (name) => brotliDecompressSync(readFileSync(join(FOLDER, `${name}.br`)));
 
 const kind = inject("database");
-const { names, key, chat, waiting, hook, chatLink, sent, answers, yaml } = JSON.parse(pinned(`${kind}.json`));
+const { names, key, chat, orphan, waiting, hook, chatLink, sent, answers, yaml } = JSON.parse(pinned(`${kind}.json`));
 
 const reins = {};
 const dataFolder = scratchFolder();
@@ -72,6 +72,17 @@ test("each step shows the very request that was sent, for every provider", async
     for (const [step, body] of bodies.entries())
       expect((await reins.request("GET", `/runs/${id}/steps/${step}/request`)).text).toBe(body);
   }
+});
+
+test("runs belong to the agent and the tools that made them, whatever has their names now", async () => {
+  const found = async (filter) => (await reins.api("GET", `/runs?${filter}`)).items;
+  expect([await found(`agent=${names.reused}`), (await reins.api("GET", `/runs/${orphan}`)).status]).toEqual([
+    [],
+    "succeeded",
+  ]);
+  expect((await found("agent=Searcher&tool=seek")).map(({ input }) => input)).toContain("call find");
+  const other = { conversation: "1001", context: { customer: "bob" } };
+  await expect(reins.run(names.desk, "Mine?", other)).rejects.toThrow("409");
 });
 
 test("waiting runs, conversations, published versions and webhooks go on", async () => {

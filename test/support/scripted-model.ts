@@ -16,7 +16,7 @@ function deltaOf(reply, body) {
   if (reply.text !== undefined) return { content: reply.text };
   if (body.messages[0].content.includes("type Finish =")) {
     const command = reply.calls?.[0] ?? { name: "Finish", body: { answer: reply.answer } };
-    const thoughts = { reasoning: `Next comes ${command.name}.`, plan: "Go on.", criticism: "None." };
+    const thoughts = { plan: `Next comes ${command.name}.` };
     return { content: JSON.stringify({ thoughts, command }) };
   }
   const tool_calls = reply.calls?.map(({ name, body: input }, index) => ({

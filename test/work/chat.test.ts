@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { createClient } from "../../lib/api/client";
-import { answerSoFar } from "../../lib/chat/answer-so-far";
+import { answerReader } from "../../lib/chat/answer-so-far";
 import { createGate } from "../loop/gate";
 import { inputs } from "../support/scenario";
 import { answer, call, calls } from "../support/scripted-model";
@@ -38,6 +38,8 @@ async function linked({ link = {}, ...setUp }) {
   return { ...stage, path, url, newVisitor, visitor: newVisitor() };
 }
 
+const shownOf = (agent, text) =>
+  answerReader({ promptVersion: 2, tools: [{}], ...agent })({ step: 0, attempt: 0, text });
 const refused = (request, code) => expect(request).rejects.toMatchObject({ code });
 const runOf = ({ id }) => reins.api("GET", `/runs/${id}`);
 
@@ -99,7 +101,23 @@ test.each([
   ['<think>{"thoughts": {}, "command": {"name": "Finish", "body": {"answer": "a draft', ""],
   ['{"thoughts": {}, "command": {"body": {"answer": "an input', ""],
   ['{"thoughts": {}, "command": {"name": "Finish", "body": {"question": "a stray', ""],
-])("of the reply %s, a visitor is shown %j", (reply, shown) => expect(answerSoFar(reply)).toBe(shown));
+])("of the reply %s, a visitor is shown %j", (reply, shown) =>
+  expect(shownOf({ protocol: "command" }, reply)).toBe(shown),
+);
+
+test.each([
+  ["I will look. <tool_ca", "I will look. "],
+  ['Looking. <tool_call>{"name":"SECRET"', "Looking. "],
+  ['{"name":"SECRET","arguments":{', ""],
+  ["<think>SECRET", ""],
+  ["1 < 2, so yes", "1 < 2, so yes"],
+])("of the native reply %s, a visitor is shown %j", (reply, shown) =>
+  expect(shownOf({ protocol: "native" }, reply)).toBe(shown),
+);
+
+test("a version with the first prompt, which asked for reasons beside calls, answers whole", () => {
+  expect(answerReader({ protocol: "native", promptVersion: 1, tools: [{}] })).toBeUndefined();
+});
 
 test("text beside a native call and the cause of a failure are kept from a visitor", async () => {
   const followed = createGate();
@@ -286,4 +304,26 @@ test("neither messages sent together nor approvals saved up get more runs going 
   gate.open(done);
   for (const turn of started) await rest(await visitor.follow(turn));
   expect((await visitor.decide(waiting, waiting.questions[0])).answer).toBe("Done.");
+});
+
+test("a message that is sent again after a lost response asks for one refund", async () => {
+  const { name, visitor } = await linked({ tools: { refund }, script: () => call("refund", { amount: 5 }) });
+  const send = () => visitor.send("Refund.", { idempotencyKey: "first" });
+  expect((await send()).id).toBe((await send()).id);
+  expect((await reins.api("GET", `/runs?agent=${name}`)).items).toHaveLength(1);
+});
+
+test("a visitor's form has no words for the model, and a failure afterwards tells what went through", async () => {
+  const inputSchema = inputs({ order_no: { type: "string", description: "SECRET hint", examples: ["SECRET"] } });
+  const { visitor } = await linked({
+    tools: { refund_order: { method: "POST", inputSchema, confirmedBy: "visitor" } },
+    script: [call("refund_order", { order_no: "A" })],
+  });
+  const turn = await visitor.send();
+  expect(turn.questions).toMatchObject([{ text: "Refund order?" }]);
+  expect(turn.questions[0].inputSchema.properties).toEqual({ order_no: { type: "string", title: "Order no" } });
+  expect(await visitor.decide(turn, turn.questions[0])).toMatchObject({
+    status: "failed",
+    changes: [{ what: "refund order", certain: true }],
+  });
 });

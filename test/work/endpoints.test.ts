@@ -151,9 +151,9 @@ describe("OpenAI clients", () => {
   test.each([
     ["a command", { protocol: "command" }, `${FINISHING}One \\ud83d`, '\\ude00 two"}}}'],
     ["plain text", {}, "One ", "😀 two"],
-  ])("get the answer in %s while it is being written", async (_, agent, first, second) => {
+  ])("get the answer in %s while it is being written, from an agent with tools", async (_, agent, first, second) => {
     const seen = createGate();
-    const shop = await published({ agent, script: [inTwoParts(first, seen.opened, second)] });
+    const shop = await published({ agent, tools: PAY, script: [inTwoParts(first, seen.opened, second)] });
     const pieces = [];
     const stream = shop.stream([user("Count.")]).on("content.delta", ({ delta }) => {
       pieces.push(delta);
@@ -167,11 +167,11 @@ describe("OpenAI clients", () => {
     const begun = createGate();
     const thinking = await published({
       tools: { look: {} },
-      script: [() => begun.opened.then(() => ({ ...call("look"), answer: "Private." })), answer("Found.")],
+      script: [() => begun.opened.then(() => ({ ...call("look"), answer: "I will look." })), answer("Found.")],
     });
     const stream = thinking.stream([user("Find.")], { stream_options: { include_usage: true } });
     expect(await stream.on("chunk", begun.open).finalChatCompletion()).toMatchObject({
-      choices: [{ message: { content: "Found." }, finish_reason: "stop" }],
+      choices: [{ message: { content: "I will look.\n\nFound." }, finish_reason: "stop" }],
       usage: { total_tokens: 220 },
     });
 
@@ -235,14 +235,14 @@ describe("OpenAI clients", () => {
     expect((await reins.api("GET", `/runs/${standing.run}/steps/0/request`)).messages.slice(1)).toEqual(sent());
   });
 
-  test("are told that a run waits, and later messages fetch its outcome without starting anything", async () => {
+  test("are told that a run waits, and a repeated request fetches its outcome without starting anything", async () => {
     const shop = await published({
       agent: { protocol: "command" },
       tools: PAY,
       backend: () => ({ receipt: "R-9" }),
       script: [call("pay", { to: "tool-input" }), answer("Paid."), answer("You are welcome.")],
     });
-    const messages = [user("Pay."), assistant(await shop.stream([user("Pay.")]).finalContent()), user("Well?")];
+    const messages = [user("Pay."), assistant(await shop.stream([user("Pay.")]).finalContent()), user("Pay.")];
     const [{ id }] = await shop.runs();
     expect(messages[1].content).toMatch(new RegExp(`waiting for a person.*run ${id}\\.$`));
     expect(await shop.complete(messages.slice(1))).toMatchObject({
@@ -260,9 +260,18 @@ describe("OpenAI clients", () => {
     expect(shop.backend.requests).toHaveLength(1);
   });
 
+  test("are told that another message is not passed on during the wait, and after it get both replies", async () => {
+    const shop = await published({ tools: PAY, script: [call("pay"), answer("Paid."), answer("It is sunny.")] });
+    const messages = [user("Pay."), assistant(await shop.say([user("Pay.")])), user("And the weather?")];
+    expect(await shop.say(messages)).toMatch(/^Your message was not passed on.*waiting for a person/s);
+    await approve((await shop.runs())[0].id);
+    expect(await shop.say(messages)).toBe("Paid.\n\nIt is sunny.");
+    expect(shop.lastPrompt()).toMatch(/Paid\..*And the weather/);
+  });
+
   test("can go on after the run that they waited for was stopped", async () => {
     const shop = await published({ tools: PAY, script: [call("pay"), answer("Hello.")] });
-    const messages = [user("Pay."), assistant(await shop.say([user("Pay.")])), user("Well?")];
+    const messages = [user("Pay."), assistant(await shop.say([user("Pay.")])), user("Pay.")];
     await reins.api("POST", `/runs/${(await shop.runs())[0].id}/cancel`, {});
     const outcome = await shop.say(messages);
     expect(outcome).toContain("stopped");

@@ -26,13 +26,13 @@ test("steps go to stderr and the answer to stdout, with nothing that a terminal 
     script: [call("find", { q: "\u009bx" }), answer(said), answer(said)],
   });
   await reins.publish(name);
-  expect(await command(reins, ["run", name, "--conversation", "c-1", "Find", "it."])).toEqual({
+  const env = { REINS_URL: reins.url, REINS_API_KEY: await reins.keyOf("operator"), REINS_DATA: "elsewhere" };
+  expect(await command(reins, ["run", name, "--conversation", "c-1", "Find", "it."], { env })).toEqual({
     code: 0,
     stdout: "Found\\u001b[2J\\u009b it.\nBye.\n",
     stderr: expect.stringMatching(/^→ Calling find with q: "\\u009bx"\n✓ find answered in \d+ ms\n$/),
   });
 
-  const env = { REINS_URL: reins.url, REINS_API_KEY: await reins.keyOf("operator"), REINS_DATA: "elsewhere" };
   const { stdout } = await command(reins, ["run", name, "--version", "1", "--json", "--conversation", "c-1"], {
     input: "Again.\n",
     env,

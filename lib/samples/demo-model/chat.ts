@@ -53,7 +53,7 @@ function moveFor(catalog: Catalog, { messages, tools = [] }: ChatRequest): Move 
 function asCommand({ why, ...move }: Move): string {
   const ending = "answer" in move ? BUILT_IN.finish : BUILT_IN.askUser;
   return stringifyJson({
-    thoughts: { text: why },
+    thoughts: { plan: why },
     command: "call" in move ? move.call : { name: ending, body: move },
   });
 }
