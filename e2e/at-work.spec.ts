@@ -48,7 +48,7 @@ test("the published booking sample books through the chat page, the OpenAI clien
   }
   expect(await say("Book an hour with Omar tomorrow")).toContain("waiting for a person");
   await approve("with Omar");
-  expect(await say("And?")).toMatch(BOOKED);
+  expect(await say("Book an hour with Omar tomorrow")).toMatch(BOOKED);
 
   const mcp = new Client({ name: "test", version: "1" });
   const requestInit = { headers: { authorization: `Bearer ${key}` } };

@@ -75,7 +75,7 @@ test("renaming breaks nothing, duplicating copies, and deleting names what depen
   await page.goto("/connections");
   await act(page, "Sample API", "Rename", "办公室 API");
   await act(page, "办公室 API", "Delete");
-  await expect(page.getByRole("dialog")).toContainText("the tool SearchUsers");
+  await expect(page.getByRole("dialog")).toContainText('the tool "SearchUsers"');
   await expect(button(page, "Delete")).toBeDisabled();
 
   await page.goto("/agents/SupportAgent");
@@ -88,7 +88,7 @@ test("renaming breaks nothing, duplicating copies, and deleting names what depen
 
   await page.goto("/tools/refund_order");
   await act(page, "refund_order", "Delete");
-  await expect(page.getByRole("dialog")).toContainText("the agent SupportAgent");
+  await expect(page.getByRole("dialog")).toContainText("the draft of SupportAgent");
   await button(page, "Delete").click();
   await expect(page.getByRole("table").getByRole("link")).toHaveCount(7);
 });

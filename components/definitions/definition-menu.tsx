@@ -74,7 +74,9 @@ function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose():
       action={remove}
       onClose={onClose}
     >
-      <Notice tone="waiting">{error?.message ?? data?.consequences.join("\n")}</Notice>
+      <Notice tone="waiting">
+        {error?.message ?? data?.consequences.map((sentence) => `• ${sentence}`).join("\n")}
+      </Notice>
     </DeleteDialog>
   );
 }

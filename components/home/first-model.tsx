@@ -27,7 +27,7 @@ export function FirstModel() {
   const [only, another] = real;
   return (
     <section
-      aria-label="Use a real model"
+      aria-label="Real answers"
       className="flex shrink-0 flex-wrap items-center gap-x-6 gap-y-2 border-b bg-sunken px-4 py-3"
     >
       <div className="min-w-60 flex-1">

@@ -58,6 +58,11 @@ const RULES: Rule[] = [
     explanation: "The provider takes fewer tools. Narrow the agent's tags, or lower its threshold for tool search.",
   },
   {
+    code: "model_error",
+    words: /does not support tools|--enable-auto-tool-choice|requires --jinja/,
+    explanation: "This model or its server makes no native calls. Give the agent the command protocol.",
+  },
+  {
     code: "model_wrong_format",
     words: /v1\/responses/,
     explanation: "This model may need another wire format. Under Models, try Responses.",

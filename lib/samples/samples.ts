@@ -3,6 +3,7 @@ import { removingBelongings } from "../catalog/belongings";
 import { usersOf } from "../catalog/references";
 import type { Kind } from "../core/definitions/kinds";
 import { sameJson } from "../core/json";
+import { PROVIDERS } from "../core/providers";
 import { questionsOf, savingQuestions } from "../evals/suite";
 import type { Handler } from "../http/serve-router";
 import { belongingsOf } from "../publishing/deletion";
@@ -101,9 +102,12 @@ export class Samples {
     const { catalog } = this.stores;
     let moved: Entry<"agent">[] = [];
     await catalog.edit(() => {
-      catalog.get("model", model);
+      // Many local models make no native calls.
+      const protocol = PROVIDERS[catalog.get("model", model).spec.provider].needsKey
+        ? {}
+        : { protocol: "command" as const };
       moved = this.agentsOnDemo;
-      return { write: moved.map((agent) => ({ ...agent, spec: { ...agent.spec, model } })) };
+      return { write: moved.map((agent) => ({ ...agent, spec: { ...agent.spec, model, ...protocol } })) };
     });
     return moved.map(({ name }) => name);
   }
@@ -134,8 +138,8 @@ export class Samples {
     const { kind, name, spec, revision } = entry;
     const original = this.#definitions().find((sample) => sample.kind === kind && sample.name === name);
     if (!original) return "it was renamed";
-    // Choosing a model and dragging nodes about are part of trying a sample.
-    const ignored = kind === "agent" && { model: undefined, layout: undefined };
+    // Choosing a model and a protocol and dragging nodes about are part of trying a sample.
+    const ignored = kind === "agent" && { model: undefined, protocol: undefined, layout: undefined };
     if (revision > 1 && !sameJson({ ...spec, ...ignored }, { ...original.spec, ...ignored })) return "it was edited";
 
     if (kind === "agent") {

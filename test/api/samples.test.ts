@@ -106,6 +106,7 @@ test("the samples move to a real model in one step, and removing them keeps what
     "SupportAgent",
   ]);
   expect((await api("GET", "/workspace")).samplesOnDemo).toEqual([]);
+  expect(await api("GET", "/agents/SupportAgent")).toMatchObject({ model: "real", protocol: "command" });
 
   await publish("SupportAgent");
   await api("POST", "/tools/get_shipping_quote/rename", { to: "postage" });
