@@ -45,14 +45,14 @@ function withResultsCut(step: Step, length: number): Step {
 
 /** What was said before this run, oldest first, in the parts that are kept or dropped whole. */
 const earlierExchanges = (
-  { snapshot: { protocol }, earlier, run }: Situation,
+  { snapshot, earlier, run }: Situation,
   version: RequestVersion = REQUEST_VERSION,
 ): Message[][] => [
   ...earlier.flatMap((state) => [
-    ...suppliedExchanges(state.started, protocol),
-    (version > 1 && state.ended?.error?.code === "model_refused" ? refusedMessages : runMessages)(state, protocol),
+    ...suppliedExchanges(state.started, snapshot),
+    (version > 1 && state.ended?.error?.code === "model_refused" ? refusedMessages : runMessages)(state, snapshot),
   ]),
-  ...suppliedExchanges(run.started, protocol),
+  ...suppliedExchanges(run.started, snapshot),
 ];
 
 /** With what a step recorded, this is the request that was sent for it. */
@@ -71,7 +71,7 @@ export function requestOf(situation: Situation, asked: Partial<Asked> = {}): Mod
     messages: [
       ...earlierExchanges(situation, asked.requestVersion).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },
-      ...kept.flatMap((step) => stepMessages(step, snapshot.protocol)),
+      ...kept.flatMap((step) => stepMessages(step, snapshot)),
     ],
   };
 }
@@ -98,7 +98,7 @@ export const sizeOf = ({ system, tools, messages }: ModelRequest): number =>
 export function droppedToFit(situation: Situation, window: number): Asked["dropped"] {
   const { snapshot, run } = situation;
   const earlier = earlierExchanges(situation);
-  const droppable = [...earlier, ...run.steps.slice(0, -1).map((step) => stepMessages(step, snapshot.protocol))];
+  const droppable = [...earlier, ...run.steps.slice(0, -1).map((step) => stepMessages(step, snapshot))];
   let excess = sizeOf(requestOf(situation)) - window;
   let count = 0;
   for (const messages of droppable) {

@@ -1,11 +1,17 @@
-import type { Protocol } from "../core/definitions/agent";
 import type { PastCall, Result, Started, Timed } from "../core/events";
 import { isObject, stringifyJson, tryParseJson } from "../core/json";
 import type { Message } from "../core/model-request";
 import type { Call, RunState, Step } from "../core/run-state";
+import type { Snapshot } from "../core/snapshot";
 import { BUILT_IN } from "../core/tool-rules";
 import { clockLine } from "./clock";
 import { wireNameOf } from "./names";
+
+/** How a history is told. */
+type Style = Pick<Snapshot, "protocol" | "promptVersion">;
+
+/** Without this beside each result, a small model repeats its call. It overlooks the same words in the system prompt. */
+const NEXT = `,"next":"If this answers the user, use ${BUILT_IN.finish} to tell them what it says."`;
 
 const user = (text: string): Message => ({ role: "user", text });
 
@@ -14,11 +20,10 @@ const asCommand = (name: string, body: unknown, thoughts = {}) => stringifyJson(
 const resultOf = (call: Call): Result => call.result ?? { isError: true, content: "This call has no result yet." };
 
 /** JSON content is embedded as it is: quoting it again would cost tokens and be harder to read. */
-function commandResponse(name: string, { isError, content }: Result): Message {
+function commandResponse(name: string, { isError, content }: Result, { promptVersion }: Style): Message {
   const response = /^\s*[[{]/.test(content) && tryParseJson(content) ? content : JSON.stringify(content);
-  return user(
-    `{"commandName":${JSON.stringify(name)},"commandResponse":${response}${isError ? ',"isError":true' : ""}}`,
-  );
+  const rest = `${isError ? ',"isError":true' : ""}${promptVersion === 1 ? "" : NEXT}`;
+  return user(`{"commandName":${JSON.stringify(name)},"commandResponse":${response}${rest}}`);
 }
 
 const originOf = ({ reply, model }: Step) => ({
@@ -31,9 +36,9 @@ const originOf = ({ reply, model }: Step) => ({
 const wasNative = ({ reply, calls, answer }: Step) =>
   answer === undefined ? reply.calls.length > 0 && calls.length > 0 : answer === reply.text;
 
-function commandMessages(step: Step): Message[] {
+function commandMessages(step: Step, style: Style): Message[] {
   const { reply, calls, answer, thoughts } = step;
-  const results = calls.map((call) => commandResponse(call.command.name, resultOf(call)));
+  const results = calls.map((call) => commandResponse(call.command.name, resultOf(call), style));
   // A reply that had to be converted is retold as it should have been, since models copy their earlier replies.
   if (!wasNative(step) && !step.conversion)
     return [{ role: "assistant", text: reply.text, calls: [], origin: originOf(step) }, ...results];
@@ -65,27 +70,28 @@ function nativeMessages(step: Step): Message[] {
   ];
 }
 
-function repairMessages(step: Step, protocol: Protocol): Message[] {
+function repairMessages(step: Step, style: Style): Message[] {
   const { reply, problem } = step;
   // Reasoning that was cut off has no valid signature.
   const origin = reply.truncated ? undefined : originOf(step);
-  const advice = protocol === "command" ? ' Reply again with one JSON object that has "thoughts" and "command".' : "";
+  const advice =
+    style.protocol === "command" ? ' Reply again with one JSON object that has "thoughts" and "command".' : "";
   return [
     { role: "assistant", text: reply.text.trim() || "(empty reply)", calls: [], origin },
     user(stringifyJson({ isError: true, error: `${problem}${advice}` })),
   ];
 }
 
-const cache = { command: new WeakMap<Step, Message[]>(), native: new WeakMap<Step, Message[]>() };
+const cache = new WeakMap<Step, Style & { messages: Message[] }>();
 
 /** One step as messages: the reply, and every result that answers it. They are kept or dropped together. */
-export function stepMessages(step: Step, protocol: Protocol): Message[] {
-  let messages = cache[protocol].get(step);
-  if (!messages) {
-    if (step.problem !== undefined) messages = repairMessages(step, protocol);
-    else messages = protocol === "command" ? commandMessages(step) : nativeMessages(step);
-    cache[protocol].set(step, messages);
-  }
+export function stepMessages(step: Step, style: Style): Message[] {
+  const { protocol, promptVersion } = style;
+  const cached = cache.get(step);
+  if (cached?.protocol === protocol && cached.promptVersion === promptVersion) return cached.messages;
+  const tell = step.problem !== undefined ? repairMessages : protocol === "command" ? commandMessages : nativeMessages;
+  const messages = tell(step, style);
+  cache.set(step, { protocol, promptVersion, messages });
   return messages;
 }
 
@@ -105,16 +111,16 @@ export function openingText(started: Opening): string {
 }
 
 /** An answer that no step holds, as the model would have written it. */
-const answered = (answer: string, protocol: Protocol): Message => ({
+const answered = (answer: string, style: Style): Message => ({
   role: "assistant",
-  text: protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer,
+  text: style.protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer,
   calls: [],
 });
 
 /** A call that no step holds, with its result. */
-function called({ tool, with: body, result }: PastCall, id: string, protocol: Protocol): Message[] {
-  if (protocol === "command")
-    return [{ role: "assistant", text: asCommand(tool, body), calls: [] }, commandResponse(tool, result)];
+function called({ tool, with: body, result }: PastCall, id: string, style: Style): Message[] {
+  if (style.protocol === "command")
+    return [{ role: "assistant", text: asCommand(tool, body), calls: [] }, commandResponse(tool, result, style)];
   const name = wireNameOf(tool);
   return [
     { role: "assistant", text: "", calls: [{ id, name, arguments: stringifyJson(body) }] },
@@ -123,13 +129,13 @@ function called({ tool, with: body, result }: PastCall, id: string, protocol: Pr
 }
 
 /** The history that a caller supplied, as exchanges that each begin with the user, as some providers demand. */
-export function suppliedExchanges({ history = [] }: Opening, protocol: Protocol): Message[][] {
+export function suppliedExchanges({ history = [] }: Opening, style: Style): Message[][] {
   const exchanges = history[0]?.role === "assistant" ? [[user("[The conversation begins.]")]] : [];
   for (const [turn, { role, calls = [], text }] of history.entries()) {
     // The ids have the shape of Reins's own, and stay the same from step to step.
-    const made = calls.flatMap((call, i) => called(call, `${turn}c${i}`.padStart(9, "0"), protocol));
+    const made = calls.flatMap((call, i) => called(call, `${turn}c${i}`.padStart(9, "0"), style));
     if (role === "user") exchanges.push([user(text)]);
-    else exchanges.at(-1)?.push(...made, answered(text, protocol));
+    else exchanges.at(-1)?.push(...made, answered(text, style));
   }
   return exchanges;
 }
@@ -139,15 +145,15 @@ export const apologyFor = ({ ended }: RunState): string =>
   ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
 
 /** An earlier run of the conversation. */
-export function runMessages(run: RunState, protocol: Protocol): Message[] {
-  const messages = [user(openingText(run.started)), ...run.steps.flatMap((step) => stepMessages(step, protocol))];
-  return messages.at(-1)?.role === "assistant" ? messages : [...messages, answered(apologyFor(run), protocol)];
+export function runMessages(run: RunState, style: Style): Message[] {
+  const messages = [user(openingText(run.started)), ...run.steps.flatMap((step) => stepMessages(step, style))];
+  return messages.at(-1)?.role === "assistant" ? messages : [...messages, answered(apologyFor(run), style)];
 }
 
 /** A provider goes on refusing for as long as what it refused is in the history, so only the run's changes are told. */
-export function refusedMessages({ steps }: RunState, protocol: Protocol): Message[] {
+export function refusedMessages({ steps }: RunState, style: Style): Message[] {
   const changes = steps.flatMap(({ calls }) => calls).filter(({ effect, ms }) => effect !== "read" && ms !== undefined);
   const names = [...new Set(changes.map(({ command }) => command.name))];
   const told = names.length > 0 ? ` Before that I had called ${names.join(", ")}, which may have taken effect.` : "";
-  return [user("[A message was removed here.]"), answered(`I declined to go on with that.${told}`, protocol)];
+  return [user("[A message was removed here.]"), answered(`I declined to go on with that.${told}`, style)];
 }

@@ -72,6 +72,15 @@ test("a call that cannot be read is never the answer, though an example of one i
 describe("a command agent", () => {
   const protocol = "command";
 
+  test("is reminded beside each result that it can now answer", async () => {
+    const { model } = await runWith([call("find"), done], { protocol });
+    expect(JSON.parse(model.lastMessage().content)).toEqual({
+      commandName: "find",
+      commandResponse: { ok: true },
+      next: expect.stringContaining("Finish"),
+    });
+  });
+
   test("may break a line inside its answer", async () => {
     const { run } = await runWith([raw('{"command":{"name":"Finish","body":{"answer":"One\nTwo"}}}')], { protocol });
     expect([run.output, run.steps.length]).toEqual(["One\nTwo", 1]);
