@@ -10,22 +10,21 @@ import { SEARCH_TOOL } from "./tool-search";
 
 const MAX_OVERVIEW_TAGS = 60;
 
-const WHEN_TO_CALL = "Use the tool that does what the user asks, or a step of it.";
-
 const example = (plan: string, name: string, body: JsonObject) =>
   stringifyJson({ thoughts: { plan }, command: { name, body } });
 
 // Small models copy a placeholder or an example's tool name, so each example is a real reply with a built-in command.
 // Asked for an explanation in place of a plan, they make up the answer in it. Nothing asks for reasoning, which Claude
 // may refuse to write out.
-const ONE_COMMAND = `Reply with one JSON object that holds a short plan and one command. ${WHEN_TO_CALL}`;
+const ONE_COMMAND =
+  "Reply with one JSON object that holds a short plan and one command. Use the tool that does what the user asks, or a step of it.";
 const COMMAND_FORMAT = `${ONE_COMMAND} If no tool does, use ${BUILT_IN.finish}:
 ${example(`Use ${BUILT_IN.finish}, since no tool gives recipes.`, BUILT_IN.finish, { answer: "I cannot look that up." })}`;
 const TYPED_COMMAND_FORMAT = `${ONE_COMMAND} End with ${BUILT_IN.finish}. If something is missing, ask:
 ${example(`Use ${BUILT_IN.askUser}, since no order is named.`, BUILT_IN.askUser, { question: "Which order?" })}`;
 
 // Chats show this text as it is written, so none of it may be a note to self.
-const NATIVE_FORMAT = `${WHEN_TO_CALL} If no tool does, answer without one. All text that you write is shown to the user.`;
+const NATIVE_FORMAT = "All text that you write is shown to the user.";
 
 const endingsOf = ({ outputSchema }: Agent) => [
   `// Gives the user your final answer, or says that no tool fits.

@@ -11,7 +11,10 @@ import { wireNameOf } from "./names";
 type Style = Pick<Snapshot, "protocol" | "promptVersion">;
 
 /** Without this beside each result, a small model repeats its call. It overlooks the same words in the system prompt. */
-const NEXT = `,"next":"If this answers the user, use ${BUILT_IN.finish} to tell them what it says."`;
+const NEXT = {
+  afterSuccess: `This call is done. Use ${BUILT_IN.finish} to tell the user what it says, or another command if you need more.`,
+  afterError: `If this answers the user, use ${BUILT_IN.finish} to tell them what it says.`,
+};
 
 const user = (text: string): Message => ({ role: "user", text });
 
@@ -22,7 +25,8 @@ const resultOf = (call: Call): Result => call.result ?? { isError: true, content
 /** JSON content is embedded as it is: quoting it again would cost tokens and be harder to read. */
 function commandResponse(name: string, { isError, content }: Result, { promptVersion }: Style): Message {
   const response = /^\s*[[{]/.test(content) && tryParseJson(content) ? content : JSON.stringify(content);
-  const rest = `${isError ? ',"isError":true' : ""}${promptVersion === 1 ? "" : NEXT}`;
+  const next = promptVersion === 1 ? "" : `,"next":"${isError ? NEXT.afterError : NEXT.afterSuccess}"`;
+  const rest = `${isError ? ',"isError":true' : ""}${next}`;
   return user(`{"commandName":${JSON.stringify(name)},"commandResponse":${response}${rest}}`);
 }
 
