@@ -32,5 +32,5 @@ await bundle({ "print-routes": "lib/api/print-routes.ts" });
 writeFileSync(join(ROOT, "lib/generated/routes.json"), execFileSync(process.execPath, [join(dist, "print-routes.js")]));
 
 rmSync(dist, { recursive: true });
-await bundle({ reins: "lib/cli/reins.ts", thread: "lib/threads/thread.ts" });
+await bundle({ reins: "lib/cli/reins.ts", thread: "lib/platform/threads/thread.ts" });
 chmodSync(join(dist, "reins.js"), 0o755);

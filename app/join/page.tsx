@@ -1,4 +1,4 @@
-import { Join } from "@/components/people/join";
+import { Join } from "@/components/access/people/join";
 
 export const metadata = { title: "Join" };
 

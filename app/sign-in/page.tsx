@@ -1,4 +1,4 @@
-import { SignIn } from "@/components/shell/sign-in";
+import { SignIn } from "@/components/access/sign-in/sign-in";
 
 export const metadata = { title: "Sign in" };
 

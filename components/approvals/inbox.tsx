@@ -6,22 +6,22 @@ import { Inbox as InboxIcon } from "lucide-react";
 import Link from "next/link";
 import { useEffect } from "react";
 import type { Outputs } from "@/lib/api/client";
-import { pathToQuestion, titleOf } from "@/lib/core/question";
+import { pathToApproval, titleOf } from "@/lib/core/run/approvals";
 import { queries } from "../data/api";
 import { useUrlState } from "../data/use-url-state";
-import { originOf } from "../runs/run-origin";
+import { originOf } from "../runs/list/run-origin";
 import { Button, buttonClass } from "../ui/button";
 import { PageHeader, useIsNarrow } from "../ui/layout";
-import { Empty, Loaded, Notice } from "../ui/states";
+import { Callout, Empty, Loaded } from "../ui/states";
 import { Tag } from "../ui/tags";
-import { QuestionPanel } from "./question-panel";
+import { RequestPanel } from "./request-panel";
 import { Expiry, RelativeTime } from "./times";
 
 const REFRESH_MS = 3000;
 
 type AskingRun = Outputs["approvals"]["list"]["items"][number];
 
-const pathOf = ({ id, pending }: AskingRun) => pathToQuestion(id, pending[0]?.seq ?? 0);
+const pathOf = ({ id, pending }: AskingRun) => pathToApproval(id, pending[0]?.seq ?? 0);
 
 function Row({ run, selected }: { run: AskingRun; selected: boolean }) {
   const [first, ...more] = run.pending;
@@ -77,7 +77,9 @@ export function Inbox() {
 
   const list = (
     <div className={clsx("flex min-w-0 flex-col overflow-y-auto", selected ? "w-96 shrink-0 border-e" : "flex-1")}>
-      <Notice className="m-2">{inbox.isRefetchError && `This list may be out of date. ${inbox.error.message}`}</Notice>
+      <Callout className="m-2">
+        {inbox.isRefetchError && `This list may be out of date. ${inbox.error.message}`}
+      </Callout>
       <Loaded query={inbox}>
         {() =>
           runs.length === 0 ? (
@@ -112,7 +114,7 @@ export function Inbox() {
       {listed && <PageHeader title="Approvals" />}
       <div className="flex min-h-0 flex-1">
         {listed && list}
-        {selected && <QuestionPanel key={selected} id={selected} seq={Number(seq)} next={next} alone={narrow} />}
+        {selected && <RequestPanel key={selected} id={selected} seq={Number(seq)} next={next} alone={narrow} />}
       </div>
     </>
   );

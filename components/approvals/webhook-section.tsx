@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, Send } from "lucide-react";
 import { useState } from "react";
-import { count } from "@/lib/core/phrases";
+import { count } from "@/lib/core/text/words";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
@@ -11,7 +11,7 @@ import { Field, Input } from "../ui/field";
 import { moment } from "../ui/format";
 import { Section } from "../ui/layout";
 import { SecretDialog } from "../ui/secret-dialog";
-import { Loaded, Notice } from "../ui/states";
+import { Callout, Loaded } from "../ui/states";
 
 function AddressDialog({ onClose }: { onClose(): void }) {
   const [url, setUrl] = useState("");
@@ -57,8 +57,8 @@ export function WebhookSection() {
                 <code className="me-3 font-mono text-xs">{origin}/…</code>{" "}
                 {last && !last.problem && <span className="text-xs text-good">Delivered {moment(last.at)}</span>}
               </p>
-              <Notice>{last?.problem && `Not delivered on ${moment(last.at)}. ${last.problem}`}</Notice>
-              <Notice tone="waiting">{retrying > 0 && `${count(retrying, "message")} will be sent again.`}</Notice>
+              <Callout>{last?.problem && `Not delivered on ${moment(last.at)}. ${last.problem}`}</Callout>
+              <Callout tone="waiting">{retrying > 0 && `${count(retrying, "message")} will be sent again.`}</Callout>
               <div className="flex flex-wrap gap-2">
                 <Button icon={Send} busy={test.isPending} onClick={() => test.mutate()}>
                   Send a test

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Kind } from "@/lib/core/definitions/kinds";
-import { tagKey } from "@/lib/core/tag-filter";
+import { tagKey } from "@/lib/core/definitions/tag-filter";
 import { api, queries, type ToolSummary } from "./api";
 
 type Page<Item> = { items: Item[]; next?: string };

@@ -1,4 +1,4 @@
-import { sameJson } from "@/lib/core/json";
+import { sameJson } from "@/lib/core/json/json";
 
 /** Joins two edits of the same thing, field by field. Where both changed a field, mine stays and it is a clash. */
 export function merge<Form extends object>(

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { parseJson, sameJson, stringifyJson } from "@/lib/core/json";
-import { messageOf, Refusal } from "@/lib/core/refusal";
+import { messageOf, ReinsError } from "@/lib/core/errors";
+import { parseJson, sameJson, stringifyJson } from "@/lib/core/json/json";
 import { keepDraft, keptDraft } from "./kept-drafts";
 import { merge } from "./merge";
 
@@ -59,7 +59,7 @@ export function useDraft<Form extends object>(source: Source<Form>) {
         update((state) => ({ ...state, base: { form, revision, updatedAt } }));
         return true;
       } catch (error) {
-        if (!(error instanceof Refusal && error.code === "edited_elsewhere")) throw error;
+        if (!(error instanceof ReinsError && error.code === "edited_elsewhere")) throw error;
         const latest = await now.current.source.fetch().catch(() => Promise.reject(error));
         update((state) => rebased(state, latest));
         if (now.current.state.base === base) throw error;

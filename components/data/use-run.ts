@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
-import type { Delta, RunEvent, RunUpdate } from "@/lib/core/events";
-import { fold, foldAll } from "@/lib/core/fold";
-import { parseJson } from "@/lib/core/json";
-import type { RunState } from "@/lib/core/run-state";
+import { parseJson } from "@/lib/core/json/json";
+import type { Delta, RunEvent, RunUpdate } from "@/lib/core/run/events";
+import { fold, foldAll } from "@/lib/core/run/fold";
+import type { RunState } from "@/lib/core/run/run-state";
 import { API_URL, api } from "./api";
 
 export type WatchedRun = {

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { parseJson, stringifyJson } from "@/lib/core/json";
+import { parseJson, stringifyJson } from "@/lib/core/json/json";
 import { recall, remember, type Scope } from "./storage";
 
 /** State that outlasts its component and a reload: for this tab, or for the whole browser. Undefined forgets it. */

@@ -1,14 +1,14 @@
 import { Cloud, Laptop } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
-import { listed } from "@/lib/core/phrases";
-import type { ProviderId } from "@/lib/core/providers";
+import type { ProviderId } from "@/lib/core/definitions/providers";
+import { listed } from "@/lib/core/text/words";
+import { ModelDialog } from "../building/models/model-dialog";
+import { useOpenAiOffer } from "../building/models/use-openai-offer";
 import { api } from "../data/api";
 import { useModels, useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
-import { ModelDialog } from "../models/model-dialog";
-import { useOpenAiOffer } from "../models/use-openai-offer";
 import { Button } from "../ui/button";
 import { Picker } from "../ui/picker";
 

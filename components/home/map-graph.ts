@@ -1,9 +1,9 @@
 import { Bot, Layers } from "lucide-react";
-import { count } from "@/lib/core/phrases";
-import { matches } from "@/lib/core/tag-filter";
-import { edgeOf, type Graph, nodeOf } from "../canvas/graph";
+import { matches } from "@/lib/core/definitions/tag-filter";
+import { count } from "@/lib/core/text/words";
+import { edgeOf, type Graph, nodeOf } from "../building/canvas/graph";
+import { iconOfKind } from "../building/tools/actions/action-kinds";
 import type { StoredAgent, ToolSummary } from "../data/api";
-import { iconOfKind } from "../tools/actions/action-kinds";
 
 /** More tools than this, all used by the same agents, are drawn as one node. */
 const UNFOLDED = 6;

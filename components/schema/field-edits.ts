@@ -1,6 +1,6 @@
 // Edits of a schema as a list of fields. Each changes only the keywords that it is about, and keeps all others.
-import { isObject, type Json, type JsonObject, tryParseJson } from "@/lib/core/json";
-import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
+import { isObject, type Json, type JsonObject, tryParseJson } from "@/lib/core/json/json";
+import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 
 export const FIELD_TYPES = {
   text: { label: "Text", schema: { type: "string" } },

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
-import type { JsonObject } from "@/lib/core/json";
-import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
+import type { JsonObject } from "@/lib/core/json/json";
+import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 import { Button, IconButton } from "../ui/button";
 import { Checkbox, Input, Select, TextArea } from "../ui/field";
 import { LinesInput } from "../ui/lines-input";

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "@/lib/core/json";
+import { isObject, type Json, type JsonObject } from "@/lib/core/json/json";
 
 const FORMATS = {
   "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/,

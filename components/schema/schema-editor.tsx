@@ -1,12 +1,12 @@
 import { ClipboardPaste } from "lucide-react";
 import { useMemo, useState } from "react";
-import { isObject, tryParseJson } from "@/lib/core/json";
+import { isObject, tryParseJson } from "@/lib/core/json/json";
 import { Button } from "../ui/button";
 import { Code } from "../ui/code";
 import { CodeEditor } from "../ui/code-editor";
 import { FormDialog } from "../ui/dialog";
 import { Field, TextArea } from "../ui/field";
-import { Notice } from "../ui/states";
+import { Callout } from "../ui/states";
 import { FieldList, type FieldMove } from "./field-list";
 import { inferSchema } from "./infer-schema";
 import { readSchemaText, schemaToText } from "./schema-text";
@@ -26,7 +26,7 @@ export function SchemaEditor({ label, text, reserved, onChange }: Props & { labe
             onChange={(changed, move) => onChange(schemaToText(changed), move)}
           />
         ) : (
-          <Notice className="self-start">{problem} The fields come back once it is fixed.</Notice>
+          <Callout className="self-start">{problem} The fields come back once it is fixed.</Callout>
         )}
         <CodeEditor
           label={label}
@@ -76,9 +76,9 @@ export function FromExample({ onChange }: Pick<Props, "onChange">) {
               {proposed ? (
                 <Code text={proposed} />
               ) : (
-                <Notice tone="info">
+                <Callout tone="info">
                   {example.trim() ? "That is not yet a JSON object." : "The proposal appears here."}
-                </Notice>
+                </Callout>
               )}
             </div>
           </div>

@@ -1,8 +1,8 @@
 import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { asText, isObject, type Json, type JsonObject } from "@/lib/core/json";
-import { flatten, typeOf } from "@/lib/core/schema-node";
-import { propertiesOf, requiredOf } from "@/lib/core/tool-rules";
+import { asText, isObject, type Json, type JsonObject } from "@/lib/core/json/json";
+import { flatten, typeOf } from "@/lib/core/json/schema-node";
+import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 import { Button, IconButton } from "../ui/button";
 import { Field, Input, TextArea } from "../ui/field";
 import { browserTimeZone } from "../ui/format";

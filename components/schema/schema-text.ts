@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/core/json";
-import { messageOf } from "@/lib/core/refusal";
+import { messageOf } from "@/lib/core/errors";
+import { isObject, type JsonObject, parseJson, stringifyJson } from "@/lib/core/json/json";
 
 export const schemaToText = (schema: JsonObject): string => stringifyJson(schema, 2);
 

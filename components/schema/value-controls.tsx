@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json";
-import { plain } from "@/lib/core/spelling";
+import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json/json";
+import { plain } from "@/lib/core/text/spelling";
 import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/field";
 
 /** An empty control stands for no value. A control changes its value only when it is edited. */

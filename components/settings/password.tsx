@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { toast } from "sonner";
+import { NewPassword } from "../access/sign-in/new-password";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
-import { NewPassword } from "../shell/new-password";
 import { Button } from "../ui/button";
 import { Field, Input } from "../ui/field";
 import { Section } from "../ui/layout";
-import { Notice } from "../ui/states";
+import { Callout } from "../ui/states";
 
 export function Password({ email: stored, asksForPassword }: { email?: string; asksForPassword?: boolean }) {
   const [email, setEmail] = useState(stored ?? "");
@@ -51,7 +51,7 @@ export function Password({ email: stored, asksForPassword }: { email?: string; a
           Set password
         </Button>
       </form>
-      <Notice>{save.error?.message}</Notice>
+      <Callout>{save.error?.message}</Callout>
     </Section>
   );
 }

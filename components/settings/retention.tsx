@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { count } from "@/lib/core/phrases";
+import { count } from "@/lib/core/text/words";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { listed } from "@/lib/core/phrases";
+import { listed } from "@/lib/core/text/words";
 import { api, queries } from "../data/api";
 import { useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";

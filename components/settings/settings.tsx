@@ -1,12 +1,12 @@
 "use client";
 
 import { allows } from "@/lib/core/roles";
+import { ApiKeys } from "../access/keys/api-keys";
 import { WebhookSection } from "../approvals/webhook-section";
+import { TransferSection } from "../building/transfer/transfer-section";
 import { useMe } from "../data/use-role";
-import { TransferSection } from "../transfer/transfer-section";
 import { PageHeader, Section } from "../ui/layout";
 import { Loaded } from "../ui/states";
-import { ApiKeys } from "./api-keys";
 import { Password } from "./password";
 import { Retention } from "./retention";
 import { Samples } from "./samples";

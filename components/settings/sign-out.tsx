@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
+import { signOut } from "../access/sign-in/session";
 import { hasUnsavedEdits } from "../data/person";
-import { signOut } from "../shell/session";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 

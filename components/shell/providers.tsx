@@ -4,10 +4,10 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { ThemeProvider } from "next-themes";
 import { type ReactNode, useState } from "react";
 import { Toaster } from "sonner";
-import { Refusal } from "@/lib/core/refusal";
+import { ReinsError } from "@/lib/core/errors";
 
 function signInAgain(error: Error) {
-  if (error instanceof Refusal && error.code === "unauthorized") {
+  if (error instanceof ReinsError && error.code === "unauthorized") {
     location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
   }
 }

@@ -4,7 +4,7 @@ import { Dialog as Radix } from "radix-ui";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "./button";
 import { stayOpenWhileComposing } from "./composition";
-import { Notice } from "./states";
+import { Callout } from "./states";
 
 type DialogProps = { title: string; text?: ReactNode; wide?: boolean; onClose(): void; children?: ReactNode };
 
@@ -75,7 +75,7 @@ export function FormDialog({
         }}
       >
         {children}
-        <Notice>{action?.error?.message}</Notice>
+        <Callout>{action?.error?.message}</Callout>
         <div className="mt-1 flex flex-wrap justify-end gap-2">
           {aside && <div className="me-auto flex items-center gap-2">{aside}</div>}
           <Button disabled={action?.isChanging} onClick={dialog.onClose}>

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { asText, isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "@/lib/core/json";
-import { count } from "@/lib/core/phrases";
+import { asText, isObject, type Json, type JsonObject, stringifyJson, tryParseJson } from "@/lib/core/json/json";
+import { count } from "@/lib/core/text/words";
 import { Button, CopyButton } from "./button";
 import { Code } from "./code";
 

@@ -41,7 +41,7 @@ const TONES = {
 type NoticeProps = { tone?: keyof typeof TONES; actions?: ReactNode; className?: string; children: ReactNode };
 
 /** Shows nothing without children, so it can be handed an error that may not be there. */
-export function Notice({ tone = "failed", actions, className, children }: NoticeProps) {
+export function Callout({ tone = "failed", actions, className, children }: NoticeProps) {
   if (!children) return null;
   const { icon: Icon, className: toned } = TONES[tone];
   return (

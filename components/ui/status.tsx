@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleDashed, CircleSlash, Hand, LoaderCircle, type LucideIcon } from "lucide-react";
-import type { Status } from "@/lib/core/run-state";
+import type { Status } from "@/lib/core/run/run-state";
 
 export const STATUS_LOOKS: Record<Status, { label: string; icon: LucideIcon; className: string }> = {
   queued: { label: "Queued", icon: CircleDashed, className: "text-muted" },

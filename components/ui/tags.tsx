@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { hasTag, withoutTags, withTags } from "@/lib/core/tag-filter";
+import { hasTag, withoutTags, withTags } from "@/lib/core/definitions/tag-filter";
 import { isComposing } from "./composition";
 import { useFieldProps } from "./field";
 

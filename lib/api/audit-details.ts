@@ -1,8 +1,8 @@
 import type { Tool } from "../core/definitions/tool";
-import { sameJson } from "../core/json";
-import { effectOf } from "../core/tool-rules";
-import type { Trial } from "../runner/try-tool";
-import type { Catalog } from "../store/catalog";
+import { sameJson } from "../core/json/json";
+import { effectOf } from "../core/tools/tool-rules";
+import type { Trial } from "../engine/debugging/try-tool";
+import type { Catalog } from "../store/definitions/catalog";
 
 type Tried = { name: string; draft?: Tool };
 

@@ -1,9 +1,9 @@
 import { createORPCClient } from "@orpc/client";
 import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/server";
 import { createParser } from "eventsource-parser";
+import { type ErrorCode, ReinsError } from "../core/errors";
 import { IN_WORDS_HEADER } from "../core/invalid-input";
-import { parseJson, stringifyJson, tryParseJson } from "../core/json";
-import { Refusal, type RefusalCode } from "../core/refusal";
+import { parseJson, stringifyJson, tryParseJson } from "../core/json/json";
 import routes from "../generated/routes.json";
 import type { Router } from "./router";
 
@@ -13,7 +13,7 @@ export type Outputs = InferRouterOutputs<Router>;
 /** In place of the browser's own words for a request that failed, such as "Failed to fetch". */
 export const noAnswer = () =>
   Promise.reject(
-    new Refusal("unavailable", "Reins did not answer. Check the connection, and that the server is running."),
+    new ReinsError("unavailable", "Reins did not answer. Check the connection, and that the server is running."),
   );
 
 async function* eventsOf(body: NonNullable<Response["body"]>): AsyncGenerator<unknown> {
@@ -33,7 +33,7 @@ async function* eventsOf(body: NonNullable<Response["body"]>): AsyncGenerator<un
   }
 }
 
-/** A typed client of the public REST API. It rejects with the server's Refusal. An event stream is an async iterator. */
+/** A typed client of the public REST API. It rejects with the server's ReinsError. An event stream is an async iterator. */
 export function createClient(
   baseUrl: string,
   key?: string,
@@ -66,8 +66,8 @@ export function createClient(
       if (response.body && response.headers.get("content-type") === "text/event-stream") return eventsOf(response.body);
       const text = await response.text().catch(noAnswer);
       if (response.ok) return parseJson(text);
-      const { error } = (tryParseJson(text) ?? {}) as { error?: { code: RefusalCode; message: string } };
-      throw new Refusal(error?.code ?? "unavailable", error?.message ?? `The server answered ${response.status}.`);
+      const { error } = (tryParseJson(text) ?? {}) as { error?: { code: ErrorCode; message: string } };
+      throw new ReinsError(error?.code ?? "unavailable", error?.message ?? `The server answered ${response.status}.`);
     },
   });
 }

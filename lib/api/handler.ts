@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { allows, type Principal, type Rank } from "../core/roles";
-import { type Handler, serveRouter } from "../http/serve-router";
+import { type Handler, serveRouter } from "../platform/http/serve-router";
 import type { Context, Meta, Services } from "./operation";
 import { router } from "./router";
 

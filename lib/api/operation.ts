@@ -1,13 +1,13 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
 import type { ZodType } from "zod";
-import type { Access } from "../auth/access";
+import type { Access } from "../access/access";
+import type { Samples } from "../building/samples/samples";
 import { LIMITS } from "../core/limits";
 import type { Principal, Rank } from "../core/roles";
-import type { Evaluator } from "../evals/evaluator";
-import type { Stores } from "../runner/live-run";
-import type { Runner } from "../runner/runner";
-import type { Samples } from "../samples/samples";
+import type { Runner } from "../engine/runner/runner";
+import type { Evaluator } from "../quality/evaluations/evaluator";
 import { recordAction } from "../store/audit";
+import type { Stores } from "../store/stores";
 import { detailsOf } from "./audit-details";
 import { withinReach } from "./reach";
 

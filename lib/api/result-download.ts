@@ -1,6 +1,6 @@
-import { Refusal } from "../core/refusal";
-import { Download } from "../http/download";
-import { resultIdOf } from "../prompt/read-result";
+import { ReinsError } from "../core/errors";
+import { resultIdOf } from "../engine/prompt/tools/read-result";
+import { Download } from "../platform/http/download";
 import type { Database } from "../store/database";
 import { openFile } from "../store/files";
 
@@ -13,7 +13,7 @@ async function beginsAsJson(db: Database, id: string): Promise<boolean> {
 /** Knowing a file's id is not enough: it is served only through a run that holds it. */
 export async function resultDownload(db: Database, runId: string, fileId: string): Promise<Download> {
   if (!(await db.runFile.count({ where: { runId, fileId } })))
-    throw new Refusal("not_found", `No run with the id "${runId}" has that file.`);
+    throw new ReinsError("not_found", `No run with the id "${runId}" has that file.`);
   const { parts } = await openFile(db, fileId);
   const isJson = await beginsAsJson(db, fileId);
   const name = `result-${resultIdOf(fileId)}.${isJson ? "json" : "txt"}`;

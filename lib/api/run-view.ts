@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { followUpsOf, noteShown } from "../approvals/follow-ups";
+import { followUpsOf, noteShown } from "../approvals/decide";
 import { json, jsonObject } from "../core/definitions/fields";
-import { VIAS } from "../core/events";
-import { isUnmetered, pendingOf, STATUSES, statusOf, workedMs } from "../core/run-state";
-import { spentBy } from "../core/spent";
-import { kindOf, RUN_KINDS } from "../core/staging";
-import type { RunAt } from "../runner/runner";
+import { VIAS } from "../core/run/events";
+import { isUnmetered, pendingApprovals, STATUSES, statusOf, workedMs } from "../core/run/run-state";
+import { spentBy } from "../core/run/spending";
+import { kindOf, RUN_KINDS } from "../core/run/staging";
+import type { CurrentRun } from "../engine/runner/runner";
 import type { Context } from "./operation";
 import { result } from "./shapes";
 
@@ -90,13 +90,13 @@ export const runSchema = z.object({
 });
 
 /** A run as its caller is shown it. A caller who has stopped waiting for the answer sees none of its questions. */
-export async function showRun(context: Context, run: RunAt): Promise<z.input<typeof runSchema>> {
+export async function showRun(context: Context, run: CurrentRun): Promise<z.input<typeof runSchema>> {
   if (followUpsOf(run.state).length > 0 && !context.disconnected().aborted)
     await noteShown(context.db, context.principal, run);
   return viewOf(run);
 }
 
-export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
+export function viewOf({ id, agent, state }: CurrentRun): z.input<typeof runSchema> {
   const { started, ended, steps, failures, usage, cost } = state;
   return {
     id,
@@ -111,7 +111,7 @@ export function viewOf({ id, agent, state }: RunAt): z.input<typeof runSchema> {
     status: statusOf(state),
     output: ended?.output,
     error: ended?.error,
-    pending: pendingOf(state),
+    pending: pendingApprovals(state),
     steps,
     failures,
     usage,

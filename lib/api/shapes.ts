@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Finding } from "../coach/finding";
+import type { Finding } from "../building/coach/finding";
 import { jsonObject } from "../core/definitions/fields";
-import type { Exchange } from "../core/events";
-import { isTimeZone } from "../prompt/clock";
+import type { Exchange } from "../core/run/events";
+import { isTimeZone } from "../engine/prompt/clock";
 
 // Shapes that several operations share.
 

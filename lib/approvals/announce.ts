@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
-import { turnOf } from "../chat/turn";
-import { kindOf } from "../core/staging";
+import { kindOf } from "../core/run/staging";
+import type { RunServices } from "../engine/runner/runner";
 import type { Notice } from "../generated/prisma/client";
-import { logger } from "../log/logger";
-import type { RunServices } from "../runner/runner";
+import { logger } from "../platform/logger";
 import { announcementOf } from "./announcement";
-import { hasExpired, type OpenQuestion, questionsOf, type RunQuestions } from "./questions";
+import { hasExpired, type OpenRequest, openRequestsOf, type RunWithRequests } from "./open-requests";
 import { DELIVERY_TIMEOUT_MS, deliver, webhookOf } from "./webhook";
+import { isForVisitor } from "./who-decides";
 
 /** The pause after each failed attempt. After the last, it is given up. */
 const BACKOFF_SECONDS = [1, 5, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600];
@@ -19,10 +19,10 @@ const sending = pLimit(20);
 export type Services = RunServices & { publicUrl?: string };
 
 /** Nobody needs to be called to a question that the person who caused it is looking at, and may answer. */
-export async function isAnnounced(services: Services, run: RunQuestions, { seq }: OpenQuestion): Promise<boolean> {
+export async function isAnnounced(services: Services, run: RunWithRequests, { callId }: OpenRequest): Promise<boolean> {
   const { started } = run.state;
   if (kindOf(started) !== "run" || started.via === "playground") return false;
-  return started.via !== "chat" || !(await turnOf(services, run)).questions.some((own) => own.seq === seq);
+  return started.via !== "chat" || !(await isForVisitor(services, run.state, callId));
 }
 
 /** Sets the deliveries off without waiting for them, so that a slow receiver holds up nothing else. */
@@ -46,8 +46,8 @@ async function attempt(services: Services, { runId, seq, dueAt, attempts }: Noti
   if (count === 0) return;
 
   const webhook = await webhookOf(services);
-  const run = await questionsOf(db, runId);
-  const question = run.questions.find((open) => open.seq === seq && !hasExpired(open));
+  const run = await openRequestsOf(db, runId);
+  const question = run.requests.find((open) => open.seq === seq && !hasExpired(open));
   const delivery =
     webhook && question && (await deliver(db, webhook, `${runId}-${seq}`, announcementOf(publicUrl, run, question)));
   const problem = delivery?.problem ?? null;

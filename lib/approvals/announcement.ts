@@ -1,5 +1,5 @@
-import { pathToQuestion, titleOf } from "../core/question";
-import type { OpenQuestion, RunQuestions } from "./questions";
+import { pathToApproval, titleOf } from "../core/run/approvals";
+import type { OpenRequest, RunWithRequests } from "./open-requests";
 
 const TEXT_LENGTH = 500;
 
@@ -27,10 +27,10 @@ const payload = (type: string, timestamp: Date, text: string, data: object) => (
 });
 
 /** It holds neither the call's inputs nor the user's message, since a channel has more readers than the inbox. */
-export function announcementOf(publicUrl: string, { id, agent, state }: RunQuestions, open: OpenQuestion) {
+export function announcementOf(publicUrl: string, { id, agent, state }: RunWithRequests, open: OpenRequest) {
   const { callId, seq, reason, command, askedAt, expiresAt } = open;
   const { version, via } = state.started;
-  const url = publicUrl + pathToQuestion(id, seq);
+  const url = publicUrl + pathToApproval(id, seq);
   const question = titleOf(open);
   const text = `${plain(agent)} is waiting for a decision: ${plain(question)}\n<${url}|Open the form>`;
   const data = { url, run: id, callId, seq, agent, version, via, tool: command.name, reason, question, expiresAt };

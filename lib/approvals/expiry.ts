@@ -1,9 +1,9 @@
-import { isConflict } from "../core/refusal";
+import { isConflict } from "../core/errors";
+import type { RunServices } from "../engine/runner/runner";
 import type { Notice } from "../generated/prisma/client";
-import { logger } from "../log/logger";
-import type { RunServices } from "../runner/runner";
+import { logger } from "../platform/logger";
 import { decide, EXPIRY } from "./decide";
-import { questionsOf } from "./questions";
+import { openRequestsOf } from "./open-requests";
 
 const AT_A_TIME = 100;
 
@@ -25,7 +25,7 @@ export async function denyExpired(services: RunServices): Promise<void> {
 }
 
 async function deny(services: RunServices, { runId, seq }: Notice): Promise<void> {
-  const question = (await questionsOf(services.db, runId)).questions.find((open) => open.seq === seq);
+  const question = (await openRequestsOf(services.db, runId)).requests.find((open) => open.seq === seq);
   if (question)
     await decide(services, EXPIRY, { id: runId, callId: question.callId, seq, decision: "deny", expired: true }, false);
 }

@@ -1,5 +1,5 @@
 import type { Database } from "../store/database";
-import { questionsOf } from "./questions";
+import { openRequestsOf } from "./open-requests";
 
 /** Every open page asks for the count again and again, so it stops here. */
 export const MOST_COUNTED = 1000;
@@ -18,9 +18,9 @@ export const countAsking = async (db: Database, selection: Selection): Promise<n
 /** One page, oldest run first. */
 export async function listAsking(db: Database, { limit, ...selection }: Selection & { limit: number }) {
   const ids = await oldestAsking(db, selection, limit + 1);
-  const runs = await Promise.all(ids.slice(0, limit).map((id) => questionsOf(db, id)));
+  const runs = await Promise.all(ids.slice(0, limit).map((id) => openRequestsOf(db, id)));
   return {
-    runs: runs.filter(({ questions }) => questions.length > 0),
+    runs: runs.filter(({ requests: questions }) => questions.length > 0),
     next: ids.length > limit ? ids[limit - 1] : undefined,
   };
 }

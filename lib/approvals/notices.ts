@@ -2,11 +2,11 @@
 // any log. The log has the last word: whoever acts on a notice looks there first.
 
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { RunServices } from "../engine/runner/runner";
 import type { Prisma } from "../generated/prisma/client";
-import type { RunServices } from "../runner/runner";
 import { announceDue, isAnnounced } from "./announce";
 import { denyExpired } from "./expiry";
-import { questionsOf } from "./questions";
+import { openRequestsOf } from "./open-requests";
 import { webhookOf } from "./webhook";
 
 const AT_A_TIME = 500;
@@ -32,8 +32,8 @@ async function schedule(stores: RunServices): Promise<void> {
   for (const { runId, seq } of fresh) {
     // SQLite blocks while it works, so runs get their turn in between.
     await nextTurn();
-    const run = await questionsOf(db, runId);
-    const question = run.questions.find((open) => open.seq === seq);
+    const run = await openRequestsOf(db, runId);
+    const question = run.requests.find((open) => open.seq === seq);
     const announced =
       question && webhook && question.askedAt.getTime() >= webhook.since && (await isAnnounced(stores, run, question));
     const data = { scheduled: true, expiresAt: question?.expiresAt, dueAt: announced ? question.askedAt : null };

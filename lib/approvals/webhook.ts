@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { parseJson, stringifyJson } from "../core/json";
-import { messageOf } from "../core/refusal";
-import { withDeadline } from "../net/deadline";
-import { readBytes } from "../net/read-body";
-import { send } from "../net/send";
-import type { Stores } from "../runner/live-run";
+import { messageOf } from "../core/errors";
+import { parseJson, stringifyJson } from "../core/json/json";
+import { withDeadline } from "../platform/net/deadline";
+import { readBytes } from "../platform/net/read-body";
+import { send } from "../platform/net/send";
 import type { Database } from "../store/database";
-import { readSetting, writeSetting } from "../store/settings";
+import { readSetting, writeSetting } from "../store/database";
+import type { Stores } from "../store/stores";
 
 const WEBHOOK = "approvals-webhook";
 const LAST_DELIVERY = "approvals-webhook-last";

@@ -1,4 +1,4 @@
-import { Refusal, type RefusalCode } from "../core/refusal";
+import { type ErrorCode, ReinsError } from "../core/errors";
 
 /** The same for every command. */
 export const EXIT = {
@@ -25,10 +25,10 @@ export const EXIT_HELP = Object.entries(MEANINGS).map(
   ([name, meaning]) => `${String(EXIT[name as keyof typeof EXIT]).padEnd(5)}${meaning}`,
 );
 
-const NOT_REACHED: RefusalCode[] = ["unauthorized", "forbidden", "too_many_requests", "unavailable"];
+const NOT_REACHED: ErrorCode[] = ["unauthorized", "forbidden", "too_many_requests", "unavailable"];
 
 export function exitCodeOf(error: unknown): number {
-  if (!(error instanceof Refusal)) return EXIT.failed;
+  if (!(error instanceof ReinsError)) return EXIT.failed;
   if (NOT_REACHED.includes(error.code)) return EXIT.unreachable;
   return error.status < 500 ? EXIT.refused : EXIT.failed;
 }

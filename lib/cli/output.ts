@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { printable } from "../core/terminal-text";
+import { printable } from "../core/text/terminal-text";
 
 export type Tone = Parameters<typeof styleText>[0];
 

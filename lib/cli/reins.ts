@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import { version } from "../../package.json";
-import { Refusal } from "../core/refusal";
-import { printable } from "../core/terminal-text";
+import { ReinsError } from "../core/errors";
+import { printable } from "../core/text/terminal-text";
 import { EXIT, exitCodeOf } from "./exit-codes";
 import { addHelp } from "./help";
-import { addServerCommands } from "./server-commands";
+import { addServerCommands } from "./server/commands";
 
 // Each command loads its own code, so that a small one does not wait for the server's.
 const program = new Command("reins")
@@ -29,7 +29,7 @@ program
   .option("--wait", "with no terminal to ask at, wait for a decision in the inbox")
   .option("--json", "print the whole run as JSON, in place of the answer")
   .option("-q, --quiet", "do not show the steps")
-  .action(async (agent, words, options) => (await import("./run")).run(agent, words, options));
+  .action(async (agent, words, options) => (await import("./client/run")).run(agent, words, options));
 
 program
   .command("test")
@@ -40,7 +40,7 @@ program
   .option("--concurrency <runs>", "how many runs at once", "8")
   .option("--model <names...>", "run on each of these models, in place of the agent's")
   .option("--protocol <names...>", "run on each of these protocols: command, native")
-  .action(async (agents, options) => (await import("./test")).test(agents, options));
+  .action(async (agents, options) => (await import("./client/test")).test(agents, options));
 
 program
   .command("export")
@@ -50,7 +50,7 @@ program
     ...names,
     name,
   ])
-  .action(async (target, options) => (await import("./export")).exportTo(target, options));
+  .action(async (target, options) => (await import("./client/export")).exportTo(target, options));
 
 program
   .command("apply")
@@ -59,7 +59,7 @@ program
   .option("--dry-run", "print the diff, and change nothing")
   .option("--check", `like --dry-run, but exit with ${EXIT.differs} if anything would change`)
   .option("--prune", "also delete every agent, tool and test that the files leave out")
-  .action(async (paths, options) => (await import("./apply")).apply(paths, options));
+  .action(async (paths, options) => (await import("./client/apply")).apply(paths, options));
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error) => {
@@ -68,6 +68,6 @@ process.stdout.on("error", (error) => {
 
 await program.parseAsync().catch((error) => {
   // The system's own errors, such as a missing file, say enough without a stack.
-  console.error(error instanceof Refusal || error?.syscall ? printable(error.message) : error);
+  console.error(error instanceof ReinsError || error?.syscall ? printable(error.message) : error);
   process.exit(exitCodeOf(error));
 });

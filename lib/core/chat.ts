@@ -1,4 +1,4 @@
-import type { Pending, Status } from "./run-state";
+import type { PendingApproval, Status } from "./run/run-state";
 
 /** All that the person in a chat is shown of a run. */
 export type ChatTurn = {
@@ -9,7 +9,7 @@ export type ChatTurn = {
   /** The names of the tools that are at work, in plain words. */
   activities: string[];
   /** Those that the person in the chat may answer. */
-  questions: Omit<Pending, "inner">[];
+  questions: Omit<PendingApproval, "inner">[];
   waitsForStaff: boolean;
   answer?: string;
   /** Why there is no answer, in words that tell nothing of the cause. */

@@ -1,7 +1,7 @@
 export const EVALUATION_KINDS = ["tests", "choice"] as const;
 
 /** One run of one case on one variant. */
-export type Outcome = {
+export type CaseResult = {
   case: number;
   variant: number;
   run?: string;
@@ -28,14 +28,14 @@ export type Evaluation = {
   variants: { label: string; snapshot: string }[];
   cases: { name: string; expected?: string | null }[];
   total: number;
-  outcomes: Outcome[];
+  outcomes: CaseResult[];
 };
 
-export const hasPassed = ({ problems }: Outcome): boolean => problems.length === 0;
+export const hasPassed = ({ problems }: CaseResult): boolean => problems.length === 0;
 
 /** The outcomes of each case on each variant, as `table[case][variant]`. */
-export function tableOf({ cases, variants, outcomes }: Evaluation): Outcome[][][] {
-  const table = cases.map(() => variants.map((): Outcome[] => []));
+export function tableOf({ cases, variants, outcomes }: Evaluation): CaseResult[][][] {
+  const table = cases.map(() => variants.map((): CaseResult[] => []));
   for (const outcome of outcomes) table[outcome.case]?.[outcome.variant]?.push(outcome);
   return table;
 }

@@ -1,4 +1,4 @@
-import { invalid, type Refusal } from "./refusal";
+import { invalid, type ReinsError } from "./errors";
 
 /** Sent by a client that shows refusals to people. */
 export const IN_WORDS_HEADER = "x-reins-in-words";
@@ -9,7 +9,7 @@ type Path = (string | number)[];
 
 type Issue = { path?: readonly unknown[]; message: string };
 
-function refusal(issues: readonly Issue[], placeOf: (path: Path) => string): Refusal {
+function refusal(issues: readonly Issue[], placeOf: (path: Path) => string): ReinsError {
   const sentences = issues
     .slice(0, MOST_TOLD)
     .map(({ path = [], message }) => (path.length > 0 ? `${placeOf(path as Path)}: ${message}.` : `${message}.`));
@@ -32,7 +32,7 @@ function asLabel(path: Path): string {
 }
 
 /** Names the fields that do not fit as a program writes them, such as `origins[0]`. */
-export const refusalOfIssues = (issues: readonly Issue[]): Refusal => refusal(issues, asCode);
+export const errorForProgram = (issues: readonly Issue[]): ReinsError => refusal(issues, asCode);
 
 /** The same for someone who filled in a form, such as "Origins, item 1". */
-export const refusalInWords = (issues: readonly Issue[]): Refusal => refusal(issues, asLabel);
+export const errorForForm = (issues: readonly Issue[]): ReinsError => refusal(issues, asLabel);

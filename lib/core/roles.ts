@@ -1,4 +1,4 @@
-import type { Actor } from "./events";
+import type { Actor } from "./run/events";
 
 /** What a person or a key can be given, from least to most. Each may do all that those before it may. */
 export const ROLES = ["chat", "operator", "builder", "admin"] as const;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { Refusal } from "../core/refusal";
+import { ReinsError } from "../core/errors";
 import type { Settings } from "./settings";
 
 const DEFAULT_PORT = 3000;
@@ -19,9 +19,9 @@ export async function listen(server: Server, { port: wanted, host, publicUrl }: 
   for (let port = wanted ?? DEFAULT_PORT; !server.listening; port++) {
     await once(server.listen({ port, host, backlog: 4096 }), "listening").catch((error) => {
       if (error.code !== "EADDRINUSE")
-        throw new Refusal("unavailable", `Reins cannot listen on ${host}:${port}: ${error.message}`);
+        throw new ReinsError("unavailable", `Reins cannot listen on ${host}:${port}: ${error.message}`);
       if (wanted !== undefined || port >= DEFAULT_PORT + PORTS_TO_TRY) {
-        throw new Refusal("conflict", `Port ${port} is taken. Stop what is using it, or set PORT to another.`);
+        throw new ReinsError("conflict", `Port ${port} is taken. Stop what is using it, or set PORT to another.`);
       }
     });
   }

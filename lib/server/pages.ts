@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { ServerResponse } from "node:http";
+import { linkWithToken } from "../access/chat-links";
 import type { Services } from "../api/operation";
-import { linkWithToken } from "../chat/links";
 import { allows, PERSON_HEADER, type Rank, type Role } from "../core/roles";
-import type { Handler } from "../http/serve-router";
-import { PACKAGE_ROOT } from "../store/package-root";
-import { isUnreachable } from "../store/storage-failure";
+import type { Handler } from "../platform/http/serve-router";
+import { PACKAGE_ROOT } from "../platform/package-root";
+import { isUnreachable } from "../store/errors";
 
 const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 

@@ -2,11 +2,11 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { API_PREFIX, apiHandler } from "../api/handler";
 import type { Services } from "../api/operation";
 import { router } from "../api/router";
-import { invalid, Refusal } from "../core/refusal";
-import { readText, sendError, sendJson } from "../http/json-body";
-import type { Handler } from "../http/serve-router";
-import { SAMPLES_PREFIX } from "../samples/definitions";
-import type { Telemetry } from "../telemetry/telemetry";
+import { SAMPLES_PREFIX } from "../building/samples/definitions";
+import { invalid, ReinsError } from "../core/errors";
+import type { Telemetry } from "../engine/telemetry/telemetry";
+import { readText, sendError, sendJson } from "../platform/http/json-body";
+import type { Handler } from "../platform/http/serve-router";
 import { pagesHandler } from "./pages";
 
 const SIGN_IN_BYTES = 2 ** 20;
@@ -57,19 +57,19 @@ export function createRoutes(
     "POST /api/auth/invitation": signIn,
     "POST /api/auth/join": signIn,
     async [`GET ${API_PREFIX}/openapi.json`](_, response) {
-      const { openApiOf } = await import("../http/openapi");
+      const { openApiOf } = await import("../platform/http/openapi");
       sendJson(response, await openApiOf(router, "Reins", API_PREFIX));
     },
   };
   const api = apiHandler(services);
   const pages = pagesHandler(services);
-  const openAi = onFirstUse(async () => (await import("../endpoints/openai")).openAiHandler(services));
-  const mcp = onFirstUse(async () => (await import("../endpoints/mcp")).mcpHandler(services));
+  const openAi = onFirstUse(async () => (await import("../channels/openai/handler")).openAiHandler(services));
+  const mcp = onFirstUse(async () => (await import("../channels/mcp/handler")).mcpHandler(services));
   // Open to all, since each webhook has a secret of its own.
-  const webhooks = onFirstUse(async () => (await import("../endpoints/webhooks")).webhookHandler(services));
+  const webhooks = onFirstUse(async () => (await import("../channels/triggers/webhooks")).webhookHandler(services));
   const metrics: Handler = async (request, response) => {
     if ((await services.access.admit(request, "operator")).agentId)
-      throw new Refusal("forbidden", "This key is limited to one agent, and cannot do that.");
+      throw new ReinsError("forbidden", "This key is limited to one agent, and cannot do that.");
     await telemetry.sendMetrics(response);
   };
 
@@ -80,7 +80,7 @@ export function createRoutes(
     if (path === "/metrics") return metrics;
     if (path.startsWith(`${SAMPLES_PREFIX}/`)) return services.samples.handle;
     if (kind === "worker")
-      throw new Refusal("not_found", "This is a worker. The pages and the API are on `reins serve`.");
+      throw new ReinsError("not_found", "This is a worker. The pages and the API are on `reins serve`.");
     const open = publicRoutes[`${method} ${path}`];
     if (open) return open;
     if (path.startsWith(`${API_PREFIX}/`)) return api;
@@ -88,7 +88,7 @@ export function createRoutes(
     if (path === "/mcp") return mcp;
     if (path.startsWith("/hooks/")) return webhooks;
     if (path.startsWith("/api/") || (method !== "GET" && method !== "HEAD"))
-      throw new Refusal("not_found", `There is no ${method} ${path}.`);
+      throw new ReinsError("not_found", `There is no ${method} ${path}.`);
     return pages;
   }
 

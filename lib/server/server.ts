@@ -1,17 +1,17 @@
 import { createServer } from "node:http";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Access } from "../auth/access";
-import { ApiKeys } from "../auth/api-keys";
-import { moveStoredLogins } from "../catalog/secrets";
-import { Evaluator } from "../evals/evaluator";
-import { Driver } from "../runner/driver";
-import { Runner } from "../runner/runner";
-import { Samples } from "../samples/samples";
-import { leaveSignpost, noteAddress } from "../store/data-folder";
-import { startTelemetry } from "../telemetry/telemetry";
-import { takeStdioServersFrom } from "../tools/mcp/stdio-servers";
-import { choresOf } from "./chores";
+import { Access } from "../access/access";
+import { ApiKeys } from "../access/api-keys";
+import { moveStoredLogins } from "../building/catalog/secrets";
+import { Samples } from "../building/samples/samples";
+import { Driver } from "../engine/runner/driver";
+import { Runner } from "../engine/runner/runner";
+import { startTelemetry } from "../engine/telemetry/telemetry";
+import { takeStdioServersFrom } from "../engine/tools/mcp/stdio-servers";
+import { Evaluator } from "../quality/evaluations/evaluator";
+import { markAsMoved, noteAddress } from "../store/data-folder";
 import { listen } from "./listen";
+import { recurringTasks } from "./recurring-tasks";
 import { createRoutes } from "./routes";
 import type { Settings } from "./settings";
 import { openStorage } from "./storage";
@@ -32,11 +32,11 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   const server = createServer({ keepAliveTimeout: 65_000 });
   const address = await listen(server, settings);
   const forgetAddress = kind === "server" ? noteAddress(settings.dataFolder, address) : undefined;
-  if (kind === "server" && db.shared) leaveSignpost(settings.dataFolder);
+  if (kind === "server" && db.shared) markAsMoved(settings.dataFolder);
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;
-    await dispatcher.start(await choresOf({ ...stores, runner }, publicUrl));
+    await dispatcher.start(await recurringTasks({ ...stores, runner }, publicUrl));
     const keys = new ApiKeys(db, vault, settings.adminKey);
     const access = new Access(keys, db, vault, address.publicUrl, settings.proxies);
     return createRoutes(

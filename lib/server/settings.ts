@@ -3,8 +3,8 @@ import envPaths from "env-paths";
 import proxyAddress from "proxy-addr";
 import { z } from "zod";
 import { httpUrl } from "../core/definitions/fields";
+import { invalid } from "../core/errors";
 import { DEFAULTS } from "../core/limits";
-import { invalid } from "../core/refusal";
 
 function areAddresses(proxies: string[]): boolean {
   try {

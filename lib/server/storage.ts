@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
-import { invalid, Refusal } from "../core/refusal";
-import { InProcess } from "../dispatch/in-process";
-import type { Dispatcher } from "../runner/dispatcher";
-import type { Driver } from "../runner/driver";
-import type { Stores } from "../runner/live-run";
-import { Catalog } from "../store/catalog";
+import { invalid, ReinsError } from "../core/errors";
+import { InProcess } from "../engine/dispatch/in-process";
+import type { Dispatcher } from "../engine/runner/dispatcher";
+import type { Driver } from "../engine/runner/driver";
 import { filesIn, lockDataFolder, refuseIfMoved, secretOf } from "../store/data-folder";
 import type { Database } from "../store/database";
-import { Journal } from "../store/journal";
+import { Catalog } from "../store/definitions/catalog";
 import type { Found } from "../store/postgres/migrate";
-import { Snapshots } from "../store/snapshots";
+import { Journal } from "../store/runs/journal";
+import { Snapshots } from "../store/runs/snapshots";
+import type { Stores } from "../store/stores";
 import { Vault } from "../store/vault";
 import type { Settings } from "./settings";
 
@@ -37,7 +37,7 @@ async function onSqlite(settings: Settings): Promise<Storage> {
 /** Starting would put an empty workspace where this one is meant to go. */
 function refuseIfUnmoved({ dataFolder }: Settings, { hasWorkspace }: Found): void {
   if (!hasWorkspace && existsSync(filesIn(dataFolder).database))
-    throw new Refusal(
+    throw new ReinsError(
       "conflict",
       `The PostgreSQL database is empty, and ${dataFolder} holds SQLite data. Run \`reins move\` first, or set REINS_DATA to another folder to begin anew.`,
     );
@@ -48,8 +48,8 @@ async function onPostgres(settings: Settings, url: string): Promise<Storage> {
   const [{ openPostgres }, { joinPeers }, { openBullMq }, { Queued }] = await Promise.all([
     import("../store/postgres/open"),
     import("../store/postgres/peers"),
-    import("../dispatch/bullmq"),
-    import("../dispatch/queued"),
+    import("../engine/dispatch/bullmq"),
+    import("../engine/dispatch/queued"),
   ]);
   const stores = await storesOn(
     await openPostgres(url, { accept: (found) => refuseIfUnmoved(settings, found) }),

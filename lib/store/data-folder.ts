@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "libsql";
-import { invalid, Refusal } from "../core/refusal";
+import { invalid, ReinsError } from "../core/errors";
 
 /** Where a workspace and its key are, as the settings say. */
 export type Place = { dataFolder: string; secret?: string; databaseUrl?: string };
@@ -42,12 +42,12 @@ export function lockDataFolder(
     lock.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (error) {
     if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
-    throw new Refusal("conflict", ifTaken);
+    throw new ReinsError("conflict", ifTaken);
   }
   return { release: () => lock.close() };
 }
 
-export function leaveSignpost(folder: string): void {
+export function markAsMoved(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(filesIn(folder).signpost, "");
 }
@@ -56,7 +56,7 @@ export function leaveSignpost(folder: string): void {
 export function refuseIfMoved(folder: string): void {
   const { database, signpost } = filesIn(folder);
   if (existsSync(signpost) && !existsSync(database))
-    throw new Refusal(
+    throw new ReinsError(
       "conflict",
       `The data of ${folder} is in PostgreSQL, so set REINS_DATABASE_URL. To begin anew on SQLite, delete ${signpost}`,
     );
@@ -67,7 +67,7 @@ export function existingDatabaseIn(folder: string): string {
   const { database } = filesIn(folder);
   refuseIfMoved(folder);
   if (existsSync(database)) return database;
-  throw new Refusal("not_found", `There is no data in ${folder}. Set REINS_DATA as the server has it.`);
+  throw new ReinsError("not_found", `There is no data in ${folder}. Set REINS_DATA as the server has it.`);
 }
 
 export const newKey = (): string => randomBytes(32).toString("base64url");
@@ -79,7 +79,10 @@ export function keyIn(folder: string): string {
   const { key, database } = filesIn(folder);
   if (existsSync(key)) return readKey(key);
   if (existsSync(database)) {
-    throw new Refusal("conflict", `The encryption key is missing. Put it back as ${key}, or set REINS_SECRET to it.`);
+    throw new ReinsError(
+      "conflict",
+      `The encryption key is missing. Put it back as ${key}, or set REINS_SECRET to it.`,
+    );
   }
   const secret = newKey();
   writeKey(key, secret);

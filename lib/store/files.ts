@@ -1,8 +1,8 @@
 import { subtle } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Refusal } from "../core/refusal";
+import { ReinsError } from "../core/errors";
 import type { Database } from "./database";
-import { asStorageFailure, isClash } from "./storage-failure";
+import { isWriteConflict, throwStorageError } from "./errors";
 
 const PART_BYTES = 2 ** 19;
 
@@ -37,10 +37,10 @@ export async function saveFile(db: Database, bytes: Uint8Array<ArrayBuffer>, hol
   return id;
 }
 
-const deleted = () => new Refusal("not_found", "The file has been deleted.");
+const deleted = () => new ReinsError("not_found", "The file has been deleted.");
 
 export async function openFile(db: Database, id: string): Promise<{ size: number; parts: AsyncIterable<Uint8Array> }> {
-  const file = await db.file.findUnique({ where: { id } }).catch(asStorageFailure);
+  const file = await db.file.findUnique({ where: { id } }).catch(throwStorageError);
   if (!file) throw deleted();
   return { size: file.size, parts: partsOf(db, id, file.size) };
 }
@@ -49,7 +49,7 @@ async function* partsOf(db: Database, fileId: string, size: number): AsyncIterab
   for (let seq = 0, read = 0; read < size; seq++) {
     const part = await db.filePart
       .findUnique({ where: { fileId_seq: { fileId, seq } }, select: { bytes: true } })
-      .catch(asStorageFailure);
+      .catch(throwStorageError);
     if (!part) throw deleted();
     read += part.bytes.length;
     yield part.bytes;
@@ -67,7 +67,9 @@ export async function deleteUnusedFiles(db: Database): Promise<void> {
   const unused = { runs: { none: {} }, OR: [{ keptUntil: null }, { keptUntil: { lt: new Date() } }] };
   for (const { id } of await db.file.findMany({ where: unused, select: { id: true } })) {
     // If a run in another process takes the file up just now, the database refuses, and the file stays.
-    await db.file.deleteMany({ where: { id, ...unused } }).catch((error) => isClash(error) || Promise.reject(error));
+    await db.file
+      .deleteMany({ where: { id, ...unused } })
+      .catch((error) => isWriteConflict(error) || Promise.reject(error));
     await nextTurn();
   }
 }

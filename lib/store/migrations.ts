@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Refusal } from "../core/refusal";
-import { PACKAGE_ROOT } from "./package-root";
+import { ReinsError } from "../core/errors";
+import { PACKAGE_ROOT } from "../platform/package-root";
 
 export const migrationsOf = (dialect: "sqlite" | "postgresql"): string =>
   join(PACKAGE_ROOT, "prisma/migrations", dialect);
@@ -10,7 +10,7 @@ export const migrationsOf = (dialect: "sqlite" | "postgresql"): string =>
 export function scriptsAfter(applied: number, folder: string): string[] {
   const names = readdirSync(folder).sort();
   if (applied > names.length) {
-    throw new Refusal(
+    throw new ReinsError(
       "conflict",
       "This data was written by a newer release of Reins. Upgrade Reins, or restore an older backup.",
     );

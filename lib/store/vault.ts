@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
-import { Refusal } from "../core/refusal";
+import { ReinsError } from "../core/errors";
 import type { Database } from "./database";
 
 const IV_BYTES = 12;
@@ -61,7 +61,7 @@ export async function checkKey(db: Database, vault: Vault): Promise<void> {
 /** `check` is the database's KEY_CHECK setting. */
 export function compareKey(check: string, vault: Vault): void {
   if (check !== vault.derive(KEY_CHECK)) {
-    throw new Refusal(
+    throw new ReinsError(
       "conflict",
       "The encryption key is not the one that this data was written with. Check REINS_SECRET and secret.key.",
     );

@@ -1,7 +1,7 @@
 import { Pool } from "undici";
 import { expect, onTestFinished, test } from "vitest";
 import { DEFAULTS, LIMITS } from "../../lib/core/limits";
-import { Slots } from "../../lib/runner/slots";
+import { Slots } from "../../lib/engine/runner/slots";
 import { ownServer } from "../crashes/own-server";
 import { never } from "../support/loopback";
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { foldAll } from "../../lib/core/fold";
-import { FORMAT_IDS } from "../../lib/core/providers";
-import { clientFor } from "../../lib/models/formats";
-import { droppedToFit, requestOf } from "../../lib/prompt/request";
+import { FORMAT_IDS } from "../../lib/core/definitions/providers";
+import { foldAll } from "../../lib/core/run/fold";
+import { clientFor } from "../../lib/engine/models/load-client";
+import { droppedToFit, requestOf } from "../../lib/engine/prompt/request";
 import { ownServer } from "../crashes/own-server";
 import { checkHistory } from "../models/history-rules";
 import { PATHS, STREAMS, sendStream } from "../models/speaking";

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { FORMAT_IDS } from "../../lib/core/providers";
+import { FORMAT_IDS } from "../../lib/core/definitions/providers";
 import { withStatus } from "../support/loopback";
 import { inputs, resultsOf } from "../support/scenario";
 import { sharedServer } from "../support/shared-server";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { PROVIDERS } from "../../lib/core/providers";
-import { contextWindowFor, pricesFor } from "../../lib/models/price-list";
+import { PROVIDERS } from "../../lib/core/definitions/providers";
+import { contextWindowFor, pricesFor } from "../../lib/engine/models/price-list";
 
 const hosted = (provider, model) => ({ provider, baseUrl: PROVIDERS[provider].baseUrl, model });
 const HAIKU = hosted("anthropic", "claude-haiku-4-5-20251001");

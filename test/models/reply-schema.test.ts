@@ -1,7 +1,7 @@
 import Ajv from "ajv";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { adaptReplySchema } from "../../lib/models/reply-schema";
+import { adaptReplySchema } from "../../lib/engine/models/schemas/reply-schema";
 import { inputs } from "../support/scenario";
 import { provider } from "./asking";
 import { checkReplySchema } from "./vendor-rules";

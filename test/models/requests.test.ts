@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { costOf } from "../../lib/core/cost";
-import { formatIdOf, PROVIDER_IDS } from "../../lib/core/providers";
+import { formatIdOf, PROVIDER_IDS } from "../../lib/core/definitions/providers";
+import { costOf } from "../../lib/core/run/spending";
 import { inputs } from "../support/scenario";
 import { provider } from "./asking";
 import { PATHS } from "./speaking";

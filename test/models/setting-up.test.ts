@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { formatIdOf, PROVIDERS } from "../../lib/core/providers";
+import { formatIdOf, PROVIDERS } from "../../lib/core/definitions/providers";
 import { startLoopback, withStatus } from "../support/loopback";
 import { answer, call, raw, startModel } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FORMAT_IDS } from "../../lib/core/providers";
-import { ChatAccumulator } from "../../lib/models/chat-accumulator";
+import { FORMAT_IDS } from "../../lib/core/definitions/providers";
+import { ChatAccumulator } from "../../lib/engine/models/formats/chat-accumulator";
 import { provider } from "./asking";
 import { block, delta, STREAMS } from "./speaking";
 

@@ -1,5 +1,5 @@
 // Fills a server with a little of everything, and notes what it then answers. scripts/pin-release.js runs it.
-import { PROVIDERS } from "../../lib/core/providers";
+import { PROVIDERS } from "../../lib/core/definitions/providers";
 import { STREAMS, sendStream } from "../models/speaking";
 import { startLoopback } from "../support/loopback";
 import { ADMIN_KEY } from "../support/reins";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CALCULATOR } from "../../lib/core/calculator";
+import { CALCULATOR } from "../../lib/core/tools/calculator";
 import { sharedServer } from "../support/shared-server";
 import { tryTool } from "./setup";
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { createClient } from "../../lib/api/client";
-import { answerReader } from "../../lib/chat/answer-so-far";
+import { answerReader } from "../../lib/engine/replies/answer-so-far";
 import { createGate } from "../loop/gate";
 import { inputs } from "../support/scenario";
 import { answer, call, calls } from "../support/scripted-model";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { describeError, readable } from "../../lib/log/format";
+import { describeError, readable } from "../../lib/platform/logger";
 import { never, startLoopback, withStatus } from "../support/loopback";
 import { scratchFolder, startReins } from "../support/reins";
 import { createScenario, inputs } from "../support/scenario";

@@ -2,8 +2,8 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJson, stringifyJson } from "../../lib/core/json";
-import { fromYaml, toYaml } from "../../lib/transfer/yaml";
+import { fromYaml, toYaml } from "../../lib/building/transfer/yaml";
+import { parseJson, stringifyJson } from "../../lib/core/json/json";
 import { sharedServer } from "../support/shared-server";
 import { command } from "./command";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Database from "libsql";
 import { expect, inject, test } from "vitest";
-import { cronOf, PRESETS, presetOf } from "../../components/triggers/presets";
+import { cronOf, PRESETS, presetOf } from "../../components/channels/triggers/presets";
 import { ownServer } from "../crashes/own-server";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";

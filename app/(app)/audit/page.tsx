@@ -1,4 +1,4 @@
-import { AuditPage } from "@/components/audit/audit-page";
+import { AuditPage } from "@/components/access/audit/audit-page";
 
 export const metadata = { title: "Audit log" };
 

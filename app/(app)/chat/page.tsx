@@ -1,4 +1,4 @@
-import { ChatList } from "@/components/chat/chat-list";
+import { ChatList } from "@/components/channels/chat/chat-list";
 
 export const metadata = { title: "Chat" };
 

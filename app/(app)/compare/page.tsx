@@ -1,4 +1,4 @@
-import { Comparison } from "@/components/compare/comparison";
+import { Comparison } from "@/components/runs/compare/comparison";
 
 export const metadata = { title: "Comparison" };
 

@@ -1,4 +1,4 @@
-import { ConnectionList } from "@/components/connections/connection-list";
+import { ConnectionList } from "@/components/building/connections/connection-list";
 
 export const metadata = { title: "Connections" };
 

@@ -1,4 +1,4 @@
-import { ModelList } from "@/components/models/model-list";
+import { ModelList } from "@/components/building/models/model-list";
 
 export const metadata = { title: "Models" };
 

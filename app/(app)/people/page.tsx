@@ -1,4 +1,4 @@
-import { PeoplePage } from "@/components/people/people-page";
+import { PeoplePage } from "@/components/access/people/people-page";
 
 export const metadata = { title: "People" };
 

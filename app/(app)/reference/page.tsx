@@ -1,4 +1,4 @@
-import { Reference } from "@/components/endpoints/reference";
+import { Reference } from "@/components/channels/endpoints/reference";
 
 export const metadata = { title: "API reference" };
 

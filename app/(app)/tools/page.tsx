@@ -1,4 +1,4 @@
-import { ToolList } from "@/components/tools/tool-list";
+import { ToolList } from "@/components/building/tools/list/tool-list";
 
 export const metadata = { title: "Tools" };
 

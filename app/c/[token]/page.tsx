@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { PublicChat } from "@/components/chat/public-chat";
+import { PublicChat } from "@/components/channels/chat/public-chat";
 
 export const metadata: Metadata = { title: { absolute: "Chat" }, robots: "noindex" };
 

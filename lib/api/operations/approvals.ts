@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { testAnnouncement } from "../../approvals/announcement";
 import { countAsking, listAsking, MOST_COUNTED } from "../../approvals/inbox";
-import { questionsOf, type RunQuestions } from "../../approvals/questions";
+import { openRequestsOf, type RunWithRequests } from "../../approvals/open-requests";
 import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
 import { name } from "../../core/definitions/fields";
-import { pathToQuestion } from "../../core/question";
-import { Refusal } from "../../core/refusal";
-import { newId } from "../../store/ids";
-import { PREVIEW_LENGTH } from "../../store/run-rows";
+import { ReinsError } from "../../core/errors";
+import { pathToApproval } from "../../core/run/approvals";
+import { newId } from "../../store/database";
+import { PREVIEW_LENGTH } from "../../store/runs/run-rows";
 import { type Context, OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
 import { pageSchema } from "../paging";
 import { runSchema, showRun } from "../run-view";
@@ -36,15 +36,15 @@ const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: tr
   ),
 });
 
-const show = async (context: Context, run: RunQuestions) => ({
+const show = async (context: Context, run: RunWithRequests) => ({
   ...(await showRun(context, run)),
   by: run.state.started.by,
   input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
-  pending: run.questions.map((question) => ({
+  pending: run.requests.map((question) => ({
     ...question,
     askedAt: question.askedAt.toISOString(),
     expiresAt: question.expiresAt?.toISOString(),
-    url: context.access.publicUrl + pathToQuestion(run.id, question.seq),
+    url: context.access.publicUrl + pathToApproval(run.id, question.seq),
   })),
 });
 
@@ -83,7 +83,7 @@ export const approvals = {
     .meta(OF_A_RUN)
     .input(byId)
     .output(askingRun)
-    .handler(async ({ input, context }) => show(context, await questionsOf(context.db, input.id))),
+    .handler(async ({ input, context }) => show(context, await openRequestsOf(context.db, input.id))),
 
   webhook: operation("admin", "GET /approvals/webhook", "Where questions are announced, and how that last went")
     .output(
@@ -116,7 +116,7 @@ export const approvals = {
     .output(delivery)
     .handler(async ({ context }) => {
       const webhook = await webhookOf(context);
-      if (!webhook) throw new Refusal("not_found", "No address is set for announcing questions.");
+      if (!webhook) throw new ReinsError("not_found", "No address is set for announcing questions.");
       return deliver(context.db, webhook, `test-${newId()}`, testAnnouncement(context.access.publicUrl));
     }),
 };

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { decide } from "../../approvals/decide";
+import { snapshotToRun } from "../../building/publishing/versions";
 import { jsonObject, message, name } from "../../core/definitions/fields";
-import { Refusal } from "../../core/refusal";
+import { ReinsError } from "../../core/errors";
 import { actorOf, allows } from "../../core/roles";
-import { describable } from "../../prompt/definitions";
-import { runnable } from "../../publishing/versions";
-import { playedEvent } from "../../runner/by-hand";
-import { forkOf } from "../../runner/fork";
-import { checkFaults } from "../../runner/rehearsal";
-import { sentRequest } from "../../runner/sent-request";
-import { watch } from "../../runner/watch";
-import { runIdFor } from "../../store/receipts";
+import { playedEvent } from "../../engine/debugging/by-hand";
+import { forkOf } from "../../engine/debugging/fork";
+import { sentRequest } from "../../engine/debugging/sent-request";
+import { describable } from "../../engine/prompt/tools/definitions";
+import { checkFaults } from "../../engine/runner/steps/rehearsal";
+import { watch } from "../../engine/runner/watch";
+import { runIdFor } from "../../store/idempotency";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { resultDownload } from "../result-download";
 import { runSchema, showRun } from "../run-view";
@@ -66,9 +66,9 @@ export const runs = {
       const { principal, db, runner, snapshots } = context;
       const builds = allows(principal.role, "builder");
       const { agent, version = builds ? "draft" : "published", ...request } = given;
-      const made = await runnable(context, principal, agent, version);
+      const made = await snapshotToRun(context, principal, agent, version);
       if ((request.faults || request.byHand) && !builds)
-        throw new Refusal("forbidden", "Rehearsing needs the builder role.");
+        throw new ReinsError("forbidden", "Rehearsing needs the builder role.");
       if (request.faults) checkFaults(request.faults, await snapshots.load(made.snapshot));
       const key = idempotencyKey ?? context.header("idempotency-key");
       // A token may have been renewed between the attempts.

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { METHODS } from "../http-words";
+import { METHODS } from "../tools/http";
 import { headerName, name } from "./fields";
 
 export const STYLES = [

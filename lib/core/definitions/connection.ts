@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { splitLogin } from "../database-address";
-import { STDIO } from "../http-words";
+import { STDIO } from "../tools/http";
+import { splitLogin } from "../tools/sql";
 import { headerName, httpUrl, secret } from "./fields";
 
 const apiKey = z.strictObject({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject, type Json, type JsonObject } from "../json";
+import { isObject, type Json, type JsonObject } from "../json/json";
 import { LIMITS } from "../limits";
 import { plainMessage } from "./plain-messages";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { FORMAT_IDS, PROVIDER_IDS, REASONING_EFFORTS } from "../providers";
 import { httpUrl, secret } from "./fields";
+import { FORMAT_IDS, PROVIDER_IDS, REASONING_EFFORTS } from "./providers";
 
 const price = z.number().nonnegative();
 

@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { Refusal } from "../../core/refusal";
-import { writeBackup } from "../backup";
-import { copyWorkspace } from "../copy";
+import { ReinsError } from "../../core/errors";
 import { filesIn } from "../data-folder";
+import { writeBackup } from "../maintenance/backup";
+import { copyWorkspace } from "../maintenance/copy";
 import { openSqlite } from "../sqlite/open";
 import type { Found } from "./migrate";
 import { needWorkspace, openPostgresToCopy } from "./open";
@@ -12,7 +12,10 @@ import { needWorkspace, openPostgresToCopy } from "./open";
 function needPresentRelease(found: Found): void {
   needWorkspace(found);
   if (found.isOutdated)
-    throw new Refusal("conflict", "This data is from an older release. Back it up with that release, or with pg_dump.");
+    throw new ReinsError(
+      "conflict",
+      "This data is from an older release. Back it up with that release, or with pg_dump.",
+    );
 }
 
 /** A backup of PostgreSQL is a SQLite file too, so it can be restored into either. */

@@ -1,15 +1,15 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { logger } from "../../log/logger";
-import { CHANNEL, type Heard, THIS_PROCESS } from "../news";
-import { causeOf } from "../storage-failure";
+import { logger } from "../../platform/logger";
+import { causeOf } from "../errors";
+import { CHANNEL, type ReceivedNotification, THIS_PROCESS } from "../notifications";
 import { connectionTo, LOCKS } from "./connect";
 
 const RETRY_MS = 250;
 
 type Listener = {
-  hear(news: Heard): void;
+  hear(news: ReceivedNotification): void;
   /** Called once listening has resumed, since what was said meanwhile is lost. */
   catchUp(): Promise<unknown>;
 };
@@ -22,7 +22,7 @@ export async function listen(url: string, { hear, catchUp }: Listener, closed: A
     client
       .on("error", () => {})
       .on("notification", ({ payload = "" }) => {
-        const news: Heard = JSON.parse(payload);
+        const news: ReceivedNotification = JSON.parse(payload);
         if (news.from !== THIS_PROCESS) hear(news);
       });
     try {

@@ -1,8 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { Refusal } from "../../core/refusal";
+import { ReinsError } from "../../core/errors";
 import { PrismaClient } from "../../generated/postgresql/client";
 import { type Database, TRANSACTIONS } from "../database";
-import { causeOf } from "../storage-failure";
+import { causeOf } from "../errors";
 import { poolOf, type SessionSettings } from "./connect";
 import { type Found, migrate } from "./migrate";
 
@@ -11,11 +11,11 @@ const CONNECTIONS = 6;
 /** `accept` is shown the database before anything is written to it, and may refuse it. */
 type Opening = { accept?(found: Found): void; settings?: SessionSettings };
 
-function cannotOpen(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function cannotOpen(error: unknown): ReinsError {
+  if (error instanceof ReinsError) return error;
   const cause = causeOf(error);
   const hint = cause?.includes("permission denied") ? " The user in the address must own the database." : "";
-  return new Refusal("storage_failed", `The database in REINS_DATABASE_URL cannot be opened: ${cause}.${hint}`);
+  return new ReinsError("storage_failed", `The database in REINS_DATABASE_URL cannot be opened: ${cause}.${hint}`);
 }
 
 export async function openPostgres(url: string, { accept, settings }: Opening = {}): Promise<Database> {
@@ -31,7 +31,7 @@ export async function openPostgres(url: string, { accept, settings }: Opening = 
 
 /** For a command that would report success on a mistyped address. */
 export function needWorkspace({ hasWorkspace }: Found): void {
-  if (!hasWorkspace) throw new Refusal("not_found", "The database in REINS_DATABASE_URL holds no workspace.");
+  if (!hasWorkspace) throw new ReinsError("not_found", "The database in REINS_DATABASE_URL holds no workspace.");
 }
 
 /** For a copy, whose transaction stands idle while the other database works. */

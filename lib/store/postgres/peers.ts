@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Catalog } from "../catalog";
 import type { Database } from "../database";
-import type { Journal } from "../journal";
-import { accessNews, type Heard, telling } from "../news";
+import type { Catalog } from "../definitions/catalog";
+import { accessChanges, notifyOthers, type ReceivedNotification } from "../notifications";
+import type { Journal } from "../runs/journal";
 import { listen } from "./listen";
 
 /** Tokens are passed on at most this often, many runs' together. */
@@ -14,13 +14,13 @@ export async function joinPeers(
   { db, catalog, journal }: { db: Database; catalog: Catalog; journal: Journal },
   closed: AbortSignal,
 ): Promise<void> {
-  const { replies, growth } = journal;
+  const { replies, appends: growth } = journal;
 
-  function hear(news: Heard): void {
+  function hear(news: ReceivedNotification): void {
     // Should this fail, the next request or run brings the catalog up to date.
     if ("edited" in news)
       catalog.refresh().then(
-        () => news.accessEnded && accessNews.emit("ended"),
+        () => news.accessEnded && accessChanges.emit("ended"),
         () => {},
       );
     else if ("piece" in news) replies.hear(news.run, news.from, news.piece);
@@ -29,10 +29,10 @@ export async function joinPeers(
 
   async function catchUp(): Promise<void> {
     await catalog.refresh();
-    accessNews.emit("ended");
+    accessChanges.emit("ended");
     const where = { runId: { in: growth.eventNames() as string[] } };
     for (const { runId, _max } of await db.eventBatch.groupBy({ by: ["runId"], where, _max: { seq: true } }))
-      growth.emit(runId, { seq: _max.seq ?? 0, resting: true });
+      growth.emit(runId, { seq: _max.seq ?? 0, idle: true });
   }
 
   let passing = false;
@@ -44,7 +44,7 @@ export async function joinPeers(
       const news = replies.takeUntold();
       if (news.length === 0) break;
       // Tokens are only for show: the reply comes whole with its event.
-      await Promise.allSettled(telling(db, news));
+      await Promise.allSettled(notifyOthers(db, news));
     }
     passing = false;
   };

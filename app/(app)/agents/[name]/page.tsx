@@ -1,4 +1,4 @@
-import { AgentPage } from "@/components/agents/agent-page";
+import { AgentPage } from "@/components/building/agents/agent-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

@@ -1,4 +1,4 @@
-import { AgentChat } from "@/components/chat/agent-chat";
+import { AgentChat } from "@/components/channels/chat/agent-chat";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

@@ -1,4 +1,4 @@
-import { RunPage } from "@/components/viewer/run-page";
+import { RunPage } from "@/components/runs/viewer/run-page";
 
 export const metadata = { title: "Run" };
 

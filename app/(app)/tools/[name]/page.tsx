@@ -1,5 +1,5 @@
+import { ToolPage } from "@/components/building/tools/tool-page";
 import { namedPage } from "@/components/shell/named-page";
-import { ToolPage } from "@/components/tools/tool-page";
 
 export { generateMetadata } from "@/components/shell/named-page";
 

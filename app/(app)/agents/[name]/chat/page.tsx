@@ -1,4 +1,4 @@
-import { LinkPage } from "@/components/chat/link-page";
+import { LinkPage } from "@/components/channels/chat/link-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

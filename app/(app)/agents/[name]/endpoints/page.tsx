@@ -1,4 +1,4 @@
-import { EndpointsPage } from "@/components/endpoints/endpoints-page";
+import { EndpointsPage } from "@/components/channels/endpoints/endpoints-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

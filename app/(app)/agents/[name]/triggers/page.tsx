@@ -1,5 +1,5 @@
+import { TriggersPage } from "@/components/channels/triggers/triggers-page";
 import { namedPage } from "@/components/shell/named-page";
-import { TriggersPage } from "@/components/triggers/triggers-page";
 
 export { generateMetadata } from "@/components/shell/named-page";
 

@@ -1,5 +1,5 @@
+import { VersionsPage } from "@/components/building/versions/versions-page";
 import { namedPage } from "@/components/shell/named-page";
-import { VersionsPage } from "@/components/versions/versions-page";
 
 export { generateMetadata } from "@/components/shell/named-page";
 

@@ -1,0 +1,121 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { KeyRound, Plus, UserMinus } from "lucide-react";
+import { useState } from "react";
+import type { Role } from "@/lib/core/roles";
+import { api, queries } from "../../data/api";
+import { useAction } from "../../data/use-action";
+import { useMe } from "../../data/use-role";
+import { Button } from "../../ui/button";
+import { Select } from "../../ui/field";
+import { moment } from "../../ui/format";
+import { Section } from "../../ui/layout";
+import { Menu } from "../../ui/menu";
+import { Loaded } from "../../ui/states";
+import { Tag } from "../../ui/tags";
+import { AccessDialog, type Person } from "./access-dialog";
+import { InviteDialog, LinkDialog } from "./link-dialogs";
+import { ROLE_LABELS } from "./role-labels";
+import { TeamHeader } from "./team-header";
+
+const EVERYTHING = { input: { limit: 10_000 } };
+
+function PersonRow({ person }: { person: Person }) {
+  const { id, name, email, role } = person;
+  const isMe = useMe().data?.userId === id;
+  const [asking, setAsking] = useState<{ role?: Role }>();
+  const reset = useAction(() => api.people.resetLink({ id }));
+  return (
+    <li className="flex min-h-13 items-center gap-2">
+      <div className="min-w-0 flex-1">
+        <p className="flex items-center gap-2">
+          <bdi className="truncate font-medium">{name}</bdi> {isMe && <Tag>you</Tag>}
+        </p>
+        <p className="truncate text-xs text-muted">{email}</p>
+      </div>
+      <Select<Role>
+        aria-label={`Role of ${name}`}
+        className="w-28!"
+        value={role}
+        options={ROLE_LABELS}
+        onChange={(role) => setAsking({ role })}
+      />
+      <Menu
+        label={`Actions for ${name}`}
+        items={[
+          { label: "Make a reset link", icon: KeyRound, onSelect: () => reset.mutate() },
+          { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setAsking({}) },
+        ]}
+      />
+      {reset.data && <LinkDialog title={`Password reset for ${name}`} {...reset.data} onClose={reset.reset} />}
+      {asking && <AccessDialog person={person} role={asking.role} isMe={isMe} onClose={() => setAsking(undefined)} />}
+    </li>
+  );
+}
+
+function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void }) {
+  const links = useQuery(queries.people.invitations.queryOptions(EVERYTHING)).data?.items;
+  const revoke = useAction(api.people.revoke);
+  return (
+    <Section title="Open links" text="Invitations and password resets that have not been used.">
+      <ul className="divide-y border-y empty:hidden">
+        {links?.map(({ id, role, note, userId, by, expiresAt }) => (
+          <li key={id} className="flex min-h-13 items-center gap-2">
+            <div className="min-w-0 flex-1">
+              <bdi className="block truncate font-medium">
+                {people.find((person) => person.id === userId)?.name ?? note ?? "An invitation"}
+              </bdi>
+              <p className="truncate text-xs text-muted">
+                Until {moment(expiresAt)} · <bdi>{by}</bdi>
+              </p>
+            </div>
+            <Tag>{userId ? "Password reset" : ROLE_LABELS[role]}</Tag>
+            <Button small look="quiet" onClick={() => revoke.mutate({ id })}>
+              Revoke
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {links?.length === 0 && (
+        <p className="text-muted">
+          There are none.{" "}
+          <button type="button" className="link" onClick={onInvite}>
+            Make one for a colleague
+          </button>
+        </p>
+      )}
+    </Section>
+  );
+}
+
+export function PeoplePage() {
+  const people = useQuery(queries.people.list.queryOptions(EVERYTHING));
+  const [inviting, setInviting] = useState(false);
+  return (
+    <>
+      <TeamHeader view="Members">
+        <Button look="primary" icon={Plus} onClick={() => setInviting(true)}>
+          Invite
+        </Button>
+      </TeamHeader>
+      <Loaded query={people}>
+        {({ items }) => (
+          <div className="overflow-y-auto">
+            <div className="mx-auto max-w-2xl py-2">
+              <Section title="Members" className="border-b-0">
+                <ul className="divide-y border-y">
+                  {items.map((person) => (
+                    <PersonRow key={person.id} person={person} />
+                  ))}
+                </ul>
+              </Section>
+              <OpenLinks people={items} onInvite={() => setInviting(true)} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+      {inviting && <InviteDialog onClose={() => setInviting(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import { Bot, Cpu, Ellipsis, Tag } from "lucide-react";
+import type { TagFilter } from "@/lib/core/definitions/agent";
+import { hasTag, judge, tagKey, type Verdict, withTags } from "@/lib/core/definitions/tag-filter";
+import { count, listed } from "@/lib/core/text/words";
+import type { ToolSummary } from "../../data/api";
+import type { Activity } from "../../runs/steps/call-status";
+import { iconOfKind } from "../tools/actions/action-kinds";
+import { type CardNode, edgeOf, type Graph, idOf, nodeOf } from "./graph";
+
+/** A tag with more tools than this is folded. */
+const UNFOLDED = 8;
+
+/** How many tools a folded tag shows. */
+export const FOLDED = 3;
+
+export const MODES = ["any", "all", "none"] as const;
+export type Mode = (typeof MODES)[number];
+
+export const modeOf = (filter: TagFilter, tag: string): Mode | undefined =>
+  MODES.findLast((mode) => hasTag(filter[mode], tag));
+
+export function verdictInWords({ reason, tags }: Verdict): string {
+  switch (reason) {
+    case "matched":
+      return `In, by ${listed(tags)}`;
+    case "excluded":
+      return `Out: has ${listed(tags)}`;
+    case "lacks-all":
+      return `Out: lacks ${listed(tags)}`;
+    case "lacks-any":
+      return `Out: has none of ${listed(tags)}`;
+    case "empty-filter":
+      return "Out: the filter names no tag";
+  }
+}
+
+type Subject = {
+  name: string;
+  model: string;
+  filter: TagFilter;
+  tools: ToolSummary[];
+  activity: Activity;
+  /** How many tools a tag shows, where it was unfolded. */
+  shown: Record<string, number>;
+};
+
+/** The picture of an agent. Every edge follows from its filter and its tools' tags. */
+export function agentGraph({ name, model, filter, tools, activity, shown }: Subject): Graph {
+  const wanted = withTags(filter.any, filter.all ?? []);
+  const candidates = tools
+    .filter((tool) => wanted.some((tag) => hasTag(tool.tags, tag)))
+    .map((tool) => ({ tool, verdict: judge(filter, tool.tags) }));
+  const matched = candidates.filter(({ verdict }) => verdict.reason === "matched").length;
+  const agent = nodeOf({ kind: "agent", name, icon: Bot, detail: count(matched, "tool") }, idOf("agent"));
+  const brain = nodeOf({ kind: "model", name: model, icon: Cpu, detail: "Model" }, idOf("model"));
+  const graph: Graph = { nodes: [brain, agent], edges: [edgeOf(brain, agent)] };
+
+  const groups = withTags(wanted, filter.none ?? []).map((tag) => ({
+    tag,
+    members: candidates.filter(({ tool }) => hasTag(tool.tags, tag)),
+  }));
+  const toolNodes = new Map<string, CardNode>();
+  for (const { tag, members } of groups) {
+    const limit = members.length > UNFOLDED ? (shown[tagKey(tag)] ?? FOLDED) : UNFOLDED;
+    const visible = members.filter(({ tool }, i) => i < limit || activity.has(tool.name));
+    for (const { tool, verdict } of visible) {
+      const card = {
+        name: tool.name,
+        icon: iconOfKind(tool.kind),
+        asks: tool.asks,
+        detail: verdictInWords(verdict),
+        out: verdict.reason !== "matched",
+      };
+      toolNodes.set(tool.name, nodeOf({ kind: "tool", ...card, ...activity.get(tool.name) }));
+    }
+  }
+
+  for (const { tag, members } of groups) {
+    const mode = modeOf(filter, tag);
+    const detail =
+      mode === "none"
+        ? `Excludes ${members.length}`
+        : `${mode === "all" ? "Required · " : ""}${count(members.length, "tool")}`;
+    const tagNode = nodeOf(
+      { kind: "tag", name: tag, icon: Tag, detail, out: mode === "none" },
+      idOf("tag", tagKey(tag)),
+    );
+    const targets = members.flatMap(({ tool }) => toolNodes.get(tool.name) ?? []);
+    const hidden = members.length - targets.length;
+    const more =
+      hidden > 0
+        ? [
+            nodeOf({
+              kind: "more",
+              name: tagKey(tag),
+              icon: Ellipsis,
+              title: `${hidden} more`,
+              detail: "Click to unfold",
+            }),
+          ]
+        : [];
+    graph.nodes.push(tagNode, ...more);
+    graph.edges.push(edgeOf(agent, tagNode), ...[...targets, ...more].map((target) => edgeOf(tagNode, target)));
+  }
+  graph.nodes.push(...toolNodes.values());
+  return graph;
+}

@@ -1,0 +1,59 @@
+import { useState } from "react";
+import { api } from "../../data/api";
+import { useConnections } from "../../data/lists";
+import { useAction } from "../../data/use-action";
+import { FormDialog } from "../../ui/dialog";
+import { Field, Input } from "../../ui/field";
+import { Picker } from "../../ui/picker";
+import { SecretField } from "../definitions/secret-field";
+
+type DialogProps = { connection: string; name: string; value?: string; onAdded(name: string): void; onClose(): void };
+
+export function NewSecretDialog({ connection, onAdded, onClose, ...proposed }: DialogProps) {
+  const [name, setName] = useState(proposed.name);
+  const [value, setValue] = useState(proposed.value);
+  const add = useAction(() => api.connections.addSecret({ name: connection, secret: name, value: value ?? "" }), {
+    inPlace: true,
+    onDone({ secret }) {
+      onAdded(secret);
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="New secret"
+      text={`It is kept in the connection ${connection}, and sent only where a tool names it.`}
+      submit="Add secret"
+      action={add}
+      onSubmit={add.mutate}
+      onClose={onClose}
+    >
+      <Field label="Name">
+        <Input required value={name} onChange={setName} />
+      </Field>
+      <SecretField required label="Value" value={value} baseUrl="" onChange={setValue} />
+    </FormDialog>
+  );
+}
+
+type Props = { connection: string; value: string; onChange(name: string): void; onAdd(): void };
+
+export function SecretPicker({ connection, value, onChange, onAdd }: Props) {
+  const { data } = useConnections();
+  const secrets = data?.find(({ name }) => name === connection)?.secrets ?? [];
+  const isMissing = data && value && !secrets.some(({ name, hasSecret }) => name === value && hasSecret);
+  return (
+    <Field
+      label="Secret of the connection"
+      hint={isMissing && <span className="text-failed">It has no value. Enter it under Connections.</span>}
+    >
+      <Picker
+        value={value}
+        options={secrets}
+        placeholder="Choose a secret"
+        actions={[{ label: "New secret…", onSelect: onAdd }]}
+        onChange={onChange}
+      />
+    </Field>
+  );
+}

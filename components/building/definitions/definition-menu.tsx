@@ -1,0 +1,104 @@
+import { useQuery } from "@tanstack/react-query";
+import { Copy, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import type { Kind } from "@/lib/core/definitions/kinds";
+import { api, queries } from "../../data/api";
+import { useAction } from "../../data/use-action";
+import { DeleteDialog, FormDialog } from "../../ui/dialog";
+import { Field, Input } from "../../ui/field";
+import { Menu } from "../../ui/menu";
+import { Callout } from "../../ui/states";
+
+const AFTER_RENAMING_AN_AGENT =
+  "Its runs, chats and keys follow. Callers can go on using the old name until another agent takes it.";
+
+type Subject = { kind: Kind; name: string };
+
+type Props = Subject & {
+  /** Stores pending edits first, and resolves to whether that worked. */
+  prepare?(): Promise<boolean>;
+  /** Told where the definition, or its copy, now is; nothing if it was deleted. */
+  onMoved?(name: string | undefined): void;
+};
+
+function NameDialog({
+  kind,
+  name,
+  verb,
+  prepare,
+  onMoved,
+  onClose,
+}: Props & { verb: "rename" | "duplicate"; onClose(): void }) {
+  const [to, setTo] = useState(verb === "rename" ? name : `${name}_copy`);
+  const act = useAction(
+    async () => {
+      if (prepare && !(await prepare())) throw new Error("Your edits could not be saved. Fix or discard them first.");
+      await api[`${kind}s`][verb]({ name, to: to.trim() });
+      onMoved?.(to.trim());
+    },
+    { inPlace: true, onDone: onClose },
+  );
+  const label = verb === "rename" ? "Rename" : "Duplicate";
+  return (
+    <FormDialog
+      title={`${label} ${name}`}
+      text={
+        verb === "rename" &&
+        (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it follows the new name.")
+      }
+      submit={label}
+      action={act}
+      onSubmit={act.mutate}
+      onClose={onClose}
+    >
+      <Field label="New name">
+        <Input required value={to} onChange={setTo} />
+      </Field>
+    </FormDialog>
+  );
+}
+
+function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
+  const { data, error } = useQuery(
+    queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }),
+  );
+  const remove = useAction(() => api[`${kind}s`].remove({ name }).then(() => onMoved?.(undefined)), {
+    inPlace: true,
+    onDone: onClose,
+  });
+  return (
+    <DeleteDialog
+      title={`Delete ${name}?`}
+      text="This cannot be undone. Past runs keep their traces."
+      disabled={!data}
+      action={remove}
+      onClose={onClose}
+    >
+      <Callout tone="waiting">
+        {error?.message ?? data?.consequences.map((sentence) => `• ${sentence}`).join("\n")}
+      </Callout>
+    </DeleteDialog>
+  );
+}
+
+export function DefinitionMenu(props: Props) {
+  const [open, setOpen] = useState<"rename" | "duplicate" | "delete">();
+  const close = () => setOpen(undefined);
+  return (
+    <span className="relative inline-flex">
+      <Menu
+        label={`Actions for ${props.name}`}
+        items={[
+          { label: "Rename", icon: Pencil, onSelect: () => setOpen("rename") },
+          { label: "Duplicate", icon: Copy, onSelect: () => setOpen("duplicate") },
+          { label: "Delete", icon: Trash2, danger: true, onSelect: () => setOpen("delete") },
+        ]}
+      />
+      {open === "delete" ? (
+        <DeleteDefinition {...props} onClose={close} />
+      ) : (
+        open && <NameDialog {...props} verb={open} onClose={close} />
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,46 @@
+import { Lightbulb } from "lucide-react";
+import Link from "next/link";
+import type { Outputs } from "@/lib/api/client";
+import { pathTo } from "../../data/paths";
+import { Button } from "../../ui/button";
+
+export type Finding = Outputs["previews"]["tool"]["findings"][number];
+
+type Props = {
+  findings: Finding[];
+  linkToTools?: boolean;
+  /** A fix that was worked out for earlier text would overwrite the present text. */
+  stale?: boolean;
+  onFix(finding: Finding): void;
+};
+
+export function Findings({ findings, linkToTools, stale, onFix }: Props) {
+  return (
+    <ul aria-label="Coach's findings" className="flex flex-col gap-3">
+      {findings.map((finding) => (
+        <li key={`${finding.tool}/${finding.code}`} className="flex gap-2">
+          <Lightbulb className="mt-0.5 text-waiting" />
+          <div className="flex min-w-0 flex-col items-start gap-0.5 wrap-anywhere">
+            {linkToTools && finding.tool && (
+              <Link href={pathTo.tool(finding.tool)} className="link font-mono text-xs">
+                {finding.tool}
+              </Link>
+            )}
+            <p className="font-medium">{finding.title}</p>
+            <p className="text-xs text-muted">{finding.reason}</p>
+            {finding.fix && (
+              <Button
+                small
+                disabled={stale}
+                className="mt-1 max-w-full py-0.5 text-start"
+                onClick={() => onFix(finding)}
+              >
+                {finding.fix.label}
+              </Button>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, queries } from "../../data/api";
+import { FormDialog } from "../../ui/dialog";
+import { Field } from "../../ui/field";
+import { Loaded } from "../../ui/states";
+import { ConnectionPicker } from "../connections/connection-picker";
+import { importLabel, OperationList, useChosen } from "./operation-list";
+import { type DialogProps, useImport } from "./use-import";
+
+export function McpDialog({ connection: given = "", onClose }: DialogProps & { connection?: string }) {
+  const [connection, setConnection] = useState(given);
+  // Never fetched behind the reader's back: what is imported must be what they read.
+  const preview = useQuery(
+    queries.imports.previewMcp.queryOptions({
+      input: { connection },
+      enabled: connection !== "",
+      gcTime: 0,
+      staleTime: Infinity,
+      retry: false,
+    }),
+  );
+  const chosen = useChosen(preview.data?.operations);
+  const run = useImport(
+    () =>
+      api.imports.mcp({ connection, operations: chosen.names, digest: preview.data?.digest }).catch(async (error) => {
+        await preview.refetch();
+        throw error;
+      }),
+    given ? undefined : connection,
+    onClose,
+  );
+  return (
+    <FormDialog
+      wide
+      title="Import from an MCP server"
+      text="Agents see a server's tools as you import them here. Later changes wait until you have read them."
+      submit={importLabel(chosen)}
+      disabled={chosen.names.length === 0}
+      action={run}
+      onSubmit={run.mutate}
+      onClose={onClose}
+    >
+      <Field label="Connection" className="max-w-xs">
+        <ConnectionPicker kind="mcp" value={connection} onChange={setConnection} />
+      </Field>
+      {connection && <Loaded query={preview}>{(data) => <OperationList preview={data} chosen={chosen} />}</Loaded>}
+    </FormDialog>
+  );
+}

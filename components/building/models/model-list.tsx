@@ -1,0 +1,44 @@
+"use client";
+
+import { Cpu } from "lucide-react";
+import { contextWindowOf, PROVIDERS } from "@/lib/core/definitions/providers";
+import type { StoredModel } from "../../data/api";
+import { useModels } from "../../data/lists";
+import { Button } from "../../ui/button";
+import type { Column } from "../../ui/table";
+import { DefinitionList } from "../definitions/definition-list";
+import { ModelDialog } from "./model-dialog";
+import { useOpenAiOffer } from "./use-openai-offer";
+
+const COLUMNS: Column<StoredModel>[] = [
+  { title: "Provider", className: "max-sm:hidden", cell: ({ provider }) => PROVIDERS[provider].label },
+  { title: "Model id", cell: ({ model }) => <code className="font-mono text-xs">{model}</code> },
+  { title: "Address", className: "text-muted max-lg:hidden", cell: ({ baseUrl }) => baseUrl },
+  {
+    title: "Per million tokens",
+    className: "w-44 text-muted max-md:hidden",
+    cell: ({ listed, prices = listed.prices }) =>
+      prices ? `$${prices.input} in, $${prices.output} out` : "Price unknown",
+  },
+  {
+    title: "Context window",
+    className: "w-32 text-muted max-md:hidden",
+    cell: (model) => contextWindowOf(model, model.listed)?.toLocaleString("en") ?? "Unknown",
+  },
+];
+
+export function ModelList() {
+  const offer = useOpenAiOffer();
+  return (
+    <DefinitionList
+      kind="model"
+      title="Models"
+      icon={Cpu}
+      purpose="The language models that agents think with."
+      query={useModels()}
+      columns={COLUMNS}
+      editor={ModelDialog}
+      actions={offer && <Button onClick={offer.onSelect}>{offer.label}</Button>}
+    />
+  );
+}

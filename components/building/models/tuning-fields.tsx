@@ -1,0 +1,72 @@
+import type { Listed, Model } from "@/lib/core/definitions/model";
+import {
+  asksForSummaries,
+  contextWindowOf,
+  enforcesSchemas,
+  FORMATS,
+  formatIdOf,
+  REASONING_EFFORTS,
+  takesTemperature,
+} from "@/lib/core/definitions/providers";
+import { DEFAULTS } from "@/lib/core/limits";
+import { Checkbox, Field, NumberInput, Select } from "../../ui/field";
+
+type Effort = NonNullable<Model["reasoningEffort"]> | "";
+
+const EFFORTS: [Effort, string][] = [
+  ["", "The model's default"],
+  ...REASONING_EFFORTS.map((effort): [Effort, string] => [effort, effort]),
+];
+
+type Props = { model: Model; listed: Listed; onChange(patch: Partial<Model>): void };
+
+export function TuningFields({ model, listed, onChange }: Props) {
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <Field label="Temperature">
+        {takesTemperature(model) ? (
+          <NumberInput value={model.temperature} onChange={(temperature) => onChange({ temperature })} />
+        ) : (
+          <NumberInput disabled placeholder="Claude takes none" value={undefined} onChange={() => {}} />
+        )}
+      </Field>
+      <Field label="Reasoning effort">
+        <Select
+          value={model.reasoningEffort ?? ""}
+          options={EFFORTS}
+          onChange={(effort) => onChange({ reasoningEffort: effort || undefined })}
+        />
+      </Field>
+      <Field label="Output tokens">
+        <NumberInput value={model.maxOutputTokens} onChange={(maxOutputTokens) => onChange({ maxOutputTokens })} />
+      </Field>
+      <Field label="Context window">
+        <NumberInput
+          placeholder={contextWindowOf(model, listed)?.toString()}
+          value={model.contextWindow}
+          onChange={(contextWindow) => onChange({ contextWindow })}
+        />
+      </Field>
+      <Field label="Idle timeout in seconds">
+        <NumberInput
+          placeholder={String(DEFAULTS.modelIdleTimeoutMs / 1000)}
+          value={model.idleTimeoutMs && model.idleTimeoutMs / 1000}
+          onChange={(seconds) => onChange({ idleTimeoutMs: seconds && Math.round(seconds * 1000) })}
+        />
+      </Field>
+      <Field label="Wire format">
+        <Select value={formatIdOf(model)} options={FORMATS} onChange={(format) => onChange({ format })} />
+      </Field>
+      <div className="col-span-2 flex flex-col">
+        <Checkbox value={enforcesSchemas(model)} onChange={(enforcesSchemas) => onChange({ enforcesSchemas })}>
+          The server enforces schemas <span className="text-xs text-muted">Test finds out</span>
+        </Checkbox>
+        {formatIdOf(model) === "responses" && (
+          <Checkbox value={asksForSummaries(model)} onChange={(reasoningSummaries) => onChange({ reasoningSummaries })}>
+            Ask for summaries of its reasoning
+          </Checkbox>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import type { Binding } from "@/lib/core/definitions/tool";
+import { Field, Input } from "../../ui/field";
+
+export type CallerValues = { context?: Record<string, string>; tokens?: Record<string, string> };
+
+type Props = { bindings: Binding[]; values: CallerValues; onChange(values: CallerValues): void };
+
+/** Stands in for the program that would start a run, by supplying the values that bound inputs take from it. */
+export function CallerFields({ bindings, values, onChange }: Props) {
+  const keys = {
+    context: new Set(bindings.flatMap((binding) => ("context" in binding ? binding.context : []))),
+    tokens: new Set(bindings.flatMap((binding) => ("token" in binding ? binding.token : []))),
+  };
+  return (["context", "tokens"] as const).flatMap((part) =>
+    [...keys[part]].map((key) => (
+      <Field key={`${part}.${key}`} label={key} hint={`From the caller's ${part}. The model never sees it.`}>
+        <Input
+          type={part === "tokens" ? "password" : "text"}
+          value={values[part]?.[key]}
+          onChange={(value) => onChange({ ...values, [part]: { ...values[part], [key]: value } })}
+        />
+      </Field>
+    )),
+  );
+}

@@ -1,0 +1,130 @@
+import { skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useState, useSyncExternalStore } from "react";
+import type { createClient } from "@/lib/api/client";
+import type { ChatTurn } from "@/lib/core/chat";
+import { ReinsError } from "@/lib/core/errors";
+import { isOver } from "@/lib/core/run/run-state";
+import { refresh } from "../../data/refresh";
+import { recall, remember } from "../../data/storage";
+import { useSendKey } from "../../data/use-send-key";
+import { browserTimeZone } from "../../ui/format";
+
+export type ChatApi = ReturnType<typeof createClient>["chat"];
+
+const RECONNECT_MS = 2000;
+const FRESH_MS = 5000;
+
+const turnsKey = (conversation: string | undefined) => ["chat", "turns", conversation];
+
+export const hasErrorCode = (error: unknown, code: ReinsError["code"]) =>
+  error instanceof ReinsError && error.code === code;
+
+function onVisibilityChange(notify: () => void) {
+  document.addEventListener("visibilitychange", notify);
+  return () => document.removeEventListener("visibilitychange", notify);
+}
+
+/** Follows a turn until it ends, through dropped connections, and returns the answer that is being written. */
+function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): string {
+  const client = useQueryClient();
+  const [writing, setWriting] = useState({ id: "", text: "" });
+  // A browser allows few connections to one host, so a hidden tab gives its own up.
+  const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const id = turn && !isOver(turn.status) && !hidden ? turn.id : undefined;
+
+  useEffect(() => {
+    if (!id) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    async function connect(id: string) {
+      let text = "";
+      let refused = false;
+      try {
+        for await (const update of await api.follow({ agent, id }, { signal })) {
+          if ("turn" in update) {
+            client.setQueryData<ChatTurn[]>(turnsKey(update.turn.conversation), (turns) =>
+              turns?.map((each) => (each.id === id ? update.turn : each)),
+            );
+          } else text = text.slice(0, update.writing.from) + update.writing.text;
+          setWriting({ id, text });
+        }
+      } catch (error) {
+        refused = error instanceof ReinsError && error.status < 500;
+      }
+      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+      // The page's own queries meet the same refusal, and show it.
+      if (refused && !signal.aborted) await refresh(client, ["chat"]);
+      if (!signal.aborted) void connect(id);
+    }
+    void connect(id);
+    return () => controller.abort();
+  }, [api, agent, id, client]);
+
+  return writing.id === id ? writing.text : "";
+}
+
+/** The open conversation with an agent. `place` names where the browser remembers which one that is. */
+export function useChat(api: ChatApi, agent: string, place: string) {
+  const client = useQueryClient();
+  const [chosen, setChosen] = useState(() => recall(place));
+  const past = useQuery({
+    queryKey: ["chat", "conversations", agent],
+    queryFn: async () => (await api.conversations({ agent })).items,
+  });
+  const turns = useQuery({
+    queryKey: turnsKey(chosen),
+    // One that was deleted, or is of whoever was signed in before, gives way to a new one.
+    queryFn: chosen
+      ? () =>
+          api.conversation({ agent, id: chosen }).then(
+            ({ turns }): ChatTurn[] => turns,
+            (error) => (hasErrorCode(error, "not_found") ? [] : Promise.reject(error)),
+          )
+      : skipToken,
+    staleTime: FRESH_MS,
+  });
+  const last = turns.data?.at(-1);
+
+  function choose(conversation: string | undefined) {
+    remember(place, conversation);
+    setChosen(conversation);
+  }
+
+  const withKey = useSendKey();
+  const send = useMutation({
+    mutationFn: (input: string) =>
+      withKey(input, (idempotencyKey) =>
+        api.send({ agent, input, idempotencyKey, conversation: last?.conversation, timeZone: browserTimeZone() }),
+      ),
+    async onSuccess(turn) {
+      const queryKey = turnsKey(turn.conversation);
+      await client.cancelQueries({ queryKey });
+      client.setQueryData<ChatTurn[]>(queryKey, (turns = []) => [...turns.filter(({ id }) => id !== turn.id), turn]);
+      if (last) return;
+      choose(turn.conversation);
+      void past.refetch();
+    },
+    // Another window may have added to the conversation, or the link may have been ended.
+    onError: () => refresh(client, ["chat"]),
+  });
+  const stop = useMutation({ mutationFn: (id: string) => api.stop({ agent, id }) });
+
+  return {
+    past: past.data ?? [],
+    id: last?.conversation,
+    turns: turns.data ?? [],
+    isLoading: turns.isLoading,
+    // A fetch that the stream had overtaken would put an older turn back, so the stream begins after it.
+    writing: useFollowing(api, agent, turns.isFetching ? undefined : last),
+    error: send.error ?? stop.error ?? turns.error,
+    send,
+    stop: last && !isOver(last.status) ? () => stop.mutate(last.id) : undefined,
+    open(conversation: string | undefined) {
+      send.reset();
+      stop.reset();
+      choose(conversation);
+    },
+  };
+}
+
+export type ChatState = ReturnType<typeof useChat>;

@@ -1,0 +1,146 @@
+import { useState } from "react";
+import type { Expectations, Test } from "@/lib/core/definitions/test";
+import { OutputSchemaDialog } from "../building/agents/output-schema-dialog";
+import { ModelPicker } from "../building/models/model-picker";
+import { useRealModels } from "../data/lists";
+import { ResultFields } from "../runs/steps/result-fields";
+import { DateTimeControl } from "../schema/value-controls";
+import { Button } from "../ui/button";
+import { Checkbox, Field, NumberInput, TextArea } from "../ui/field";
+import { Section } from "../ui/layout";
+import { LinesInput } from "../ui/lines-input";
+import { TagInput } from "../ui/tags";
+import { CallPatterns, InputPattern } from "./call-patterns";
+import { History } from "./history";
+import { useAgentTools } from "./use-agent-tools";
+
+type Props = { agent: string; test: Test; edit(patch: Partial<Test>): void };
+
+function AnswerExpectations({ expect, onChange }: { expect: Expectations; onChange(patch: Expectations): void }) {
+  const [editingSchema, setEditingSchema] = useState(false);
+  const [judge = ""] = useRealModels();
+  const { rubric } = expect;
+  return (
+    <Section title="Expected answer">
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="It contains">
+          <LinesInput
+            placeholder="One text on each line"
+            lines={expect.answerHas ?? []}
+            onChange={(answerHas) => onChange({ answerHas })}
+          />
+        </Field>
+        <Field label="It does not contain">
+          <LinesInput
+            placeholder="One text on each line"
+            lines={expect.answerLacks ?? []}
+            onChange={(answerLacks) => onChange({ answerLacks })}
+          />
+        </Field>
+        <Field label="Steps at most">
+          <NumberInput
+            min={1}
+            step={1}
+            placeholder="No ceiling"
+            value={expect.maxSteps}
+            onChange={(maxSteps) => onChange({ maxSteps })}
+          />
+        </Field>
+        <Field label="Dollars at most">
+          <NumberInput placeholder="No ceiling" value={expect.maxCost} onChange={(maxCost) => onChange({ maxCost })} />
+        </Field>
+      </div>
+      <Button small className="w-fit" onClick={() => setEditingSchema(true)}>
+        {expect.outputSchema ? "Edit the answer's fields" : "Expect JSON with certain fields"}
+      </Button>
+      {editingSchema && (
+        <OutputSchemaDialog
+          text="The answer must be JSON that fits these."
+          form={expect}
+          edit={onChange}
+          onClose={() => setEditingSchema(false)}
+        />
+      )}
+      <Field label="Rubric" hint="Optional. A model judges it, so the verdict is an opinion, and is labelled as one.">
+        <TextArea
+          placeholder="It is polite, and promises nothing that the results do not show."
+          value={rubric?.text}
+          onChange={(text) => onChange({ rubric: text ? { model: rubric?.model ?? judge, text } : undefined })}
+        />
+      </Field>
+      {rubric && (
+        <Field label="Judged by" className="max-w-64">
+          <ModelPicker value={rubric.model} onChange={(model) => onChange({ rubric: { ...rubric, model } })} />
+        </Field>
+      )}
+    </Section>
+  );
+}
+
+export function TestForm({ agent, test, edit }: Props) {
+  const tools = useAgentTools(agent);
+  const { expect } = test;
+  const expectAlso = (patch: Expectations) => edit({ expect: { ...expect, ...patch } });
+  return (
+    <>
+      <div className="grid gap-3 border-b p-4 sm:grid-cols-[1fr_13rem]">
+        <Field label="Message">
+          <TextArea value={test.input} onChange={(input) => edit({ input })} />
+        </Field>
+        <Field label="The model is told it is" hint="Left empty, the real time.">
+          <DateTimeControl
+            value={test.at?.replace(/:\d\d(\.\d+)?Z$/, ":00Z")}
+            onChange={(at) => edit({ at: at ? String(at) : undefined })}
+          />
+        </Field>
+        {test.history && <History turns={test.history} onClear={() => edit({ history: undefined })} />}
+      </div>
+      <Section title="Expected calls" text="An input that you leave empty may be anything.">
+        <CallPatterns
+          entries={expect.calls ?? []}
+          tools={tools}
+          addLabel="Expect another call"
+          inputsOf={(call) => call.with}
+          create={(tool) => ({ tool })}
+          onChange={(calls) => expectAlso({ calls })}
+        >
+          {(call, set) => (
+            <InputPattern tool={call.tool} value={call.with} onChange={(inputs) => set({ ...call, with: inputs })} />
+          )}
+        </CallPatterns>
+        <Checkbox value={expect.inOrder} onChange={(inOrder) => expectAlso({ inOrder })}>
+          In this order
+        </Checkbox>
+        <Field label="Must not call">
+          <TagInput
+            placeholder="Name a tool"
+            value={expect.notCalled}
+            suggestions={tools.map(({ name }) => name)}
+            onChange={(notCalled) => expectAlso({ notCalled })}
+          />
+        </Field>
+      </Section>
+      <AnswerExpectations expect={expect} onChange={expectAlso} />
+      <Section title="Mocks" text="The results that calls get. A call that has none fails the test.">
+        <CallPatterns
+          entries={test.mocks}
+          tools={tools}
+          addLabel="Add a mock"
+          inputsOf={(mock) => mock.when}
+          create={(tool) => ({ tool, result: { isError: false, content: "" } })}
+          onChange={(mocks) => edit({ mocks })}
+        >
+          {(mock, set) => (
+            <>
+              <InputPattern tool={mock.tool} value={mock.when} onChange={(when) => set({ ...mock, when })} />
+              <ResultFields value={mock.result} onChange={(result) => set({ ...mock, result })} />
+            </>
+          )}
+        </CallPatterns>
+        <Checkbox value={test.liveReads} onChange={(liveReads) => edit({ liveReads })}>
+          Really make reads that have no mock. Changes are never made.
+        </Checkbox>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { diffArrays } from "diff";
+import { sameJson } from "@/lib/core/json/json";
+import type { Call, RunState, Step } from "@/lib/core/run/run-state";
+
+/** A step of each run, counted from 1, and in what they differ; one is missing where a run has no counterpart. */
+export type Pair = { a?: number; b?: number; difference?: string };
+
+const shapeOf = ({ calls, problem }: Step) =>
+  problem ? "/unusable" : calls.map(({ command }) => command.name).join("/");
+
+/** A search's text is definitions, which count no more than those in the prompt. */
+const outcomeOf = ({ found, result }: Call) => found?.toSorted() ?? result;
+
+/** Thoughts and timings always differ, so they do not count. */
+function differenceOf(a: Step, b: Step): string | undefined {
+  const differ = (of: (step: Step) => unknown) => !sameJson(of(a), of(b));
+  if (differ(shapeOf)) return "Another command";
+  if (differ(({ calls }) => calls.map((call) => [call.command.body, call.edited]))) return "Another input";
+  if (differ(({ calls }) => calls.map(outcomeOf))) return "Another result";
+  return differ(({ answer }) => answer) ? "Another answer" : undefined;
+}
+
+/** Lines two runs up by the tools that they call, so that one extra step does not make all later ones differ. */
+export function align(a: RunState, b: RunState): Pair[] {
+  const pairs: Pair[] = [
+    { a: 0, b: 0, difference: a.started.input === b.started.input ? undefined : "Another message" },
+  ];
+  let [left, right] = [0, 0];
+  function take(fromLeft: number, fromRight: number) {
+    for (let i = 0; i < Math.max(fromLeft, fromRight); i++) {
+      const pair = { a: i < fromLeft ? ++left : undefined, b: i < fromRight ? ++right : undefined };
+      const [first, second] = [pair.a && a.steps[pair.a - 1], pair.b && b.steps[pair.b - 1]];
+      pairs.push({ ...pair, difference: first && second ? differenceOf(first, second) : "Only in one run" });
+    }
+  }
+
+  // Steps that one run has in place of the other's go side by side.
+  let apart = { left: 0, right: 0 };
+  for (const { added, removed, count } of diffArrays(a.steps.map(shapeOf), b.steps.map(shapeOf))) {
+    if (removed) apart.left += count;
+    else if (added) apart.right += count;
+    else {
+      take(apart.left, apart.right);
+      take(count, count);
+      apart = { left: 0, right: 0 };
+    }
+  }
+  take(apart.left, apart.right);
+  return pairs;
+}

@@ -1,0 +1,54 @@
+import { useQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import type { Actor, Started, Via } from "@/lib/core/run/events";
+import { queries } from "../../data/api";
+import { pathTo } from "../../data/paths";
+import { useCan } from "../../data/use-role";
+
+export const VIA_LABELS: Record<Via, string> = {
+  playground: "Playground",
+  api: "API",
+  chat: "Chat",
+  openai: "OpenAI API",
+  mcp: "MCP",
+  webhook: "Webhook",
+  schedule: "Schedule",
+};
+
+export const originOf = (via?: Via | null, by?: Actor | null): string =>
+  [by?.name, via && VIA_LABELS[via]].filter(Boolean).join(" · ");
+
+type Made = { agent: string; version?: number | null; parent?: string | null };
+
+/** Leads a builder to the version, and an operator, who does not read definitions, to its other runs. */
+export function VersionLink({ agent, version, parent }: Made) {
+  const builds = useCan("builder");
+  if (!version) return <span className="text-muted">{parent ? "Its caller's" : "Draft"}</span>;
+  return (
+    <Link
+      href={builds ? pathTo.versions(agent, version) : pathTo.runs({ agent, version: String(version) })}
+      prefetch={false}
+      className="link relative z-1"
+    >
+      Version {version}
+    </Link>
+  );
+}
+
+/** What made a run, how it was started and by whom. */
+export function RunOrigin({ id, started }: { id: string; started: Started }) {
+  const { version, parent, via, by } = started;
+  // The agent may have been renamed since.
+  const now = useQuery(
+    queries.runs.get.queryOptions({ input: { id }, enabled: Boolean(version), staleTime: Infinity }),
+  );
+  const origin = originOf(via, by);
+  if (parent) return null;
+  return (
+    <span className="min-w-0 truncate text-xs text-muted">
+      <VersionLink agent={now.data?.agent ?? started.agent} version={version} />
+      {origin && " · "}
+      <bdi>{origin}</bdi>
+    </span>
+  );
+}

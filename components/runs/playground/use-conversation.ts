@@ -1,0 +1,43 @@
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { api, type StoredAgent } from "../../data/api";
+import { useRun } from "../../data/use-run";
+import { useStored } from "../../data/use-stored";
+import type { Rehearsal } from "./rehearsal-dialog";
+
+/**
+ * The playground's conversation with an agent, remembered so that closing the browser loses nothing. So is a rehearsal:
+ * one that ended by itself would leave the next message to call the real tools.
+ */
+export function useConversation({ id: agentId, name: agent }: StoredAgent) {
+  const client = useQueryClient();
+  const [id, setId] = useStored<string>("browser", `conversation/${agentId}`);
+  const [rehearsal = {}, setRehearsal] = useStored<Rehearsal>("browser", `rehearsal/${agentId}`);
+  const runs = useQuery({
+    queryKey: ["conversation", id],
+    enabled: id !== undefined,
+    queryFn: async () =>
+      (await api.history.list({ agent, conversation: id, limit: 1000 })).items.map((run) => run.id).reverse(),
+  });
+  const runIds = runs.data ?? [];
+  return {
+    id: runIds.length > 0 ? id : undefined,
+    runIds,
+    isLoading: runs.isLoading,
+    latest: useRun(runIds.at(-1)),
+    rehearsal,
+    add(run: { id: string; conversation: string }) {
+      client.setQueryData(["conversation", run.conversation], [...new Set([...runIds, run.id])]);
+      setId(run.conversation);
+    },
+    /** Another window may have added to it. */
+    catchUp: () => client.invalidateQueries({ queryKey: ["conversation", id] }),
+    restart: () => setId(undefined),
+    /** It starts a new conversation, so that no real run is handed rehearsed results as its history. */
+    rehearse(changed: Rehearsal) {
+      setRehearsal(changed);
+      setId(undefined);
+    },
+  };
+}
+
+export type Conversation = ReturnType<typeof useConversation>;

@@ -1,0 +1,86 @@
+import { useMutation } from "@tanstack/react-query";
+import { Hand } from "lucide-react";
+import { type JsonObject, sameJson } from "@/lib/core/json/json";
+import { titleOf } from "@/lib/core/run/approvals";
+import type { Decision } from "@/lib/core/run/events";
+import type { PendingApproval } from "@/lib/core/run/run-state";
+import { SchemaForm } from "../../schema/schema-form";
+import { Button } from "../../ui/button";
+import { directionOf } from "../../ui/direction";
+import { Input } from "../../ui/field";
+import { ValueView } from "../../ui/json-view";
+import { Callout } from "../../ui/states";
+
+export type Edits = { body?: JsonObject; note?: string };
+
+export type Verdict = Omit<Decision, "by"> & Pick<PendingApproval, "callId" | "seq">;
+
+type Props = {
+  question: PendingApproval;
+  settled: boolean;
+  /** For the person in a chat, to whom a tool's name means nothing. */
+  forVisitor?: boolean;
+  edits: Edits | undefined;
+  onEdit(edits: Edits): void;
+  onDecide(verdict: Verdict): Promise<unknown>;
+};
+
+export function ConfirmationForm({ question, settled, forVisitor, edits = {}, onEdit, onDecide }: Props) {
+  const { callId, seq, command, inputSchema, reason, text } = question;
+  const { body = command.body as JsonObject, note = "" } = edits;
+  const decide = useMutation({
+    mutationFn: (decision: Decision["decision"]) =>
+      onDecide({ callId, seq, decision, body, note: note.trim() || undefined }),
+  });
+  const locked = !settled || decide.isPending;
+  const unknown = reason === "outcome-unknown";
+  const title = titleOf({ reason, text, command });
+  return (
+    <form
+      aria-label={title}
+      className="rounded-lg border border-waiting/40"
+      onSubmit={(event) => {
+        event.preventDefault();
+        decide.mutate("approve");
+      }}
+      // Only the button approves, and never Enter in a field.
+      onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()}
+    >
+      <div className="sticky top-0 z-1 flex gap-2 rounded-t-lg bg-waiting-soft px-3 py-2 text-waiting">
+        <Hand className="mt-0.5" />
+        <p dir={directionOf(title)} className="flex-1 font-semibold">
+          {title}
+        </p>
+        {!forVisitor && !title.includes(command.name) && (
+          <bdi className="mt-0.5 truncate font-mono text-xs">{command.name}</bdi>
+        )}
+      </div>
+      <div className="flex flex-col gap-3 p-3">
+        {unknown ? (
+          <>
+            <p>{text} It may or may not have taken effect. Check in that system before you send it again.</p>
+            <ValueView value={command.body} />
+          </>
+        ) : (
+          <SchemaForm schema={inputSchema} value={body} onChange={(changed) => onEdit({ body: changed, note })} />
+        )}
+        <Callout>{decide.error?.message}</Callout>
+        <div className="flex flex-wrap gap-2 border-t pt-3">
+          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={locked}>
+            {unknown ? "Send again" : sameJson(body, command.body) ? "Approve" : "Approve with edits"}
+          </Button>
+          <Button disabled={locked} onClick={() => decide.mutate("deny")}>
+            {unknown ? "Do not send again" : "Deny"}
+          </Button>
+          <Input
+            aria-label="Note to the agent"
+            placeholder="Note to the agent"
+            className="w-44! flex-auto"
+            value={note}
+            onChange={(changed) => onEdit({ body, note: changed })}
+          />
+        </div>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,21 @@
+import type { Result } from "@/lib/core/run/events";
+import { Checkbox, Field, TextArea } from "../../ui/field";
+
+type Props = { value: Result; rows?: number; onChange(result: Result): void };
+
+/** A result that a person writes in a tool's place. */
+export const ResultFields = ({ value, rows, onChange }: Props) => (
+  <>
+    <Field label="What the model is handed">
+      <TextArea
+        rows={rows}
+        className="font-mono text-xs"
+        value={value.content}
+        onChange={(content) => onChange({ ...value, content })}
+      />
+    </Field>
+    <Checkbox value={value.isError} onChange={(isError) => onChange({ ...value, isError })}>
+      As an error
+    </Checkbox>
+  </>
+);

@@ -1,0 +1,63 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { invalid, ReinsError } from "../core/errors";
+import type { Actor } from "../core/run/events";
+import type { Invitation, Prisma, User } from "../generated/prisma/client";
+import { recordAction } from "../store/audit";
+import type { Database } from "../store/database";
+import { newId } from "../store/database";
+import { hashOf } from "./api-keys";
+import { checkEmailIsFree, settingPassword } from "./credentials";
+import { actorOfUser, getPerson } from "./people";
+
+export const INVITATION_HOURS = 7 * 24;
+export const RESET_HOURS = 24;
+
+type Terms = { role: string; hours: number; note?: string; userId?: string };
+
+/** With a `userId` it is that person's reset link, and replaces any earlier one. */
+export async function createInvitation(db: Database, publicUrl: string, by: Actor, { hours, ...terms }: Terms) {
+  const token = randomBytes(24).toString("base64url");
+  const expiresAt = new Date(Date.now() + hours * 3_600_000);
+  const superseded = [{ expiresAt: { lt: new Date() } }, ...(terms.userId ? [{ userId: terms.userId }] : [])];
+  const [, row] = await db.$transaction([
+    db.invitation.deleteMany({ where: { OR: superseded } }),
+    db.invitation.create({ data: { id: newId(), hash: hashOf(token), by: by.id, expiresAt, ...terms } }),
+  ]);
+  // A browser never sends the fragment, so the token stays out of every access log.
+  return { ...row, link: `${publicUrl}/join#${token}` };
+}
+
+export async function findInvitation(db: Database, token: string): Promise<Invitation> {
+  const invitation = await db.invitation.findFirst({ where: { hash: hashOf(token), expiresAt: { gt: new Date() } } });
+  if (invitation) return invitation;
+  throw new ReinsError("not_found", "This link was used, was revoked or has expired. Ask an admin for a new one.");
+}
+
+/** Of two who race, the second finds nothing to delete, and so none of their statements is applied. */
+const spend = (db: Database, { id }: Invitation, statements: Prisma.PrismaPromise<unknown>[]) =>
+  db.$transaction([db.invitation.delete({ where: { id } }), ...statements]);
+
+type Answer = { token: string; name?: string; email?: string };
+
+/** Lets a newcomer join, or sets the password of the person whose reset link it is. */
+export async function redeem(db: Database, answer: Answer, hashPassword: () => Promise<string>): Promise<User> {
+  const { token, name, email } = answer;
+  const invitation = await findInvitation(db, token);
+  const { userId, role, note } = invitation;
+  const id = userId ?? randomUUID();
+  const newcomer = !userId && name && email ? { id, name, email, role } : undefined;
+  if (!userId && !newcomer) throw invalid("Joining needs a name and an email address.");
+  if (newcomer) await checkEmailIsFree(db, newcomer.email);
+  const statements = settingPassword(db, id, await hashPassword());
+  try {
+    await spend(db, invitation, newcomer ? [db.user.createMany({ data: newcomer }), ...statements] : statements);
+  } catch (error) {
+    // Someone came in between, and the same checks now say how.
+    await findInvitation(db, token);
+    if (newcomer) await checkEmailIsFree(db, newcomer.email);
+    throw error;
+  }
+  const person = await getPerson(db, id);
+  await recordAction(db, actorOfUser(person), newcomer ? "people.join" : "people.reset", person, { note });
+  return person;
+}

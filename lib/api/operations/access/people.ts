@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
+import { keysMadeBy } from "../../../access/key-makers";
+import { actorOfUser, getPerson, setRole } from "../../../access/people";
+import { ReinsError } from "../../../core/errors";
+import { ROLES, type Role } from "../../../core/roles";
+import type { Invitation, User } from "../../../generated/prisma/client";
+import { actorNamer } from "../../../store/audit";
+import { ENDS_ACCESS, operation } from "../../operation";
+import { pageOf, pageSchema, paging } from "../../paging";
+import { note } from "../building/definitions";
+
+const MAX_INVITATION_HOURS = 30 * 24;
+
+const role = z.enum(ROLES);
+
+const byId = z.strictObject({ id: z.string().regex(/^[\w-]{1,64}$/, "Not an id") });
+
+const person = z.object({ id: z.string(), name: z.string(), email: z.string(), role, createdAt: z.string() });
+
+const changedPerson = person.extend({
+  revoked: z.array(z.string()).describe("The names of the keys that were revoked."),
+});
+
+const revokeKeys = z
+  .union([z.boolean(), z.stringbool()], "Expected true or false")
+  .default(false)
+  .describe("Also revoke the keys that GET /people/{id}/keys lists.");
+
+const invitation = z.object({ id: z.string(), role, note: z.string().nullable(), expiresAt: z.string() });
+
+const link = z.string().describe("Shown only this once, and good for one use.");
+
+const showPerson = (row: User) => ({ ...row, role: row.role as Role, createdAt: row.createdAt.toISOString() });
+
+const showInvitation = <Row extends Invitation>(row: Row) => ({
+  ...row,
+  role: row.role as Role,
+  expiresAt: row.expiresAt.toISOString(),
+});
+
+export const people = {
+  list: operation("admin", "GET /people", "List the people who can sign in")
+    .input(z.object(paging))
+    .output(pageSchema(person))
+    .handler(async ({ input, context: { db } }) =>
+      pageOf(await db.user.findMany({ orderBy: [{ createdAt: "asc" }, { id: "asc" }] }), input, showPerson),
+    ),
+
+  keys: operation("admin", "GET /people/{id}/keys", "List the API keys that someone made or last replaced")
+    .input(byId.extend({ above: role.optional().describe("Only those that allow more than this role.") }))
+    .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })) }))
+    .handler(async ({ input: { id, above }, context: { db } }) => ({
+      items: await keysMadeBy(db, actorOfUser(await getPerson(db, id)), above),
+    })),
+
+  setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role, at once")
+    .meta(ENDS_ACCESS)
+    .input(byId.extend({ role, revokeKeys }))
+    .output(changedPerson)
+    .handler(async ({ input: { id, role, revokeKeys }, context }) => {
+      const revoked = await setRole(context, id, role, revokeKeys);
+      return { ...showPerson(await getPerson(context.db, id)), revoked };
+    }),
+
+  remove: operation("admin", "DELETE /people/{id}", "Remove someone, and end their sessions")
+    .input(byId.extend({ revokeKeys }))
+    .output(changedPerson)
+    .handler(async ({ input: { id, revokeKeys }, context }) => {
+      const removed = await getPerson(context.db, id);
+      return { ...showPerson(removed), revoked: await setRole(context, id, undefined, revokeKeys) };
+    }),
+
+  resetLink: operation("admin", "POST /people/{id}/reset-links", "Make a link by which someone sets a new password")
+    .input(byId)
+    .output(person.pick({ name: true, email: true }).extend({ link, expiresAt: z.string() }))
+    .handler(async ({ input: { id }, context: { db, access, principal } }) => {
+      const { name, email, role } = await getPerson(db, id);
+      const terms = { role, userId: id, hours: RESET_HOURS };
+      return { name, email, ...showInvitation(await createInvitation(db, access.publicUrl, principal, terms)) };
+    }),
+
+  invitations: operation("admin", "GET /invitations", "List the invitations and reset links that can still be used")
+    .input(z.object(paging))
+    .output(
+      pageSchema(
+        invitation.extend({ by: z.string(), userId: z.string().nullable().describe("Whose reset link it is.") }),
+      ),
+    )
+    .handler(async ({ input, context: { db } }) => {
+      const rows = await db.invitation.findMany({ where: { expiresAt: { gt: new Date() } }, orderBy: { id: "desc" } });
+      const named = await actorNamer(db);
+      return pageOf(rows, input, (row) => showInvitation({ ...row, by: named(row.by).name }));
+    }),
+
+  invite: operation("admin", "POST /invitations", "Make a link by which one person can join")
+    .input(
+      z.strictObject({
+        role,
+        note: note.optional().describe("Such as whom it is for."),
+        hours: z.number().positive().max(MAX_INVITATION_HOURS).default(INVITATION_HOURS).describe("Until it expires."),
+      }),
+    )
+    .output(invitation.extend({ link }))
+    .handler(async ({ input, context: { db, access, principal } }) =>
+      showInvitation(await createInvitation(db, access.publicUrl, principal, input)),
+    ),
+
+  revoke: operation("admin", "DELETE /invitations/{id}", "Revoke an invitation or a reset link")
+    .input(byId)
+    .output(invitation.extend({ name: z.string().optional().describe("Whose reset link it was.") }))
+    .handler(async ({ input: where, context: { db } }) => {
+      const row = await db.invitation.findUnique({ where });
+      if (!row || (await db.invitation.deleteMany({ where })).count === 0)
+        throw new ReinsError("not_found", "There is no such invitation. It may have been used.");
+      return { ...showInvitation(row), name: row.userId ? (await getPerson(db, row.userId)).name : undefined };
+    }),
+};

@@ -1,0 +1,117 @@
+import { z } from "zod";
+import { saving } from "../../../building/catalog/edits";
+import { modelKeepingSecret, publicModel } from "../../../building/catalog/secrets";
+import { name } from "../../../core/definitions/fields";
+import { listedSchema, modelSchema } from "../../../core/definitions/model";
+import { PROVIDERS } from "../../../core/definitions/providers";
+import { ReinsError } from "../../../core/errors";
+import { listModelIds, testModel } from "../../../engine/models/check-model";
+import { listedFor } from "../../../engine/models/price-list";
+import type { Catalog, Entry } from "../../../store/definitions/catalog";
+import { operation } from "../../operation";
+import { pageOf, pageSchema, paging } from "../../paging";
+import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+
+const OPENAI = { name: "OpenAI", model: "gpt-5.4-mini" };
+
+const storedModel = modelSchema
+  .omit({ apiKey: true })
+  .extend({ ...stamp, hasSecret: z.boolean(), listed: listedSchema });
+
+const show = async (entry: Entry<"model">) => ({
+  ...stampOf(entry),
+  ...publicModel(entry.spec),
+  listed: await listedFor(entry.spec),
+});
+
+const savedAs = name
+  .optional()
+  .describe("A stored model whose key is used, if none is given and the origin is the same.");
+
+const storedAs = (catalog: Catalog, name?: string) => (name ? catalog.find("model", name)?.spec : undefined);
+
+export const models = {
+  ...commonOperations("model", "admin"),
+
+  list: operation("builder", "GET /models", "List models")
+    .input(z.object(paging))
+    .output(pageSchema(storedModel))
+    .handler(async ({ input, context }) => {
+      const page = pageOf(context.catalog.list("model"), input, show);
+      return { ...page, items: await Promise.all(page.items) };
+    }),
+
+  get: operation("builder", "GET /models/{name}", "Read a model")
+    .input(byName)
+    .output(storedModel)
+    .handler(({ input, context }) => show(context.catalog.get("model", input.name))),
+
+  save: operation("admin", "PUT /models/{name}", "Create or replace a model")
+    .input(
+      modelSchema.extend({
+        ...stampOnSave,
+        hasSecret: z.boolean().optional().describe("Ignored."),
+        listed: listedSchema.optional().describe("Ignored."),
+      }),
+    )
+    .output(storedModel)
+    .handler(
+      async ({ input: { id, name, revision, updatedAt, hasSecret, listed, ...model }, context: { catalog } }) => {
+        await catalog.edit(() =>
+          saving(catalog, "model", name, modelKeepingSecret(model, catalog.find("model", name)?.spec), revision),
+        );
+        return show(catalog.get("model", name));
+      },
+    ),
+
+  available: operation("admin", "POST /previews/model-list", "List the models that a provider offers")
+    .input(modelSchema.pick({ provider: true, format: true, baseUrl: true, apiKey: true }).extend({ savedAs }))
+    .output(z.object({ items: z.array(z.string()) }))
+    .handler(async ({ input: { savedAs, ...endpoint }, context }) => ({
+      items: await listModelIds(
+        modelKeepingSecret({ ...endpoint, model: "" }, storedAs(context.catalog, savedAs)),
+        context.disconnected(),
+      ),
+    })),
+
+  listed: operation("builder", "POST /previews/model-prices", "Look up a model's prices and context window")
+    .input(modelSchema.pick({ baseUrl: true, model: true }))
+    .output(listedSchema)
+    .handler(({ input }) => listedFor(input)),
+
+  test: operation("admin", "POST /previews/model-test", "Find out what a draft model and its server can do")
+    .input(modelSchema.extend({ savedAs }))
+    .output(
+      z.object({
+        ok: z.boolean(),
+        callsTools: z.boolean().describe("Whether it made the native call that it was asked for."),
+        enforcesSchemas: z
+          .boolean()
+          .optional()
+          .describe("Whether its reply was held to a schema, to be saved with the model. Left out if that is unknown."),
+        reasoningSummaries: z
+          .boolean()
+          .optional()
+          .describe("False if the provider refused to summarise reasoning, to be saved with the model."),
+        message: z.string(),
+        ms: z.number(),
+      }),
+    )
+    .handler(({ input: { savedAs, ...model }, context }) =>
+      testModel(modelKeepingSecret(model, storedAs(context.catalog, savedAs)), context.disconnected()),
+    ),
+
+  addFromEnvironment: operation("admin", "POST /imports/openai-key", "Add OpenAI with the server's OPENAI_API_KEY")
+    .output(storedModel)
+    .handler(async ({ context: { catalog, openAiKey } }) => {
+      if (!openAiKey) throw new ReinsError("not_found", "OPENAI_API_KEY was not set when Reins started.");
+      const model = {
+        provider: "openai",
+        baseUrl: PROVIDERS.openai.baseUrl,
+        model: OPENAI.model,
+        apiKey: openAiKey,
+      } as const;
+      await catalog.edit(() => saving(catalog, "model", OPENAI.name, model, 0));
+      return show(catalog.get("model", OPENAI.name));
+    }),
+};

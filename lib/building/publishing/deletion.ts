@@ -1,0 +1,56 @@
+import { count, listed } from "../../core/text/words";
+import type { Edit, Entry } from "../../store/definitions/catalog";
+import { usersOf } from "../../store/definitions/references";
+import type { Stores } from "../../store/stores";
+import { deletingAgentData } from "../catalog/agent-data";
+import { removing } from "../catalog/edits";
+import { checkNoVersionDependsOn, versionsUsing } from "./dependencies";
+
+/** Plans the deletion of a definition, or refuses it. */
+export async function deleting(stores: Stores, entry: Entry): Promise<Edit> {
+  const edit = removing(stores.catalog, entry.kind, entry.name);
+  await checkNoVersionDependsOn(stores, entry);
+  return { ...edit, along: deletingAgentData(stores.db, entry) };
+}
+
+/** What people have added to an agent, and would lose with it. */
+export async function belongingsOf({ db }: Stores, { id: agentId, name }: Entry) {
+  const where = { agentId };
+  const [versions, links, triggers, tests, keys, waiting] = await Promise.all([
+    db.version.count({ where }),
+    db.chatLink.count({ where }),
+    db.trigger.findMany({ where, select: { name: true, kind: true } }),
+    db.test.count({ where: { agent: name } }),
+    db.apiKey.findMany({ where, select: { name: true } }),
+    db.run.count({ where: { agentId, status: "waiting" } }),
+  ]);
+  return { versions, links, triggers, tests, keys, waiting };
+}
+
+async function consequencesForAgent(stores: Stores, agent: Entry) {
+  const { versions, links, triggers, tests, keys, waiting } = await belongingsOf(stores, agent);
+  const questions = await stores.db.questionSet.count({ where: { agent: agent.name } });
+  return [
+    versions > 0 && `Its ${count(versions, "published version")} will be deleted, so callers can no longer reach it.`,
+    links > 0 && "Its public chat link will stop working.",
+    triggers.length > 0 && `Deleted with it: ${listed(triggers.map(({ kind, name }) => `the ${kind} ${name}`))}.`,
+    tests > 0 && `Its ${count(tests, "test")} will be deleted.`,
+    questions > 0 && "Its tool-choice questions will be deleted.",
+    keys.length > 0 && `Keys that are limited to it will stop working: ${listed(keys.map(({ name }) => name))}.`,
+    waiting > 0 && `It has ${count(waiting, "run")} waiting under Approvals. Approving there still makes the call.`,
+  ];
+}
+
+/** What deleting a definition would do, in sentences. It refuses whatever the deletion itself would refuse. */
+export async function consequencesOfDeleting(stores: Stores, entry: Entry): Promise<string[]> {
+  await deleting(stores, entry);
+  const drafts = entry.kind === "tool" ? usersOf(stores.catalog, entry).map(({ name }) => name) : [];
+  const keepers = (await versionsUsing(stores, entry)).filter(({ agent }) => agent.id !== entry.id);
+  const versions = keepers.map(({ agent, version }) => `version ${version} of ${agent.name}`);
+  return [
+    ...(entry.kind === "agent" ? await consequencesForAgent(stores, entry) : []),
+    drafts.length > 0 && `It will be taken away from the draft of ${listed(drafts)}.`,
+    versions.length > 0 &&
+      `Published versions keep their own copy, and go on calling it: ${listed(versions)}. To stop that, publish again and withdraw those.`,
+  ].filter((sentence) => typeof sentence === "string");
+}

@@ -1,0 +1,40 @@
+import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
+import { parseJson } from "../../core/json/json";
+import type { Database } from "../../store/database";
+
+const EVALUATIONS_SEARCHED = 50;
+
+export type TestResult = { passed: number; total: number; run?: string; at: string };
+
+/** Each test's latest result on exactly this snapshot. One from before the test was last edited does not count. */
+async function resultsOn(db: Database, agent: string, snapshot: string, edited: Map<string, Date>) {
+  const rows = await db.evaluation.findMany({
+    where: { agent, kind: "tests", data: { contains: snapshot } },
+    orderBy: { id: "desc" },
+    take: EVALUATIONS_SEARCHED,
+  });
+  const results = new Map<string, TestResult>();
+  for (const { data, createdAt } of rows) {
+    const evaluation = parseJson<Evaluation>(data);
+    const table = tableOf(evaluation);
+    for (const [index, { name }] of evaluation.cases.entries()) {
+      const outcomes = evaluation.variants.flatMap((variant, place) =>
+        variant.snapshot === snapshot ? (table[index]?.[place] ?? []) : [],
+      );
+      if (results.has(name) || outcomes.length === 0 || createdAt < (edited.get(name) ?? createdAt)) continue;
+      const { run } = outcomes.find((outcome) => !hasPassed(outcome)) ?? outcomes[0] ?? {};
+      const passed = outcomes.filter(hasPassed).length;
+      results.set(name, { passed, total: outcomes.length, run, at: evaluation.createdAt });
+    }
+  }
+  return results;
+}
+
+/** An agent's tests, with how each did on two of its snapshots. */
+export async function testResults(db: Database, agent: string, before: string | undefined, after: string) {
+  const tests = await db.test.findMany({ where: { agent }, omit: { spec: true }, orderBy: { name: "asc" } });
+  const edited = new Map(tests.map(({ name, updatedAt }) => [name, updatedAt]));
+  const was = before ? await resultsOn(db, agent, before, edited) : undefined;
+  const is = await resultsOn(db, agent, after, edited);
+  return tests.map(({ name }) => ({ name, before: was?.get(name), after: is.get(name) }));
+}

@@ -1,0 +1,38 @@
+import { timingSafeEqual } from "node:crypto";
+import type { IncomingMessage } from "node:http";
+import { ReinsError } from "../../core/errors";
+import { sendJson } from "../../platform/http/json-body";
+import { openApiOf } from "../../platform/http/openapi";
+import { type Handler, serveRouter } from "../../platform/http/serve-router";
+import type { Database } from "../../store/database";
+import type { Catalog } from "../../store/definitions/catalog";
+import { office } from "./api/office";
+import { shop } from "./api/shop";
+import { API_PATH, MODEL_PATH } from "./definitions";
+import { completeChat } from "./demo-model/chat";
+
+const sampleApi = { ...office, ...shop };
+
+/** The sample API and the demo model: ordinary HTTP services behind a token, reached as any others are. */
+export function samplesHandler(db: Database, catalog: Catalog, token: string): Handler {
+  function checkToken({ headers }: IncomingMessage): void {
+    const [given, expected] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${token}`)];
+    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+      throw new ReinsError(
+        "unauthorized",
+        "The samples need their own token, which the sample connection and model hold.",
+      );
+    }
+  }
+  const api = serveRouter(API_PATH, sampleApi, async () => ({ db }));
+
+  return async (request, response, url) => {
+    if (url.pathname === `${API_PATH}/openapi.json`)
+      return sendJson(response, await openApiOf(sampleApi, "Sample API", API_PATH));
+    checkToken(request);
+    if (url.pathname === `${MODEL_PATH}/models`)
+      return sendJson(response, { object: "list", data: [{ id: "demo", object: "model" }] });
+    if (url.pathname === `${MODEL_PATH}/chat/completions`) return completeChat(catalog, request, response);
+    return api(request, response, url);
+  };
+}

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import type { Column } from "../../core/definitions/actions";
+import { agentSchema } from "../../core/definitions/agent";
+import { name } from "../../core/definitions/fields";
+import { MAX_QUESTIONS, questionSchema, testSchema } from "../../core/definitions/test";
+import { toolSchema } from "../../core/definitions/tool";
+import { isObject } from "../../core/json/json";
+import { SOURCE_LIMITS } from "../../core/limits";
+import type { Cell } from "../../core/tools/table";
+import type { Item } from "./items";
+import type { Path } from "./yaml";
+
+// What a YAML document holds: the body of a PUT, led by its kind and name.
+
+const questions = z.array(questionSchema).max(MAX_QUESTIONS);
+
+const cell = z.union([z.string(), z.number(), z.boolean(), z.null(), z.bigint().transform(Number)]);
+
+const CELL_TYPES: Record<Column["type"], string> = {
+  text: "string",
+  date: "string",
+  number: "number",
+  boolean: "boolean",
+};
+
+function problemWithRow(row: Cell[], columns: Column[]): string | undefined {
+  if (row.length !== columns.length) return `Expected ${columns.length} cells, one for each column`;
+  const misfit = columns.find(({ type }, i) => row[i] !== null && typeof row[i] !== CELL_TYPES[type]);
+  return misfit && `The column "${misfit.name}" is of the type ${misfit.type}, and this row's cell is not`;
+}
+
+const toolDocument = toolSchema
+  .extend({ kind: z.literal("tool"), name, rows: z.array(z.array(cell)).max(SOURCE_LIMITS.tableRows).optional() })
+  .superRefine(({ action, rows }, context) => {
+    const refuse = (message: string, ...path: Path) => context.addIssue({ code: "custom", message, path });
+    if (action.kind !== "table") return void (rows && refuse("Only a table tool has rows", "rows"));
+    if (!rows) return refuse("A table tool needs its rows", "rows");
+    for (const [i, row] of rows.entries()) {
+      const problem = problemWithRow(row, action.columns);
+      if (problem) refuse(problem, "rows", i);
+    }
+  });
+
+const documentSchema = z.discriminatedUnion(
+  "kind",
+  [
+    agentSchema.extend({ kind: z.literal("agent"), name }),
+    toolDocument,
+    z.strictObject({
+      kind: z.literal("tests"),
+      agent: name,
+      tests: z.array(testSchema.extend({ name })).default([]),
+      questions: questions.optional(),
+    }),
+  ],
+  "Expected `kind: agent`, `kind: tool` or `kind: tests`",
+);
+
+/** A table's id and size follow from its rows, so a file leaves them out. The id is known once the rows are stored. */
+function withTableFilledIn(document: unknown): unknown {
+  if (!isObject(document) || !isObject(document.action) || document.action.kind !== "table") return document;
+  const rows = Array.isArray(document.rows) ? document.rows.length : 0;
+  return { ...document, action: { ...document.action, table: "unsaved", rows } };
+}
+
+export const parseDocument = (document: unknown) =>
+  documentSchema.safeParse(withTableFilledIn(document), {
+    error: ({ code, input }) => (code === "invalid_type" && input === undefined ? "This field is needed" : undefined),
+  });
+
+/** Each with its path in the document. */
+export function itemsOf(document: z.infer<typeof documentSchema>): [Item, Path][] {
+  if (document.kind === "agent") {
+    const { kind, name, ...spec } = document;
+    return [[{ kind, name, spec }, []]];
+  }
+  if (document.kind === "tool") {
+    const { kind, name, rows, ...spec } = document;
+    return [[{ kind, name, spec, rows }, []]];
+  }
+  const { agent, tests, questions } = document;
+  const items = tests.map(({ name, ...spec }, i): [Item, Path] => [{ kind: "test", agent, name, spec }, ["tests", i]]);
+  return questions ? [...items, [{ kind: "questions", agent, name: agent, spec: questions }, ["questions"]]] : items;
+}
+
+const SCHEMAS = { agent: agentSchema, tool: toolSchema, test: testSchema, questions };
+
+/** An item as a file has it. Parsing puts fields in one order however it was saved, and leaves a JSON Schema's alone. */
+export function fieldsOf(item: Item): object {
+  const { kind, name } = item;
+  const spec = SCHEMAS[kind].safeParse(item.spec).data ?? item.spec;
+  if (kind === "questions") return spec;
+  if (kind === "test") return { name, ...spec };
+  if (!("action" in spec) || spec.action.kind !== "table") return { kind, name, ...spec };
+  const { table, rows, ...action } = spec.action;
+  return { kind, name, ...spec, action, rows: "rows" in item ? item.rows : undefined };
+}

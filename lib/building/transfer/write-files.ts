@@ -1,0 +1,31 @@
+import { markOf, type YamlFile } from "../../core/definitions/transfer";
+import { fieldsOf } from "./documents";
+import { type Item, labelOf } from "./items";
+import { withholder } from "./withheld";
+import { toYaml } from "./yaml";
+
+const ONE_FILE = "reins.yaml";
+
+function documentOf(items: Item[]): object {
+  const [first] = items as [Item];
+  if (!("agent" in first)) return fieldsOf(first);
+  const tests = items.filter(({ kind }) => kind === "test").map(fieldsOf);
+  const [questions] = items.filter(({ kind }) => kind === "questions").map(fieldsOf);
+  return { kind: "tests", agent: first.agent, tests: tests.length > 0 ? tests : undefined, questions };
+}
+
+type Order = { byPath: Map<string, Item[]>; secrets: string[]; oneFile: boolean };
+
+export function writeFiles({ byPath, secrets, oneFile }: Order): { files: YamlFile[]; notes: string[] } {
+  const { withhold } = withholder(secrets);
+  const notes = new Set<string>();
+  const shown = (item: Item) =>
+    withhold(item, (path) => {
+      if (path[0] !== "source") notes.add(`A secret was withheld from the ${labelOf(item)}, at ${path.join(".")}.`);
+    });
+  const written = [...byPath].map(([path, items]) => ({ path, text: toYaml(documentOf(items.map(shown))) }));
+  const files = oneFile
+    ? [{ path: ONE_FILE, text: written.map(({ text }) => `---\n${text}`).join("") }]
+    : written.map(({ path, text }) => ({ path, text: `${markOf(path)}\n${text}` }));
+  return { files, notes: [...notes] };
+}

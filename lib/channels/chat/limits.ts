@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import ipaddr from "ipaddr.js";
+import { linkOf } from "../../access/chat-links";
+import { VISITOR_PREFIX } from "../../core/chat";
+import { invalid, ReinsError } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
+import type { Principal } from "../../core/roles";
+import type { Prisma } from "../../generated/prisma/client";
+import { countUp } from "../../store/counters";
+import type { Database } from "../../store/database";
+import { digestOf } from "../../store/idempotency";
+
+export type Spending = { messages: number; tokens: number; dollars: number; unpriced: number };
+
+const byVisitors = (agentId: string) => ({ agentId, startedBy: { startsWith: VISITOR_PREFIX } });
+
+/** What an agent's visitors have used since midnight UTC. A run's share is known once it has ended or waits. */
+export async function spentToday(db: Database, agentId: string): Promise<Spending> {
+  const createdAt = { gte: new Date(new Date().setUTCHours(0, 0, 0, 0)) };
+  const spent = { messages: 0, tokens: 0, dollars: 0, unpriced: 0 };
+  let where: Prisma.RunWhereInput = { ...byVisitors(agentId), createdAt };
+  // An inner agent's run has a row of its own, which its caller's does not include.
+  for (let depth = 0; depth <= LIMITS.agentDepth; depth++, where = { caller: where }) {
+    const { _count, _sum } = await db.run.aggregate({
+      where,
+      _count: { _all: true, cost: true },
+      _sum: { tokens: true, cost: true },
+    });
+    if (_count._all === 0) break;
+    if (depth === 0) spent.messages = _count._all;
+    spent.tokens += _sum.tokens ?? 0;
+    spent.dollars += _sum.cost ?? 0;
+    spent.unpriced += _count._all - _count.cost;
+  }
+  return spent;
+}
+
+export const runsUnderWay = (db: Database, agentId: string): Promise<number> =>
+  db.run.count({ where: { ...byVisitors(agentId), status: { in: ["queued", "running"] } } });
+
+/** How long a process that was killed while it held a link can keep others out. */
+const HOLD_MS = 10_000;
+const RETRY_MS = 50;
+const RETRIES = 100;
+
+/** What the person in a chat wants to set going, and how many characters of theirs the model would read. */
+type Demand = { kind: "message" | "decision"; length: number };
+
+const tooMany = (message: string) => new ReinsError("too_many_requests", message);
+const busy = () => tooMany("The chat is busy. Try again in a moment.");
+
+/** One IPv6 customer has a whole /64 to choose addresses from. */
+function networkOf(address: string): string {
+  const parsed = ipaddr.isValid(address) ? ipaddr.process(address) : undefined;
+  return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(":") : String(parsed ?? address);
+}
+
+/** One at a time in all processes, or requests that come together would all find the last place free. */
+async function inTurn<Value>(db: Database, key: string, work: () => Promise<Value>): Promise<Value> {
+  for (let tries = 0; (await countUp(db, key, HOLD_MS)) > 1; tries++) {
+    if (tries === RETRIES) throw busy();
+    await sleep(RETRY_MS * (0.5 + Math.random()));
+  }
+  try {
+    return await work();
+  } finally {
+    await db.counter.deleteMany({ where: { key } });
+  }
+}
+
+/** Starts or resumes a run, for a visitor only within the limits of the link. `proceed` must not wait for the run. */
+export async function withinChatLimits<Value>(
+  { db, principal, address }: { db: Database; principal: Principal; address(): string },
+  { kind, length }: Demand,
+  proceed: () => Promise<Value>,
+): Promise<Value> {
+  if (principal.role !== "visitor") return proceed();
+  const link = await linkOf(db, principal.agentId ?? "");
+  if (!link) throw new ReinsError("unauthorized", "This link no longer works.");
+  if (length > link.messageLength)
+    throw invalid(`That is too long. Write at most ${link.messageLength.toLocaleString("en")} characters.`);
+  const sender = digestOf([link.agentId, networkOf(address())]);
+  if ((await countUp(db, `chat-sender/${sender}`, 60_000)) > link.messagesPerMinute)
+    throw tooMany("You are sending too fast. Wait a minute, and try again.");
+
+  return inTurn(db, `chat-link/${link.agentId}`, async () => {
+    // Counted first, so that a run which ends meanwhile is in the sums if it is not in the count.
+    const underWay = await runsUnderWay(db, link.agentId);
+    const { messages, tokens, dollars } = await spentToday(db, link.agentId);
+    const isSpent = tokens >= link.tokensPerDay || dollars >= link.dollarsPerDay;
+    if (isSpent || (kind === "message" && messages >= link.messagesPerDay))
+      throw tooMany("This chat has reached its limit for today. Try again tomorrow.");
+    if (underWay >= link.runsAtOnce) throw busy();
+    return proceed();
+  });
+}

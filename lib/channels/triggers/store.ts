@@ -1,0 +1,88 @@
+import { randomBytes } from "node:crypto";
+import type { Trigger } from "../../core/definitions/trigger";
+import { invalid, ReinsError } from "../../core/errors";
+import { parseJson, stringifyJson } from "../../core/json/json";
+import type { Actor } from "../../core/run/events";
+import type { Trigger as Row } from "../../generated/prisma/client";
+import { newId } from "../../store/database";
+import type { Stores } from "../../store/stores";
+import type { Vault } from "../../store/vault";
+
+const TRIGGERS_PER_AGENT = 100;
+
+export type Place = { agent: string; name: string };
+
+/** `secret` is the part of a webhook's address that cannot be guessed, encrypted. */
+export type StoredTrigger<Spec extends Trigger = Trigger> = Omit<Row, "spec"> & {
+  spec: Spec;
+  secret?: string;
+  revision: number;
+};
+
+export function fromRow(row: Row): StoredTrigger {
+  const { secret, revision = 1, ...spec } = parseJson<Trigger & { secret?: string; revision?: number }>(row.spec);
+  return { ...row, spec, secret, revision };
+}
+
+export const actorFor = ({ id, name }: StoredTrigger): Actor => ({ id: `trigger:${id}`, name });
+
+const newSecret = (vault: Vault) => vault.seal(randomBytes(24).toString("base64url"));
+
+async function findTrigger({ db, catalog }: Stores, { agent, name }: Place) {
+  const agentId = catalog.get("agent", agent).id;
+  const row = await db.trigger.findUnique({ where: { agentId_name: { agentId, name } } });
+  return row && fromRow(row);
+}
+
+export async function getTrigger(stores: Stores, place: Place): Promise<StoredTrigger> {
+  const trigger = await findTrigger(stores, place);
+  if (!trigger) throw new ReinsError("not_found", `${place.agent} has no trigger named "${place.name}".`);
+  return trigger;
+}
+
+/** Undefined leaves the due time alone, so that rewording a message neither loses a firing nor repeats one. */
+async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null | undefined> {
+  if (spec.kind !== "schedule" || spec.paused) return null;
+  const unchanged =
+    former?.kind === "schedule" && !former.paused && former.cron === spec.cron && former.timeZone === spec.timeZone;
+  return unchanged ? undefined : (await import("./cron")).nextTime(spec);
+}
+
+// These are edits of the catalog, so that neither deleting the agent nor replacing the address comes in between.
+
+/** With a `revision`, it replaces only that revision; 0 means that the name must be free. */
+export async function saveTrigger(stores: Stores, place: Place, spec: Trigger, revision?: number): Promise<void> {
+  const { db, catalog, vault } = stores;
+  if (spec.kind === "schedule") (await import("./cron")).describe(spec);
+  await catalog.edit(async () => {
+    const agentId = catalog.get("agent", place.agent).id;
+    const former = await findTrigger(stores, place);
+    if (revision === 0 && former)
+      throw new ReinsError("conflict", `${place.agent} already has a trigger named "${place.name}".`);
+    if (revision && revision !== former?.revision)
+      throw new ReinsError(
+        "edited_elsewhere",
+        `"${place.name}" was ${former ? "changed" : "deleted"} elsewhere since you opened it.`,
+      );
+    if (!former && (await db.trigger.count({ where: { agentId } })) >= TRIGGERS_PER_AGENT)
+      throw invalid(`An agent can have at most ${TRIGGERS_PER_AGENT} triggers.`);
+    const secret = spec.kind === "webhook" ? (former?.secret ?? newSecret(vault)) : undefined;
+    const data = {
+      kind: spec.kind,
+      spec: stringifyJson({ ...spec, secret, revision: (former?.revision ?? 0) + 1 }),
+      dueAt: await dueAtAfter(spec, former?.spec),
+    };
+    const write = former
+      ? db.trigger.updateMany({ where: { id: former.id }, data })
+      : db.trigger.createMany({ data: { id: newId(), agentId, name: place.name, ...data } });
+    return { along: [write] };
+  });
+}
+
+export const replaceAddress = (stores: Stores, place: Place): Promise<void> =>
+  stores.catalog.edit(async () => {
+    const { id, spec, revision } = await getTrigger(stores, place);
+    if (spec.kind !== "webhook") throw invalid(`"${place.name}" is a schedule, which has no address.`);
+    const data = { spec: stringifyJson({ ...spec, revision, secret: newSecret(stores.vault) }) };
+    return { along: [stores.db.trigger.updateMany({ where: { id }, data })] };
+  });

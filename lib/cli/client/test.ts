@@ -1,0 +1,79 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Protocol } from "../../core/definitions/agent";
+import { ReinsError } from "../../core/errors";
+import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
+import { printable } from "../../core/text/terminal-text";
+import { EXIT } from "../exit-codes";
+import { connect } from "./connect";
+import { junitOf } from "./junit";
+
+const POLL_MS = 100;
+
+type Options = { junit?: string; repeat: string; concurrency: string; model?: string[]; protocol?: Protocol[] };
+
+const print = (line: string) => console.log(printable(line.replaceAll("\n", " ")));
+
+/** Prints a line per test, and returns whether each passed. */
+function report(evaluation: Evaluation, url: string): boolean[] {
+  const table = tableOf(evaluation);
+  return evaluation.variants.flatMap(({ label }, variant) => {
+    print(`${evaluation.agent} (${label})`);
+    return evaluation.cases.map(({ name }, index) => {
+      const outcomes = table[index]?.[variant] ?? [];
+      const failed = outcomes.filter((outcome) => !hasPassed(outcome));
+      const passed = outcomes.length > 0 && failed.length === 0;
+      const rate = outcomes.length === 1 ? "" : ` (${outcomes.length - failed.length} of ${outcomes.length})`;
+      const judge = outcomes.find(({ judgedBy }) => judgedBy)?.judgedBy;
+      print(`  ${passed ? "✓" : "✗"} ${name}${rate}${judge ? `, rubric judged by the model ${judge}` : ""}`);
+      for (const problem of new Set(failed.flatMap(({ problems }) => problems))) print(`      ${problem}`);
+      if (failed[0]?.run) print(`      ${url}/runs/${failed[0].run}`);
+      return passed;
+    });
+  });
+}
+
+export async function test(
+  named: string[],
+  { junit, repeat, concurrency, model: models, protocol: protocols }: Options,
+): Promise<void> {
+  const { api, url } = await connect();
+  const agents = [...named];
+  if (named.length === 0) {
+    for (const { name } of (await api.agents.list({ limit: 10_000 })).items) {
+      if ((await api.tests.list({ agent: name, limit: 1 })).items.length > 0) agents.push(name);
+    }
+  }
+  if (agents.length === 0)
+    throw new ReinsError("not_found", 'No agent has tests. Open a run, and choose "Keep as a test".');
+
+  const variants = (models ?? [undefined]).flatMap((model) =>
+    (protocols ?? [undefined]).map((protocol) => ({ model, protocol })),
+  );
+  const evaluations: Evaluation[] = [];
+  const passes: boolean[] = [];
+  for (const agent of agents) {
+    let evaluation = await api.evaluations.start({
+      agent,
+      kind: "tests",
+      variants,
+      repeats: Number(repeat),
+      concurrency: Number(concurrency),
+    });
+    while (evaluation.status === "running") {
+      if (process.stderr.isTTY) process.stderr.write(`${evaluation.outcomes.length} of ${evaluation.total}\r`);
+      await sleep(POLL_MS);
+      evaluation = await api.evaluations.get({ id: evaluation.id });
+    }
+    evaluations.push(evaluation);
+    passes.push(...report(evaluation, url));
+  }
+  if (junit) {
+    mkdirSync(dirname(junit), { recursive: true });
+    writeFileSync(junit, junitOf(evaluations));
+  }
+  const failures = passes.filter((passed) => !passed).length;
+  console.log(`\n${passes.length - failures} passed, ${failures} failed`);
+  process.exitCode = failures > 0 ? EXIT.failed : EXIT.done;
+}

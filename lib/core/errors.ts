@@ -1,0 +1,44 @@
+const STATUS = {
+  invalid_input: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  edited_elsewhere: 409,
+  in_use: 409,
+  too_large: 413,
+  too_many_requests: 429,
+  internal_error: 500,
+  upstream_failed: 502,
+  unavailable: 503,
+  storage_failed: 507,
+} as const;
+
+export type ErrorCode = keyof typeof STATUS;
+
+/** Something that Reins declined or failed to do, with a message for the person or model that asked. */
+export class ReinsError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  get status(): number {
+    return STATUS[this.code];
+  }
+}
+
+export const invalid = (message: string): ReinsError => new ReinsError("invalid_input", message);
+
+export const messageOf = (error: unknown): string =>
+  typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
+
+export const isNotFound = (error: unknown): boolean => error instanceof ReinsError && error.code === "not_found";
+
+export const isConflict = (error: unknown): boolean => error instanceof ReinsError && error.code === "conflict";
+
+/** All that a caller is told of a fault of the server. */
+export const internalError = (): ReinsError =>
+  new ReinsError("internal_error", "Something went wrong in Reins. The server's log has the details.");

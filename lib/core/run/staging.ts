@@ -1,0 +1,70 @@
+// The ways in which a run can be staged rather than real. They change where results come from, never the loop.
+
+import { isObject, type Json, type JsonObject, sameJson } from "../json/json";
+import type { Command, Result, Started } from "./events";
+import type { Call, RunState, Step } from "./run-state";
+
+/** What a rehearsed tool does in place of its action. */
+export type Fault =
+  | { kind: "timeout" }
+  | { kind: "status"; status: number; body?: string }
+  | { kind: "empty" }
+  | { kind: "value"; text: string };
+
+/** A recorded result, for calls of `tool` whose input includes `when`. If it was shortened, `file` holds all of it. */
+export type Mock = { tool: string; when?: JsonObject; result: Result; file?: string };
+
+export type Staging = {
+  /** Its first `keep` steps were copied from that run. */
+  fork?: { run: string; keep: number };
+  /** Every call that may change something asks first, whatever its tool says, for this reason. */
+  asksBeforeChanges?: "fork" | "by-hand";
+  faults?: Record<string, Fault>;
+  /** A person writes the model's replies. */
+  byHand?: boolean;
+  /** Calls get these results and ask nobody. `agentTools` never run live, since their agents might change something. */
+  test?: { mocks: Mock[]; liveReads: boolean; agentTools: string[] };
+  /** It ends as soon as the model has picked a tool or answered, and calls nothing. */
+  firstDecision?: boolean;
+  /** The time that the model is told, where that is not when the run started. */
+  toldAt?: number;
+};
+
+export const RUN_KINDS = ["run", "fork", "rehearsal", "test"] as const;
+export type RunKind = (typeof RUN_KINDS)[number];
+
+export function kindOf({ test, firstDecision, faults, byHand, asksBeforeChanges }: Started): RunKind {
+  if (test || firstDecision) return "test";
+  if (faults || byHand || asksBeforeChanges === "by-hand") return "rehearsal";
+  return asksBeforeChanges ? "fork" : "run";
+}
+
+/** Whether `actual` has all that `expected` has. Objects may have more fields; lists may not have more items. */
+export function includes(actual: Json | undefined, expected: Json): boolean {
+  if (Array.isArray(expected)) {
+    return (
+      Array.isArray(actual) &&
+      actual.length === expected.length &&
+      expected.every((item, i) => includes(actual[i], item))
+    );
+  }
+  if (!isObject(expected)) return actual === expected;
+  return isObject(actual) && Object.entries(expected).every(([key, value]) => includes(actual[key], value));
+}
+
+/** The call by which a step picked a tool. Searching for one is not yet picking it. */
+export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !call.builtIn);
+
+function mocksFitting(mocks: Mock[], { name, body }: Command): Mock[] {
+  const fitting = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));
+  const exact = fitting.filter(({ when }) => sameJson(when, body));
+  return exact.length > 0 ? exact : fitting;
+}
+
+/** Calls that fit the same mocks get them in turn, and once they run out, the last. */
+export function mockFor({ steps }: RunState, mocks: Mock[], { command }: Call): Mock | undefined {
+  const candidates = mocksFitting(mocks, command);
+  const mocked = steps.flatMap(({ calls }) => calls).filter(({ supplied }) => supplied);
+  const turn = mocked.filter((call) => mocksFitting(mocks, call.command)[0] === candidates[0]).length;
+  return candidates[Math.min(turn, candidates.length - 1)];
+}

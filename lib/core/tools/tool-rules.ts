@@ -1,0 +1,66 @@
+import type { Action, ActionOf, Placement } from "../definitions/actions";
+import type { Effect, NamedTool, Tool } from "../definitions/tool";
+import { isObject, type JsonObject } from "../json/json";
+
+export const BUILT_IN = { finish: "Finish", askUser: "AskUser", searchTools: "SearchTools" } as const;
+
+export function defaultEffect(action: Action): Effect {
+  switch (action.kind) {
+    case "http":
+      return action.method === "GET" || action.method === "HEAD" ? "read" : "change";
+    case "sql":
+      return action.writes ? "change" : "read";
+    case "mcp":
+      return "change";
+    // An inner agent's own tools ask for themselves, and calling it again joins the same inner run.
+    case "agent":
+    case "fixed":
+    case "table":
+    case "code":
+      return "read";
+  }
+}
+
+export const effectOf = (tool: Tool): Effect => tool.effect ?? defaultEffect(tool.action);
+
+export const defaultConfirmText = (name: string): string => `Run ${name} with these inputs?`;
+
+/** What a person is asked before the tool runs; nothing if it runs at once. */
+export function confirmTextOf(tool: NamedTool): string | undefined {
+  if (tool.confirm === false) return undefined;
+  return tool.confirm ?? (effectOf(tool) === "read" ? undefined : defaultConfirmText(tool.name));
+}
+
+export const propertiesOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});
+
+export const requiredOf = (schema: JsonObject): string[] =>
+  Array.isArray(schema.required) ? schema.required.map(String) : [];
+
+export const withoutBound = (values: JsonObject, { bindings = {} }: Pick<Tool, "bindings">): JsonObject =>
+  Object.fromEntries(Object.entries(values).filter(([input]) => !Object.hasOwn(bindings, input)));
+
+const openSchemas = new WeakMap<Tool, JsonObject>();
+
+/** The inputs left for the model to fill. Stable per tool, since compiled validators are cached by identity. */
+export function openSchemaOf(tool: Tool): JsonObject {
+  const { inputSchema, bindings } = tool;
+  if (!bindings) return inputSchema;
+  const open = openSchemas.get(tool) ?? {
+    ...inputSchema,
+    properties: withoutBound(propertiesOf(inputSchema), tool),
+    required: requiredOf(inputSchema).filter((input) => !Object.hasOwn(bindings, input)),
+  };
+  openSchemas.set(tool, open);
+  return open;
+}
+
+export const PATH_PLACEHOLDER = /\{([^{}]+)\}/g;
+
+export const pathInputsOf = (path: string): string[] =>
+  [...path.matchAll(PATH_PLACEHOLDER)].map(([, input = ""]) => input);
+
+export function placementOf(action: ActionOf<"http">, input: string): Placement {
+  if (action.inputs && Object.hasOwn(action.inputs, input)) return action.inputs[input] as Placement;
+  if (action.path.includes(`{${input}}`)) return { in: "path" };
+  return { in: ["GET", "HEAD", "DELETE"].includes(action.method) ? "query" : "body" };
+}

@@ -1,0 +1,42 @@
+import { ReinsError } from "../../core/errors";
+import type { Started } from "../../core/run/events";
+import type { Snapshot } from "../../core/run/snapshot";
+import type { Catalog, Entry } from "../../store/definitions/catalog";
+import type { RunLog } from "../../store/runs/run-log";
+import type { Stores } from "../../store/stores";
+
+export type StartFields = Omit<Started, "type" | "agent" | "agentId" | "limits" | "hasFallback">;
+
+/** A published version outlasts a rename, and its runs go under the new name. The earliest snapshots have no id. */
+export function agentOf(catalog: Catalog, { agent, agentId }: Snapshot): Pick<Started, "agent" | "agentId"> {
+  const present = agentId ? catalog.withId("agent", agentId) : catalog.agentCalled(agent);
+  return { agent: present?.name ?? agent, agentId: present?.id ?? agentId };
+}
+
+export async function newLog(
+  { catalog, snapshots, journal }: Stores,
+  id: string,
+  beginning: StartFields,
+  callerTokens: string | null,
+): Promise<RunLog> {
+  const snapshot = await snapshots.load(beginning.snapshot);
+  const { limits, fallbackModel } = snapshot;
+  return journal.create(
+    id,
+    {
+      type: "started",
+      ...beginning,
+      ...agentOf(catalog, snapshot),
+      limits,
+      hasFallback: fallbackModel && true,
+    },
+    callerTokens,
+  );
+}
+
+/** The agent that made a run, and never another that has taken its name. */
+export function agentOfRun(catalog: Catalog, agentId: string | null): Entry<"agent"> {
+  const agent = catalog.withId("agent", agentId ?? undefined);
+  if (!agent) throw new ReinsError("not_found", "The agent of this run has been deleted.");
+  return agent;
+}

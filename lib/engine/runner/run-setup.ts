@@ -1,0 +1,27 @@
+import { isNotFound } from "../../core/errors";
+import { foldAll } from "../../core/run/fold";
+import type { RunState } from "../../core/run/run-state";
+import type { Database } from "../../store/database";
+import { readRun } from "../../store/runs/run-rows";
+import type { Stores } from "../../store/stores";
+import type { RequestSource } from "../prompt/request";
+
+export type RunSetup = Omit<RequestSource, "run">;
+
+/** Nothing if the run has been deleted. */
+export const storedState = (db: Database, id: string): Promise<RunState | undefined> =>
+  readRun(db, id).then(
+    ({ events }) => foldAll(events),
+    (error) => (isNotFound(error) ? undefined : Promise.reject(error)),
+  );
+
+/** What stays the same throughout a run: its snapshot, and the earlier runs of its conversation, back to a deleted one. */
+export async function loadRunSetup({ db, snapshots }: Stores, { started }: RunState): Promise<RunSetup> {
+  const earlier: RunState[] = [];
+  for (let id = started.previous; id; ) {
+    const state = await storedState(db, id);
+    if (state) earlier.unshift(state);
+    id = state?.started.previous;
+  }
+  return { snapshot: await snapshots.load(started.snapshot), earlier };
+}

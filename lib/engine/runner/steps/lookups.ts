@@ -1,0 +1,17 @@
+import { invalid } from "../../../core/errors";
+import type { FrozenTool } from "../../../core/run/snapshot";
+import type { Catalog } from "../../../store/definitions/catalog";
+import { ofKind } from "../../../store/definitions/references";
+import type { ExecuteOptions } from "../../tools/execute";
+
+/** What a tool looks up at the moment of use, in place of carrying it in its snapshot. */
+export const lookupsFor = (
+  catalog: Catalog,
+  { action, connection }: FrozenTool,
+): Pick<ExecuteOptions, "connection" | "table"> => ({
+  connection() {
+    if (!connection || !("connection" in action)) throw invalid("This tool has no connection.");
+    return ofKind(catalog.resolve("connection", connection), action.kind);
+  },
+  table: (id) => catalog.tables.load(id),
+});

@@ -1,0 +1,61 @@
+import { EventEmitter, on } from "node:events";
+import type { Delta, RunEvent, RunUpdate } from "../../core/run/events";
+import type { Appended } from "../../store/notifications";
+import { readRun } from "../../store/runs/run-rows";
+import type { Stores } from "../../store/stores";
+
+type Sign = Delta | (Appended & { events?: RunEvent[] });
+
+/** A run's events from `from` on: first those stored, then new ones and token deltas, until it ends. */
+export async function watch(
+  { db, journal }: Stores,
+  id: string,
+  from: number,
+  signal?: AbortSignal,
+): Promise<AsyncGenerator<RunUpdate>> {
+  // Listening starts before reading, so that nothing falls between the two.
+  const merged = new EventEmitter();
+  const signs = on(merged, "sign", { signal }) as AsyncIterableIterator<[Sign]>;
+  const forward = (sign: Sign) => merged.emit("sign", sign);
+  const sources: EventEmitter[] = [journal.appends, journal.deltas];
+  function close() {
+    for (const source of sources) source.off(id, forward);
+  }
+  for (const source of sources) source.on(id, forward);
+  signal?.addEventListener("abort", close);
+  const partial = journal.replies.soFar(id);
+  if (partial?.text || partial?.reasoning) forward(partial);
+  const stored = await readRun(db, id).catch((error) => {
+    close();
+    throw error;
+  });
+
+  let seq = 0;
+  let steps = 0;
+  let ended = false;
+  function* numbered(events: RunEvent[]): Generator<RunUpdate> {
+    for (const event of events) {
+      if (event.type === "model-replied") steps++;
+      ended ||= event.type === "ended";
+      if (seq++ >= from) yield { seq: seq - 1, event };
+    }
+  }
+  return (async function* () {
+    try {
+      yield* numbered(stored.events);
+      if (ended) return;
+      for await (const [sign] of signs) {
+        if ("step" in sign) {
+          // From another process, a reply's tokens can come after the reply.
+          if (sign.step >= steps) yield { delta: sign };
+        } else if (sign.seq >= seq) {
+          yield* numbered((sign.seq === seq && sign.events) || (await readRun(db, id, seq)).events);
+          if (ended) return;
+        }
+      }
+    } finally {
+      close();
+      await signs.return?.();
+    }
+  })();
+}

@@ -1,0 +1,26 @@
+import type { Action } from "../../core/definitions/actions";
+import { asText } from "../../core/json/json";
+import { SOURCE_LIMITS } from "../../core/limits";
+import { inThread } from "../../platform/threads/pool";
+import type { ActionHandler } from "./action";
+import { withBoundSecrets } from "./http/named-secrets";
+import { performHttp } from "./http/perform";
+import { performTable } from "./table/perform";
+
+/** Time for a thread to start. The sandbox stops the code itself; ending its thread is the last resort. */
+const THREAD_GRACE_MS = 10_000;
+
+export const ACTION_HANDLERS: { [Kind in Action["kind"]]: ActionHandler<Kind> } = {
+  http: withBoundSecrets(performHttp),
+  fixed: async ({ reply }) => ({ text: reply }),
+  agent: (_, input, { askAgent }) => {
+    const [only, ...others] = Object.values(input);
+    return askAgent(asText(only !== undefined && others.length === 0 ? only : input));
+  },
+  table: performTable,
+  code: ({ code }, input, { tool: { timeoutMs = SOURCE_LIMITS.codeMs }, signal }) =>
+    inThread("runCode", { code, input, timeoutMs }, { timeoutMs: timeoutMs + THREAD_GRACE_MS, signal }),
+  // These bring large libraries, which a server that never needs them never loads.
+  mcp: async (...call) => (await import("./mcp/perform")).performMcp(...call),
+  sql: async (...call) => (await import("./sql/perform")).performSql(...call),
+};

@@ -1,0 +1,29 @@
+import type { Binding, Tool } from "../../core/definitions/tool";
+import { invalid } from "../../core/errors";
+import type { Json, JsonObject } from "../../core/json/json";
+import type { Secret } from "../../platform/net/scrub";
+
+/** What the run's caller supplied, out of the model's sight. */
+export type Caller = { context?: JsonObject; tokens?: Record<string, string> };
+
+function supplied<Value>(values: Record<string, Value> = {}, key: string, field: keyof Caller): Value {
+  if (Object.hasOwn(values, key)) return values[key] as Value;
+  throw invalid(`This tool needs "${key}" in the run's ${field}, and the caller did not supply it.`);
+}
+
+function boundValue(binding: Binding, caller: Caller): Json {
+  if ("value" in binding) return binding.value;
+  // The action fills it in from its connection.
+  if ("secret" in binding) return null;
+  if ("context" in binding) return supplied(caller.context, binding.context, "context");
+  return (binding.prefix ?? "") + supplied(caller.tokens, binding.token, "tokens");
+}
+
+export function bind({ bindings }: Tool, body: JsonObject, caller: Caller): JsonObject {
+  if (!bindings) return body;
+  const bound = Object.entries(bindings).map(([input, binding]) => [input, boundValue(binding, caller)]);
+  return { ...body, ...Object.fromEntries(bound) };
+}
+
+export const secretsOf = ({ tokens = {} }: Caller): Secret[] =>
+  Object.values(tokens).map((value) => ({ value, forms: [`Bearer ${value}`] }));

@@ -1,0 +1,100 @@
+import type { Action } from "../../core/definitions/actions";
+import type { Tool } from "../../core/definitions/tool";
+import { messageOf, ReinsError } from "../../core/errors";
+import type { JsonObject } from "../../core/json/json";
+import { DEFAULTS, LIMITS } from "../../core/limits";
+import type { Exchange, Result } from "../../core/run/events";
+import { effectOf } from "../../core/tools/tool-rules";
+import { withDeadline } from "../../platform/net/deadline";
+import { MASK, type Scrub, type Secret, scrubber } from "../../platform/net/scrub";
+import type { ActionContext, ActionHandler, ActionReply } from "./action";
+import { ACTION_HANDLERS } from "./action-handlers";
+import { bind, type Caller, secretsOf } from "./bindings";
+import { cut, shapeResult } from "./results/shape-result";
+
+/** Why no answer came may be put to a person, as a question. */
+const QUESTION_LENGTH = 2000;
+
+export type ExecuteOptions = Pick<ActionContext, "connection" | "table" | "askAgent" | "idempotencyKey"> & {
+  caller: Caller;
+  signal: AbortSignal;
+};
+
+export type Execution = {
+  /** Whole, however long it is. */
+  result: Result;
+  /** What the other side sent, with secrets masked. */
+  response?: string;
+  exchange?: Exchange;
+  /** It was sent and no answer came, so it may or may not have taken effect. `result` says why. */
+  unanswered: boolean;
+};
+
+/** Runs a tool on a validated input. Runs and "Try it" share it, and it never throws. */
+export async function execute(
+  tool: Tool,
+  body: JsonObject,
+  { caller, signal: stop, ...surroundings }: ExecuteOptions,
+): Promise<Execution> {
+  const secrets = secretsOf(caller);
+  const exchange: Exchange = {};
+  const perform = ACTION_HANDLERS[tool.action.kind] as ActionHandler<Action["kind"]>;
+  // An inner agent is bounded by its own limits.
+  const timeoutMs = tool.timeoutMs ?? (tool.action.kind === "agent" ? undefined : DEFAULTS.toolTimeoutMs);
+
+  let reply: ActionReply;
+  try {
+    reply = await withDeadline(timeoutMs, stop, (signal) =>
+      perform(tool.action, bind(tool, body, caller), {
+        ...surroundings,
+        tool,
+        signal,
+        effect: effectOf(tool),
+        secrets,
+        exchange,
+      }),
+    );
+  } catch (error) {
+    reply = { isError: true, heading: messageOf(error), text: "", unanswered: !(error instanceof ReinsError) };
+  }
+
+  // Before trimming and converting, either of which could leave a secret unrecognisable.
+  const scrub = scrubber(secrets);
+  const response = scrub(reply.text);
+  const result = await shapeResult(tool, { ...reply, text: response }, scrub);
+  if (response && !holds(result.content, response)) exchange.response = { ...exchange.response, body: response };
+  const { unanswered = false } = reply;
+  if (unanswered) result.content = `No answer came: ${cut(result.content, QUESTION_LENGTH)}`;
+  return { result, response, exchange: maskedExchange(exchange, secrets, scrub), unanswered };
+}
+
+/** Whether a result is the response with at most some words added, so that the exchange need not store it again. */
+function holds(content: string, response: string): boolean {
+  // A note goes inside an object's braces, and around a list's.
+  const inside = response.trim().slice(1);
+  return (
+    content.length >= inside.length && [content.trimEnd(), content.slice(0, -1)].some((text) => text.endsWith(inside))
+  );
+}
+
+/** An exchange fit to be stored. Here a header or value that is exactly a secret is masked, however short it is. */
+export function maskedExchange({ request, response }: Exchange, secrets: Secret[], scrub: Scrub): Exchange | undefined {
+  const mask = (text: string) => (secrets.some(({ value }) => value && value === text) ? MASK : scrub(text));
+  const maskHeaders = (headers: Record<string, string>) =>
+    Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, mask(value)]));
+  const maskBody = (body?: string) => body && cut(scrub(body), LIMITS.recordedBodyLength);
+  if (!request && !response) return undefined;
+  return {
+    request: request && {
+      ...request,
+      url: scrub(request.url),
+      headers: maskHeaders(request.headers),
+      body: maskBody(request.body),
+    },
+    response: response && {
+      ...response,
+      headers: response.headers && maskHeaders(response.headers),
+      body: maskBody(response.body),
+    },
+  };
+}

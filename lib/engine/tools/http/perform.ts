@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ActionOf } from "../../../core/definitions/actions";
+import { messageOf } from "../../../core/errors";
+import type { JsonObject } from "../../../core/json/json";
+import { DEFAULTS, LIMITS } from "../../../core/limits";
+import { decodeText, decompressed, isTextType, readBytes } from "../../../platform/net/read-body";
+import type { Incoming } from "../../../platform/net/send";
+import type { ActionContext, ActionHandler, ActionReply } from "../action";
+import { bodyKeysOf, sendAuthorized } from "./auth";
+import { secretsTypedInto } from "./key-secrets";
+import { requestFor } from "./request";
+import { failureInWords, headersInWords, retryAfterMs } from "./response-headers";
+
+const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
+
+/** A gateway gave up on a server that may still have done the work. And a 302 follows a success as often as a refusal. */
+const INCONCLUSIVE = [302, 502, 504];
+
+const BUSY = [429, 503];
+const MAX_WAITS = 3;
+/** A wait must leave this much of the tool's timeout, and as long as the last attempt took. */
+const SPARE_MS = 250;
+
+export const performHttp: ActionHandler<"http"> = async (action, input, context) => {
+  const { effect, tool } = context;
+  const { response, url } = await sendPatiently(() => sendRequest(action, input, context), context);
+  const status = response.statusCode;
+  const body = await readText(response, url);
+  const told = headersInWords(response.headers, url, tool);
+  if (status < 300 && !body.isError) return { ...body, headers: told };
+  if (status < 300) return effect === "read" ? body : { text: `The call succeeded. ${body.text}`, headers: told };
+
+  const heading = failureInWords(status, response.headers);
+  if (effect !== "read" && response.accepted)
+    return { text: `The call succeeded. The page that it led to could not be read: ${heading}` };
+  return { ...body, isError: true, heading, unanswered: effect === "change" && INCONCLUSIVE.includes(status) };
+};
+
+type Answered = { response: Incoming; url: URL };
+
+/** Sends a read again when the server asks for a wait that the tool's timeout has room for. */
+async function sendPatiently(
+  send: () => Promise<Answered>,
+  { tool, effect, signal }: ActionContext,
+): Promise<Answered> {
+  const deadline = performance.now() + (tool.timeoutMs ?? DEFAULTS.toolTimeoutMs) - SPARE_MS;
+  for (let waits = 0; ; waits++) {
+    const sentAt = performance.now();
+    const answered = await send();
+    const { statusCode, headers, body } = answered.response;
+    if (effect !== "read" || !BUSY.includes(statusCode) || waits === MAX_WAITS) return answered;
+    const waitMs = retryAfterMs(headers);
+    const now = performance.now();
+    if (waitMs === undefined || now + waitMs + (now - sentAt) > deadline) return answered;
+    await body.dump();
+    await sleep(waitMs, undefined, { signal });
+  }
+}
+
+async function sendRequest(action: ActionOf<"http">, input: JsonObject, context: ActionContext): Promise<Answered> {
+  const { effect, signal, exchange } = context;
+  const connection = context.connection();
+  context.secrets.push(...secretsTypedInto(context.tool, action));
+  const request = requestFor(action, input, {
+    baseUrl: connection.baseUrl,
+    bound: Object.keys(context.tool.bindings ?? {}),
+    keys: bodyKeysOf(connection),
+  });
+  if (effect !== "read") request.headers["idempotency-key"] ??= context.idempotencyKey;
+
+  const response = await sendAuthorized(
+    { ...request, signal, once: effect !== "read" },
+    connection,
+    ({ method, url, headers, body }, secrets) => {
+      context.secrets.push(...secrets);
+      exchange.request = { method, url: url.href, headers, body };
+    },
+  );
+  const status = response.statusCode;
+  const headers = Object.entries(response.headers).filter(([name]) => !UNRECORDED_HEADERS.has(name));
+  exchange.response = { status, headers: Object.fromEntries(headers.map(([name, value]) => [name, String(value)])) };
+  return { response, url: response.url ?? request.url };
+}
+
+async function readText({ body, headers }: Incoming, url: URL): Promise<ActionReply> {
+  const bytes = await readBytes(body, LIMITS.responseBytes);
+  if (!bytes)
+    return {
+      isError: true,
+      text: `The response is larger than ${LIMITS.responseBytes / 2 ** 20} MB, so it was not read.`,
+    };
+  const type = String(headers["content-type"] ?? "");
+  if (bytes.length > 0 && !isTextType(type))
+    return { text: `The response is ${bytes.length} bytes of ${type}, which is not text.` };
+  try {
+    const text = decodeText(await decompressed(bytes, headers["content-encoding"], LIMITS.responseBytes), type);
+    return { text, pageUrl: isWebPage(text, type) ? url.origin + url.pathname : undefined };
+  } catch (error) {
+    return { isError: true, text: `The response, of type ${type}, could not be read: ${messageOf(error)}.` };
+  }
+}
+
+/** Many servers call everything text/html, also JSON and plain text, which converting would damage. */
+function isWebPage(text: string, contentType: string): boolean {
+  if (contentType === "") return /^\s*<(!doctype html|html)/i.test(text);
+  return /html/i.test(contentType) && !/^\s*[[{"]/.test(text) && /<(!doctype|html|br|p)\b|<\/[a-z]/i.test(text);
+}

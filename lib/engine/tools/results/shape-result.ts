@@ -1,0 +1,58 @@
+import type { Tool } from "../../../core/definitions/tool";
+import { messageOf } from "../../../core/errors";
+import type { Result } from "../../../core/run/events";
+import { effectOf } from "../../../core/tools/tool-rules";
+import type { Scrub } from "../../../platform/net/scrub";
+import { inThread } from "../../../platform/threads/pool";
+import type { ActionReply } from "../action";
+import { reasonsIn } from "./error-reasons";
+import { LONG_TEXT_TIMEOUT_MS } from "./long-text";
+import { contentOf, withNote } from "./notes";
+
+const TRIM_TIMEOUT_MS = 5000;
+
+const isEmpty = (text: string) => /^(|null|""|\[\s*\]|\{\s*\})$/.test(text.trim());
+
+export function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const note = `[Cut: these are the first ${length} of ${text.length} characters. Ask for less to see the rest.]`;
+  return `${text.slice(0, length).toWellFormed()}\n${note}`;
+}
+
+/** Turns what an action answered into what the model may see: readable, trimmed and never empty, but of any length. */
+export async function shapeResult(tool: Tool, reply: ActionReply, scrub: Scrub = (text) => text): Promise<Result> {
+  if (reply.isError) {
+    const body = tool.trim ? reasonsIn(reply, tool) : await readable(reply, scrub);
+    const content = [scrub(reply.heading ?? ""), body].join("\n").trim();
+    return { isError: true, content: isEmpty(content) ? "The call failed without saying why." : content };
+  }
+  const { text, isError = false } =
+    tool.trim && !isEmpty(reply.text)
+      ? await trimmed(tool, tool.trim, reply.text)
+      : { text: await readable(reply, scrub) };
+  const nothing =
+    effectOf(tool) === "read" ? "The call succeeded, and found nothing." : "The call succeeded, and returned no data.";
+  const content = isEmpty(text) ? (tool.emptyMessage ?? nothing) : text;
+  return { isError, content: reply.headers ? withNote(contentOf(content), "headers", scrub(reply.headers)) : content };
+}
+
+async function readable({ text, pageUrl }: ActionReply, scrub: Scrub): Promise<string> {
+  if (!pageUrl) return text;
+  const page = { html: text, url: scrub(pageUrl) };
+  // A page that cannot be converted is still the call's result.
+  const markdown = await inThread("pageAsMarkdown", page, { timeoutMs: LONG_TEXT_TIMEOUT_MS }).catch(() => text);
+  // Decoding the page's entities can bring a secret to light.
+  return scrub(markdown) || "The page has no text. It may need a browser to run its scripts.";
+}
+
+async function trimmed(tool: Tool, expression: string, text: string): Promise<ActionReply> {
+  const attempt = await inThread("trim", { expression, text }, { timeoutMs: TRIM_TIMEOUT_MS }).catch((error) => ({
+    problem: messageOf(error),
+  }));
+  if ("text" in attempt) return attempt;
+  // The whole response may hold what the trim was there to hide. And a change reported as failed would be made again.
+  return {
+    isError: effectOf(tool) === "read",
+    text: `The call succeeded, but its response is withheld because the tool's trim expression failed: ${attempt.problem}`,
+  };
+}

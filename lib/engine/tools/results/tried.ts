@@ -1,0 +1,20 @@
+import type { Tool } from "../../../core/definitions/tool";
+import { DEFAULTS, LIMITS } from "../../../core/limits";
+import type { Execution } from "../execute";
+import { fit, shortened } from "./fit";
+
+/**
+ * A call as "Try it" shows it. No file is kept. The response comes along in its own shape, also when it is long, since
+ * the fields to keep are chosen from it.
+ */
+export async function asTried(tool: Tool, { response = "", ...execution }: Execution): Promise<Execution> {
+  const { result } = await fit(execution.result, tool.maxResultLength ?? DEFAULTS.maxResultLength);
+  if (result.isError || !response || result.content === response) return { ...execution, result };
+  const limit = LIMITS.recordedBodyLength;
+  const body = response.length > limit ? (await shortened(response, limit)).text : response;
+  return {
+    ...execution,
+    result,
+    exchange: { ...execution.exchange, response: { ...execution.exchange?.response, body } },
+  };
+}

@@ -1,0 +1,57 @@
+import type { Test } from "../../core/definitions/test";
+import type { JsonObject } from "../../core/json/json";
+import type { Call, RunState } from "../../core/run/run-state";
+import { toolNamed } from "../../engine/prompt/tools/offered-tools";
+import { apologyFor } from "../../engine/prompt/transcript";
+import { loadRunSetup } from "../../engine/runner/run-setup";
+import type { Stores } from "../../store/stores";
+import { withWholeResults } from "./long-mocks";
+
+const PROSE = /\S\s+\S+\s+\S|\p{sc=Han}{8}/u;
+
+/** No model words a subject or a note the same way twice. A read's inputs select its result, so those all count. */
+const inputsToExpect = ({ command, effect }: Call): JsonObject =>
+  Object.fromEntries(
+    Object.entries(command.body as JsonObject).filter(
+      ([, value]) => effect === "read" || typeof value !== "string" || !PROSE.test(value),
+    ),
+  );
+
+const toolCallsOf = ({ steps }: RunState): Call[] =>
+  steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !call.builtIn);
+
+/** An earlier run, written out so that a test needs no run. Its searches would keep definitions from changing. */
+function turnsOf(run: RunState, presentName: (name: string) => string): NonNullable<Test["history"]> {
+  const calls = toolCallsOf(run).flatMap(({ command, result }) =>
+    result ? { tool: presentName(command.name), with: command.body as JsonObject, result } : [],
+  );
+  return [
+    ...(run.started.history ?? []),
+    { role: "user", text: run.started.input },
+    { role: "assistant", ...(calls.length > 0 && { calls }), text: run.steps.at(-1)?.answer || apologyFor(run) },
+  ];
+}
+
+/** A test that expects a run's calls again, under the tools' present names, and answers them with the results that they got. */
+export async function testFromRun(stores: Stores, state: RunState): Promise<Test> {
+  const { started } = state;
+  const { snapshot, earlier } = await loadRunSetup(stores, state);
+  const namesById = new Map(stores.catalog.list("tool").map(({ id, name }) => [id, name]));
+  const presentName = (name: string) => namesById.get(toolNamed(snapshot, name)?.id ?? "") ?? name;
+  const asked = (await withWholeResults(stores, toolCallsOf(state))).map((call) => ({
+    tool: presentName(call.command.name),
+    body: inputsToExpect(call),
+    result: call.result,
+  }));
+  const history = [...earlier.flatMap((run) => turnsOf(run, presentName)), ...(started.history ?? [])];
+  return {
+    input: started.input,
+    at: new Date(started.toldAt ?? started.at).toISOString(),
+    timeZone: started.timeZone,
+    context: started.context,
+    history: history.length > 0 ? history : undefined,
+    mocks: asked.flatMap(({ tool, body, result }) => (result ? { tool, when: body, result } : [])),
+    liveReads: false,
+    expect: { calls: asked.map(({ tool, body }) => ({ tool, with: body })), inOrder: true },
+  };
+}

@@ -1,0 +1,105 @@
+import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { extract } from "tar";
+import { DUE_IN_BACKUP } from "../../core/definitions/trigger";
+import { invalid, ReinsError } from "../../core/errors";
+import { isOver, STATUSES } from "../../core/run/run-state";
+import { filesIn, keyIn, lockDataFolder, markAsMoved, type Place, writeKey } from "../data-folder";
+import type { Database } from "../database";
+import { causeOf } from "../errors";
+import { openPostgresToCopy } from "../postgres/open";
+import { Journal } from "../runs/journal";
+import { openSqlite } from "../sqlite/open";
+import { checkKey, Vault } from "../vault";
+import { copyWorkspace } from "./copy";
+import { keepRevocations } from "./keep-revocations";
+import { setAside } from "./set-aside";
+
+export type Restored = {
+  cancelledRuns: number;
+  formerData?: string;
+  /** Who can get in, where it is not known who has lost access since the backup. */
+  toReview: string[];
+};
+
+/** Checks and prepares the backup beside the folder's data, which is untouched until then and kept afterwards. */
+export async function restoreBackup(
+  archive: string,
+  { dataFolder: folder, secret, databaseUrl }: Place,
+): Promise<Restored> {
+  const lock = lockDataFolder(folder, "Reins is running on this data folder. Stop it before restoring.");
+  const staging = mkdtempSync(join(folder, "restoring-"));
+  try {
+    await unpack(archive, staging);
+    const key = secret ?? [staging, folder].filter((place) => existsSync(filesIn(place).key)).map(keyIn)[0];
+    if (!key) throw new ReinsError("conflict", "This backup holds no encryption key. Set REINS_SECRET to it.");
+
+    const db = await openSqlite(filesIn(staging).database);
+    await checkKey(db, new Vault(key));
+    const toReview = (await keepRevocations(db, filesIn(folder).database)) ? [] : await whoHasAccess(db);
+    const cancelledRuns = await cancelUnfinished(db);
+    await endSessions(db);
+    // The copy is whole in one file, whatever the open connection still holds in its write-ahead log.
+    const ready = join(staging, "ready.db");
+    if (databaseUrl) {
+      const target = await openPostgresToCopy(databaseUrl);
+      await copyWorkspace(db, target).finally(() => target.$disconnect());
+    } else await db.$executeRawUnsafe("VACUUM INTO ?", ready);
+    await db.$disconnect();
+
+    const formerData = setAside(folder, "before-restore");
+    if (!secret) writeKey(filesIn(folder).key, key);
+    if (databaseUrl) markAsMoved(folder);
+    else renameSync(ready, filesIn(folder).database);
+    return { cancelledRuns, formerData, toReview };
+  } finally {
+    rmSync(staging, { recursive: true });
+    lock.release();
+  }
+}
+
+async function unpack(archive: string, staging: string): Promise<void> {
+  const { database, key } = filesIn(staging);
+  const wanted = [database, key].map((file) => basename(file));
+  try {
+    await extract({
+      file: archive,
+      cwd: staging,
+      strict: true,
+      preserveOwner: false,
+      filter: (path, entry) => wanted.includes(path) && "type" in entry && entry.type === "File",
+    });
+  } catch (error) {
+    throw invalid(`${archive} cannot be read as a backup: ${causeOf(error)}.`);
+  }
+  if (!existsSync(database)) throw invalid(`${archive} is not a backup of Reins.`);
+}
+
+/** They may have gone on after the backup was made, so running them again could repeat a payment. So could a schedule that is overdue. */
+export async function cancelUnfinished(db: Database): Promise<number> {
+  await db.trigger.updateMany({ where: { dueAt: { lte: new Date() } }, data: { dueAt: DUE_IN_BACKUP } });
+  const journal = new Journal(db);
+  const status = { in: STATUSES.filter((status) => !isOver(status)) };
+  const unfinished = await db.run.findMany({ where: { status }, select: { id: true } });
+  for (const { id } of unfinished) {
+    await journal.amend(id, (log) => {
+      log.append({ type: "stop-requested", restored: true });
+      log.windDown();
+    });
+  }
+  return unfinished.length;
+}
+
+/** Any of them, and any invitation or reset link, may have been ended or used after the backup was made. */
+export async function endSessions(db: Database): Promise<void> {
+  await db.$transaction([db.session.deleteMany(), db.invitation.deleteMany()]);
+}
+
+export async function whoHasAccess(db: Database): Promise<string[]> {
+  const people = await db.user.findMany({ where: { accounts: { some: {} } }, orderBy: { email: "asc" } });
+  const keys = await db.apiKey.findMany({ orderBy: { name: "asc" } });
+  return [
+    ...people.map(({ email, role }) => `${email} (${role})`),
+    ...keys.map(({ name, role }) => `the API key "${name}" (${role})`),
+  ];
+}

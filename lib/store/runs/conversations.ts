@@ -1,0 +1,31 @@
+import { stringifyJson } from "../../core/json/json";
+import type { Started } from "../../core/run/events";
+import type { Conversation } from "../../generated/prisma/client";
+import type { Database } from "../database";
+
+export const conversationIdOf = ({ conversation, conversationId }: Started): string => conversationId ?? conversation;
+
+/** The row as a run that starts leaves it. An inner agent's run has no conversation that could go on. */
+export function conversationRowOf(started: Started): Conversation | undefined {
+  const { parent, conversation, conversationId, agentId = null, by, via = null, context, earlierContext } = started;
+  if (parent) return undefined;
+  return {
+    id: conversationIdOf(started),
+    name: conversationId ? conversation : null,
+    agentId,
+    ownerId: by?.id ?? null,
+    via,
+    context: context || earlierContext ? stringifyJson({ ...earlierContext, ...context }) : null,
+  };
+}
+
+/** Should a new turn be on its way, it writes the row again. */
+export async function deleteEmptyConversations(db: Database, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const places = ids.map((_, i) => (db.shared ? `$${i + 1}` : "?"));
+  await db.$executeRawUnsafe(
+    `DELETE FROM "Conversation" WHERE "id" IN (${places})
+     AND NOT EXISTS (SELECT 1 FROM "Run" WHERE "conversation" = "Conversation"."id")`,
+    ...ids,
+  );
+}
