@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../core/errors";
 import { parseJson, stringifyJson } from "../core/json/json";
+import { SEND_TIMEOUT_MS } from "../engine/outbox/outbox";
 import { withDeadline } from "../platform/net/deadline";
 import { readBytes } from "../platform/net/read-body";
 import { send } from "../platform/net/send";
@@ -11,9 +12,10 @@ import type { Stores } from "../store/stores";
 const WEBHOOK = "approvals-webhook";
 const LAST_DELIVERY = "approvals-webhook-last";
 
-export const DELIVERY_TIMEOUT_MS = 10_000;
+/** The kind of the outbox messages that go to this webhook. */
+export const ANNOUNCEMENT = "approval-request";
 
-/** Where questions are announced. Those asked before `since` are not. */
+/** Where approval requests are announced. Requests from before `since` are not announced. */
 export type OutgoingWebhook = { url: string; secret: string; since: number };
 
 export type Delivery = { at: string; problem?: string };
@@ -43,13 +45,13 @@ export async function setWebhook(stores: Stores, url: string): Promise<string> {
 export async function removeWebhook(db: Database): Promise<void> {
   await db.$transaction([
     db.setting.deleteMany({ where: { key: { in: [WEBHOOK, LAST_DELIVERY] } } }),
-    db.notice.updateMany({ where: { dueAt: { not: null } }, data: { dueAt: null } }),
+    db.outboxMessage.deleteMany({ where: { kind: ANNOUNCEMENT } }),
   ]);
 }
 
-/** Sends one message, signed as Standard Webhooks says, and keeps how that went. */
+/** Sends one message, signed as Standard Webhooks specifies, and stores whether it arrived. */
 export async function deliver(db: Database, webhook: OutgoingWebhook, id: string, payload: object): Promise<Delivery> {
-  const problem = await withDeadline(DELIVERY_TIMEOUT_MS, new AbortController().signal, (signal) =>
+  const problem = await withDeadline(SEND_TIMEOUT_MS, new AbortController().signal, (signal) =>
     post(webhook, id, stringifyJson(payload), signal),
   ).then(
     () => undefined,

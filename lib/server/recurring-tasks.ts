@@ -1,33 +1,38 @@
-import { attendToQuestions } from "../approvals/notices";
+import { announcementSender } from "../approvals/announcements";
+import { denyExpired, scheduleNewRequests } from "../approvals/timers";
+import { ANNOUNCEMENT } from "../approvals/webhook";
 import { deleteUnused } from "../building/catalog/unused";
 import { fireDueSchedules } from "../channels/triggers/schedules";
+import type { Jobs } from "../engine/jobs/jobs";
+import { Outbox } from "../engine/outbox/outbox";
 import type { RecurringTask } from "../engine/runner/dispatcher";
 import type { RunServices } from "../engine/runner/runner";
 import { deleteExpiredRuns } from "../quality/history/deletion";
-import { forgetOldCounters } from "../store/counters";
+import { deleteOldCounters } from "../store/counters";
 import { readSetting, writeSetting } from "../store/database";
 import { deleteUnusedFiles } from "../store/files";
-import { forgetOldReceipts } from "../store/idempotency";
+import { deleteOldRequestKeys } from "../store/idempotency";
 
-/** Where a server was last reached, for the links of a worker that has no REINS_URL. */
+/** The address of the server that started last. A worker without REINS_URL uses it in the links that it sends. */
 const PUBLIC_URL = "public-url";
 
-export async function recurringTasks(services: RunServices, publicUrl?: string): Promise<RecurringTask[]> {
+/** BullMQ stores a schedule under each name, so renaming a task would leave its old schedule behind. */
+export async function recurringTasks(services: RunServices, jobs: Jobs, publicUrl?: string): Promise<RecurringTask[]> {
   const { db } = services;
   if (db.shared && publicUrl) await writeSetting(db, PUBLIC_URL, publicUrl);
-  const withUrl = async () => ({
-    ...services,
-    publicUrl: publicUrl ?? (await readSetting(db, PUBLIC_URL)),
-  });
+  const readPublicUrl = async () => publicUrl ?? (await readSetting(db, PUBLIC_URL)) ?? "";
+  const outbox = new Outbox(db, { [ANNOUNCEMENT]: announcementSender(services, readPublicUrl) });
   return [
     { name: "schedules", everyMs: 1000, work: () => fireDueSchedules(services) },
-    { name: "questions", everyMs: 1000, work: async () => attendToQuestions(await withUrl()) },
+    { name: "questions", everyMs: 1000, work: () => scheduleNewRequests(services).then(() => denyExpired(services)) },
+    { name: "outbox", everyMs: 1000, work: () => outbox.sendDue() },
+    { name: "jobs", everyMs: 1000, work: () => jobs.resumeAbandoned() },
     { name: "unused", everyMs: 6 * 3_600_000, work: () => deleteUnused(services) },
     {
       name: "tidying",
       everyMs: 3_600_000,
       work: () =>
-        Promise.all([deleteExpiredRuns(db), forgetOldCounters(db), forgetOldReceipts(db), deleteUnusedFiles(db)]),
+        Promise.all([deleteExpiredRuns(db), deleteOldCounters(db), deleteOldRequestKeys(db), deleteUnusedFiles(db)]),
     },
   ];
 }

@@ -8,7 +8,8 @@ import { Driver } from "../engine/runner/driver";
 import { Runner } from "../engine/runner/runner";
 import { startTelemetry } from "../engine/telemetry/telemetry";
 import { takeStdioServersFrom } from "../engine/tools/mcp/stdio-servers";
-import { Evaluator } from "../quality/evaluations/evaluator";
+import { Jobs } from "../engine/jobs/jobs";
+import { evaluationHandler } from "../quality/evaluations/evaluation-job";
 import { markAsMoved, noteAddress } from "../store/data-folder";
 import { listen } from "./listen";
 import { recurringTasks } from "./recurring-tasks";
@@ -16,7 +17,7 @@ import { createRoutes } from "./routes";
 import type { Settings } from "./settings";
 import { openStorage } from "./storage";
 
-/** A server is web app, API and runner. A worker is the runner alone, and answers only about its own health. */
+/** A server has the pages, the API and the runner. A worker has only the runner, and answers only health and metrics requests. */
 export async function startServer(settings: Settings, kind: "server" | "worker") {
   const { stores, dispatcherFor, close } = await openStorage(settings);
   const { db, vault } = stores;
@@ -26,9 +27,9 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   const driver = new Driver(stores, settings.concurrency);
   const dispatcher = dispatcherFor(driver);
   const runner = new Runner(stores, driver, dispatcher);
-  const evaluator = new Evaluator(stores, runner);
+  const jobs = new Jobs({ ...stores, runner }, { evaluation: evaluationHandler(stores) });
 
-  // The rest needs to know the port. Requests that come in the meantime wait.
+  // The remaining setup needs the port. Requests that arrive before it is done wait.
   const server = createServer({ keepAliveTimeout: 65_000 });
   const address = await listen(server, settings);
   const forgetAddress = kind === "server" ? noteAddress(settings.dataFolder, address) : undefined;
@@ -36,11 +37,11 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   const ready = (async () => {
     const samples = await Samples.open(stores, address.localUrl);
     const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;
-    await dispatcher.start(await recurringTasks({ ...stores, runner }, publicUrl));
+    await dispatcher.start(await recurringTasks({ ...stores, runner }, jobs, publicUrl));
     const keys = new ApiKeys(db, vault, settings.adminKey);
     const access = new Access(keys, db, vault, address.publicUrl, settings.proxies);
     return createRoutes(
-      { ...stores, runner, evaluator, samples, access, openAiKey: settings.openAiKey },
+      { ...stores, runner, jobs, samples, access, openAiKey: settings.openAiKey },
       telemetry,
       kind,
     );
@@ -49,8 +50,8 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   await ready;
 
   async function stop(): Promise<void> {
-    // The server stays open while runs drain, since the samples are served by it.
-    await Promise.all([evaluator.stopAll(), dispatcher.stop()]);
+    // The server stays open while runs drain, because it also serves the sample API and the demo model.
+    await Promise.all([jobs.close(), dispatcher.stop()]);
     await telemetry.stop();
     await nextTurn();
     server.close().closeAllConnections();

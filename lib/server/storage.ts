@@ -34,7 +34,7 @@ async function onSqlite(settings: Settings): Promise<Storage> {
   };
 }
 
-/** Starting would put an empty workspace where this one is meant to go. */
+/** Starting now would create an empty workspace in the database that the SQLite data should move to. */
 function refuseIfUnmoved({ dataFolder }: Settings, { hasWorkspace }: Found): void {
   if (!hasWorkspace && existsSync(filesIn(dataFolder).database))
     throw new ReinsError(
@@ -64,6 +64,6 @@ async function onPostgres(settings: Settings, url: string): Promise<Storage> {
   };
 }
 
-/** Opens and migrates whichever database the settings name. Only its code is loaded. */
+/** Opens and migrates the database in the settings. The other database's driver is not loaded. */
 export const openStorage = (settings: Settings): Promise<Storage> =>
   settings.databaseUrl ? onPostgres(settings, settings.databaseUrl) : onSqlite(settings);

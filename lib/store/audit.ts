@@ -1,3 +1,4 @@
+import type { Queries } from "./database";
 import { isObject, type Json, parseJson, stringifyJson } from "../core/json/json";
 import { ROLES } from "../core/roles";
 import type { Actor } from "../core/run/events";
@@ -17,10 +18,10 @@ const DETAILS = [
   ...["created", "updated", "removed", "effect", "unsaved", "request", "origin", "status", "isError"],
 ];
 
-/** What is gone can be looked up nowhere else, so these lists are kept whole. */
+/** Deleted things cannot be looked up anywhere else, so these lists are not shortened. */
 const WHOLE_LISTS = ["removed", "revoked"];
 
-/** Whoever has the server's settings. */
+/** The actor for commands that are run on the server itself. */
 export const COMMAND_LINE: Actor = { id: "key:local", name: "The command line" };
 
 function brief(field: string, value: Json | undefined): Json | undefined {
@@ -33,9 +34,9 @@ function brief(field: string, value: Json | undefined): Json | undefined {
   return value.length > most ? [...names, `${value.length - most} more`] : names;
 }
 
-/** Notes who did what. `sources` are the request and its answer, of which the last to have a field supplies it. */
+/** Writes an entry in the audit log. `sources` are the request and the response. A field is taken from the last that has it. */
 export async function recordAction(
-  db: Prisma.TransactionClient,
+  db: Queries,
   by: Actor,
   action: string,
   ...sources: unknown[]
@@ -74,13 +75,13 @@ export async function knownActors(db: Database): Promise<Actor[]> {
   return Object.entries(kinds).flatMap(([kind, rows]) => rows.map(({ id, name }) => ({ id: `${kind}:${id}`, name })));
 }
 
-/** Returns a function that puts a name to the id of an actor, also of one that is gone. */
+/** Returns a function that finds the name for an actor's id, even if the actor has been deleted. */
 export async function actorNamer(db: Database): Promise<(id: string) => Actor> {
   const known = new Map((await knownActors(db)).map((actor) => [actor.id, actor]));
   return (id) => known.get(id) ?? { id, name: UNNAMED[id.split(":")[0] ?? ""] ?? id };
 }
 
-/** The email address of each person by their actor's id. One who was removed keeps the address that they had then. */
+/** The email address of each person by actor id. A removed person keeps their last address. */
 export async function actorEmails(db: Database): Promise<Map<string, string>> {
   type Person = { id: string; email: string };
   const removals = await db.auditEntry.findMany({ where: { action: "people.remove" }, orderBy: { id: "asc" } });

@@ -1,6 +1,6 @@
 import type { Database } from "./database";
 
-/** Adds to what `key` has used, and returns the sum. A window begins with its first use. Every process sees the same. */
+/** Adds to a counter that all processes share, and returns the sum. It resets `windowMs` after its first use. */
 export async function countUp(db: Database, key: string, windowMs: number, amount = 1): Promise<number> {
   await db.counter.deleteMany({ where: { key, expiresAt: { lte: new Date() } } });
   const { used } = await db.counter.upsert({
@@ -12,4 +12,4 @@ export async function countUp(db: Database, key: string, windowMs: number, amoun
   return used;
 }
 
-export const forgetOldCounters = (db: Database) => db.counter.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+export const deleteOldCounters = (db: Database) => db.counter.deleteMany({ where: { expiresAt: { lt: new Date() } } });

@@ -23,7 +23,7 @@ export const filesIn = (folder: string) => ({
   /** The key that a rotation is moving to. */
   nextKey: join(folder, "secret.key.next"),
   /** Says that the folder's workspace is in PostgreSQL. */
-  signpost: join(folder, "data-is-in-postgresql"),
+  movedMarker: join(folder, "data-is-in-postgresql"),
   lock: join(folder, "lock"),
   /** What a migration or a restore replaced. */
   backups: join(folder, "backups"),
@@ -31,7 +31,7 @@ export const filesIn = (folder: string) => ({
   address: join(folder, "address.json"),
 });
 
-/** Claims the folder for this process. The system lets go of the lock however the process ends. */
+/** Locks the folder for this process. The operating system releases the lock when the process ends, even in a crash. */
 export function lockDataFolder(
   folder: string,
   ifTaken = `Another Reins is running on ${folder}. Stop it, or set REINS_DATA to another folder.`,
@@ -49,16 +49,16 @@ export function lockDataFolder(
 
 export function markAsMoved(folder: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(filesIn(folder).signpost, "");
+  writeFileSync(filesIn(folder).movedMarker, "");
 }
 
-/** A forgotten REINS_DATABASE_URL must not start an empty workspace, which would pass for the real one. */
+/** A forgotten REINS_DATABASE_URL must not start an empty workspace, which people would mistake for the real one. */
 export function refuseIfMoved(folder: string): void {
-  const { database, signpost } = filesIn(folder);
-  if (existsSync(signpost) && !existsSync(database))
+  const { database, movedMarker } = filesIn(folder);
+  if (existsSync(movedMarker) && !existsSync(database))
     throw new ReinsError(
       "conflict",
-      `The data of ${folder} is in PostgreSQL, so set REINS_DATABASE_URL. To begin anew on SQLite, delete ${signpost}`,
+      `The data of ${folder} is in PostgreSQL, so set REINS_DATABASE_URL. To begin anew on SQLite, delete ${movedMarker}`,
     );
 }
 
@@ -98,18 +98,18 @@ export function secretOf({ secret, dataFolder, databaseUrl }: Place): string {
   );
 }
 
-/** Whole or not at all: an empty file left by a crash would pass for a key. */
+/** The write is atomic, because an empty file left by a crash would be read as a key. */
 export function writeKey(file: string, secret: string): void {
   writeFileSync(`${file}.new`, `${secret}\n`, { mode: 0o600, flush: true });
   renameSync(`${file}.new`, file);
-  // Data will depend on it, so its name must outlast a power cut too. Windows cannot open a folder.
+  // Syncing the folder makes the rename survive a power cut. Windows cannot open a folder.
   if (process.platform === "win32") return;
   const folder = openSync(dirname(file), "r");
   fsyncSync(folder);
   closeSync(folder);
 }
 
-/** Returns the function that takes the note away again, unless another server has since left its own. */
+/** Writes the address file. The returned function deletes it, unless another server has replaced it. */
 export function noteAddress(folder: string, address: object): () => void {
   const [file, note] = [filesIn(folder).address, JSON.stringify(address)];
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -8,7 +8,7 @@ export const isUnreachable = (error: unknown): boolean =>
     messageOf(error),
   );
 
-/** Whether a write failed for what another writer had done, and says nothing about the database's health. */
+/** Whether a write failed because of another writer. That does not mean that the database is unhealthy. */
 export const isWriteConflict = (error: unknown): boolean =>
   /constraint|deadlock|No record was found/i.test(messageOf(error));
 
@@ -17,7 +17,7 @@ export const causeOf = (error: unknown): string | undefined =>
     ? "the disk is full. Free some space; nothing stored earlier is harmed"
     : (messageOf(error) || String((error as { code?: string }).code)).trim().split("\n").at(-1)?.replace(/\.$/, "");
 
-/** Work that did not get into the database. It is no fault of the run, which goes on from what is stored. */
+/** A read or write failed. This does not fail the run, which continues later from what is stored. */
 export class StorageError extends ReinsError {}
 
 /** Another writer appended first, so this copy of the log is out of date. */

@@ -6,12 +6,12 @@ import { isWriteConflict, throwStorageError } from "./errors";
 
 const PART_BYTES = 2 ** 19;
 
-/** What keeps a file: a run that is stored already, or a time by which one will have named it. */
+/** What keeps a file from being deleted: a stored run, or a deadline by which a run will refer to it. */
 export type Holder = { run: string } | { until: Date };
 
 /**
  * Stores bytes once, and returns their id when all of them are on disk. The holder is written first, so the file cannot
- * be deleted meanwhile. Every writer adds the parts that are missing, which also completes what a crash left.
+ * be deleted meanwhile. Every writer adds the parts that are missing, which also completes a file that a crash left half written.
  */
 export async function saveFile(db: Database, bytes: Uint8Array<ArrayBuffer>, holder: Holder): Promise<string> {
   const id = Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex");
@@ -26,12 +26,12 @@ export async function saveFile(db: Database, bytes: Uint8Array<ArrayBuffer>, hol
           data: { keptUntil: holder.until },
         }),
   ]);
-  // Parts are written in order, so those that are there are the first ones.
+  // Parts are written in order, so the count is the first missing part.
   for (let seq = await db.filePart.count({ where: { fileId: id } }); seq * PART_BYTES < bytes.length; seq++) {
     const part = bytes.subarray(seq * PART_BYTES, (seq + 1) * PART_BYTES);
     await db.$executeRaw`INSERT INTO "FilePart" ("fileId", "seq", "bytes") VALUES (${id}, ${seq}, ${part})
       ON CONFLICT DO NOTHING`;
-    // SQLite blocks while it works, so runs get their turn in between.
+    // SQLite blocks the event loop while it works, so this lets runs continue in between.
     await nextTurn();
   }
   return id;
@@ -66,7 +66,7 @@ export async function loadFile(db: Database, id: string): Promise<Buffer> {
 export async function deleteUnusedFiles(db: Database): Promise<void> {
   const unused = { runs: { none: {} }, OR: [{ keptUntil: null }, { keptUntil: { lt: new Date() } }] };
   for (const { id } of await db.file.findMany({ where: unused, select: { id: true } })) {
-    // If a run in another process takes the file up just now, the database refuses, and the file stays.
+    // If a run in another process starts to use the file just now, the database refuses, and the file stays.
     await db.file
       .deleteMany({ where: { id, ...unused } })
       .catch((error) => isWriteConflict(error) || Promise.reject(error));

@@ -8,7 +8,9 @@ type Rows = {
   Conversation: Prisma.ConversationCreateManyInput;
   Run: Prisma.RunCreateManyInput;
   EventBatch: Prisma.EventBatchCreateManyInput;
-  Notice: Prisma.NoticeCreateManyInput;
+  /** The table of the OpenApproval model. */
+  Notice: Prisma.OpenApprovalCreateManyInput;
+  JobRow: Prisma.JobRowCreateManyInput;
   RunFile: Prisma.RunFileCreateManyInput;
   ToolUse: Prisma.ToolUseCreateManyInput;
 };
@@ -16,8 +18,8 @@ type Rows = {
 const quoted = (column: string) => `"${column}"`;
 
 /**
- * The statements that `createMany` would make. Prisma compiles that query anew for every call, which on the journal's
- * path costs more than the write. Every row must have the first one's keys.
+ * Does what `createMany` does, but faster: Prisma compiles that query on every call, which costs more than the write.
+ * Every row must have the same keys as the first.
  */
 export function insertRows<Table extends keyof Rows>(
   db: Database,

@@ -6,7 +6,7 @@ import { PACKAGE_ROOT } from "../platform/package-root";
 export const migrationsOf = (dialect: "sqlite" | "postgresql"): string =>
   join(PACKAGE_ROOT, "prisma/migrations", dialect);
 
-/** The scripts that a database lacks when it has had the first `applied` of them. */
+/** The migration scripts after the first `applied`. */
 export function scriptsAfter(applied: number, folder: string): string[] {
   const names = readdirSync(folder).sort();
   if (applied > names.length) {

@@ -1,7 +1,6 @@
+import { countRetrying, testAnnouncement } from "../../approvals/announcements";
+import { countInbox, listInbox, MAX_COUNT, openRequestsOf, type RunWithRequests } from "../../approvals/inbox";
 import { z } from "zod";
-import { testAnnouncement } from "../../approvals/announcement";
-import { countAsking, listAsking, MOST_COUNTED } from "../../approvals/inbox";
-import { openRequestsOf, type RunWithRequests } from "../../approvals/open-requests";
 import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
 import { name } from "../../core/definitions/fields";
 import { ReinsError } from "../../core/errors";
@@ -21,7 +20,7 @@ const agentIdOf = ({ catalog }: Context, { agent }: z.infer<typeof ofAgent>) => 
   agentId: agent && (catalog.agentCalled(agent)?.id ?? ""),
 });
 
-const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
+const waitingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
   by: z
     .object({ id: z.string(), name: z.string() })
     .optional()
@@ -31,7 +30,7 @@ const askingRun = runSchema.pick({ id: true, agent: true, version: true, via: tr
     runSchema.shape.pending.element.extend({
       askedAt: z.string(),
       expiresAt: z.string().optional(),
-      url: z.string().describe("Its form."),
+      url: z.string().describe("The page on which a person can decide it."),
     }),
   ),
 });
@@ -40,11 +39,11 @@ const show = async (context: Context, run: RunWithRequests) => ({
   ...(await showRun(context, run)),
   by: run.state.started.by,
   input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
-  pending: run.requests.map((question) => ({
-    ...question,
-    askedAt: question.askedAt.toISOString(),
-    expiresAt: question.expiresAt?.toISOString(),
-    url: context.access.publicUrl + pathToApproval(run.id, question.seq),
+  pending: run.requests.map((request) => ({
+    ...request,
+    askedAt: request.askedAt.toISOString(),
+    expiresAt: request.expiresAt?.toISOString(),
+    url: context.access.publicUrl + pathToApproval(run.id, request.seq),
   })),
 });
 
@@ -67,25 +66,25 @@ export const approvals = {
         cursor: z.string().regex(/^\w+$/, "Expected the `next` of the page before").optional(),
       }),
     )
-    .output(pageSchema(askingRun))
+    .output(pageSchema(waitingRun))
     .handler(async ({ input, context }) => {
-      const { runs, next } = await listAsking(context.db, { ...input, ...agentIdOf(context, input) });
+      const { runs, next } = await listInbox(context.db, { ...input, ...agentIdOf(context, input) });
       return { items: await Promise.all(runs.map((run) => show(context, run))), next };
     }),
 
   count: operation("operator", "GET /approvals/count", "Count the runs that wait for a decision")
     .meta(OF_AN_AGENT)
     .input(ofAgent)
-    .output(z.object({ runs: z.int().describe(`It stops at ${MOST_COUNTED}.`) }))
-    .handler(async ({ input, context }) => ({ runs: await countAsking(context.db, agentIdOf(context, input)) })),
+    .output(z.object({ runs: z.int().describe(`Counting stops at ${MAX_COUNT}.`) }))
+    .handler(async ({ input, context }) => ({ runs: await countInbox(context.db, agentIdOf(context, input)) })),
 
-  get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open questions, with their expiry")
+  get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open approval requests, with their expiry")
     .meta(OF_A_RUN)
     .input(byId)
-    .output(askingRun)
+    .output(waitingRun)
     .handler(async ({ input, context }) => show(context, await openRequestsOf(context.db, input.id))),
 
-  webhook: operation("admin", "GET /approvals/webhook", "Where questions are announced, and how that last went")
+  webhook: operation("admin", "GET /approvals/webhook", "Where approval requests are announced, and whether the last one arrived")
     .output(
       z.object({
         origin: z.string().optional().describe("The rest of the address is a secret. Left out if none is set."),
@@ -99,16 +98,16 @@ export const approvals = {
       return {
         origin: webhook && new URL(webhook.url).origin,
         last: await lastDelivery(db),
-        retrying: await db.notice.count({ where: { dueAt: { not: null }, problem: { not: null } } }),
+        retrying: await countRetrying(db),
       };
     }),
 
-  setWebhook: operation("admin", "PUT /approvals/webhook", "Announce new questions at this address")
+  setWebhook: operation("admin", "PUT /approvals/webhook", "Announce new approval requests at this address")
     .input(z.strictObject({ url: address }))
     .output(z.object({ secret: z.string().describe("What messages are signed with. It is shown only this once.") }))
     .handler(async ({ input, context }) => ({ secret: await setWebhook(context, input.url) })),
 
-  removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing questions").handler(({ context }) =>
+  removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing approval requests").handler(({ context }) =>
     removeWebhook(context.db),
   ),
 
@@ -116,7 +115,7 @@ export const approvals = {
     .output(delivery)
     .handler(async ({ context }) => {
       const webhook = await webhookOf(context);
-      if (!webhook) throw new ReinsError("not_found", "No address is set for announcing questions.");
+      if (!webhook) throw new ReinsError("not_found", "No address is set for announcing approval requests.");
       return deliver(context.db, webhook, `test-${newId()}`, testAnnouncement(context.access.publicUrl));
     }),
 };

@@ -17,7 +17,7 @@ function replyOf({ protocol }: Snapshot, command: Command): Reply {
 
 type Played = { step: number; command: Command; by: string };
 
-/** A person's command, written as the model would have written it and read back the same way. */
+/** Turns a person's command into a reply as the model would write it, and parses that like any other reply. */
 export function playedEvent(
   catalog: Catalog,
   snapshot: Snapshot,

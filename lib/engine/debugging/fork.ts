@@ -29,7 +29,7 @@ export async function withModel({ catalog, snapshots }: Stores, hash: string, mo
   return snapshots.save({ ...(await snapshots.load(hash)), model: { id, name }, fallbackModel: undefined });
 }
 
-/** A tool that has since turned out to change something must ask in a fork, though its origin took it for a read. */
+/** A tool that was a read in the original run may be marked as a change now. Then it must ask first in the fork. */
 async function withPresentEffects({ catalog, snapshots }: Stores, hash: string): Promise<string> {
   const effects = new Map(catalog.list("tool").map(({ id, spec }) => [id, effectOf(spec)]));
   const snapshot = await snapshots.load(hash);
@@ -52,8 +52,8 @@ const underBothNames = (faults: Record<string, Fault>, renamed: Map<string, stri
   ...Object.fromEntries(Object.entries(faults).map(([name, fault]) => [renamed.get(name) ?? name, fault])),
 });
 
-/** A call that has yet to run is judged again, since its tool may now be gone, or change something. */
-function judgedBy(snapshot: Snapshot, renamed: Map<string, string>, events: RunEvent[]): RunEvent[] {
+/** A call that has not run yet is validated again, because its tool may have been deleted or may change something now. */
+function revalidated(snapshot: Snapshot, renamed: Map<string, string>, events: RunEvent[]): RunEvent[] {
   const finished = new Set(events.flatMap((event) => (event.type === "call-finished" ? event.callId : [])));
   function again(call: RequestedCall): RequestedCall {
     if (finished.has(call.id)) return call;
@@ -63,8 +63,8 @@ function judgedBy(snapshot: Snapshot, renamed: Map<string, string>, events: RunE
   return events.map((event) => (event.type === "model-replied" ? { ...event, calls: event.calls.map(again) } : event));
 }
 
-/** A search's result is part of the prompt. Kept as it was, it would hide the very description that the fork is to try. */
-function searchedIn(snapshot: Snapshot, events: RunEvent[]): Promise<RunEvent[]> {
+/** Repeats each tool search. Its old result would show the model the old descriptions, and not the edited ones. */
+function withFreshSearches(snapshot: Snapshot, events: RunEvent[]): Promise<RunEvent[]> {
   const calls = events.flatMap((event) => (event.type === "model-replied" ? event.calls : []));
   return Promise.all(
     events.map(async (event) => {
@@ -75,7 +75,7 @@ function searchedIn(snapshot: Snapshot, events: RunEvent[]): Promise<RunEvent[]>
   );
 }
 
-/** A new run that begins with the first steps of another, which it only reads. */
+/** A new run that starts with a copy of the first steps of another run. */
 export async function forkOf(
   stores: Stores,
   id: string,
@@ -105,10 +105,10 @@ export async function forkOf(
     previous: started.previous,
     context: started.context,
     tokens,
-    // Without them, the fault's absence would pass for a fix.
+    // The fork keeps the rehearsal's faults. Otherwise it would look as if the edit had fixed the problem.
     faults: started.faults && underBothNames(started.faults, renamed),
     fork: { run: id, keep },
     asksBeforeChanges: "fork",
-    kept: judgedBy(frozen, renamed, draft ? await searchedIn(frozen, kept) : kept),
+    kept: revalidated(frozen, renamed, draft ? await withFreshSearches(frozen, kept) : kept),
   };
 }

@@ -11,8 +11,8 @@ const cannotRebuild = (cause: string) =>
   new ReinsError("not_found", `This request cannot be shown as it was sent, because ${cause} has been deleted.`);
 
 /**
- * The body that was sent for a step, rebuilt from the log by the code that built it. One past the last step gives a
- * failed attempt's, or the one that a person is to answer.
+ * The body that was sent for a step, rebuilt from the log by the code that built it. The step after the last
+ * one gives the request of a failed attempt, or the request that a person has to answer as the model.
  */
 export async function sentRequest(stores: Stores, state: RunState, step: number): Promise<object> {
   const { fork } = state.started;
@@ -22,14 +22,14 @@ export async function sentRequest(stores: Stores, state: RunState, step: number)
     return sentRequest(stores, origin, step);
   }
 
-  const background = await loadRunSetup(stores, state);
-  if ((background.earlier[0] ?? state).started.previous) throw cannotRebuild("an earlier run of the conversation");
+  const setup = await loadRunSetup(stores, state);
+  if ((setup.earlier[0] ?? state).started.previous) throw cannotRebuild("an earlier run of the conversation");
   let asked: RequestSettings | undefined = step === state.steps.length ? state.failures.at(-1) : state.steps[step];
   if (step === state.steps.length && awaitsReply(state)) {
-    const { name, spec } = stores.catalog.resolve("model", background.snapshot.model);
+    const { name, spec } = stores.catalog.resolve("model", setup.snapshot.model);
     asked = { model: { name, ...spec }, requestVersion: REQUEST_VERSION };
   }
   if (!asked) throw new ReinsError("not_found", `This run has no step ${step}. Steps are counted from 0.`);
-  const situation = { ...background, run: { ...state, steps: state.steps.slice(0, step) } };
-  return (await clientFor(asked.model)).bodyOf(asked.model, requestOf(situation, asked));
+  const source = { ...setup, run: { ...state, steps: state.steps.slice(0, step) } };
+  return (await clientFor(asked.model)).bodyOf(asked.model, requestOf(source, asked));
 }

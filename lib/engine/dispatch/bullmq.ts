@@ -11,24 +11,24 @@ import { logger } from "../../platform/logger";
 import { causeOf } from "../../store/errors";
 import { poolOf } from "../../store/postgres/connect";
 
-/** A worker that says nothing for this long loses its jobs. */
+/** If a worker does not renew its locks for this long, other workers take over its runs. */
 export const LOCK_MS = 5000;
 
-/** Two of them listen for jobs. */
+/** Two of these connections only listen for new entries. */
 const CONNECTIONS = 6;
 
 const REMOVED = { removeOnComplete: true, removeOnFail: true };
 
 /** BullMQ's queues and workers on one pool of connections. */
 export async function openBullMq(url: string) {
-  // Commits need not wait for the disk: a job that a crash loses is added again from its run's row.
+  // Commits need not wait for the disk: if a crash loses an entry, the sweep adds it again.
   const connection = poolOf(url, CONNECTIONS, { search_path: DEFAULT_SCHEMA, synchronous_commit: "off" });
   const client = await connection.connect();
   await runMigrations(client, DEFAULT_SCHEMA).finally(() => client.release());
 
   let warnedAt = 0;
   function warn(error: Error): void {
-    // While the database is away, every job fails at once.
+    // While the database is unavailable everything fails at once, so the warnings are throttled.
     if (Date.now() - warnedAt > LOCK_MS) logger.warn(`The queue reported: ${causeOf(error)}.`);
     warnedAt = Date.now();
   }

@@ -4,11 +4,11 @@ import type { RunLog } from "../../store/runs/run-log";
 import type { Stores } from "../../store/stores";
 import type { Dispatcher, RecurringTask } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
-import { SWEEP_EVERY_MS, unattendedRuns } from "./unattended";
+import { abandonedRuns, sweepTask } from "./sweep";
 
-/** The journal has logged a setback, and the sweep will take the run up again. */
+/** The journal has logged a StorageError already, and the sweep will resume the run. */
 const report = (run: string) => (err: unknown) => {
-  if (!(err instanceof StorageError)) logger.error({ err, run }, "A run could not be taken up");
+  if (!(err instanceof StorageError)) logger.error({ err, run }, "A run could not be resumed");
 };
 
 /** With SQLite there is one process, and it drives every run. */
@@ -27,8 +27,8 @@ export class InProcess implements Dispatcher {
     const driven = this.#drive(log.id, log);
     if (wait) return driven;
     driven.catch(report(log.id));
-    // A new run's first events. Should they fail, so has the driving.
-    if (!log.savedStatus) await log.committed();
+    // A new run must be stored before its caller is told that it was accepted.
+    await log.created();
     return log;
   }
 
@@ -36,14 +36,11 @@ export class InProcess implements Dispatcher {
     return this.#drive(id);
   }
 
-  async start(chores: RecurringTask[]): Promise<void> {
-    for (const { name, everyMs, work } of [
-      { name: "sweep", everyMs: SWEEP_EVERY_MS, work: () => this.#sweep() },
-      ...chores,
-    ]) {
+  async start(tasks: RecurringTask[]): Promise<void> {
+    for (const { name, everyMs, work } of [sweepTask(() => this.#sweep()), ...tasks]) {
       const again = async () => {
         if (this.driver.draining) return;
-        await work().catch((err) => logger.error({ err, chore: name }, "A chore failed"));
+        await work().catch((err) => logger.error({ err, task: name }, "A recurring task failed"));
         setTimeout(again, everyMs).unref();
       };
       void again();
@@ -61,9 +58,9 @@ export class InProcess implements Dispatcher {
   }
 
   async #sweep(): Promise<void> {
-    // Each run that is taken up pays for a model call, which is wasted if its reply cannot be stored.
+    // Each resumed run pays for a model call, which is wasted if its reply cannot be stored.
     if (!(await this.stores.journal.isWritable())) return;
-    for (const id of await unattendedRuns(this.stores.db, (id) => this.driver.has(id)))
+    for (const id of await abandonedRuns(this.stores.db, (id) => this.driver.has(id)))
       this.#drive(id).catch(report(id));
   }
 }

@@ -10,21 +10,25 @@ import type { Dispatcher, RecurringTask } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
 import { rootOf } from "../runner/steps/inner-run";
 import { type BullMq, LOCK_MS } from "./bullmq";
-import { SWEEP_EVERY_MS, unattendedRuns } from "./unattended";
+import { abandonedRuns, sweepTask } from "./sweep";
 import { waitUntilIdle } from "./wait-until-idle";
 
 const RETRY_MS = 250;
 const BACKLOG_FRESH_MS = 1000;
 
-/** A job says no more than "look at this run". Its id lets a run and its inner runs have one job at a time. */
-const jobFor = (id: string) => ({ name: id, data: {}, opts: { jobId: `run-${rootOf(id)}` } });
+/** BullMQ starts entries that have a priority only after all that have none. */
+const LOW_PRIORITY = 1;
 
-/** With PostgreSQL, BullMQ hands each run to one of the processes. Should it pick two, the log refuses the second. */
+/** A run and its inner runs share this id, so that the queue holds only one entry for them at a time. */
+const entryIdOf = (run: string) => `run-${rootOf(run)}`;
+
+/** With PostgreSQL, BullMQ gives each run to one process. If two ever get the same run, the log rejects the second writer. */
 export class Queued implements Dispatcher {
   readonly #runs: ReturnType<BullMq["queue"]>;
   readonly #workers: ReturnType<BullMq["worker"]>[] = [];
   readonly #closed = new AbortController();
-  readonly #toAdd = new Set<string>();
+  /** The runs to add to the queue, each with its priority. */
+  readonly #toAdd = new Map<string, number | undefined>();
   #adding?: Promise<unknown>;
   #waiting = { count: 0, countedAt: 0 };
 
@@ -47,9 +51,9 @@ export class Queued implements Dispatcher {
   }
 
   async dispatch(log: RunLog, wait: boolean): Promise<RunLog> {
-    const isNew = !log.savedStatus;
-    if (isNew) await log.committed();
-    const added = this.#add([log.id]);
+    const { isNew } = log;
+    await log.created();
+    const added = this.#add([log.id], log.state.started.job ? LOW_PRIORITY : undefined);
     return wait ? waitUntilIdle(this.stores.journal, log.id, this.#closed.signal, isNew) : added.then(() => log);
   }
 
@@ -59,17 +63,17 @@ export class Queued implements Dispatcher {
 
   async start(own: RecurringTask[]): Promise<void> {
     const { bullMq, concurrency, driver } = this;
-    const chores = [{ name: "sweep", everyMs: SWEEP_EVERY_MS, work: () => this.#sweep() }, ...own];
+    const tasks = [sweepTask(() => this.#sweep()), ...own];
     const schedule = bullMq.queue("chores");
-    for (const { name, everyMs } of chores) await schedule.upsertJobScheduler(name, { every: everyMs }, { name });
-    const doChore = async ({ name }: Job) => {
+    for (const { name, everyMs } of tasks) await schedule.upsertJobScheduler(name, { every: everyMs }, { name });
+    const runTask = async ({ name }: Job) => {
       await this.stores.catalog.refresh();
-      await chores.find((chore) => chore.name === name)?.work();
+      await tasks.find((task) => task.name === name)?.work();
     };
     this.#workers.push(
       bullMq
-        .worker("chores", doChore, { concurrency: chores.length })
-        .on("failed", (job, err) => logger.error({ err, chore: job?.name }, "A chore failed")),
+        .worker("chores", runTask, { concurrency: tasks.length })
+        .on("failed", (job, err) => logger.error({ err, task: job?.name }, "A recurring task failed")),
     );
     if (concurrency === 0) return;
     this.#workers.push(
@@ -79,7 +83,7 @@ export class Queued implements Dispatcher {
           for (const job of jobs) driver.interrupt(job.replace("run-", ""));
         })
         .on("completed", ({ name }, ended) => ended || this.#addAgainIfDue(name))
-        .on("failed", (job, err) => logger.warn({ err, run: job?.name }, "A run could not be taken up")),
+        .on("failed", (job, err) => logger.warn({ err, run: job?.name }, "A run could not be resumed")),
     );
   }
 
@@ -91,14 +95,14 @@ export class Queued implements Dispatcher {
     this.#closed.abort();
   }
 
-  /** Those of one turn of the event loop go together. A run is accepted even if this fails, since the sweep adds it. */
-  #add(ids: string[]): Promise<unknown> {
-    for (const id of ids) this.#toAdd.add(id);
+  /** Runs are added in one batch per turn of the event loop. If that fails, the sweep adds them later. */
+  #add(ids: string[], priority?: number): Promise<unknown> {
+    for (const id of ids) this.#toAdd.set(id, priority);
     this.#adding ??= nextTurn().then(() => {
-      const jobs = [...this.#toAdd].map(jobFor);
+      const entries = [...this.#toAdd].map(([id, priority]) => ({ name: id, data: {}, opts: { jobId: entryIdOf(id), priority } }));
       this.#toAdd.clear();
       this.#adding = undefined;
-      return this.#runs.addBulk(jobs).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));
+      return this.#runs.addBulk(entries).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));
     });
     return this.#adding;
   }
@@ -109,7 +113,7 @@ export class Queued implements Dispatcher {
     for (let first = true; ; first = false) {
       try {
         if (!first) {
-          await driver.held.handIn(rootOf(job.name));
+          await driver.unsavedOutcomes.save(rootOf(job.name));
           const stillOurs = await job.extendLock(job.token as string, LOCK_MS).catch(throwStorageError);
           if (!stillOurs) return this.#addAgainIfDue(job.name).then(() => false);
         }
@@ -124,15 +128,15 @@ export class Queued implements Dispatcher {
     }
   }
 
-  /** While a run has a job, another is not added, so a decision that came just as the job ended would be missed. */
+  /** BullMQ ignores a second entry with the same id, so a decision that arrives just before the first one ends would be missed. */
   async #addAgainIfDue(id: string): Promise<void> {
     const log = await this.stores.journal.open(id).catch(() => undefined);
     if (log && !isIdle(log.state)) await this.#add([id]);
   }
 
   async #sweep(): Promise<void> {
-    const jobs = new Set(await this.#runs.getRanges(["waiting", "active"], 0, -1));
-    const unattended = await unattendedRuns(this.stores.db, (id) => jobs.has(jobFor(id).opts.jobId));
-    if (unattended.length > 0) await this.#add(unattended);
+    const queued = new Set(await this.#runs.getRanges(["waiting", "prioritized", "active"], 0, -1));
+    const abandoned = await abandonedRuns(this.stores.db, (id) => queued.has(entryIdOf(id)));
+    if (abandoned.length > 0) await this.#add(abandoned);
   }
 }

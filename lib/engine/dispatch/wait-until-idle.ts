@@ -8,7 +8,7 @@ import type { RunLog } from "../../store/runs/run-log";
 
 const RETRY_MS = 500;
 
-/** The run outlasts an outage of the database, and so should the wait for it. */
+/** A run survives an outage of the database, so the wait for it must too. */
 async function openOnceReachable(journal: Journal, id: string, closed: AbortSignal): Promise<RunLog> {
   for (;;) {
     try {
@@ -20,13 +20,13 @@ async function openOnceReachable(journal: Journal, id: string, closed: AbortSign
   }
 }
 
-/** Waits until whoever drives the run has brought it to rest, or until `closed` fires. A new run needs no first look. */
+/** Waits until a run in any process is idle, or until `closed` fires. A new run cannot be idle yet, so it is not read first. */
 export async function waitUntilIdle(journal: Journal, id: string, closed: AbortSignal, isNew = false): Promise<RunLog> {
   if (closed.aborted) return journal.open(id);
-  const growth = on(journal.appends, id, { signal: closed }) as AsyncIterableIterator<[Appended]>;
+  const appends = on(journal.appends, id, { signal: closed }) as AsyncIterableIterator<[Appended]>;
   try {
-    for (let mayRest = !isNew; ; mayRest = (await growth.next()).value[0].resting) {
-      if (!mayRest) continue;
+    for (let mayBeIdle = !isNew; ; mayBeIdle = (await appends.next()).value[0].resting) {
+      if (!mayBeIdle) continue;
       const log = await openOnceReachable(journal, id, closed);
       if (isIdle(log.state)) return log;
     }
@@ -34,6 +34,6 @@ export async function waitUntilIdle(journal: Journal, id: string, closed: AbortS
     if (closed.aborted) return journal.open(id);
     throw error;
   } finally {
-    await growth.return?.();
+    await appends.return?.();
   }
 }

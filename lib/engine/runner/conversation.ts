@@ -13,8 +13,8 @@ type Place = Pick<Started, "conversation" | "conversationId" | "previous" | "tur
 const conflict = (message: string) => new ReinsError("conflict", message);
 
 /**
- * Where a new run goes in the conversation that its caller names. A name that a caller chose is theirs alone. An id that
- * Reins gave out cannot be guessed, and works for whoever was handed it.
+ * Finds the conversation that a caller names, and the new run's position in it. A name that a caller chose is private
+ * to that caller. An id from Reins cannot be guessed, so it works for anyone who has it.
  */
 export async function placeInConversation(
   { db, catalog, snapshots }: Stores,
@@ -32,11 +32,11 @@ export async function placeInConversation(
     },
   });
   const found = named.find((each) => each.agentId === agentId);
-  // A deleted agent's conversations keep their runs, and free their names.
+  // A deleted agent's conversations keep their runs, but their names can be used again.
   if (!found && named.some((each) => catalog.withId("agent", each.agentId ?? undefined)))
     throw conflict("That conversation is with another agent.");
 
-  // Requests that begin the same conversation at once get the same id, so that the database lets one be first.
+  // Requests that begin the same conversation at once get the same id, so that the database accepts only one first turn.
   const id = found?.id ?? digestOf([ownerId, agentId, name]);
   const place = { conversation: name, conversationId: id === name ? undefined : id };
   const last = found && (await db.run.findFirst({ where: { conversation: id }, orderBy: { turn: "desc" } }));
@@ -50,7 +50,7 @@ export async function placeInConversation(
   return { ...place, previous: last.id, turn: last.turn + 1, earlierContext };
 }
 
-/** The model is shown the earlier turns, and so whatever their tools returned for the earlier customer. */
+/** The model sees the earlier turns. With another customer id in the context, it would see the first customer's data. */
 function checkSameContext(earlier: JsonObject = {}, given: JsonObject = {}): void {
   const changed = Object.keys(given).find((key) => Object.hasOwn(earlier, key) && !sameJson(earlier[key], given[key]));
   if (changed !== undefined)

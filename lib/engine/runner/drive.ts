@@ -11,27 +11,27 @@ import type { InnerRuns } from "./steps/inner-run";
 import { makeCall } from "./steps/make-call";
 import { withinTimeLimit } from "./time-limit";
 
-/** Whether the run has nothing to do here: it is at rest, or this process is letting go of it. */
+/** Whether the run has nothing to do here: it is idle, or this process is giving it up. */
 export const isDone = ({ log, signal }: LiveRun): boolean =>
   (signal.aborted && !log.state.stopping) || isIdle(log.state);
 
-/** The loop. A new run, an approved one and one found after a crash all take it, from wherever their log ends. */
+/** The loop. It continues from the end of the log, so it is the same for a new run, after a decision and after a crash. */
 export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Promise<void> {
   const { log } = run;
-  let background: RunSetup | undefined;
+  let setup: RunSetup | undefined;
   while (!isDone(run)) {
     const step = next(log.state);
     try {
       if (step.do === "record") log.append(step.event);
-      else if (!background) background = await loadRunSetup(stores, log.state);
-      else if (step.do === "ask-model") await askModel(stores, run, background, step);
+      else if (!setup) setup = await loadRunSetup(stores, log.state);
+      else if (step.do === "ask-model") await askModel(stores, run, setup, step);
       else if (step.do === "ask-person") {
-        const question = approvalRequestFor(stores.catalog, background.snapshot, step.call, step.reason, step.text);
+        const question = approvalRequestFor(stores.catalog, setup.snapshot, step.call, step.reason, step.text);
         log.append({ type: "confirmation-asked", callId: step.call.id, question });
       } else if (step.do === "call") {
-        const { snapshot } = background;
+        const { snapshot } = setup;
         const calls = step.calls.map((call) => makeCall(stores, inner, run, snapshot, call));
-        // Every call must have come back before the loop acts on one's failure.
+        // The loop waits for every call before it handles the failure of any one.
         await withinTimeLimit(run, inner, Promise.allSettled(calls));
         await Promise.all(calls);
       }

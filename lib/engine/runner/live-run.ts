@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Outcome } from "./held-outcomes";
+import type { Outcome } from "./unsaved-outcomes";
 
 /** A run that this process is driving. */
 export class LiveRun {
-  /** What changes came to, where this copy of the log could no longer record it. */
-  readonly unrecorded: Outcome[] = [];
+  /** The outcomes of changes that this copy of the log failed to store. */
+  readonly unsavedOutcomes: Outcome[] = [];
   readonly #repeatable = new AbortController();
   readonly #changing = new AbortController();
 
@@ -13,7 +13,7 @@ export class LiveRun {
     setMaxListeners(0, this.#repeatable.signal, this.#changing.signal);
   }
 
-  /** For work that can safely be dropped and done again: model calls and reads. */
+  /** For work that can safely be aborted and repeated: model calls and reads. */
   get signal(): AbortSignal {
     return this.#repeatable.signal;
   }
@@ -22,7 +22,7 @@ export class LiveRun {
     return this.#changing.signal;
   }
 
-  /** A change that is under way gets `graceMs` to finish, or all it needs, since cutting it off would leave its outcome unknown. */
+  /** Aborting a change leaves its outcome unknown, so it gets `graceMs` to finish. Without `graceMs`, it is not aborted. */
   interrupt(graceMs?: number): void {
     this.#repeatable.abort();
     if (graceMs !== undefined) setTimeout(() => this.#changing.abort(), graceMs).unref();

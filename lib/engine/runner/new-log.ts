@@ -7,7 +7,7 @@ import type { Stores } from "../../store/stores";
 
 export type StartFields = Omit<Started, "type" | "agent" | "agentId" | "limits" | "hasFallback">;
 
-/** A published version outlasts a rename, and its runs go under the new name. The earliest snapshots have no id. */
+/** The agent's current name, which may be newer than the snapshot. The oldest snapshots have only a name and no id. */
 export function agentOf(catalog: Catalog, { agent, agentId }: Snapshot): Pick<Started, "agent" | "agentId"> {
   const present = agentId ? catalog.withId("agent", agentId) : catalog.agentCalled(agent);
   return { agent: present?.name ?? agent, agentId: present?.id ?? agentId };
@@ -16,16 +16,16 @@ export function agentOf(catalog: Catalog, { agent, agentId }: Snapshot): Pick<St
 export async function newLog(
   { catalog, snapshots, journal }: Stores,
   id: string,
-  beginning: StartFields,
+  fields: StartFields,
   callerTokens: string | null,
 ): Promise<RunLog> {
-  const snapshot = await snapshots.load(beginning.snapshot);
+  const snapshot = await snapshots.load(fields.snapshot);
   const { limits, fallbackModel } = snapshot;
   return journal.create(
     id,
     {
       type: "started",
-      ...beginning,
+      ...fields,
       ...agentOf(catalog, snapshot),
       limits,
       hasFallback: fallbackModel && true,
@@ -34,7 +34,7 @@ export async function newLog(
   );
 }
 
-/** The agent that made a run, and never another that has taken its name. */
+/** Finds a run's agent by id, because another agent may have taken its name. */
 export function agentOfRun(catalog: Catalog, agentId: string | null): Entry<"agent"> {
   const agent = catalog.withId("agent", agentId ?? undefined);
   if (!agent) throw new ReinsError("not_found", "The agent of this run has been deleted.");

@@ -8,14 +8,14 @@ import type { RequestSource } from "../prompt/request";
 
 export type RunSetup = Omit<RequestSource, "run">;
 
-/** Nothing if the run has been deleted. */
+/** Undefined if the run has been deleted. */
 export const storedState = (db: Database, id: string): Promise<RunState | undefined> =>
   readRun(db, id).then(
     ({ events }) => foldAll(events),
     (error) => (isNotFound(error) ? undefined : Promise.reject(error)),
   );
 
-/** What stays the same throughout a run: its snapshot, and the earlier runs of its conversation, back to a deleted one. */
+/** Loads what stays the same during a run: its snapshot, and the conversation's earlier runs after the last deleted one. */
 export async function loadRunSetup({ db, snapshots }: Stores, { started }: RunState): Promise<RunSetup> {
   const earlier: RunState[] = [];
   for (let id = started.previous; id; ) {

@@ -21,18 +21,19 @@ export type NewRun = Omit<
   id?: string;
   conversation?: string;
   tokens?: Record<string, string>;
-  /** For a fork, the events that it begins with. */
+  /** The events that a fork copies from its origin. */
   kept?: RunEvent[];
 };
 
-/** What it takes to start and answer runs. */
+/** The stores, and the runner that starts and resumes runs. */
 export type RunServices = Stores & { runner: Runner };
 
+/** A run's state, with its agent's current name. */
 export type CurrentRun = { id: string; agent: string; state: RunState };
 
-const currentRun = ({ id, agent, state }: RunLog): CurrentRun => ({ id, agent: agent ?? state.started.agent, state });
+const currentRun = ({ id, agent, state }: RunLog): CurrentRun => ({ id, agent, state });
 
-/** Starts, answers and stops runs, whichever process drives them. With `wait`, a method resolves once the run is at rest. */
+/** Starts, resumes and stops runs, whichever process drives them. With `wait`, a method resolves once the run is idle. */
 export class Runner {
   constructor(
     private readonly stores: Stores,
@@ -41,9 +42,9 @@ export class Runner {
   ) {}
 
   async start(request: NewRun, wait: boolean): Promise<CurrentRun> {
-    const { id: given, tokens, conversation, kept = [], ...beginning } = request;
+    const { id: given, tokens, conversation, kept = [], ...fields } = request;
     const { db, vault } = this.stores;
-    // Its refusal waits until the run is known to be new, since a repeated request finds its own run in the way.
+    // A repeated request conflicts with its own first run, so this error is thrown only if the run turns out to be new.
     const found = conversation
       ? await placeInConversation(this.stores, conversation, request).catch((error: Error) => error)
       : {};
@@ -59,10 +60,10 @@ export class Runner {
     const id = given ?? newId();
     const place = { conversation: id, ...found };
     const sealed = tokens ? vault.seal(stringifyJson(tokens)) : null;
-    const log = await newLog(this.stores, id, { ...beginning, ...place, queued: queues || undefined }, sealed);
+    const log = await newLog(this.stores, id, { ...fields, ...place, queued: queues || undefined }, sealed);
     for (const event of kept) log.append(event);
     try {
-      // Another request may be after the same id or the same turn, and the database picks one.
+      // Another request may want the same id or the same turn. The database accepts only one.
       if (given || conversation) await log.committed();
     } catch (error) {
       if (error instanceof StaleLogError) return this.start(request, wait);
@@ -72,7 +73,7 @@ export class Runner {
   }
 
   async read(id: string): Promise<CurrentRun> {
-    // Should the copy that is being driven fail to be written, what is stored is the truth.
+    // The copy in memory is written first. If that fails, the stored log is still correct.
     await this.driver
       .logOf(id)
       ?.committed()
@@ -85,8 +86,8 @@ export class Runner {
     return currentRun(await this.dispatcher.waitUntilIdle(id));
   }
 
-  /** Appends what a person answered to a waiting run. `eventOf` refuses an answer to something that is not being asked. */
-  async answer(id: string, eventOf: (state: RunState) => NewEvent, wait: boolean): Promise<CurrentRun> {
+  /** Appends a person's decision or reply to a waiting run. `eventOf` throws if the run is not waiting for it. */
+  async resume(id: string, eventOf: (state: RunState) => NewEvent, wait: boolean): Promise<CurrentRun> {
     this.#refuseIfDraining();
     const append = (log: RunLog) => log.append(eventOf(log.state));
     return this.#proceed(await this.stores.journal.amend(id, append, this.driver.logOf(id)), wait);
@@ -99,7 +100,7 @@ export class Runner {
 
   async #proceed(log: RunLog, wait: boolean): Promise<CurrentRun> {
     if (!isIdle(log.state)) return currentRun(await this.dispatcher.dispatch(log, wait));
-    if (!log.savedStatus) await log.committed();
+    await log.created();
     return currentRun(log);
   }
 

@@ -1,62 +1,69 @@
 /**
- * How many runs begin in one turn of the event loop. Were a burst let in whole, no model would be asked until every run
- * had begun, and they would all go on in step, each waiting for the rest at every stage.
+ * How many runs start in one turn of the event loop. If a whole burst started together, no model would be called until
+ * every run had started, and the runs would then wait for one another at every step.
  */
 const PER_TURN = 4;
 
-/** Bounds how many runs work at once. Others wait their turn, in order. */
+/** Limits how many runs work at once. The others wait in order, and low-priority runs wait behind all the rest. */
 export class Slots {
   #taken = 0;
-  #begunThisTurn = 0;
-  readonly #waiting = new Set<() => void>();
+  #startedThisTurn = 0;
+  readonly #queues = { normal: new Set<() => void>(), low: new Set<() => void>() };
 
   constructor(private readonly size: number) {}
 
   get full(): boolean {
-    return this.#taken + this.#waiting.size >= this.size;
+    return this.#taken + this.#queued >= this.size;
   }
 
-  /** Those that have to wait for another run to end. */
+  /** How many runs have to wait for another run to end. */
   get waiting(): number {
-    return Math.max(0, this.#taken + this.#waiting.size - this.size);
+    return Math.max(0, this.#taken + this.#queued - this.size);
   }
 
-  /** A run that is interrupted goes ahead at once, since all it has left to do is wind down. */
-  async take(interrupted: AbortSignal): Promise<void> {
+  /** An interrupted run gets a slot at once, because all that it has left to do is stop. */
+  async take(interrupted: AbortSignal, { lowPriority = false } = {}): Promise<void> {
     if (interrupted.aborted) return void this.#taken++;
-    if (this.#waiting.size === 0 && this.#hasRoom()) return this.#begin();
+    if (this.#queued === 0 && this.#hasRoom()) return this.#start();
+    const queue = lowPriority ? this.#queues.low : this.#queues.normal;
     return new Promise((resolve) => {
       const admit = () => {
-        if (this.#waiting.delete(admit)) this.#begin();
+        if (queue.delete(admit)) this.#start();
         resolve();
       };
-      this.#waiting.add(admit);
+      queue.add(admit);
       interrupted.addEventListener("abort", admit, { once: true });
     });
   }
 
   release(): void {
     this.#taken--;
-    this.#admit();
+    this.#admitWaiting();
+  }
+
+  get #queued(): number {
+    return this.#queues.normal.size + this.#queues.low.size;
   }
 
   #hasRoom(): boolean {
-    return this.#taken < this.size && this.#begunThisTurn < PER_TURN;
+    return this.#taken < this.size && this.#startedThisTurn < PER_TURN;
   }
 
-  #admit(): void {
-    for (const admit of this.#waiting) {
-      if (!this.#hasRoom()) return;
-      admit();
+  #admitWaiting(): void {
+    for (const queue of [this.#queues.normal, this.#queues.low]) {
+      for (const admit of queue) {
+        if (!this.#hasRoom()) return;
+        admit();
+      }
     }
   }
 
-  #begin(): void {
+  #start(): void {
     this.#taken++;
-    if (this.#begunThisTurn++ > 0) return;
+    if (this.#startedThisTurn++ > 0) return;
     setImmediate(() => {
-      this.#begunThisTurn = 0;
-      this.#admit();
+      this.#startedThisTurn = 0;
+      this.#admitWaiting();
     });
   }
 }

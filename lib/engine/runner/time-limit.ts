@@ -5,7 +5,7 @@ import type { InnerRuns } from "./steps/inner-run";
 
 export function timeLeft(state: RunState): number | undefined {
   const { maxSeconds } = state.started.limits;
-  // Timers may fire a little early, and the run must then be past its limit.
+  // Timers can fire a little early. The extra 5 ms makes sure that the limit has passed.
   return maxSeconds && Math.max(0, Math.ceil(maxSeconds * 1000 - workedMs(state))) + 5;
 }
 
@@ -16,7 +16,7 @@ export async function withinTimeLimit(run: LiveRun, inner: InnerRuns, calls: Pro
     if (log.failure || log.state.stopping) return;
     log.append({ type: "stop-requested", error: timeLimitReached(log.state) });
     run.interrupt();
-    // An inner run may not have been created yet, and then never will be.
+    // An inner run that does not exist yet will never be created, so that error is ignored.
     for (const { innerRun } of openCalls(log.state)) if (innerRun) inner.cancel(innerRun).catch(() => {});
   }
   const left = timeLeft(log.state);

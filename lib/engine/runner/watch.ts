@@ -4,19 +4,19 @@ import type { Appended } from "../../store/notifications";
 import { readRun } from "../../store/runs/run-rows";
 import type { Stores } from "../../store/stores";
 
-type Sign = Delta | (Appended & { events?: RunEvent[] });
+type Change = Delta | (Appended & { events?: RunEvent[] });
 
-/** A run's events from `from` on: first those stored, then new ones and token deltas, until it ends. */
+/** A run's events from `from` on: first the stored events, then new ones and token deltas, until it ends. */
 export async function watch(
   { db, journal }: Stores,
   id: string,
   from: number,
   signal?: AbortSignal,
 ): Promise<AsyncGenerator<RunUpdate>> {
-  // Listening starts before reading, so that nothing falls between the two.
+  // Listening starts before reading, so that an event in between is not missed.
   const merged = new EventEmitter();
-  const signs = on(merged, "sign", { signal }) as AsyncIterableIterator<[Sign]>;
-  const forward = (sign: Sign) => merged.emit("sign", sign);
+  const changes = on(merged, "change", { signal }) as AsyncIterableIterator<[Change]>;
+  const forward = (change: Change) => merged.emit("change", change);
   const sources: EventEmitter[] = [journal.appends, journal.deltas];
   function close() {
     for (const source of sources) source.off(id, forward);
@@ -44,18 +44,18 @@ export async function watch(
     try {
       yield* numbered(stored.events);
       if (ended) return;
-      for await (const [sign] of signs) {
-        if ("step" in sign) {
-          // From another process, a reply's tokens can come after the reply.
-          if (sign.step >= steps) yield { delta: sign };
-        } else if (sign.seq >= seq) {
-          yield* numbered((sign.seq === seq && sign.events) || (await readRun(db, id, seq)).events);
+      for await (const [change] of changes) {
+        if ("step" in change) {
+          // Tokens from another process can arrive after the event with the whole reply.
+          if (change.step >= steps) yield { delta: change };
+        } else if (change.seq >= seq) {
+          yield* numbered((change.seq === seq && change.events) || (await readRun(db, id, seq)).events);
           if (ended) return;
         }
       }
     } finally {
       close();
-      await signs.return?.();
+      await changes.return?.();
     }
   })();
 }

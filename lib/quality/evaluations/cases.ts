@@ -11,21 +11,29 @@ import { problemsWithRun } from "./expectations";
 import { fitMocks } from "./long-mocks";
 import { problemByRubric } from "./rubric";
 
-/** One thing to try: how to stage its run, and how to judge what came of it. */
-export type Case = Evaluation["cases"][number] & {
-  stage(snapshot: Snapshot): Promise<Omit<NewRun, "snapshot">>;
+/** A test or a tool-choice question, as it was when the evaluation started. */
+export type Case = { name: string; test: Test } | { question: ChoiceQuestion };
+
+/** How to prepare a case's run, and how to judge the run once it has ended. */
+type Steps = {
+  prepare(snapshot: Snapshot): Promise<Omit<NewRun, "snapshot">>;
   judge(state: RunState, snapshot: Snapshot): Promise<Pick<CaseResult, "problems" | "judgedBy" | "picked">>;
 };
 
-/** Tests follow a tool to its new name, while a version from before the rename still has the old one. */
+export const labelOf = (item: Case): Evaluation["cases"][number] =>
+  "test" in item ? { name: item.name } : { name: item.question.text, expected: item.question.expected };
+
+export const stepsOf = (stores: Stores, item: Case): Steps =>
+  "test" in item ? stepsOfTest(stores, item.test) : stepsOfQuestion(stores, item.question);
+
+/** A test uses the tools' current names, but a snapshot from before a rename has the old ones. */
 function underNamesOf({ tools }: Snapshot, { catalog }: Stores, test: Test): Test {
   const byId = new Map(tools.map(({ id, name }) => [id, name]));
   return renamedIn(test, "tool", (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name);
 }
 
-export const caseOfTest = (stores: Stores, name: string, test: Test): Case => ({
-  name,
-  async stage(snapshot) {
+const stepsOfTest = (stores: Stores, test: Test): Steps => ({
+  async prepare(snapshot) {
     const { input, at, timeZone = "UTC", context, history, mocks, liveReads } = underNamesOf(snapshot, stores, test);
     const agentTools = snapshot.tools.filter(({ inner }) => inner).map((tool) => tool.name);
     return {
@@ -51,10 +59,8 @@ export const caseOfTest = (stores: Stores, name: string, test: Test): Case => ({
   },
 });
 
-export const caseOfQuestion = ({ catalog }: Stores, { text, expected }: ChoiceQuestion): Case => ({
-  name: text,
-  expected,
-  stage: async () => ({ input: text, timeZone: "UTC", firstDecision: true }),
+const stepsOfQuestion = ({ catalog }: Stores, { text, expected }: ChoiceQuestion): Steps => ({
+  prepare: async () => ({ input: text, timeZone: "UTC", firstDecision: true }),
   async judge({ steps, ended }) {
     if (ended?.status !== "succeeded") return { problems: [ended?.error?.message ?? "The run was stopped."] };
     const call = pickOf(steps.at(-1));

@@ -10,10 +10,10 @@ type Expected = NonNullable<Expectations["calls"]>[number];
 const fits = (command: Command, expected: Expected) =>
   command.name === expected.tool && includes(command.body, expected.with ?? {});
 
-/** The expected calls that are left over when each is given a call of its own, in the best way possible. */
+/** Matches each expected call to a different actual call, as many as possible, and returns the expected calls that are left. */
 function unmatched(expected: Expected[], made: Command[]): Expected[] {
   const owners = new Map<Command, Expected>();
-  // A loose expectation may have taken the only call that fits a strict one, so owners are asked to move.
+  // A loose expectation may have taken the only call that fits a strict one, so earlier matches are moved if they can be.
   const place = (wanted: Expected, tried: Set<Command>): boolean =>
     made.some((command) => {
       if (tried.has(command) || !fits(command, wanted)) return false;
@@ -68,7 +68,7 @@ function problemsWithCeilings({ maxSteps, maxCost }: Expectations, { steps, cost
 export function problemsWithRun(expect: Expectations, state: RunState): string[] {
   const { ended, steps } = state;
   const calls = steps.flatMap((step) => step.calls);
-  // A rejected call did not happen, so it meets no expectation. But the model did try it, which breaks a ban.
+  // A rejected call did not happen, so it meets no expectation. But the model tried it, so it fails `notCalled`.
   const made = calls.filter(({ rejection }) => !rejection).map(({ command }) => command);
   const banned = (expect.notCalled ?? []).filter((tool) => calls.some(({ command }) => command.name === tool));
   return [

@@ -7,12 +7,12 @@ import { fit } from "../../engine/tools/results/fit";
 import { loadFile, openFile, saveFile } from "../../store/files";
 import type { Stores } from "../../store/stores";
 
-/** A test is saved in one request, in which JSON's quotes are escaped. */
+/** Well under the limit on a request, because a test is saved in one, with its quotes escaped. */
 const WHOLE_RESULTS_BYTES = 2 * 2 ** 20;
 /** Ample time for the test's run to be stored, which then holds the files. */
 const KEEP_MS = 10 * 60_000;
 
-/** A test holds whole results where it has room, since its model may read them in another way than the run's did. */
+/** A test holds whole results where it has room, because its model may read other parts of them than the run's model did. */
 export async function withWholeResults({ db }: Stores, calls: Call[]): Promise<Call[]> {
   const whole = [];
   let room = WHOLE_RESULTS_BYTES;

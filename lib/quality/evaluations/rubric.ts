@@ -10,7 +10,7 @@ Begin your reply with the word PASS or FAIL, and then give your reason in one se
 
 The rubric:`;
 
-/** Why a model finds that a run misses a rubric; nothing if it passes it. An unclear verdict is not a pass. */
+/** The judging model's reason why a run fails a rubric, or undefined if it passes. An unclear verdict is not a pass. */
 export async function problemByRubric(
   model: Model,
   rubric: string,

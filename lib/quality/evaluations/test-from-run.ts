@@ -9,7 +9,7 @@ import { withWholeResults } from "./long-mocks";
 
 const PROSE = /\S\s+\S+\s+\S|\p{sc=Han}{8}/u;
 
-/** No model words a subject or a note the same way twice. A read's inputs select its result, so those all count. */
+/** A model never words free text the same way twice, so a change's free text is not compared. A read's inputs all are. */
 const inputsToExpect = ({ command, effect }: Call): JsonObject =>
   Object.fromEntries(
     Object.entries(command.body as JsonObject).filter(
@@ -20,7 +20,7 @@ const inputsToExpect = ({ command, effect }: Call): JsonObject =>
 const toolCallsOf = ({ steps }: RunState): Call[] =>
   steps.flatMap((step) => step.calls).filter((call) => !call.rejection && !call.builtIn);
 
-/** An earlier run, written out so that a test needs no run. Its searches would keep definitions from changing. */
+/** An earlier turn as plain data, so that the test outlives the run. Tool searches are left out, since they hold old descriptions. */
 function turnsOf(run: RunState, presentName: (name: string) => string): NonNullable<Test["history"]> {
   const calls = toolCallsOf(run).flatMap(({ command, result }) =>
     result ? { tool: presentName(command.name), with: command.body as JsonObject, result } : [],

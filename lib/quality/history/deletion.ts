@@ -30,7 +30,7 @@ export async function deleteRuns(db: Database, selected: Prisma.RunWhereInput): 
     const last = page[AT_A_TIME - 1];
     if (!last) break;
     after = last.id;
-    // SQLite blocks while it works, so runs get their turn in between.
+    // SQLite blocks the event loop while it works, so this lets runs continue in between.
     await nextTurn();
   }
   if (deleted > 0) await deleteUnusedFiles(db);

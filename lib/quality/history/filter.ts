@@ -43,7 +43,7 @@ export const runFilter = z.object({
     .string()
     .max(500)
     .optional()
-    .describe("Found in the message, the outcome, a command or an error, in any letter case."),
+    .describe("Found in the message, the answer, a command or an error, in any letter case."),
   conversation: z.string().optional(),
 });
 
@@ -51,10 +51,10 @@ export type RunFilter = z.infer<typeof runFilter>;
 
 const timeOf = ({ from, to }: RunFilter) => ({ gte: from && new Date(from), lt: to && new Date(to) });
 
-/** A filter's names, as what they stand for now. */
+/** A filter with its names resolved to ids. */
 export type RunSelection = RunFilter & { agentId?: string; toolId?: string; conversationIds?: string[] };
 
-/** A name that no agent or tool has selects the runs of deleted ones that had it. */
+/** If no agent or tool has the name now, it selects the runs of deleted ones that had it. */
 export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): Promise<RunSelection> {
   const { agent, tool, conversation } = filter;
   const named = conversation
@@ -70,7 +70,7 @@ export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): P
 
 const ofTool = ({ tool, toolId }: RunSelection) => (toolId ? { toolId } : { tool: tool || undefined });
 
-/** Narrows a query of tools' uses by what their own index holds. */
+/** The conditions that the index of the ToolUse table can answer. */
 export const usesOf = (selection: RunSelection): Prisma.ToolUseWhereInput => ({
   ...ofTool(selection),
   createdAt: timeOf(selection),
@@ -83,7 +83,7 @@ export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
   const words = searchable(text ?? "")
     .split(/\s+/)
     .filter(Boolean);
-  // A run that a tool's failures ended has the code that it ended with.
+  // A run that failed because of a tool has its own error code and not "tool_error", so this looks at the calls.
   const toolFailed = error === "tool_error" || (error === "any" && Boolean(tool));
   return {
     ...(agentId ? { agentId } : { agent }),

@@ -25,7 +25,7 @@ async function rowsOf(db: Database, filter: RunSelection, { limit: take, cursor 
   const where = { AND: [whereOf(filter), cursor ? before(cursor) : {}] };
   const orderBy = [{ createdAt: "desc" }, { id: "desc" }] satisfies Prisma.RunOrderByWithRelationInput[];
   if (!filter.tool) return db.run.findMany({ where, omit: UNLISTED, orderBy, take });
-  // From the tool's side, so that one that is seldom called is found without reading every run.
+  // The query starts from ToolUse, so that finding a rarely called tool does not read every run.
   const uses = await db.toolUse.findMany({
     where: { ...usesOf(filter), run: where },
     select: { run: { omit: UNLISTED } },
@@ -91,7 +91,7 @@ export async function startersOf(db: Database) {
   return known.filter((_, place) => runs[place]);
 }
 
-/** The states in which an agent has run, newest first: each version, and each draft, by its snapshot. */
+/** The snapshots with which an agent has run, newest first. They include both published versions and drafts. */
 export async function snapshotsOf(db: Database, agentId: string) {
   const groups = await db.run.groupBy({
     by: ["snapshot", "version"],

@@ -69,7 +69,7 @@ function figuresOfCalls(groups: CallSums[]) {
 
 const busiestFirst = (a: { runs: number }, b: { runs: number }) => b.runs - a.runs;
 
-/** Groups by the name that an agent or tool has now. One that was deleted is listed apart from any that took its name. */
+/** Groups by the name that an agent or tool has now. A deleted one is listed separately from another that took its name. */
 function byName<Group>(
   catalog: Catalog,
   kind: "agent" | "tool",
@@ -119,7 +119,7 @@ export async function statsOf({ db, catalog }: Stores, selection: RunSelection &
   };
 }
 
-/** Apart from the rest, since it reads a row for every tool of every run, and the charts should not wait for that. */
+/** This is a separate request, because it reads a row for every tool of every run, and the charts should not wait for it. */
 export async function toolStatsOf({ db, catalog }: Stores, selection: RunSelection) {
   const uses = await db.toolUse.groupBy({
     by: ["toolId", "tool"],

@@ -1,3 +1,4 @@
+import type { Statement } from "../database";
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import type { Kind, Specs } from "../../core/definitions/kinds";
@@ -19,13 +20,13 @@ export type Entry<K extends Kind = Kind> = {
   spec: Specs[K];
   revision: number;
   updatedAt: Date;
-  /** The names that an agent had before, and by which its callers still reach it. */
+  /** An agent's earlier names. Callers can still use them. */
   formerNames?: string[];
 };
 
 export type Write<K extends Kind = Kind> = Pick<Entry<K>, "kind" | "name" | "spec"> & {
   formerName?: string;
-  /** Its id, should it be new. */
+  /** The id to use if the definition is new. */
   newId?: string;
 };
 
@@ -33,10 +34,10 @@ export type Edit = {
   write?: Write[];
   remove?: Entry[];
   /** Other statements that must succeed or fail with it. */
-  along?: Prisma.PrismaPromise<unknown>[];
+  along?: Statement[];
 };
 
-/** The setting that counts edits. An edit commits only if the count is still what its plan saw. */
+/** The setting that counts edits. An edit commits only if the count has not changed since its checks were made. */
 export const EDITS = "catalog-edits";
 
 export const holdsSecret = (kind: string) => kind === "model" || kind === "connection";
@@ -56,7 +57,7 @@ export class Catalog {
   #adapted = (entry: Entry) => entry;
   /** The count of edits that these entries reflect. */
   #edits?: string;
-  #nextLook?: Promise<void>;
+  #nextRefresh?: Promise<void>;
 
   readonly tables: Tables;
 
@@ -74,17 +75,17 @@ export class Catalog {
     return catalog;
   }
 
-  /** Takes in the edits that other processes had made when it was called. Callers that come together share one look. */
+  /** Loads the edits that other processes made before this call. Calls at the same time share one query. */
   async refresh(): Promise<void> {
     if (!this.db.shared) return;
-    this.#nextLook ??= this.#oneAtATime(() => {
-      this.#nextLook = undefined;
+    this.#nextRefresh ??= this.#oneAtATime(() => {
+      this.#nextRefresh = undefined;
       return this.#catchUp().catch(throwStorageError);
     });
-    return this.#nextLook;
+    return this.#nextRefresh;
   }
 
-  /** Has this process see definitions otherwise than they are stored. */
+  /** Changes how this process sees definitions, without changing what is stored. */
   adapt(adaptation: (entry: Entry) => Entry): void {
     this.#adapted = adaptation;
     this.#replace([], this.#all());
@@ -132,7 +133,7 @@ export class Catalog {
     return this.derive(`ids/${kind}`, () => new Map(this.list(kind).map((entry) => [entry.id, entry]))).get(id ?? "");
   }
 
-  /** Applies an edit whole or not at all. Should another process edit meanwhile, `plan` is asked again, so its checks hold. */
+  /** Changes definitions atomically. If another process edits first, `plan` is called again, so that its checks stay true. */
   edit(plan: () => Edit | Promise<Edit>): Promise<void> {
     return this.#oneAtATime(async () => {
       do if (this.db.shared) await this.#catchUp().catch(throwStorageError);
@@ -172,7 +173,7 @@ export class Catalog {
     return true;
   }
 
-  /** The agents that must give up a former name because an edit takes it, and that the edit does not touch anyway. */
+  /** The agents that lose a former name because the edit gives it to another agent. It leaves out those that are edited anyway. */
   #formerHoldersOf(names: string[], write: Write[], remove: Entry[]): Write[] {
     const isEdited = ({ kind, name }: Entry) =>
       [...write, ...remove].some((each) => each.kind === kind && ((each as Write).formerName ?? each.name) === name);
@@ -192,7 +193,7 @@ export class Catalog {
         stored.filter(({ id, revision }) => known.get(id)?.revision === revision).map(({ id }) => id),
       );
       const rows = await definition.findMany({ where: this.#edits ? { id: { in: changed } } : {} });
-      // Reads that an edit came between may not fit together.
+      // If an edit committed between these reads, they may be inconsistent.
       const before = edits;
       edits = await this.#storedEdits();
       if (edits !== before) continue;

@@ -6,7 +6,7 @@ import type { NamedTool, Tool } from "../../core/definitions/tool";
 import { invalid } from "../../core/errors";
 import type { Catalog, Entry, Write } from "./catalog";
 
-/** A name that one definition holds of another, and the holder's spec with that name replaced. */
+/** A reference by name from one definition to another. `renamed` returns the first one's spec with a new name in it. */
 type Link = { kind: Kind; name: string; renamed(to: string): Write["spec"] };
 
 function linksOf({ kind, spec }: Write): Link[] {
@@ -67,7 +67,7 @@ export const allTools = (catalog: Catalog): readonly NamedTool[] =>
 export const toolsOf = (catalog: Catalog, agent: Agent): NamedTool[] =>
   allTools(catalog).filter((tool) => matches(agent.tags, tool.tags));
 
-/** What uses a definition: its holders, or for a tool, the agents whose filter matches it. */
+/** What uses a definition: those that name it, or for a tool, the agents whose filter matches it. */
 export function usersOf(catalog: Catalog, entry: Entry): Entry[] {
   if (entry.kind !== "tool") return holdersOf(catalog, entry).map(({ holder }) => holder);
   return catalog.list("agent").filter(({ spec }) => matches(spec.tags, (entry.spec as Tool).tags));

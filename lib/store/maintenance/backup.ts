@@ -10,7 +10,7 @@ import { compareKey, KEY_CHECK, Vault } from "../vault";
 
 export const backupName = (purpose: string): string => `${purpose}-${new Date().toISOString().replace(/[:.]/g, "-")}`;
 
-/** Archives the database as of one moment, even while a server writes to it. The archive appears whole or not at all. */
+/** Archives the database as of one moment, even while a server writes to it. A failure leaves no partial archive. */
 export async function writeBackup(database: string, archive: string, key?: string): Promise<void> {
   let staging: string | undefined;
   const sqlite = new Sqlite(database);

@@ -1,3 +1,4 @@
+import type { Queries } from "../database";
 import { ReinsError } from "../../core/errors";
 import type { Prisma } from "../../generated/prisma/client";
 import { type Database, NO_TIME_LIMIT } from "../database";
@@ -6,7 +7,7 @@ import { KEY_CHECK } from "../vault";
 const PAGE = 200;
 const PAGE_OF_FILE_PARTS = 16;
 
-/** Every table with its key, each after those that it points at. An inner run's id sorts after its parent's. */
+/** Every table with its key. A table comes after the tables that it refers to. An inner run's id sorts after its parent's. */
 const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   setting: ["key"],
   definition: ["id"],
@@ -26,8 +27,13 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   runFile: ["runId", "fileId"],
   eventBatch: ["runId", "seq"],
   toolUse: ["runId", "tool"],
-  notice: ["runId", "seq"],
-  receipt: ["key"],
+  openApproval: ["runId", "seq"],
+  shownApproval: ["runId", "seq", "actorId"],
+  outboxMessage: ["id"],
+  job: ["id"],
+  jobRow: ["jobId", "index"],
+  idempotencyKey: ["key"],
+  openAiHistory: ["key"],
   counter: ["key"],
   auditEntry: ["id"],
   sampleRecord: ["id"],
@@ -42,7 +48,7 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
 type Row = Record<string, unknown>;
 type AnyTable = { findMany(query: object): Promise<Row[]>; createMany(query: { data: Row[] }): Promise<unknown> };
 
-const tableIn = (db: Prisma.TransactionClient, name: keyof typeof KEYS) => db[name] as unknown as AnyTable;
+const tableIn = (db: Queries, name: keyof typeof KEYS) => db[name] as unknown as AnyTable;
 
 async function copyTable(from: AnyTable, to: AnyTable, name: keyof typeof KEYS): Promise<number> {
   const key = KEYS[name];

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Database } from "../database";
 import { KEY_CHECK } from "../vault";
 
-/** Data that holds the backup's last entry of the audit log is the same workspace, at a later time. */
+/** If the present data has the backup's last audit entry, it is the same workspace at a later time. */
 const IS_LATER = `SELECT 1 FROM present.AuditEntry WHERE id = (SELECT max(id) FROM main.AuditEntry)`;
 
 const STATEMENTS = [
@@ -23,8 +23,8 @@ const STATEMENTS = [
 ];
 
 /**
- * Takes from a backup the access that was taken away after it was made, going by the `present` SQLite file that it
- * replaces. Resolves to false if that is missing, unreadable or of another workspace.
+ * Removes from a backup the access that was revoked after it was made. It compares with `present`, the SQLite file that
+ * the backup replaces, and resolves to false if that file is missing, unreadable or from another workspace.
  */
 export async function keepRevocations(backup: Database, present: string): Promise<boolean> {
   if (!existsSync(present)) return false;

@@ -7,11 +7,11 @@ import { checkKey, Vault } from "../vault";
 import { copyWorkspace } from "./copy";
 import { setAside } from "./set-aside";
 
-/** Copies a stopped server's SQLite data into PostgreSQL. The file is then set aside, or its runs could go on twice. */
+/** Copies a stopped server's SQLite data into PostgreSQL. The file is then moved away, so that its runs cannot continue in both. */
 export async function moveToPostgres(folder: string, url: string, secret?: string) {
-  const { database, signpost } = filesIn(folder);
+  const { database, movedMarker } = filesIn(folder);
   if (!existsSync(database)) {
-    const hint = existsSync(signpost) ? "It is in PostgreSQL already." : "Set REINS_DATA as the server has it.";
+    const hint = existsSync(movedMarker) ? "It is in PostgreSQL already." : "Set REINS_DATA as the server has it.";
     throw new ReinsError("not_found", `There is no SQLite data in ${folder}. ${hint}`);
   }
   const lock = lockDataFolder(folder, "Reins is running on this data folder. Stop it before moving.");

@@ -18,11 +18,11 @@ import { setAside } from "./set-aside";
 export type Restored = {
   cancelledRuns: number;
   formerData?: string;
-  /** Who can get in, where it is not known who has lost access since the backup. */
+  /** Everyone who can sign in, if Reins could not find out who lost access after the backup. */
   toReview: string[];
 };
 
-/** Checks and prepares the backup beside the folder's data, which is untouched until then and kept afterwards. */
+/** Checks and prepares the backup in a temporary folder. Only then is the current data moved away, and it is kept. */
 export async function restoreBackup(
   archive: string,
   { dataFolder: folder, secret, databaseUrl }: Place,
@@ -39,7 +39,7 @@ export async function restoreBackup(
     const toReview = (await keepRevocations(db, filesIn(folder).database)) ? [] : await whoHasAccess(db);
     const cancelledRuns = await cancelUnfinished(db);
     await endSessions(db);
-    // The copy is whole in one file, whatever the open connection still holds in its write-ahead log.
+    // VACUUM INTO writes one complete file, including what is still in the write-ahead log.
     const ready = join(staging, "ready.db");
     if (databaseUrl) {
       const target = await openPostgresToCopy(databaseUrl);
@@ -75,22 +75,23 @@ async function unpack(archive: string, staging: string): Promise<void> {
   if (!existsSync(database)) throw invalid(`${archive} is not a backup of Reins.`);
 }
 
-/** They may have gone on after the backup was made, so running them again could repeat a payment. So could a schedule that is overdue. */
+/** Unfinished runs and overdue schedules may have continued after the backup, so running them again could repeat a payment. */
 export async function cancelUnfinished(db: Database): Promise<number> {
   await db.trigger.updateMany({ where: { dueAt: { lte: new Date() } }, data: { dueAt: DUE_IN_BACKUP } });
+  await db.job.updateMany({ data: { stopRequested: true } });
   const journal = new Journal(db);
   const status = { in: STATUSES.filter((status) => !isOver(status)) };
   const unfinished = await db.run.findMany({ where: { status }, select: { id: true } });
   for (const { id } of unfinished) {
     await journal.amend(id, (log) => {
       log.append({ type: "stop-requested", restored: true });
-      log.windDown();
+      log.finishStopping();
     });
   }
   return unfinished.length;
 }
 
-/** Any of them, and any invitation or reset link, may have been ended or used after the backup was made. */
+/** Any session, invitation or reset link may have been ended or used after the backup was made. */
 export async function endSessions(db: Database): Promise<void> {
   await db.$transaction([db.session.deleteMany(), db.invitation.deleteMany()]);
 }

@@ -1,3 +1,4 @@
+import type { Queries } from "../database";
 import { existsSync, renameSync } from "node:fs";
 import { invalid, ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
@@ -22,8 +23,8 @@ import { openSqlite } from "../sqlite/open";
 import { compareKey, KEY_CHECK, Vault } from "../vault";
 import { keepKey } from "./set-aside";
 
-/** Encrypts again everything that `from` has sealed, and hands the database to `to`. */
-export async function reseal(db: Prisma.TransactionClient, from: Vault, to: Vault): Promise<void> {
+/** Decrypts every secret with `from`, and encrypts it with `to`. */
+async function reseal(db: Queries, from: Vault, to: Vault): Promise<void> {
   // The samples' token is derived from the key, and stored like any other secret.
   const again = (sealed: string) => to.seal(from.open(sealed).replaceAll(from.derive("samples"), to.derive("samples")));
 
@@ -51,7 +52,7 @@ export async function reseal(db: Prisma.TransactionClient, from: Vault, to: Vaul
 
 const STILL_RUNNING = "Reins is running on this data. Stop every server and worker before rotating the key.";
 
-/** One transaction. `keep` is called once nothing stands in the way, and before anything depends on the new key. */
+/** Rotates in one transaction. `keep` stores the new key: it is called after the checks, and before any data needs that key. */
 function handOver(db: Database, from: Vault, to: Vault, keep: () => void): Promise<void> {
   return db.$transaction(async (transaction) => {
     if (db.shared) {
@@ -71,8 +72,8 @@ function handOver(db: Database, from: Vault, to: Vault, keep: () => void): Promi
 }
 
 /**
- * A key that lives in the data folder is replaced there: the new one is on disk before the commit, and takes the old
- * one's place after it, so doing this again finishes what was cut off. Resolves to where the old file is kept.
+ * If the key is a file in the data folder, the new key is written beside it before the commit, and replaces it after.
+ * So running this again completes an interrupted rotation. Resolves to the path of the old key's copy.
  */
 export async function rotateKey(place: Place, newSecret?: string): Promise<string | undefined> {
   const { dataFolder: folder, databaseUrl, secret } = place;

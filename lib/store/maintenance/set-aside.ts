@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { filesIn } from "../data-folder";
 import { backupName } from "./backup";
 
-/** A new folder under `backups`, with a copy of the key. */
+/** Creates a folder under `backups`, with a copy of the key. */
 export function keepKey(folder: string, reason: string): string {
   const { key, backups } = filesIn(folder);
   const place = join(backups, backupName(reason));

@@ -3,7 +3,7 @@ import pg, { type PoolConfig } from "pg";
 /** Advisory locks. Any numbers, so long as no other program on the database locks the same. */
 export const LOCKS = {
   migrating: 7_265_696_073,
-  /** Every server and worker shares it, so whoever gets it alone knows that none is running. */
+  /** Every server and worker holds a shared lock on this. Getting an exclusive lock proves that none is running. */
   running: 7_265_696_074,
 };
 
@@ -40,5 +40,5 @@ export function poolOf(url: string, max: number, settings?: SessionSettings): pg
   return pool.on("error", ignore);
 }
 
-/** A lost connection is replaced, and the query that was using it fails by itself. Unheard, it would end the process. */
+/** An error event without a listener would end the process. The pool replaces the connection, and its query fails anyway. */
 function ignore(): void {}

@@ -9,21 +9,21 @@ import { connectionTo, LOCKS } from "./connect";
 const RETRY_MS = 250;
 
 type Listener = {
-  hear(news: ReceivedNotification): void;
-  /** Called once listening has resumed, since what was said meanwhile is lost. */
+  receive(message: ReceivedNotification): void;
+  /** Called after each connect, because the notifications from before it are lost. */
   catchUp(): Promise<unknown>;
 };
 
-/** Hears the other processes from when it resolves until `closed` fires, through any restart of the database. */
-export async function listen(url: string, { hear, catchUp }: Listener, closed: AbortSignal): Promise<void> {
+/** Resolves once it is listening for notifications. It reconnects after a restart of the database, until `closed` fires. */
+export async function listen(url: string, { receive, catchUp }: Listener, closed: AbortSignal): Promise<void> {
   async function connect(): Promise<{ lost: Promise<unknown> }> {
     const client = new pg.Client(connectionTo(url));
     const lost = once(client, "end", { signal: closed }).catch(() => client.end());
     client
       .on("error", () => {})
       .on("notification", ({ payload = "" }) => {
-        const news: ReceivedNotification = JSON.parse(payload);
-        if (news.from !== THIS_PROCESS) hear(news);
+        const message: ReceivedNotification = JSON.parse(payload);
+        if (message.from !== THIS_PROCESS) receive(message);
       });
     try {
       await client.connect();

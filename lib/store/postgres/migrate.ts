@@ -4,7 +4,7 @@ import { LOCKS } from "./connect";
 
 export type Found = { hasWorkspace: boolean; isOutdated: boolean };
 
-/** Applies the migrations that the database lacks, all or none. Of processes that start together, one does it. */
+/** Applies the migrations that the database lacks, all or none. If several processes start together, only one migrates. */
 export async function migrate(pool: Pool, accept?: (found: Found) => void): Promise<void> {
   const client = await pool.connect();
   try {

@@ -8,7 +8,7 @@ import { type Found, migrate } from "./migrate";
 
 const CONNECTIONS = 6;
 
-/** `accept` is shown the database before anything is written to it, and may refuse it. */
+/** `accept` is called before anything is written to the database, and may throw to prevent that. */
 type Opening = { accept?(found: Found): void; settings?: SessionSettings };
 
 function cannotOpen(error: unknown): ReinsError {
@@ -29,11 +29,11 @@ export async function openPostgres(url: string, { accept, settings }: Opening = 
   return Object.assign(db as unknown as Database, { shared: true });
 }
 
-/** For a command that would report success on a mistyped address. */
+/** Without this check, a command would report success on the empty database at a mistyped address. */
 export function needWorkspace({ hasWorkspace }: Found): void {
   if (!hasWorkspace) throw new ReinsError("not_found", "The database in REINS_DATABASE_URL holds no workspace.");
 }
 
-/** For a copy, whose transaction stands idle while the other database works. */
+/** For a copy, whose transaction is idle while the other database works. */
 export const openPostgresToCopy = (url: string, accept?: Opening["accept"]): Promise<Database> =>
   openPostgres(url, { accept, settings: { idle_in_transaction_session_timeout: "0" } });

@@ -1,53 +1,47 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Database } from "../database";
-import type { Catalog } from "../definitions/catalog";
 import { accessChanges, notifyOthers, type ReceivedNotification } from "../notifications";
-import type { Journal } from "../runs/journal";
+import type { Stores } from "../stores";
 import { listen } from "./listen";
 
-/** Tokens are passed on at most this often, many runs' together. */
+/** Streamed text is sent to the other processes at most this often, for all runs together. */
 const PIECES_EVERY_MS = 10;
 
-/** Keeps this process abreast of the others that share its database, and passes on what its models are writing. */
-export async function joinPeers(
-  url: string,
-  { db, catalog, journal }: { db: Database; catalog: Catalog; journal: Journal },
-  closed: AbortSignal,
-): Promise<void> {
-  const { replies, appends: growth } = journal;
+/** Applies the notifications from the other processes on this database, and sends them this process's streamed text. */
+export async function joinPeers(url: string, { db, catalog, journal }: Stores, closed: AbortSignal): Promise<void> {
+  const { replies, appends } = journal;
 
-  function hear(news: ReceivedNotification): void {
-    // Should this fail, the next request or run brings the catalog up to date.
-    if ("edited" in news)
+  function receive(message: ReceivedNotification): void {
+    // If the refresh fails, the next request or run refreshes the catalog.
+    if ("edited" in message)
       catalog.refresh().then(
-        () => news.accessEnded && accessChanges.emit("ended"),
+        () => message.accessEnded && accessChanges.emit("ended"),
         () => {},
       );
-    else if ("piece" in news) replies.hear(news.run, news.from, news.piece);
-    else growth.emit(news.run, news.growth);
+    else if ("piece" in message) replies.receive(message.run, message.from, message.piece);
+    else appends.emit(message.run, message.appended);
   }
 
   async function catchUp(): Promise<void> {
     await catalog.refresh();
     accessChanges.emit("ended");
-    const where = { runId: { in: growth.eventNames() as string[] } };
+    const where = { runId: { in: appends.eventNames() as string[] } };
     for (const { runId, _max } of await db.eventBatch.groupBy({ by: ["runId"], where, _max: { seq: true } }))
-      growth.emit(runId, { seq: _max.seq ?? 0, idle: true });
+      appends.emit(runId, { seq: _max.seq ?? 0, idle: true });
   }
 
-  let passing = false;
-  replies.onUntold = async () => {
-    if (passing) return;
-    passing = true;
+  let sending = false;
+  replies.onUnsentText(async () => {
+    if (sending) return;
+    sending = true;
     for (;;) {
       await sleep(PIECES_EVERY_MS);
-      const news = replies.takeUntold();
-      if (news.length === 0) break;
-      // Tokens are only for show: the reply comes whole with its event.
-      await Promise.allSettled(notifyOthers(db, news));
+      const pieces = replies.takeUnsent();
+      if (pieces.length === 0) break;
+      // A lost piece does no harm, because the whole reply follows in its event.
+      await Promise.allSettled(notifyOthers(db, pieces));
     }
-    passing = false;
-  };
+    sending = false;
+  });
 
-  await listen(url, { hear, catchUp }, closed);
+  await listen(url, { receive, catchUp }, closed);
 }

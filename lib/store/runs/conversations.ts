@@ -5,7 +5,7 @@ import type { Database } from "../database";
 
 export const conversationIdOf = ({ conversation, conversationId }: Started): string => conversationId ?? conversation;
 
-/** The row as a run that starts leaves it. An inner agent's run has no conversation that could go on. */
+/** The conversation's row after this run has started. An inner run has none, because it cannot be continued. */
 export function conversationRowOf(started: Started): Conversation | undefined {
   const { parent, conversation, conversationId, agentId = null, by, via = null, context, earlierContext } = started;
   if (parent) return undefined;
@@ -19,7 +19,7 @@ export function conversationRowOf(started: Started): Conversation | undefined {
   };
 }
 
-/** Should a new turn be on its way, it writes the row again. */
+/** A turn that starts at the same moment is safe, because it writes the row again. */
 export async function deleteEmptyConversations(db: Database, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   const places = ids.map((_, i) => (db.shared ? `$${i + 1}` : "?"));

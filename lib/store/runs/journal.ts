@@ -6,48 +6,44 @@ import { logger } from "../../platform/logger";
 import type { Database } from "../database";
 import { isWriteConflict, StaleLogError, storageError } from "../errors";
 import type { Appended } from "../notifications";
-import { type Commit, statementsOf, takeCommit } from "./commit";
+import { appendedBy, type Commit, statementsOf } from "./commit";
 import { PartialReplies } from "./partial-replies";
-import { RunLog } from "./run-log";
+import { type LogWriter, RunLog } from "./run-log";
 import { readRun } from "./run-rows";
 
 const FLUSH_AFTER_MS = 20;
-/** After a failed write, the disk must take this much before runs go on. */
+/** After a failed write, runs continue only once the database has accepted a write of this size. */
 const HEADROOM_BYTES = 2 ** 20;
 
-type Batch = { logs: Set<RunLog>; flushed: Promise<void>; hurry(): void };
+type Batch = { logs: Set<RunLog>; written: Promise<void>; flushSoon(): void };
+type Write = { log: RunLog; commit: Commit };
 
-/** Writes the appends of all runs in shared transactions, since the wait for the disk is most of a commit's cost. */
-export class Journal {
-  /** Emits under a run's id once more of it is on disk, with the events if this process wrote them. */
+/** Writes the events of all runs in shared transactions, because waiting for the disk is most of a commit's cost. */
+export class Journal implements LogWriter {
+  /** Emits a run's id when more of its log is stored. The events are included if this process wrote them. */
   readonly appends = new EventEmitter<Record<string, [Appended & { events?: RunEvent[] }]>>().setMaxListeners(0);
-  /** Emits under a run's id as its model writes. */
+  /** Emits a run's id for each piece of text that its model streams. */
   readonly deltas = new EventEmitter<Record<string, [Delta]>>().setMaxListeners(0);
   readonly replies = new PartialReplies((id, delta) => this.deltas.emit(id, delta));
-  /** Emits for each commit of any run, only in the process that made it. */
-  readonly commits = new EventEmitter<{ commit: [Pick<Commit, "id" | "events" | "state">] }>();
-  #filling?: Batch;
-  #writing: Promise<void> = Promise.resolve();
-  #failedLately = false;
+  /** Emits every commit that this process makes, for any run. */
+  readonly commits = new EventEmitter<{ commit: [Commit] }>();
+  #nextBatch?: Batch;
+  #lastWrite: Promise<void> = Promise.resolve();
+  #failedRecently = false;
 
   constructor(private readonly db: Database) {}
 
   create(id: string, started: Started, callerTokens: string | null): RunLog {
-    const timed = { ...started, at: Date.now() };
-    const log = new RunLog(this, id, initialState(timed), callerTokens);
-    this.enqueue(log, timed);
-    return log;
+    return new RunLog(this, id, initialState({ ...started, at: Date.now() }), { agent: started.agent, callerTokens });
   }
 
   async open(id: string): Promise<RunLog> {
     const { events, agent, callerTokens } = await readRun(this.db, id);
-    const log = new RunLog(this, id, foldAll(events), callerTokens);
-    log.savedStatus = statusOf(log.state);
-    log.agent = agent;
-    return log;
+    const state = foldAll(events);
+    return new RunLog(this, id, state, { agent, callerTokens, status: statusOf(state) });
   }
 
-  /** Appends to the log as it is stored, and commits. If another writer comes first, `change` decides again. */
+  /** Lets `change` append to a log, and commits. If another writer is first, `change` is called again on the new log. */
   async amend(id: string, change: (log: RunLog) => void, copy?: RunLog): Promise<RunLog> {
     const log = copy && !copy.failure ? copy : await this.open(id);
     change(log);
@@ -57,78 +53,75 @@ export class Journal {
     );
   }
 
-  enqueue(log: RunLog, event: RunEvent): void {
-    this.#filling ??= this.#newBatch();
-    this.#filling.logs.add(log);
-    log.unsaved.push(event);
-    log.flushed = this.#filling.flushed;
+  schedule(log: RunLog): Promise<void> {
+    this.#nextBatch ??= this.#newBatch();
+    this.#nextBatch.logs.add(log);
+    return this.#nextBatch.written;
   }
 
-  hurry(): void {
-    this.#filling?.hurry();
+  flushSoon(): void {
+    this.#nextBatch?.flushSoon();
   }
 
   async isWritable(): Promise<boolean> {
-    if (!this.#failedLately) return true;
+    if (!this.#failedRecently) return true;
     const key = "write-check";
     try {
       await this.db.setting.deleteMany({ where: { key } });
       await this.db.setting.createMany({ data: { key, value: " ".repeat(HEADROOM_BYTES) } });
       await this.db.setting.deleteMany({ where: { key } });
-      this.#failedLately = false;
+      this.#failedRecently = false;
     } catch {
-      // The failure that this follows has been logged.
+      // The first failure has been logged already.
     }
-    return !this.#failedLately;
+    return !this.#failedRecently;
   }
 
   #newBatch(): Batch {
     const logs = new Set<RunLog>();
-    let hurry = () => {};
+    let flushSoon = () => {};
     const due = new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, FLUSH_AFTER_MS);
-      hurry = () => {
+      flushSoon = () => {
         clearTimeout(timer);
-        // One turn of the event loop lets other runs join the same commit.
+        // Waiting for one turn of the event loop lets other runs join the same commit.
         setImmediate(resolve);
       };
     });
-    this.#writing = Promise.all([due, this.#writing]).then(() => {
-      this.#filling = undefined;
-      return this.#write([...logs].filter((log) => !log.failure).map(takeCommit));
+    this.#lastWrite = Promise.all([due, this.#lastWrite]).then(() => {
+      this.#nextBatch = undefined;
+      return this.#write([...logs].filter((log) => !log.failure).map((log) => ({ log, commit: log.takeCommit() })));
     });
-    return { logs, hurry, flushed: this.#writing };
+    return { logs, flushSoon, written: this.#lastWrite };
   }
 
-  async #write(commits: Commit[]): Promise<void> {
+  async #write(writes: Write[]): Promise<void> {
+    if (writes.length === 0) return;
+    const commits = writes.map(({ commit }) => commit);
     try {
-      if (commits.length > 0) await this.db.$transaction(statementsOf(this.db, commits));
+      await this.db.$transaction(statementsOf(this.db, commits));
     } catch (error) {
-      return this.#failed(commits, error);
+      return this.#handleFailure(writes, error);
     }
-    for (const commit of commits) {
-      const { log, id, state, events, appended: growth } = commit;
-      log.savedStatus = statusOf(state);
+    for (const { log, commit } of writes) {
+      log.markSaved(commit);
       this.commits.emit("commit", commit);
-      this.appends.emit(id, { ...growth, events });
+      this.appends.emit(commit.id, { ...appendedBy(commit), events: commit.events });
     }
   }
 
-  async #failed(commits: Commit[], error: unknown): Promise<void> {
-    const clashed = isWriteConflict(error);
-    if (clashed && commits.length > 1) {
-      // Halving finds the few that lost a race, and lets the others through.
-      const half = commits.length >> 1;
-      await this.#write(commits.slice(0, half));
-      return this.#write(commits.slice(half));
+  async #handleFailure(writes: Write[], error: unknown): Promise<void> {
+    const isConflict = isWriteConflict(error);
+    if (isConflict && writes.length > 1) {
+      // Splitting the batch in half finds the few logs that lost a race, and saves the others.
+      const half = writes.length >> 1;
+      await this.#write(writes.slice(0, half));
+      return this.#write(writes.slice(half));
     }
-    const failure = clashed ? new StaleLogError() : storageError(error);
-    for (const { log } of commits) {
-      log.failure = failure;
-      if (clashed) log.onSuperseded?.();
-    }
-    if (clashed) return;
+    const failure = isConflict ? new StaleLogError() : storageError(error);
+    for (const { log } of writes) log.markFailed(failure);
+    if (isConflict) return;
     logger.error(failure.message);
-    this.#failedLately = true;
+    this.#failedRecently = true;
   }
 }

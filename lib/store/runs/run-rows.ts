@@ -20,10 +20,10 @@ import { type StoredEvent, upgradeEvent } from "./upgrade";
 
 export const PREVIEW_LENGTH = 500;
 
-/** How much of the message, of the outcome, and of the commands and errors together, a text search covers. */
+/** How much of the message, of the answer, and of the commands and errors together, a text search covers. */
 const SEARCHED_LENGTH = 4000;
 
-/** A provider can report any usage, and a row that its column refused could never be written. */
+/** A provider can report any number of tokens. One that overflows the column would make the run impossible to store. */
 const MAX_INTEGER = 2 ** 31 - 1;
 
 /** Charts add up quarters of an hour, which fit the day of every time zone. */
@@ -32,7 +32,7 @@ export const SLOT_MS = 15 * 60_000;
 // Databases cut a string at a NUL, or refuse it.
 const storable = (text: string, length: number) => text.slice(0, length).replaceAll("\0", " ").toWellFormed();
 
-/** Applied to stored text and to a search alike: it evens out spellings, and leaves LIKE no wildcards. */
+/** Applied to stored text and to a search alike: it normalises spelling, and replaces LIKE's wildcards. */
 export const searchable = (text: string): string =>
   folded(storable(text, SEARCHED_LENGTH)).replaceAll("%", "％").replaceAll("_", "＿").replaceAll("\\", "＼");
 
@@ -76,7 +76,7 @@ export function progressOf(state: RunState) {
   const { started, ended } = state;
   const steps = ownSteps(state);
   const outcome = answerOrErrorOf(state);
-  const troubled = steps.filter(({ problem, calls }) => problem !== undefined || calls.some(hasFailed));
+  const failed = steps.filter(({ problem, calls }) => problem !== undefined || calls.some(hasFailed));
   const calls = steps
     .flatMap((step) => step.calls)
     .map(
@@ -86,9 +86,9 @@ export function progressOf(state: RunState) {
   return {
     status: statusOf(state),
     outcome: outcome && storable(outcome, PREVIEW_LENGTH),
-    error: ended?.error?.code ?? (troubled[0] && (troubled[0].problem ? "unusable_reply" : "tool_error")),
+    error: ended?.error?.code ?? (failed[0] && (failed[0].problem ? "unusable_reply" : "tool_error")),
     steps: state.steps.length,
-    errors: troubled.length,
+    errors: failed.length,
     tokens: Math.min(Math.round(state.usage.input + state.usage.output), MAX_INTEGER),
     unmetered: isUnmetered(state) || null,
     cost: state.cost ?? null,
@@ -109,7 +109,7 @@ export function toolUsesOf(runId: string, state: RunState) {
   return [...uses.values()];
 }
 
-/** `agent` is the agent's name now, which a rename may have changed since the run. `from` is where a commit began. */
+/** `agent` is the agent's name now, which a rename may have changed since the run. `from` must be the first `seq` of a commit. */
 export async function readRun(
   db: Database,
   id: string,

@@ -16,7 +16,7 @@ export class Snapshots {
     const content = stringifyJson(snapshot);
     const hash = createHash("sha256").update(content).digest("base64url").slice(0, 32);
     const { db } = this;
-    // Also if it is in the cache, since it may have been deleted as unused, or be about to be.
+    // A cached snapshot is written too, because the stored one may have been deleted as unused.
     await db
       .$transaction([
         db.unused.deleteMany({ where: { id: hash } }),
@@ -41,7 +41,7 @@ export class Snapshots {
 export async function withInnerSnapshots(snapshots: Snapshots, hash: string): Promise<Snapshot[]> {
   const hashes = new Set([hash]);
   const all: Snapshot[] = [];
-  // Iteration reaches what is added.
+  // The loop also visits the hashes that it adds.
   for (const each of hashes) {
     const snapshot = await snapshots.load(each);
     all.push(snapshot);

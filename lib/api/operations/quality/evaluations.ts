@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { questionsOf, testsOf } from "../../../building/catalog/tests";
 import { name } from "../../../core/definitions/fields";
-import { EVALUATION_KINDS, type Evaluation } from "../../../core/evaluation";
-import { caseOfQuestion, caseOfTest } from "../../../quality/evaluations/cases";
+import { type CaseResult, EVALUATION_KINDS, type Evaluation, hasPassed } from "../../../core/evaluation";
+import { startEvaluation } from "../../../quality/evaluations/evaluation-job";
+import { readEvaluation } from "../../../store/evaluations";
 import { draftIfRunnable, isOutdated, resolveVariant, variantSchema } from "../../../quality/evaluations/variants";
+import { readJobResults } from "../../../store/jobs";
 import { operation, UNAUDITED } from "../../operation";
 import { byId } from "../../shapes";
 
@@ -17,7 +19,7 @@ const described = <Shown extends Evaluation>(more: string) =>
     description: `{ id, status, variants, cases, total, outcomes: { case, variant, run, problems, picked }[] }. ${more}`,
   });
 
-const evaluation = described("An outcome with no problems has passed.");
+const evaluation = described("An entry of `outcomes` with no problems has passed.");
 
 export const evaluations = {
   start: operation("builder", "POST /agents/{agent}/evaluations", "Run an agent's tests or questions")
@@ -35,18 +37,18 @@ export const evaluations = {
     )
     .output(evaluation)
     .handler(async ({ input: { tests: only, variants, wait, ...plan }, context }) => {
-      const { db, evaluator } = context;
+      const { db, jobs } = context;
       const resolved = await Promise.all(variants.map((variant) => resolveVariant(context, plan.agent, variant)));
       const cases =
         plan.kind === "choice"
-          ? (await questionsOf(db, plan.agent)).items.map((question) => caseOfQuestion(context, question))
+          ? (await questionsOf(db, plan.agent)).items.map((question) => ({ question }))
           : (await testsOf(db, plan.agent))
               .filter((test) => only?.includes(test.name) ?? true)
-              .map((test) => caseOfTest(context, test.name, test));
-      return evaluator.start(
-        { ...plan, draft: await draftIfRunnable(context, plan.agent), variants: resolved, cases },
-        wait,
-      );
+              .map(({ name, ...test }) => ({ name, test }));
+      const draft = await draftIfRunnable(context, plan.agent);
+      const id = await startEvaluation(context, { ...plan, draft, variants: resolved, cases });
+      if (wait) await jobs.waitUntilEnded(id);
+      return readEvaluation(db, id);
     }),
 
   list: operation(
@@ -67,6 +69,9 @@ export const evaluations = {
         orderBy: { id: "desc" },
         take: LISTED,
       });
+      // The column is filled in only when an evaluation ends.
+      for (const row of rows)
+        row.passed = (await readJobResults<CaseResult>(db, row.id))?.filter(hasPassed).length ?? row.passed;
       return { items: rows.map((row) => ({ ...row, createdAt: row.createdAt.toISOString() })) };
     }),
 
@@ -74,7 +79,7 @@ export const evaluations = {
     .input(byId)
     .output(described<Evaluation & { outdated: boolean }>("`outdated` says that the agent has changed since."))
     .handler(async ({ input, context }) => {
-      const found = await context.evaluator.get(input.id);
+      const found = await readEvaluation(context.db, input.id);
       return { ...found, outdated: await isOutdated(context, found) };
     }),
 
@@ -82,5 +87,8 @@ export const evaluations = {
     .meta(UNAUDITED)
     .input(byId)
     .output(evaluation)
-    .handler(({ input, context }) => context.evaluator.stop(input.id)),
+    .handler(async ({ input: { id }, context: { db, jobs } }) => {
+      await jobs.stop(id);
+      return readEvaluation(db, id);
+    }),
 };

@@ -25,7 +25,7 @@ async function stored(db: Database, { agent, name }: z.infer<typeof place>) {
   return { name, revision: row.revision, updatedAt: row.updatedAt.toISOString(), ...parseJson<Test>(row.spec) };
 }
 
-/** The message, made fit to be a name, and numbered if the agent has a test of that name. */
+/** Makes a test's name from the message, and adds a number if the agent already has a test with that name. */
 async function freeName(db: Database, agent: string, input: string): Promise<string> {
   const oneLine = input.replace(/[/\\\p{Cc}\p{Cs}\s]+/gu, " ");
   const name = [...oneLine].slice(0, NAME_LENGTH).join("").trim().replace(/^\.*$/, "Test").normalize();
@@ -55,7 +55,7 @@ export const tests = {
       catalog.get("agent", agent);
       await checkTest(catalog, test);
       await db.$transaction(async (transaction) => {
-        // Writing first locks the row, so that two processes cannot both replace one revision. A refusal undoes it.
+        // Writing first locks the row, so that two processes cannot both replace one revision. An error rolls the write back.
         const replaced = (await savingTest(transaction, agent, name, test)).revision - 1;
         if (revision === 0 && replaced > 0)
           throw new ReinsError("conflict", `${agent} already has a test named "${name}".`);

@@ -5,7 +5,7 @@ import { defaultConfirmText, openSchemaOf } from "../../../core/tools/tool-rules
 import type { Catalog } from "../../../store/definitions/catalog";
 import { toolNamed } from "../../prompt/tools/offered-tools";
 
-/** What a person is asked about a call. They know the tool by its present name, which a published version may predate. */
+/** The request shows the tool's current name. A published version may still use an older one. */
 export function approvalRequestFor(
   catalog: Catalog,
   snapshot: Snapshot,

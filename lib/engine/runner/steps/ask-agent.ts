@@ -10,8 +10,8 @@ import { storedState } from "../run-setup";
 import { type InnerCall, type InnerReply, type InnerRuns, replyOfInner } from "./inner-run";
 
 /**
- * Runs an agent as a tool. At the tool's timeout the inner run is stopped, but a change that it has sent is waited for:
- * told only that no answer came, the calling model would ask again, and the change would be made twice.
+ * Runs an agent as a tool. At the tool's timeout the inner run is stopped, but this waits for any change that it has sent.
+ * If the calling model heard only "no answer", it would ask again, and the change would be made twice.
  */
 export async function askAgent(
   { db }: Stores,

@@ -20,41 +20,41 @@ import type { RunSetup } from "../run-setup";
 import { timeLeft } from "../time-limit";
 import { stopwatch } from "./stopwatch";
 
-/** After an overflow, the next request aims for this share of the one that was refused. */
+/** After a request was too long for the model, the next one is cut to this fraction of its size. */
 const SHRINK = 0.7;
-/** Waits are up to this much longer, so that runs which failed together do not all come back together. */
+/** Waits are up to this much longer, so that runs which failed together do not all retry together. */
 const JITTER = 0.25;
 
-/** Models whose provider refused to summarise reasoning, and how they are asked until they are edited. */
+/** Models whose provider refused reasoning summaries, each with the settings to use instead. An edit clears the entry. */
 const unsummarised = new WeakMap<Model, Model>();
 
-/** Makes one attempt at the next step and appends how it went. An interrupted attempt leaves no trace. */
+/** Makes one attempt at the next step and appends the reply or the failure. An interrupted attempt appends nothing. */
 export async function askModel(
   { catalog, journal }: Stores,
   run: LiveRun,
-  background: RunSetup,
+  setup: RunSetup,
   { fallback, delayMs }: Extract<Next, { do: "ask-model" }>,
 ): Promise<void> {
   const { log, signal } = run;
   const { state } = log;
-  const { snapshot } = background;
+  const { snapshot } = setup;
   const elapsed = stopwatch();
   const { name, spec } = catalog.resolve("model", (fallback && snapshot.fallbackModel) || snapshot.model);
   const model = unsummarised.get(spec) ?? spec;
-  const situation = { ...background, run: state };
+  const source = { ...setup, run: state };
   const window = await windowOf(model, state);
   const asked: RequestSettings = {
     model: { name, ...model, apiKey: undefined },
     requestVersion: REQUEST_VERSION,
     withoutSchema: schemaWasRefused(state, fallback) || undefined,
     fallback: fallback || undefined,
-    dropped: window === undefined ? undefined : droppedToFit(situation, window),
+    dropped: window === undefined ? undefined : droppedToFit(source, window),
   };
   const onDelta = journal.replies.begin(log.id, state.steps.length, state.failures.length);
 
   const received = await withDeadline(timeLeft(state), signal, async (signal) => {
     if (delayMs > 0) await sleep(delayMs * (1 + JITTER * Math.random()), undefined, { signal });
-    return (await clientFor(model)).ask(model, requestOf(situation, asked), {
+    return (await clientFor(model)).ask(model, requestOf(source, asked), {
       signal,
       onDelta,
     });
@@ -67,10 +67,10 @@ export async function askModel(
   const ms = elapsed();
   if (received instanceof ModelFailure) {
     if (received.code === SUMMARIES_REFUSED) unsummarised.set(spec, { ...spec, reasoningSummaries: false });
-    log.append({ type: "model-failed", ...asked, ms, ...failed(received, situation, asked) });
+    log.append({ type: "model-failed", ...asked, ms, ...failed(received, source, asked) });
     return;
   }
-  const estimate = received.usage ? undefined : estimatedUsage(situation, asked, received);
+  const estimate = received.usage ? undefined : estimatedUsage(source, asked, received);
   const prices = await pricesFor(model, received.usage?.input);
   if (signal.aborted) return;
   log.append({
@@ -79,7 +79,7 @@ export async function askModel(
     model: { ...asked.model, prices },
     ms,
     reply: received,
-    // A provider reports no usage for a call that it could not read, and one such step must not void a cost limit.
+    // A provider reports no usage for a call that it could not read, and one such step must not make the cost unknown.
     cost: costOf(received.usage ?? (received.malformed ? estimate : undefined), { ...model, prices }),
     estimatedTokens: estimate && estimate.input + estimate.output,
     ...readReply(snapshot, received, state.steps),
@@ -94,8 +94,8 @@ function schemaWasRefused(state: RunState, fallback: boolean): boolean {
   return Boolean(last.withoutSchema) || failure?.error.code === SCHEMA_REFUSED;
 }
 
-const estimatedUsage = (situation: RequestSource, asked: RequestSettings, reply: Reply): Usage => ({
-  input: sizeOf(requestOf(situation, asked)),
+const estimatedUsage = (source: RequestSource, asked: RequestSettings, reply: Reply): Usage => ({
+  input: sizeOf(requestOf(source, asked)),
   output: estimateTokens(stringifyJson(reply)),
 });
 
@@ -109,13 +109,13 @@ async function windowOf(model: Model, { window }: RunState): Promise<number | un
 
 function failed(
   { code, message, retryable, retryAfterMs }: ModelFailure,
-  situation: RequestSource,
+  source: RequestSource,
   asked: RequestSettings,
 ): Pick<ModelFailed, "error" | "retryable" | "retryAfterMs" | "window"> {
   const error = { code, message };
   if (code !== "context_overflow") return { error, retryable, retryAfterMs };
-  const size = sizeOf(requestOf(situation, asked));
+  const size = sizeOf(requestOf(source, asked));
   const window = Math.floor(size * SHRINK);
-  const canShrink = sizeOf(requestOf(situation, { dropped: droppedToFit(situation, window) })) < size;
+  const canShrink = sizeOf(requestOf(source, { dropped: droppedToFit(source, window) })) < size;
   return { error, retryable: canShrink, retryAfterMs: 0, window };
 }

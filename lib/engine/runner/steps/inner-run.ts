@@ -9,11 +9,11 @@ import { changesForModel, changesOf, isUndecided } from "./changes";
 /** Unique, and the same every time that the call is made. */
 export const callKey = (run: string, callId: string): string => `${run}-${callId}`;
 
-/** A call has one inner run, through crashes too, unless a person has approved starting its agent anew. */
+/** A call keeps its inner run after a crash. It gets a new one only if a person approves starting the agent again. */
 export const innerRunOf = (run: string, { id, innerRun, asked }: Call): string =>
   asked?.restartsAgent ? `${callKey(run, id)}${asked.seq}` : (innerRun ?? callKey(run, id));
 
-/** The outermost run: the one that is dispatched, and in whose turn its inner runs work. */
+/** The id of the outermost run. Only that run is dispatched, and its inner runs work in its slot. */
 export const rootOf = (id: string): string => id.split("-", 1)[0] as string;
 
 export type InnerCall = {
@@ -26,9 +26,9 @@ export type InnerCall = {
 };
 
 export type InnerRuns = {
-  /** Starts the run behind a call to an agent, or takes it up again, and resolves when it has ended or waits. */
+  /** Starts or resumes the inner run of a call, and resolves when it is idle. */
   join(call: InnerCall): Promise<RunState>;
-  /** Stops it. A change that is under way is left to finish, so that its outcome is known. */
+  /** Stops an inner run. A change in progress may finish, so that its outcome is known. */
   cancel(id: string): Promise<unknown>;
 };
 
@@ -38,7 +38,7 @@ export type InnerReply = ActionReply & {
   undecided?: boolean;
 };
 
-/** What an inner run hands up: its answer, its first open question, or its failure and what it had changed by then. */
+/** The result for the calling run: the answer, the first open approval request, or the failure and the changes before it. */
 export async function replyOfInner(db: Database, id: string, state: RunState, cause?: string): Promise<InnerReply> {
   const { ended } = state;
   if (ended?.status === "succeeded") return { text: ended.output ?? "" };
@@ -61,8 +61,8 @@ export async function replyOfInner(db: Database, id: string, state: RunState, ca
   };
 }
 
-/** Hands down the decision on a call, once: if the inner log has grown since its question, it has it already. */
-export function handDownDecision({ asked, decided }: Call, inner: RunLog): void {
+/** Copies a decision to the inner run that asked. If the inner log has grown since it asked, it has the decision already. */
+export function forwardDecision({ asked, decided }: Call, inner: RunLog): void {
   if (decided && asked?.inner?.seq === inner.state.seq)
     inner.append({ type: "decided", callId: asked.inner.callId, ...decided });
 }

@@ -19,8 +19,8 @@ import { LONG_TEXT_TIMEOUT_MS } from "../../tools/results/long-text";
 import { loadRunSetup } from "../run-setup";
 
 /**
- * The most characters of a result that the model is handed at once. By default that is no more than its window has
- * tokens, so that one result fills about a third of the window at most.
+ * The most characters of a result that the model gets at once. By default this is at most the number of tokens in its
+ * context window, so one result fills no more than about a third of the window.
  */
 export async function resultLimit({ catalog }: Stores, snapshot: Snapshot, tool?: Tool): Promise<number> {
   const model = catalog.withId("model", snapshot.model.id)?.spec;
@@ -28,12 +28,12 @@ export async function resultLimit({ catalog }: Stores, snapshot: Snapshot, tool?
   return tool?.maxResultLength ?? Math.min(DEFAULTS.maxResultLength, window ?? Infinity);
 }
 
-/** Shortens a result that is too long, and stores the whole of it before any event can name it. */
+/** Shortens a result that is too long, and stores the whole of it before an event refers to the file. */
 export const fitResult = ({ db }: Stores, log: RunLog, limit: number, result: Result): Promise<Fitted> =>
   fit(result, limit, async (text) => {
     try {
       // The run's row must exist before it can hold a file.
-      if (!log.savedStatus) await log.committed();
+      await log.created();
       return await saveFile(db, Buffer.from(text), { run: log.id });
     } catch (err) {
       // The call has been made, so its result is recorded even without the file.

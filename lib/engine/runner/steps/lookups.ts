@@ -4,7 +4,7 @@ import type { Catalog } from "../../../store/definitions/catalog";
 import { ofKind } from "../../../store/definitions/references";
 import type { ExecuteOptions } from "../../tools/execute";
 
-/** What a tool looks up at the moment of use, in place of carrying it in its snapshot. */
+/** A tool's connection and table rows are not in its snapshot. They are looked up when it is called. */
 export const lookupsFor = (
   catalog: Catalog,
   { action, connection }: FrozenTool,

@@ -11,20 +11,20 @@ import { toolNamed } from "../../prompt/tools/offered-tools";
 import { READ_RESULT } from "../../prompt/tools/read-result";
 import { SEARCH_RESULTS, searchTools } from "../../prompt/tools/tool-search";
 import { type ExecuteOptions, execute } from "../../tools/execute";
-import type { Outcome } from "../held-outcomes";
+import type { Outcome } from "../unsaved-outcomes";
 import type { LiveRun } from "../live-run";
 import { approvalRequestFor } from "./approval-request";
 import { askAgent } from "./ask-agent";
 import { callKey, type InnerRuns, innerRunOf } from "./inner-run";
 import { fitResult, readResult, resultLimit } from "./long-results";
 import { lookupsFor } from "./lookups";
-import { actOut } from "./rehearsal";
+import { simulateFault } from "./rehearsal";
 import { stopwatch } from "./stopwatch";
 
-/** Well under the time for which a silent worker keeps its runs. */
+/** Well under the time after which other workers take over the runs of a worker that does not respond. */
 const STALL_MS = 3000;
 
-/** Makes one validated and approved call, and appends its result, or the question that it raises. */
+/** Makes one validated and approved call, and appends its result, or an approval request if its outcome is unknown. */
 export async function makeCall(
   stores: Stores,
   inner: InnerRuns,
@@ -44,13 +44,13 @@ export async function makeCall(
   const fault = Object.hasOwn(faults, tool.name) ? faults[tool.name] : undefined;
   const innerRun = !fault && tool.inner && "snapshot" in tool.inner ? innerRunOf(log.id, call) : undefined;
   log.append({ type: "call-started", callId, innerRun });
-  if (changes) await commitAndStillLead(stores, run);
+  if (changes) await commitBeforeSending(stores, run);
 
   const elapsed = stopwatch();
   const signal = changes ? run.changeSignal : run.signal;
   let fromAgent: Awaited<ReturnType<typeof askAgent>> | undefined;
-  let setback: StorageError | undefined;
-  const surroundings: ExecuteOptions = {
+  let storageFailure: StorageError | undefined;
+  const options: ExecuteOptions = {
     signal,
     idempotencyKey: key,
     ...lookupsFor(stores.catalog, tool),
@@ -61,18 +61,18 @@ export async function makeCall(
     async askAgent(input) {
       const innerCall = { id: innerRun ?? key, parent: log, tool, call, input };
       fromAgent = await askAgent(stores, inner, snapshot, innerCall).catch((error) => {
-        if (error instanceof StorageError) setback = error;
+        if (error instanceof StorageError) storageFailure = error;
         throw error;
       });
       return fromAgent;
     },
   };
-  // askAgent keeps an agent's timeout itself.
+  // askAgent enforces an agent's timeout itself.
   const { result, exchange, unanswered } = await (fault
-    ? actOut(fault, tool)
-    : execute(innerRun ? { ...tool, timeoutMs: undefined } : tool, bodyOf(call), surroundings));
-  if (setback) throw setback;
-  // Whoever takes the run up next finds the call still started, and `next` decides what that means.
+    ? simulateFault(fault, tool)
+    : execute(innerRun ? { ...tool, timeoutMs: undefined } : tool, bodyOf(call), options));
+  if (storageFailure) throw storageFailure;
+  // The call was interrupted. It stays "started" in the log, and `next` decides what to do when the run resumes.
   if (unanswered && signal.aborted) return;
   if (unanswered && innerRun) await inner.cancel(innerRun);
 
@@ -106,7 +106,7 @@ export async function makeCall(
     log.append(outcome);
     await log.committed();
   } catch (error) {
-    run.unrecorded.push(outcome);
+    run.unsavedOutcomes.push(outcome);
     throw error;
   }
 }
@@ -117,19 +117,19 @@ async function answerBuiltIn(stores: Stores, { log }: LiveRun, snapshot: Snapsho
     : findTools(snapshot, String(bodyOf(call).query));
 }
 
-/** A process that stalled over the commit may have been replaced, and a person asked, so it looks before it sends. */
-async function commitAndStillLead({ db }: Stores, { log }: LiveRun): Promise<void> {
+/** If the commit stalled, another worker may have taken over and asked a person. Then this one must not send the change. */
+async function commitBeforeSending({ db }: Stores, { log }: LiveRun): Promise<void> {
   let elapsed = stopwatch();
   await log.committed();
   while (db.shared && elapsed() > STALL_MS) {
     elapsed = stopwatch();
     const { events } = await readRun(db, log.id);
-    if (events.length > log.sent) log.failure ??= new StaleLogError();
+    log.noteStoredEvent(events.length - 1);
     await log.committed();
   }
 }
 
-/** The model must learn of a person's edit, or it would report what it asked for rather than what was done. */
+/** The model is told about a person's edit. Otherwise it would report what it asked for, and not what was done. */
 function withRemarks({ edited, decided, asked }: Call, result: Result): Result {
   const remarks = [
     edited && `A person changed the input before approving. The call ran with: ${stringifyJson(edited)}`,

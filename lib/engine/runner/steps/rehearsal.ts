@@ -25,13 +25,13 @@ function replyOf(fault: Fault, { timeoutMs = DEFAULTS.toolTimeoutMs }: Tool): Ac
   }
 }
 
-/** Acts out a fault in place of a tool's action. What follows, from trimming to an unknown outcome, is the real thing. */
-export const actOut = async (fault: Fault, tool: Tool): Promise<Execution> => ({
+/** Simulates a fault in place of a tool's action. Trimming and unknown outcomes then work as they do for a real call. */
+export const simulateFault = async (fault: Fault, tool: Tool): Promise<Execution> => ({
   result: await shapeResult(tool, replyOf(fault, tool)),
   unanswered: fault.kind === "timeout",
 });
 
-/** A misspelt name would leave the real tool to be called. */
+/** With a misspelt name, the real tool would be called. */
 export function checkFaults(faults: Record<string, Fault>, { agent, tools }: Snapshot): void {
   const unknown = Object.keys(faults).find((name) => !tools.some((tool) => tool.name === name));
   if (unknown) throw invalid(`${agent} has no tool named "${unknown}" to rehearse.`);
