@@ -1,4 +1,4 @@
-// The API that docs/tutorial.md builds an agent for. It stands for one of your own, and knows nothing of Reins.
+// The example API for docs/tutorial.md. It represents your own API, so nothing in it is specific to Reins.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
