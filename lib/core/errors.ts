@@ -30,6 +30,26 @@ export class ReinsError extends Error {
   }
 }
 
+/**
+ * A call certainly did not take effect, so it is safe to make again. After any other error, a tool call's outcome is
+ * unknown. Never throw this once the other side may have acted.
+ */
+export class NotSentError extends ReinsError {}
+
+/** For the `catch` of work that cannot take effect. Turns a ReinsError into a NotSentError, and rethrows other errors. */
+export function throwAsNotSent(error: unknown): never {
+  throw error instanceof ReinsError ? new NotSentError(error.code, error.message) : error;
+}
+
+/** Runs a synchronous step that prepares a call, so that a ReinsError from the step counts as "not sent". */
+export function beforeSending<Value>(prepare: () => Value): Value {
+  try {
+    return prepare();
+  } catch (error) {
+    return throwAsNotSent(error);
+  }
+}
+
 export const invalid = (message: string): ReinsError => new ReinsError("invalid_input", message);
 
 export const messageOf = (error: unknown): string =>

@@ -5,9 +5,10 @@ import { router } from "../api/router";
 import { SAMPLES_PREFIX } from "../building/samples/definitions";
 import { invalid, ReinsError } from "../core/errors";
 import type { Telemetry } from "../engine/telemetry/telemetry";
-import { readText, sendError, sendJson } from "../platform/http/json-body";
+import { readText, sendJson } from "../platform/http/json-body";
 import type { Handler } from "../platform/http/serve-router";
 import { pagesHandler } from "./pages";
+import { sendError } from "./send-error";
 
 const SIGN_IN_BYTES = 2 ** 20;
 

@@ -1,7 +1,8 @@
 "use client";
 
 import { Cpu } from "lucide-react";
-import { contextWindowOf, PROVIDERS } from "@/lib/core/definitions/providers";
+import { contextWindowOf } from "@/lib/core/definitions/model-features";
+import { PROVIDERS } from "@/lib/core/definitions/providers";
 import type { StoredModel } from "../../data/api";
 import { useModels } from "../../data/lists";
 import { Button } from "../../ui/button";

@@ -3,11 +3,9 @@ import {
   asksForSummaries,
   contextWindowOf,
   enforcesSchemas,
-  FORMATS,
-  formatIdOf,
-  REASONING_EFFORTS,
   takesTemperature,
-} from "@/lib/core/definitions/providers";
+} from "@/lib/core/definitions/model-features";
+import { FORMATS, formatIdOf, REASONING_EFFORTS } from "@/lib/core/definitions/providers";
 import { DEFAULTS } from "@/lib/core/limits";
 import { Checkbox, Field, NumberInput, Select } from "../../ui/field";
 

@@ -1,6 +1,7 @@
 import type { Effect } from "@/lib/core/definitions/tool";
 import { DEFAULTS, SOURCE_LIMITS } from "@/lib/core/limits";
-import { confirmTextOf, defaultEffect } from "@/lib/core/tools/tool-rules";
+import { confirmTextOf } from "@/lib/core/run/approvals";
+import { defaultEffect } from "@/lib/core/tools/tool-rules";
 import { Checkbox, Field, Input, NumberInput, Select } from "../../ui/field";
 import { Section } from "../../ui/layout";
 import type { ToolEditProps } from "./tool-form";

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Fault, Staging } from "@/lib/core/run/staging";
+import type { Fault, Staging } from "@/lib/core/run/events";
 import { listed } from "@/lib/core/text/words";
 import { FormDialog } from "../../ui/dialog";
 import { Checkbox, NumberInput, Select, TextArea } from "../../ui/field";

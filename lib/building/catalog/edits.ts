@@ -1,8 +1,8 @@
 import type { Kind, Specs } from "../../core/definitions/kinds";
 import { withoutTags, withTags } from "../../core/definitions/tag-filter";
 import { ReinsError } from "../../core/errors";
+import { defaultConfirmText } from "../../core/run/approvals";
 import { listed } from "../../core/text/words";
-import { defaultConfirmText } from "../../core/tools/tool-rules";
 import type { Catalog, Edit, Entry, Write } from "../../store/definitions/catalog";
 import { checkLinks, holdersOf } from "../../store/definitions/references";
 import { checkToolName } from "./checks";

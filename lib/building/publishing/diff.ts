@@ -1,6 +1,6 @@
 import type { Change, FieldChange, Source } from "../../core/definitions/version";
 import { isObject, type Json, sameJson } from "../../core/json/json";
-import { confirmTextOf } from "../../core/tools/tool-rules";
+import { confirmTextOf } from "../../core/run/approvals";
 
 /** These are compared part by part. Any other object, such as a schema, is read as a whole. */
 const GROUPS = ["action", "tags"];

@@ -1,8 +1,9 @@
 import type { ChatTurn } from "../../core/chat";
 import { isObject, type JsonObject } from "../../core/json/json";
+import { defaultConfirmText } from "../../core/run/approvals";
 import type { PendingApproval } from "../../core/run/run-state";
 import { plainWordsOf } from "../../core/text/words";
-import { defaultConfirmText, propertiesOf } from "../../core/tools/tool-rules";
+import { propertiesOf } from "../../core/tools/tool-rules";
 import { mapSchema } from "../../platform/schema/map-schema";
 
 const asLabel = (name: string) => plainWordsOf(name).replace(/^./, (first) => first.toUpperCase());

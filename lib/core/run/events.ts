@@ -4,8 +4,6 @@ import type { Agent } from "../definitions/agent";
 import type { Model } from "../definitions/model";
 import type { Effect } from "../definitions/tool";
 import type { Json, JsonObject } from "../json/json";
-import type { RequestVersion } from "./model-request";
-import type { Staging } from "./staging";
 
 export type Command = { name: string; body: Json };
 export type Result = { isError: boolean; content: string };
@@ -29,6 +27,12 @@ export type Reply = {
   /** Opaque fields that the same provider wants back on later turns. */
   replay?: Json;
 };
+
+/**
+ * Requests are never stored, but rebuilt from the log. So each step records the version of the rules that built its
+ * request, and any change to what is sent for the same log needs a new version.
+ */
+export type RequestVersion = 1 | 2;
 
 /** What it takes, beside the log, to rebuild the request of one step. */
 export type RequestSettings = {
@@ -107,6 +111,32 @@ export type Actor = { id: string; name: string };
 
 /** A call that was made before an earlier answer. */
 export type PastCall = { tool: string; with: JsonObject; result: Result };
+
+/** What a rehearsed tool does in place of its action. */
+export type Fault =
+  | { kind: "timeout" }
+  | { kind: "status"; status: number; body?: string }
+  | { kind: "empty" }
+  | { kind: "value"; text: string };
+
+/** A recorded result, for calls of `tool` whose input includes `when`. If it was shortened, `file` holds all of it. */
+export type Mock = { tool: string; when?: JsonObject; result: Result; file?: string };
+
+export type Staging = {
+  /** Its first `keep` steps were copied from that run. */
+  fork?: { run: string; keep: number };
+  /** Every call that may change something asks first, whatever its tool says, for this reason. */
+  asksBeforeChanges?: "fork" | "by-hand";
+  faults?: Record<string, Fault>;
+  /** A person writes the model's replies. */
+  byHand?: boolean;
+  /** Calls get these results and ask nobody. `agentTools` never run live, since their agents might change something. */
+  test?: { mocks: Mock[]; liveReads: boolean; agentTools: string[] };
+  /** It ends as soon as the model has picked a tool or answered, and calls nothing. */
+  firstDecision?: boolean;
+  /** The time that the model is told, where that is not when the run started. */
+  toldAt?: number;
+};
 
 export type Started = {
   type: "started";

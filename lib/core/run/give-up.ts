@@ -13,7 +13,7 @@ const sameCalls = (a: Step, b: Step) =>
   );
 
 /** Why more turns would not help, if the model is going in circles. */
-export function stuck(state: RunState): Failure | undefined {
+export function loopDetected(state: RunState): Failure | undefined {
   const steps = ownSteps(state);
   const last = steps.at(-1);
   if (!last) return undefined;

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../json/json";
-import type { RequestSettings, Result } from "./events";
+import type { RequestSettings, RequestVersion, Result } from "./events";
 
 export type WireCall = { id: string; name: string; arguments: string };
 
@@ -17,12 +17,6 @@ export type Message =
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 export type OfferedTool = { name: string; description: string; parameters: JsonObject };
-
-/**
- * Requests are never stored, but rebuilt from the log. So each step records the version of the rules that built its
- * request, and any change to what is sent for the same log needs a new version.
- */
-export type RequestVersion = 1 | 2;
 
 export const REQUEST_VERSION = 2 satisfies RequestVersion;
 

@@ -1,34 +1,8 @@
 // The ways in which a run can be staged rather than real. They change where results come from, never the loop.
 
-import { isObject, type Json, type JsonObject, sameJson } from "../json/json";
-import type { Command, Result, Started } from "./events";
+import { isObject, type Json, sameJson } from "../json/json";
+import type { Command, Mock, Started } from "./events";
 import type { Call, RunState, Step } from "./run-state";
-
-/** What a rehearsed tool does in place of its action. */
-export type Fault =
-  | { kind: "timeout" }
-  | { kind: "status"; status: number; body?: string }
-  | { kind: "empty" }
-  | { kind: "value"; text: string };
-
-/** A recorded result, for calls of `tool` whose input includes `when`. If it was shortened, `file` holds all of it. */
-export type Mock = { tool: string; when?: JsonObject; result: Result; file?: string };
-
-export type Staging = {
-  /** Its first `keep` steps were copied from that run. */
-  fork?: { run: string; keep: number };
-  /** Every call that may change something asks first, whatever its tool says, for this reason. */
-  asksBeforeChanges?: "fork" | "by-hand";
-  faults?: Record<string, Fault>;
-  /** A person writes the model's replies. */
-  byHand?: boolean;
-  /** Calls get these results and ask nobody. `agentTools` never run live, since their agents might change something. */
-  test?: { mocks: Mock[]; liveReads: boolean; agentTools: string[] };
-  /** It ends as soon as the model has picked a tool or answered, and calls nothing. */
-  firstDecision?: boolean;
-  /** The time that the model is told, where that is not when the run started. */
-  toldAt?: number;
-};
 
 export const RUN_KINDS = ["run", "fork", "rehearsal", "test"] as const;
 export type RunKind = (typeof RUN_KINDS)[number];

@@ -1,5 +1,5 @@
 import type { Action, ActionOf, Placement } from "../definitions/actions";
-import type { Effect, NamedTool, Tool } from "../definitions/tool";
+import type { Effect, Tool } from "../definitions/tool";
 import { isObject, type JsonObject } from "../json/json";
 
 export const BUILT_IN = { finish: "Finish", askUser: "AskUser", searchTools: "SearchTools" } as const;
@@ -22,14 +22,6 @@ export function defaultEffect(action: Action): Effect {
 }
 
 export const effectOf = (tool: Tool): Effect => tool.effect ?? defaultEffect(tool.action);
-
-export const defaultConfirmText = (name: string): string => `Run ${name} with these inputs?`;
-
-/** What a person is asked before the tool runs; nothing if it runs at once. */
-export function confirmTextOf(tool: NamedTool): string | undefined {
-  if (tool.confirm === false) return undefined;
-  return tool.confirm ?? (effectOf(tool) === "read" ? undefined : defaultConfirmText(tool.name));
-}
 
 export const propertiesOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});
 

@@ -1,10 +1,9 @@
 import { invalid } from "../../core/errors";
 import type { JsonObject } from "../../core/json/json";
-import type { RequestedCall, RunEvent } from "../../core/run/events";
+import type { Fault, RequestedCall, RunEvent } from "../../core/run/events";
 import { foldAll } from "../../core/run/fold";
 import { type EditedResult, keptEvents } from "../../core/run/fork";
 import type { Snapshot } from "../../core/run/snapshot";
-import type { Fault } from "../../core/run/staging";
 import { effectOf } from "../../core/tools/tool-rules";
 import { readRun } from "../../store/runs/run-rows";
 import { withInnerSnapshots } from "../../store/runs/snapshots";

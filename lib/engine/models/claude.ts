@@ -1,5 +1,5 @@
 import type { Model } from "../../core/definitions/model";
-import { isClaude } from "../../core/definitions/providers";
+import { isClaude } from "../../core/definitions/model-features";
 
 /** How a model's thinking is set in the Messages format. Each generation of Claude refuses the ways of another. */
 export type Thinking = {

@@ -1,6 +1,6 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Listed, Model } from "../../core/definitions/model";
-import { contextWindowOf } from "../../core/definitions/providers";
+import { contextWindowOf } from "../../core/definitions/model-features";
 
 /** The package's own data. It fetches newer data only when asked to, and Reins never asks. */
 const load = () => import("@pydantic/genai-prices");

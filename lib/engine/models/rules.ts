@@ -1,15 +1,7 @@
 import type { Model } from "../../core/definitions/model";
-import {
-  asksForSummaries,
-  enforcesSchemas,
-  formatIdOf,
-  isClaude,
-  PROVIDERS,
-  type Provider,
-  type ReplyDialect,
-  takesTemperature,
-} from "../../core/definitions/providers";
-import type { RequestVersion } from "../../core/run/model-request";
+import { asksForSummaries, enforcesSchemas, isClaude, takesTemperature } from "../../core/definitions/model-features";
+import { formatIdOf, PROVIDERS, type Provider, type ReplyDialect } from "../../core/definitions/providers";
+import type { RequestVersion } from "../../core/run/events";
 import { type Thinking, thinkingOf, USUAL_THINKING } from "./claude";
 
 /** How a request is written for one model: its provider's preset, and what depends on the model or its settings. */

@@ -1,12 +1,6 @@
 import { stringifyJson } from "../../core/json/json";
-import type { RequestSettings } from "../../core/run/events";
-import {
-  type Message,
-  type ModelRequest,
-  type OfferedTool,
-  REQUEST_VERSION,
-  type RequestVersion,
-} from "../../core/run/model-request";
+import type { RequestSettings, RequestVersion } from "../../core/run/events";
+import { type Message, type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../../core/run/model-request";
 import type { RunState, Step } from "../../core/run/run-state";
 import type { Snapshot } from "../../core/run/snapshot";
 import { replySchemaOf } from "./reply-schema";

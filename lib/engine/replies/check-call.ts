@@ -1,9 +1,10 @@
 import { customAlphabet } from "nanoid";
 import { isObject, type Json, type JsonObject, nestsDeeperThan, sameJson } from "../../core/json/json";
 import { LIMITS } from "../../core/limits";
+import { confirmTextOf } from "../../core/run/approvals";
 import type { Command, RequestedCall } from "../../core/run/events";
 import type { Snapshot } from "../../core/run/snapshot";
-import { confirmTextOf, effectOf, openSchemaOf, withoutBound } from "../../core/tools/tool-rules";
+import { effectOf, openSchemaOf, withoutBound } from "../../core/tools/tool-rules";
 import { convertTo } from "../../platform/schema/convert";
 import { problemWithInput } from "../../platform/schema/validate";
 import { builtInNamed, nearestNames, toolNamed } from "../prompt/tools/offered-tools";

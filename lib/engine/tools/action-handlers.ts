@@ -1,4 +1,5 @@
 import type { Action } from "../../core/definitions/actions";
+import { throwAsNotSent } from "../../core/errors";
 import { asText } from "../../core/json/json";
 import { SOURCE_LIMITS } from "../../core/limits";
 import { inThread } from "../../platform/threads/pool";
@@ -17,9 +18,12 @@ export const ACTION_HANDLERS: { [Kind in Action["kind"]]: ActionHandler<Kind> } 
     const [only, ...others] = Object.values(input);
     return askAgent(asText(only !== undefined && others.length === 0 ? only : input));
   },
-  table: performTable,
+  // These two cannot change anything, however they fail.
+  table: (...call) => performTable(...call).catch(throwAsNotSent),
   code: ({ code }, input, { tool: { timeoutMs = SOURCE_LIMITS.codeMs }, signal }) =>
-    inThread("runCode", { code, input, timeoutMs }, { timeoutMs: timeoutMs + THREAD_GRACE_MS, signal }),
+    inThread("runCode", { code, input, timeoutMs }, { timeoutMs: timeoutMs + THREAD_GRACE_MS, signal }).catch(
+      throwAsNotSent,
+    ),
   // These bring large libraries, which a server that never needs them never loads.
   mcp: async (...call) => (await import("./mcp/perform")).performMcp(...call),
   sql: async (...call) => (await import("./sql/perform")).performSql(...call),

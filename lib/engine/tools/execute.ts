@@ -1,6 +1,6 @@
 import type { Action } from "../../core/definitions/actions";
 import type { Tool } from "../../core/definitions/tool";
-import { messageOf, ReinsError } from "../../core/errors";
+import { beforeSending, messageOf, NotSentError, ReinsError, throwAsNotSent } from "../../core/errors";
 import type { JsonObject } from "../../core/json/json";
 import { DEFAULTS, LIMITS } from "../../core/limits";
 import type { Exchange, Result } from "../../core/run/events";
@@ -34,28 +34,35 @@ export type Execution = {
 export async function execute(
   tool: Tool,
   body: JsonObject,
-  { caller, signal: stop, ...surroundings }: ExecuteOptions,
+  { caller, signal: stop, idempotencyKey, connection, table, askAgent }: ExecuteOptions,
 ): Promise<Execution> {
   const secrets = secretsOf(caller);
   const exchange: Exchange = {};
-  const perform = ACTION_HANDLERS[tool.action.kind] as ActionHandler<Action["kind"]>;
+  const handler = ACTION_HANDLERS[tool.action.kind] as ActionHandler<Action["kind"]>;
   // An inner agent is bounded by its own limits.
   const timeoutMs = tool.timeoutMs ?? (tool.action.kind === "agent" ? undefined : DEFAULTS.toolTimeoutMs);
 
   let reply: ActionReply;
   try {
     reply = await withDeadline(timeoutMs, stop, (signal) =>
-      perform(tool.action, bind(tool, body, caller), {
-        ...surroundings,
-        tool,
-        signal,
-        effect: effectOf(tool),
-        secrets,
-        exchange,
-      }),
+      handler(
+        tool.action,
+        beforeSending(() => bind(tool, body, caller)),
+        {
+          connection: () => beforeSending(connection),
+          table: (id) => table(id).catch(throwAsNotSent),
+          askAgent: (message) => askAgent(message).catch(throwAgentError),
+          idempotencyKey,
+          tool,
+          signal,
+          effect: effectOf(tool),
+          secrets,
+          exchange,
+        },
+      ),
     );
   } catch (error) {
-    reply = { isError: true, heading: messageOf(error), text: "", unanswered: !(error instanceof ReinsError) };
+    reply = { isError: true, heading: messageOf(error), text: "", unanswered: !(error instanceof NotSentError) };
   }
 
   // Before trimming and converting, either of which could leave a secret unrecognisable.
@@ -66,6 +73,15 @@ export async function execute(
   const { unanswered = false } = reply;
   if (unanswered) result.content = `No answer came: ${cut(result.content, QUESTION_LENGTH)}`;
   return { result, response, exchange: maskedExchange(exchange, secrets, scrub), unanswered };
+}
+
+/**
+ * A 4xx error means that the agent was not started. A failure of Reins itself, such as a lost database, can also come
+ * after the agent has changed something.
+ */
+function throwAgentError(error: unknown): never {
+  if (error instanceof ReinsError && error.status < 500) throwAsNotSent(error);
+  throw error;
 }
 
 /** Whether a result is the response with at most some words added, so that the exchange need not store it again. */

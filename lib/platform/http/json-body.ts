@@ -1,9 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { internalError, invalid, messageOf, ReinsError } from "../../core/errors";
+import { invalid, messageOf, ReinsError } from "../../core/errors";
 import { isObject, type Json, type JsonObject, nestsDeeperThan, parseJson, stringifyJson } from "../../core/json/json";
 import { LIMITS } from "../../core/limits";
-import { isDiskFull, isUnreachable, storageError } from "../../store/errors";
-import { logger } from "../logger";
 import { readBytes } from "../net/read-body";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
@@ -38,21 +36,4 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200):
     "cache-control": "no-store",
   });
   response.end(text);
-}
-
-function explained(error: unknown): unknown {
-  if (isDiskFull(error) || isUnreachable(error)) return storageError(error);
-  return /invalid byte sequence/.test(messageOf(error))
-    ? invalid("The request holds a NUL character where none can be.")
-    : error;
-}
-
-export function sendError(response: ServerResponse, thrown: unknown): void {
-  // The client went away, and its work was dropped for that reason.
-  if (response.destroyed && thrown instanceof Error && thrown.name === "AbortError") return;
-  const error = thrown instanceof ReinsError ? thrown : explained(thrown);
-  if (!(error instanceof ReinsError)) logger.error(error, "A request met an unexpected error");
-  if (response.headersSent) return void response.destroy();
-  const { code, message, status } = error instanceof ReinsError ? error : internalError();
-  sendJson(response, { error: { code, message } }, status);
 }

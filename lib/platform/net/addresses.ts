@@ -1,7 +1,7 @@
 import { lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
-import { ReinsError } from "../../core/errors";
+import { NotSentError } from "../../core/errors";
 
 /** Link-local ranges, and the metadata services that clouds keep outside them. */
 const FORBIDDEN = [
@@ -25,9 +25,9 @@ export function isForbiddenAddress(text: string): boolean {
   return FORBIDDEN.some((range) => range[0].kind() === address.kind() && address.match(range));
 }
 
-export const refusalOf = (address: string): ReinsError | undefined =>
+export const forbiddenAddressError = (address: string): NotSentError | undefined =>
   isForbiddenAddress(address)
-    ? new ReinsError("forbidden", `Reins does not call ${address}: it is a link-local or cloud-metadata address.`)
+    ? new NotSentError("forbidden", `Reins does not call ${address}: it is a link-local or cloud-metadata address.`)
     : undefined;
 
 /** Checks the very addresses that the socket will use, so a name cannot resolve differently after the check. */
@@ -35,5 +35,5 @@ export const guardedLookup: LookupFunction = (hostname, options, callback) =>
   lookup(hostname, options, (error, found, family) => {
     if (error) return callback(error, found, family);
     const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
-    callback(addresses.map(refusalOf).find(Boolean) ?? null, found, family);
+    callback(addresses.map(forbiddenAddressError).find(Boolean) ?? null, found, family);
   });

@@ -1,8 +1,8 @@
 import type { Socket } from "node:net";
 import { unescape as decodeLogin } from "node:querystring";
 import { Agent, buildConnector, type Dispatcher, RoundRobinPool } from "undici";
-import { messageOf, ReinsError } from "../../core/errors";
-import { guardedLookup, refusalOf } from "./addresses";
+import { messageOf, NotSentError } from "../../core/errors";
+import { forbiddenAddressError, guardedLookup } from "./addresses";
 import { parseProxy } from "./proxy";
 import { tlsProblemOf } from "./tls-problem";
 
@@ -21,14 +21,14 @@ const CONNECT_PROBLEMS: Record<string, string> = {
 const openSocket = buildConnector({ lookup: guardedLookup });
 
 const connect: buildConnector.connector = (options, callback) => {
-  const refusal = refusalOf(options.hostname);
-  if (refusal) return callback(refusal, null);
+  const forbidden = forbiddenAddressError(options.hostname);
+  if (forbidden) return callback(forbidden, null);
   openSocket(options, (error, socket) => {
     if (!error) return callback(null, socket);
-    if (error instanceof ReinsError) return callback(error, null);
+    if (error instanceof NotSentError) return callback(error, null);
     const problem =
       CONNECT_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ""] ?? tlsProblemOf(error) ?? error.message;
-    callback(new ReinsError("upstream_failed", `Could not reach ${options.host}: ${problem}`), null);
+    callback(new NotSentError("upstream_failed", `Could not reach ${options.host}: ${problem}`), null);
   });
 };
 
@@ -52,7 +52,7 @@ function addressedTo({ origin, hostname, username, password }: URL, host: string
 }
 
 const proxyFailed = (host: string, problem: string) =>
-  new ReinsError("upstream_failed", `Could not reach ${host} through the proxy. ${problem}`);
+  new NotSentError("upstream_failed", `Could not reach ${host} through the proxy. ${problem}`);
 
 const answered = (status: number) =>
   [401, 407].includes(status) ? "It wants a valid name and password in its address." : `It answered HTTP ${status}.`;
@@ -86,7 +86,7 @@ export async function throughProxy(setting: string, url: URL, use: keyof Agents,
   }
   const forwarded = { ...request, ...addressedTo(proxy, url.host, request.headers), path: url.origin + request.path };
   const response = await direct[use].request(forwarded).catch((error) => {
-    throw error instanceof ReinsError ? proxyFailed(url.host, error.message) : error;
+    throw error instanceof NotSentError ? proxyFailed(url.host, error.message) : error;
   });
   if (response.statusCode !== 407) return response;
   await response.body.dump();

@@ -3,8 +3,8 @@ import { networkInterfaces } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import ipaddr from "ipaddr.js";
 import { LRUCache } from "lru-cache";
-import { ReinsError } from "../../core/errors";
-import { refusalOf } from "./addresses";
+import { NotSentError } from "../../core/errors";
+import { forbiddenAddressError } from "./addresses";
 
 type Environment = Record<string, string | undefined>;
 
@@ -49,7 +49,7 @@ export function parseProxy(setting: string): URL {
   const url = URL.parse(setting.includes("://") ? setting : `http://${setting}`);
   if (url && /^https?:$/.test(url.protocol)) return url;
   const message = "HTTPS_PROXY or HTTP_PROXY cannot be used: expected an address such as http://proxy.example:3128.";
-  throw new ReinsError("upstream_failed", message);
+  throw new NotSentError("upstream_failed", message);
 }
 
 function isOwn(address: string): boolean {
@@ -63,12 +63,12 @@ async function addressesOf(host: string): Promise<string[]> {
   return (await Promise.race([found, sleep(LOOKUP_PATIENCE_MS, [], { ref: false })])).map(({ address }) => address);
 }
 
-const verdicts = new LRUCache<string, boolean | ReinsError>({
+const verdicts = new LRUCache<string, boolean | NotSentError>({
   max: 1000,
   ttl: 30_000,
   async fetchMethod(host) {
     const addresses = await addressesOf(host);
-    return addresses.map(refusalOf).find(Boolean) ?? !(host === "localhost" || addresses.some(isOwn));
+    return addresses.map(forbiddenAddressError).find(Boolean) ?? !(host === "localhost" || addresses.some(isOwn));
   },
   // A lookup that is pushed out of a full cache still has a request waiting for it.
   ignoreFetchAbort: true,
@@ -80,6 +80,6 @@ const verdicts = new LRUCache<string, boolean | ReinsError>({
  */
 export async function isRemote(url: URL): Promise<boolean> {
   const verdict = await verdicts.forceFetch(hostOf(url));
-  if (verdict instanceof ReinsError) throw verdict;
+  if (verdict instanceof NotSentError) throw verdict;
   return verdict;
 }

@@ -23,7 +23,7 @@ export type Incoming = Dispatcher.ResponseData & {
 
 const MAX_REDIRECTS = 5;
 
-/** The one way out. It throws a ReinsError only when the request certainly did not leave. */
+/** The one way out. It throws a NotSentError only when the request certainly did not leave. */
 export async function send(first: Outgoing): Promise<Incoming> {
   let request = first;
   let response = await dispatch(request);

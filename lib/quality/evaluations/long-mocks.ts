@@ -1,6 +1,6 @@
+import type { Mock } from "../../core/run/events";
 import type { Call } from "../../core/run/run-state";
 import type { Snapshot } from "../../core/run/snapshot";
-import type { Mock } from "../../core/run/staging";
 import { toolNamed } from "../../engine/prompt/tools/offered-tools";
 import { resultLimit } from "../../engine/runner/steps/long-results";
 import { fit } from "../../engine/tools/results/fit";

@@ -8,7 +8,7 @@ import { progressOf, withProgress } from "../../../building/imports/progress";
 import type { Connection } from "../../../core/definitions/connection";
 import { json, name, tags } from "../../../core/definitions/fields";
 import { invalid, ReinsError } from "../../../core/errors";
-import { confirmTextOf } from "../../../core/tools/tool-rules";
+import { confirmTextOf } from "../../../core/run/approvals";
 import { inThread } from "../../../platform/threads/pool";
 import type { Catalog } from "../../../store/definitions/catalog";
 import { ofKind } from "../../../store/definitions/references";

@@ -1,7 +1,8 @@
+import { defaultConfirmText } from "../../../core/run/approvals";
 import type { ApprovalRequest } from "../../../core/run/events";
 import { bodyOf, type Call } from "../../../core/run/run-state";
 import type { Snapshot } from "../../../core/run/snapshot";
-import { defaultConfirmText, openSchemaOf } from "../../../core/tools/tool-rules";
+import { openSchemaOf } from "../../../core/tools/tool-rules";
 import type { Catalog } from "../../../store/definitions/catalog";
 import { toolNamed } from "../../prompt/tools/offered-tools";
 

@@ -1,5 +1,5 @@
 import type { ApiKey, Auth, Connection } from "../../../core/definitions/connection";
-import { invalid } from "../../../core/errors";
+import { NotSentError } from "../../../core/errors";
 import type { Secret } from "../../../platform/net/scrub";
 import { type Incoming, type Outgoing, send } from "../../../platform/net/send";
 import type { Field } from "./body";
@@ -9,7 +9,8 @@ import { accessToken, forgetToken } from "./oauth";
 import type { HttpRequest } from "./request";
 
 function needed(secret: string | undefined): string {
-  if (secret === undefined) throw invalid("The connection has no secret. Enter it under Connections.");
+  if (secret === undefined)
+    throw new NotSentError("invalid_input", "The connection has no secret. Enter it under Connections.");
   return secret;
 }
 

@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring";
 import type { Connection } from "../../../core/definitions/connection";
-import { invalid } from "../../../core/errors";
+import { NotSentError } from "../../../core/errors";
 import { tryParseJson } from "../../../core/json/json";
 import { flatten, typeOf } from "../../../core/json/schema-node";
 import { DISTINCTIVE_LENGTH } from "../../../core/tools/likely-secrets";
@@ -12,7 +12,11 @@ import { percentEncoded } from "./styles";
 
 function secretNamed({ secrets }: Connection, name: string): string {
   const value = secrets?.find((secret) => secret.name === name)?.value;
-  if (value === undefined) throw invalid(`The connection has no secret named "${name}". Enter it under Connections.`);
+  if (value === undefined)
+    throw new NotSentError(
+      "invalid_input",
+      `The connection has no secret named "${name}". Enter it under Connections.`,
+    );
   return value;
 }
 

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Auth } from "../../../core/definitions/connection";
-import { messageOf, ReinsError } from "../../../core/errors";
+import { messageOf, NotSentError } from "../../../core/errors";
 import { isObject, stringifyJson, tryParseJson } from "../../../core/json/json";
 import { FORM_TYPE } from "../../../core/tools/http";
 import { readBytes } from "../../../platform/net/read-body";
@@ -56,7 +56,7 @@ async function requestToken({ tokenUrl, clientId, scope, audience, sendAs }: Cli
 /** An OAuth2 token by the client credentials grant. */
 export const accessToken = (client: Client, secret: string): Promise<string> =>
   tokens.forceFetch(stringifyJson(client), { context: { client, secret } }).catch((error) => {
-    throw new ReinsError("upstream_failed", `${client.tokenUrl} gave no access token: ${messageOf(error)}`);
+    throw new NotSentError("upstream_failed", `${client.tokenUrl} gave no access token: ${messageOf(error)}`);
   });
 
 export const forgetToken = (client: Client): void => void tokens.delete(stringifyJson(client));

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ActionOf } from "../../../core/definitions/actions";
-import { messageOf } from "../../../core/errors";
+import { beforeSending, messageOf } from "../../../core/errors";
 import type { JsonObject } from "../../../core/json/json";
 import { DEFAULTS, LIMITS } from "../../../core/limits";
 import { decodeText, decompressed, isTextType, readBytes } from "../../../platform/net/read-body";
@@ -61,11 +61,13 @@ async function sendRequest(action: ActionOf<"http">, input: JsonObject, context:
   const { effect, signal, exchange } = context;
   const connection = context.connection();
   context.secrets.push(...secretsTypedInto(context.tool, action));
-  const request = requestFor(action, input, {
-    baseUrl: connection.baseUrl,
-    bound: Object.keys(context.tool.bindings ?? {}),
-    keys: bodyKeysOf(connection),
-  });
+  const request = beforeSending(() =>
+    requestFor(action, input, {
+      baseUrl: connection.baseUrl,
+      bound: Object.keys(context.tool.bindings ?? {}),
+      keys: bodyKeysOf(connection),
+    }),
+  );
   if (effect !== "read") request.headers["idempotency-key"] ??= context.idempotencyKey;
 
   const response = await sendAuthorized(

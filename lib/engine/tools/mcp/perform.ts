@@ -1,5 +1,5 @@
 import { type CallToolResult, ProtocolError, SdkHttpError, type Tool } from "@modelcontextprotocol/client";
-import { invalid } from "../../../core/errors";
+import { NotSentError } from "../../../core/errors";
 import { sameJson, stringifyJson, tryParseJson } from "../../../core/json/json";
 import { DEFAULTS } from "../../../core/limits";
 import { rounded } from "../../../platform/schema/compile";
@@ -30,7 +30,7 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
 export const performMcp: ActionHandler<"mcp"> = async ({ tool: name }, input, context) => {
   const { tool, effect, signal, secrets, exchange } = context;
   if (!sameJson(input, rounded(input)))
-    throw invalid("MCP cannot carry a whole number this large exactly, so it was not sent.");
+    throw new NotSentError("invalid_input", "MCP cannot carry a whole number this large exactly, so it was not sent.");
   const connection = context.connection();
   const call = { name, arguments: input };
   exchange.request = { method: "MCP", url: connection.baseUrl, headers: {}, body: stringifyJson(call) };

@@ -1,6 +1,6 @@
 import { Client, SdkHttpError } from "@modelcontextprotocol/client";
 import type { Connection } from "../../../core/definitions/connection";
-import { ReinsError } from "../../../core/errors";
+import { NotSentError } from "../../../core/errors";
 import { stringifyJson } from "../../../core/json/json";
 import { SOURCE_LIMITS } from "../../../core/limits";
 import { type Secret, scrubber } from "../../../platform/net/scrub";
@@ -27,7 +27,7 @@ class Session {
     this.ready = this.#connect(connection).catch((error) => {
       this.retire();
       const scrub = scrubber([...this.secrets.values()]);
-      throw new ReinsError("upstream_failed", scrub(`Could not connect to the MCP server: ${explain(error)}`));
+      throw new NotSentError("upstream_failed", scrub(`Could not connect to the MCP server: ${explain(error)}`));
     });
   }
 

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { type FetchLike, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Connection } from "../../../core/definitions/connection";
-import { invalid, ReinsError } from "../../../core/errors";
+import { invalid, NotSentError } from "../../../core/errors";
 import { LIMITS } from "../../../core/limits";
 import { STDIO } from "../../../core/tools/http";
 import { byteBudget } from "../../../platform/net/read-body";
@@ -25,7 +25,7 @@ const fetchThrough =
   async (address, { method = "GET", headers, body, signal } = {}) => {
     const url = new URL(address);
     if (url.origin !== new URL(connection.baseUrl).origin)
-      throw new ReinsError("forbidden", `The server points to ${url.origin}, which is not the connection's address.`);
+      throw new NotSentError("forbidden", `The server points to ${url.origin}, which is not the connection's address.`);
     const request = {
       method,
       url,

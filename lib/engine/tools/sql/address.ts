@@ -2,7 +2,7 @@ import { unescape as decodeName } from "node:querystring";
 import { type ClientConfig, escapeIdentifier } from "pg";
 import type { Connection } from "../../../core/definitions/connection";
 import { invalid } from "../../../core/errors";
-import { refusalOf } from "../../../platform/net/addresses";
+import { forbiddenAddressError } from "../../../platform/net/addresses";
 
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 
@@ -10,8 +10,8 @@ const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 export function configOf({ baseUrl, auth }: Connection): ClientConfig {
   const { hostname, port: givenPort, pathname, searchParams } = new URL(baseUrl);
   const host = hostname.replace(/^\[|\]$/g, "");
-  const refusal = refusalOf(host);
-  if (refusal) throw refusal;
+  const forbidden = forbiddenAddressError(host);
+  if (forbidden) throw forbidden;
   const { username, password = "" } = auth?.type === "basic" ? auth : { username: "" };
   const user = username || "postgres";
   const port = Number(givenPort || 5432);

@@ -1,5 +1,5 @@
 import { DatabaseError } from "pg";
-import { messageOf, ReinsError } from "../../../core/errors";
+import { messageOf, NotSentError } from "../../../core/errors";
 import { stringifyJson } from "../../../core/json/json";
 import { DEFAULT_ROWS, DEFAULTS } from "../../../core/limits";
 import { numberParameters } from "../../../core/tools/sql";
@@ -55,7 +55,7 @@ export const performSql: ActionHandler<"sql"> = async (
       if (error instanceof DatabaseError && !(committing && BREAKDOWN.test(error.code ?? "")))
         return { isError: true, text: explain(error) };
       if (committing) throw error;
-      throw new ReinsError(
+      throw new NotSentError(
         "upstream_failed",
         `The database connection broke, and nothing was changed: ${messageOf(error)}`,
       );

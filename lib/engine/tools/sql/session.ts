@@ -2,7 +2,7 @@ import { Socket } from "node:net";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Client } from "pg";
 import type { Connection } from "../../../core/definitions/connection";
-import { messageOf, ReinsError } from "../../../core/errors";
+import { beforeSending, messageOf, NotSentError } from "../../../core/errors";
 import { SOURCE_LIMITS } from "../../../core/limits";
 import { guardedLookup } from "../../../platform/net/addresses";
 import { configOf } from "./address";
@@ -38,7 +38,7 @@ export function inSession<Value>(
   return queue(async () => {
     signal.throwIfAborted();
     const client = new Client({
-      ...configOf(connection),
+      ...beforeSending(() => configOf(connection)),
       application_name: "Reins",
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       stream: () => new GuardedSocket(),
@@ -49,7 +49,7 @@ export function inSession<Value>(
     signal.addEventListener("abort", end);
     try {
       await client.connect().catch((error) => {
-        throw new ReinsError("upstream_failed", `Could not connect to the database: ${explain(error)}`);
+        throw new NotSentError("upstream_failed", `Could not connect to the database: ${explain(error)}`);
       });
       return await work(client);
     } finally {
