@@ -16,7 +16,7 @@ const STATUS = {
 
 export type ErrorCode = keyof typeof STATUS;
 
-/** Something that Reins declined or failed to do, with a message for the person or model that asked. */
+/** An error with a code, and a message that the caller (a person, a program or a model) may see. */
 export class ReinsError extends Error {
   constructor(
     readonly code: ErrorCode,
@@ -59,6 +59,6 @@ export const isNotFound = (error: unknown): boolean => error instanceof ReinsErr
 
 export const isConflict = (error: unknown): boolean => error instanceof ReinsError && error.code === "conflict";
 
-/** All that a caller is told of a fault of the server. */
+/** The only thing that a caller learns about an unexpected error. */
 export const internalError = (): ReinsError =>
   new ReinsError("internal_error", "Something went wrong in Reins. The server's log has the details.");

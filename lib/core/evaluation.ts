@@ -5,14 +5,14 @@ export type CaseResult = {
   case: number;
   variant: number;
   run?: string;
-  /** Why it failed; empty if it passed. */
+  /** Why the case failed. Empty if it passed. */
   problems: string[];
   /** The model that judged its rubric. */
   judgedBy?: string;
   /** For a question: the tool picked, or null for none. Left out if the run failed before it decided. */
   picked?: string | null;
   ms: number;
-  /** With that of the agents that it called. */
+  /** Includes the cost of the agents that the run called. */
   cost?: number;
 };
 
@@ -23,7 +23,7 @@ export type Evaluation = {
   kind: (typeof EVALUATION_KINDS)[number];
   status: "running" | "finished" | "stopped";
   createdAt: string;
-  /** The snapshot of the agent's draft when it began. */
+  /** The snapshot of the agent's draft when the evaluation began. */
   draft?: string;
   variants: { label: string; snapshot: string }[];
   cases: { name: string; expected?: string | null }[];
@@ -33,10 +33,10 @@ export type Evaluation = {
 
 export const hasPassed = ({ problems }: CaseResult): boolean => problems.length === 0;
 
-/** The outcomes of each case on each variant, as `table[case][variant]`. */
+/** The case results of each case on each variant, as `table[case][variant]`. */
 export function tableOf({ cases, variants, outcomes }: Evaluation): CaseResult[][][] {
   const table = cases.map(() => variants.map((): CaseResult[] => []));
-  for (const outcome of outcomes) table[outcome.case]?.[outcome.variant]?.push(outcome);
+  for (const result of outcomes) table[result.case]?.[result.variant]?.push(result);
   return table;
 }
 
@@ -45,7 +45,7 @@ export function scoreOf({ outcomes }: Evaluation): { decided: number; wrong: num
   const decided = outcomes.filter(({ picked }) => picked !== undefined);
   return {
     decided: decided.length,
-    wrong: decided.filter((outcome) => !hasPassed(outcome)).length,
+    wrong: decided.filter((result) => !hasPassed(result)).length,
     undecided: outcomes.length - decided.length,
   };
 }

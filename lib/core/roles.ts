@@ -1,6 +1,6 @@
 import type { Actor } from "./run/events";
 
-/** What a person or a key can be given, from least to most. Each may do all that those before it may. */
+/** The roles of people and keys, from least to most access. Each role includes the ones before it. */
 export const ROLES = ["chat", "operator", "builder", "admin"] as const;
 
 export type Role = (typeof ROLES)[number];
@@ -12,7 +12,7 @@ export const ROLE_DUTIES: Record<Role, string> = {
   admin: "also manages models, connections, keys and people",
 };
 
-/** Below every role is the visitor, who came by a public chat link. */
+/** A visitor, who uses a public chat link, ranks below every role. */
 const RANKS = ["visitor", ...ROLES] as const;
 
 export type Rank = (typeof RANKS)[number];
@@ -29,5 +29,8 @@ export type Principal = Actor & {
 
 export const actorOf = ({ id, name }: Actor): Actor => ({ id, name });
 
-/** Names the person for whom a page was made. Tabs share a cookie, so an old one could otherwise act as the next person. */
+/**
+ * Names the person for whom a page was loaded. Tabs share a cookie, so without this an old tab could act as the next
+ * person who signs in.
+ */
 export const PERSON_HEADER = "x-reins-person";

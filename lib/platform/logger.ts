@@ -6,7 +6,9 @@ const MESSAGE_LENGTH = 500;
 
 const ADDRESS = /\b([a-z][a-z\d+]{1,15}:\/\/)(?:[^\s/]*@)?([^\s/?#]*)\S*/gi;
 
-/** What may be logged of an error. Libraries hang whole requests on theirs, and quote data in their messages. */
+/**
+ * The parts of an error that are safe to log. Libraries attach whole requests to errors, and quote data in messages.
+ */
 export function describeError(error: unknown) {
   const { name, code, stack = "" } = Object(error) as NodeJS.ErrnoException;
   const unquoted = error instanceof SyntaxError ? error.message.replace(/".*"/s, "…") : messageOf(error);
@@ -20,7 +22,7 @@ export function describeError(error: unknown) {
   };
 }
 
-/** A JSON line as a person at a terminal wants it. */
+/** Formats a JSON log line for a person at a terminal. */
 export function readable(line: string): string {
   const { time, level, msg, pid, hostname, err: { stack = [], ...err } = {}, ...fields } = JSON.parse(line);
   const pairs = Object.entries({ ...fields, ...err }).map(
@@ -32,7 +34,7 @@ export function readable(line: string): string {
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
-/** Lines past this are dropped, so that a reader who has stalled neither holds up runs nor fills the memory. */
+/** Lines are dropped once this much is unread, so that a stalled reader cannot block runs or fill the memory. */
 const MAX_UNREAD_BYTES = 2 ** 20;
 
 export const wantedLevel = (): string => process.env.REINS_LOG_LEVEL?.trim().toLowerCase() || "info";
@@ -43,7 +45,7 @@ export const droppedLines = (): number => dropped;
 
 const { stderr } = process;
 
-// A closed pipe or a full disk is no reason to stop.
+// A closed pipe or a full disk must not stop the server.
 stderr.on("error", () => dropped++);
 
 function write(line: string): void {

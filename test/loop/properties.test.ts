@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { FORMAT_IDS } from "../../lib/core/definitions/providers";
 import { foldAll } from "../../lib/core/run/fold";
-import { clientFor } from "../../lib/engine/models/load-client";
+import { clientFor } from "../../lib/engine/models/client";
 import { droppedToFit, requestOf } from "../../lib/engine/prompt/request";
 import { ownServer } from "../crashes/own-server";
 import { checkHistory } from "../models/history-rules";

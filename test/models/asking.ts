@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { formatIdOf } from "../../lib/core/definitions/providers";
-import { clientFor } from "../../lib/engine/models/load-client";
+import { clientFor } from "../../lib/engine/models/client";
 import { startLoopback } from "../support/loopback";
 import { STREAMS, sendStream } from "./speaking";
 

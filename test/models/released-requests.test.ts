@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { clientFor } from "../../lib/engine/models/load-client";
+import { clientFor } from "../../lib/engine/models/client";
 import { digestOfRequests } from "./released-requests";
 import released from "./released-requests.json";
 

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { REASONING_EFFORTS } from "../../lib/core/definitions/providers";
-import { clientFor } from "../../lib/engine/models/load-client";
+import { clientFor } from "../../lib/engine/models/client";
 import { withStatus } from "../support/loopback";
 import { inputs } from "../support/scenario";
 import { sharedServer } from "../support/shared-server";

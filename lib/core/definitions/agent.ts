@@ -6,7 +6,7 @@ const tagFilter = z.strictObject({ any: tags.optional(), all: tags.optional(), n
 
 export const agentSchema = z.strictObject({
   role: z.string().max(200_000),
-  description: z.string().max(2000).optional().describe("Shown to whoever calls it, who never sees its role."),
+  description: z.string().max(2000).optional().describe("Shown to the agent's callers, who never see its role."),
   model: name,
   fallbackModel: name.optional().describe("Takes over when the model keeps failing."),
   tags: tagFilter.describe("Which tools it may call. With neither `any` nor `all`, none."),
@@ -17,9 +17,18 @@ export const agentSchema = z.strictObject({
   maxSeconds: z.number().positive().max(86_400).optional().describe("Time spent waiting for a person does not count."),
   maxTokens: z.int().positive().optional(),
   maxCost: z.number().positive().optional().describe("In US dollars. Needs prices on the model."),
-  approvalMinutes: z.number().positive().max(525_600).optional().describe("A question left open this long is denied."),
+  approvalMinutes: z
+    .number()
+    .positive()
+    .max(525_600)
+    .optional()
+    .describe("An approval request left open this long is denied."),
   searchAboveTools: z.int().nonnegative().optional().describe("With more tools than this, it searches for them."),
-  searchAboveTokens: z.int().nonnegative().optional().describe("Likewise for the tokens that their definitions take."),
+  searchAboveTokens: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("If their definitions take more tokens than this, it searches too."),
   suggestions: z.array(z.string().min(1).max(2000)).max(10).optional().describe("Messages offered in an empty chat."),
   layout: z
     .record(z.string(), z.strictObject({ x: z.number(), y: z.number() }))

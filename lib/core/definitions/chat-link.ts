@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** Nothing that could end a source in a content policy, and no wildcard. */
+/** An origin goes into a Content-Security-Policy header, so it must have no separator and no wildcard. */
 const ORIGIN = /^https?:\/\/[a-z\d.-]+(:\d+)?\/$/;
 
 const origin = z
@@ -20,7 +20,11 @@ export const chatLinkSchema = z.strictObject({
   messagesPerDay: z.int().positive().default(500),
   tokensPerDay: z.int().positive().default(2_000_000),
   dollarsPerDay: z.number().positive().default(5).describe("Counts only runs whose models have prices."),
-  runsAtOnce: z.int().positive().default(5).describe("Only these can go past a day's tokens or dollars."),
+  runsAtOnce: z
+    .int()
+    .positive()
+    .default(5)
+    .describe("Runs that are already under way can go past the daily token or dollar limit."),
 });
 
 export type ChatLink = z.infer<typeof chatLinkSchema>;

@@ -13,7 +13,7 @@ export const MAX_SECRETS = 1000;
 
 const secretName = z.string().regex(/^[\w-]{1,100}$/, "A secret's name takes letters, digits, _ and -");
 
-/** It is not trimmed, since it may be any value of a request. */
+/** Not trimmed, because a secret can be any value in a request. */
 export const secretValue = z.string().max(200_000);
 
 const hasSecret = z.boolean().optional().describe("Whether a value is stored. Ignored when it is sent.");

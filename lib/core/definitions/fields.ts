@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { plainMessage } from "../invalid-input";
 import { isObject, type Json, type JsonObject } from "../json/json";
 import { LIMITS } from "../limits";
-import { plainMessage } from "./plain-messages";
 
-// Whatever validates input loads this file.
+// Set here, because all code that validates input imports this file.
 z.config({ customError: plainMessage });
 
 export const name = z
@@ -19,13 +19,13 @@ export const tags = z.array(z.string().trim().min(1).max(LIMITS.nameLength).norm
 
 export const message = z.string().max(LIMITS.inputLength).regex(/\S/, "The message is empty");
 
-// These arrive parsed from JSON, so there is nothing to walk and copy.
+// These values were already parsed from JSON, so zod does not need to walk or copy them.
 export const json = z.custom<Json>((value) => value !== undefined, "A value is needed");
 export const jsonObject = z.custom<JsonObject>(isObject, "Expected a JSON object").meta({ type: "object" });
 
 export const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "Not a valid header name");
 
-/** Pasted keys often bring a line break along, which no header may hold. */
+/** Trimmed, because a pasted key often ends with a line break, which is not allowed in a header. */
 export const secret = z.string().trim().max(16_384);
 
 export const httpUrl = z

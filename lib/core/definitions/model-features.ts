@@ -8,10 +8,13 @@ export const contextWindowOf = (model: Pick<Model, "provider" | "contextWindow">
 
 export const isClaude = ({ provider, model }: Model): boolean => provider === "anthropic" || /claude/i.test(model);
 
-/** The version of Anthropic's API that Reins speaks refuses any temperature. */
+/** The version of Anthropic's API that Reins uses rejects any temperature. */
 export const takesTemperature = (model: Model): boolean => !(isClaude(model) && formatIdOf(model) === "messages");
 
-/** Servers that imitate a second format often leave schemas out of it, so the preset speaks only for its usual ones. */
+/**
+ * A server that also offers a second wire format often does not enforce schemas in it. So the preset applies only to
+ * the provider's own format and to Chat Completions.
+ */
 export function enforcesSchemas(model: Model): boolean {
   const preset = PROVIDERS[model.provider];
   const isUsual = [preset.format, "chat-completions"].includes(formatIdOf(model));
@@ -20,7 +23,7 @@ export function enforcesSchemas(model: Model): boolean {
 
 const OPENAI_REASONING_MODEL = /^(o[3-9]|gpt-[5-9]|codex)(?!.*-chat)/i;
 
-/** Whether the Responses format is asked to summarise reasoning. A model that does not reason refuses that. */
+/** Whether to ask for reasoning summaries in the Responses format. A model that does not reason rejects the option. */
 export function asksForSummaries({ provider, model, reasoningEffort, reasoningSummaries }: Model): boolean {
   const reasons = reasoningEffort ? reasoningEffort !== "none" : OPENAI_REASONING_MODEL.test(model);
   return reasoningSummaries ?? (reasons && PROVIDERS[provider].format === "responses");

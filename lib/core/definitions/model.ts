@@ -21,10 +21,15 @@ export const modelSchema = z.strictObject({
   enforcesSchemas: z
     .boolean()
     .optional()
-    .describe("Whether the server can hold a reply to a JSON Schema. Left out, what is known of the provider."),
+    .describe("Whether the server can enforce a JSON Schema on a reply. Left out, the provider's default."),
   maxOutputTokens: z.int().positive().optional(),
   contextWindow: z.int().min(256).optional().describe("In tokens. Older history is left out to fit it."),
-  idleTimeoutMs: z.int().min(100).max(3_600_000).optional().describe("The longest silence before a reply is retried."),
+  idleTimeoutMs: z
+    .int()
+    .min(100)
+    .max(3_600_000)
+    .optional()
+    .describe("How long to wait for more of a reply before retrying."),
   prices: z
     .strictObject({ input: price, cachedInput: price.optional(), cacheWrite: price.optional(), output: price })
     .optional()
@@ -39,5 +44,5 @@ export const listedSchema = z
 
 export type Listed = z.infer<typeof listedSchema>;
 
-/** What it takes to reach a provider, before one of its models is chosen. */
+/** The settings needed to reach a provider, before one of its models is chosen. */
 export type Endpoint = Omit<Model, "model">;

@@ -11,42 +11,42 @@ export const FORMAT_IDS = Object.keys(FORMATS) as Format[];
 export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 
 /**
- * The schemas that a server can hold a reply to. `open` takes any. `closed` takes only objects that list their properties,
- * and no recursion. `strict` takes only such objects too, and nothing optional.
+ * Which reply schemas a server can enforce. `open`: any schema. `closed`: only objects that list all their properties,
+ * and no recursion. `strict`: only objects that list all their properties, and no optional property.
  */
 export type ReplyDialect = "open" | "closed" | "strict";
 
 export type Provider = {
   label: string;
   format: Format;
-  /** Empty where every installation has its own. */
+  /** Empty if every installation has its own address. */
   baseUrl: string;
   needsKey: boolean;
-  /** What a person must know to set it up. */
+  /** Setup advice, shown in the form. */
   hint?: string;
-  /** Where the key goes, if not where the format puts it. */
+  /** The header for the API key, if it differs from the wire format's. */
   keyHeader?: string;
-  /** Assumed until the model's settings give one, for a server that drops history without saying so. */
+  /** The default if the model's settings have none. Needed for a server that silently drops history. */
   contextWindow?: number;
-  /** What writing to its prompt cache costs, as a multiple of the input price. */
+  /** The price of writing to the prompt cache, as a multiple of the input price. */
   cacheWriteFactor?: number;
-  /** The part of JSON Schema that it takes, where that is not all of it. */
+  /** The subset of JSON Schema that the provider accepts, if it does not accept everything. */
   schemaSubset?: "openapi" | "grammar" | "ollama";
-  /** It holds its models' replies to a schema. Where only some can be held, the test of a model finds out. */
+  /** The provider can enforce a reply schema for all its models. If only for some, testing a model finds that out. */
   enforcesSchemas?: boolean;
-  /** Left out, `open`. */
+  /** The default is `open`. */
   replyDialect?: ReplyDialect;
-  /** Its models can still call tools while their text is held to a schema. */
+  /** Models can still call tools while a reply schema is enforced. */
   schemaBesideTools?: boolean;
-  /** It refuses property names such as `filter[id]`. */
+  /** The provider rejects property names such as `filter[id]`. */
   plainPropertyNames?: boolean;
-  /** Its models refuse `max_tokens`. */
+  /** Models reject `max_tokens`, and need `max_completion_tokens`. */
   maxCompletionTokens?: boolean;
-  /** It refuses `stream_options`, and reports usage anyway. */
+  /** The provider rejects `stream_options`, and reports usage anyway. */
   usageUnasked?: boolean;
-  /** It wants `reasoning_content` on every assistant turn, even on one that another model wrote. */
+  /** The provider requires `reasoning_content` on every assistant message, even if another model wrote the message. */
   alwaysReasoningContent?: boolean;
-  /** It wants a thought signature on every turn that has calls. */
+  /** The provider requires a thought signature on every message that has calls. */
   signsCalls?: boolean;
 };
 

@@ -1,6 +1,6 @@
 import type { TagFilter } from "./agent";
 
-/** Tags are the same whatever their letter case. */
+/** Tags are case-insensitive. */
 export const tagKey = (tag: string): string => tag.toLowerCase();
 
 export const hasTag = (tags: readonly string[] | undefined, tag: string): boolean =>
@@ -12,7 +12,7 @@ export const withoutTags = (tags: readonly string[] = [], removed: readonly stri
 export const withTags = (tags: readonly string[] = [], added: readonly string[]): string[] =>
   [...tags, ...added].filter((tag, i, all) => !hasTag(all.slice(0, i), tag));
 
-/** Why a tool is in or out, with the tags that decided it. */
+/** Why a tool does or does not match a filter, with the tags that decided it. */
 export type Verdict = { reason: "matched" | "excluded" | "lacks-all" | "lacks-any" | "empty-filter"; tags: string[] };
 
 export function judge({ any = [], all = [], none = [] }: TagFilter, toolTags: readonly string[]): Verdict {

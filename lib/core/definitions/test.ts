@@ -37,7 +37,7 @@ export const testSchema = z.strictObject({
   at: z.iso
     .datetime({ offset: true })
     .optional()
-    .describe("The time that the model is told, so that “tomorrow” stays put."),
+    .describe("The time to show the model, so that “tomorrow” is always the same day."),
   timeZone: z.string().optional(),
   context: jsonObject.optional(),
   history: z.array(turn).optional().describe("The conversation before the message, oldest first."),

@@ -29,11 +29,11 @@ export const toolSchema = z.strictObject({
   confirm: z
     .union([z.string().min(1), z.literal(false)])
     .optional()
-    .describe("The question to ask a person first. Left out: ask unless it reads."),
+    .describe("The confirmation text to show a person first. Left out: ask unless the tool only reads."),
   confirmedBy: z
     .enum(["staff", "visitor"])
     .optional()
-    .describe("Whether the person in the chat may answer its question too. Left out: staff alone."),
+    .describe("Whether the person in the chat may confirm too. Left out: only staff."),
   timeoutMs: z.int().min(1).max(3_600_000).optional(),
   trim: z.string().min(1).max(20_000).optional().describe("A JSONata expression applied to the response."),
   emptyMessage: z.string().min(1).optional().describe("What the model is told when the response is empty."),
@@ -46,10 +46,12 @@ export const toolSchema = z.strictObject({
     ),
   source: z
     .strictObject({
-      title: z.string().describe("The API's, or empty for an MCP server."),
+      title: z.string().describe("The API's title, or empty for an MCP server."),
       operation: z.string(),
-      tags: tags.optional().describe("Those that imports added. One that was removed since is not added again."),
-      imported: jsonObject.describe("The tool as it was imported, which tells later edits from the source's changes."),
+      tags: tags.optional().describe("The tags that imports added. A tag that was removed is not added again."),
+      imported: jsonObject.describe(
+        "The tool as it was imported, to distinguish later edits from changes in the source.",
+      ),
     })
     .optional()
     .describe("Set by an import."),
@@ -60,6 +62,6 @@ export type Effect = NonNullable<Tool["effect"]>;
 export type Binding = z.infer<typeof binding>;
 export type NamedTool = Tool & {
   name: string;
-  /** Its name in TypeScript, where the usual one would be another tool's too. */
+  /** The tool's type name in the prompt. Set only if the default name would collide with another tool's. */
   typeName?: string;
 };

@@ -8,7 +8,10 @@ export type Change = (typeof CHANGES)[number];
 
 export const isYamlName = (name: string): boolean => /\.ya?ml$/i.test(name);
 
-/** The first line of a file in an exported folder. It holds the path, so a copy is not taken for export's own. */
+/**
+ * The first line of each exported file. It includes the path, so that a user's copy of the file is not mistaken for a
+ * file that export wrote.
+ */
 export const markOf = (path: string): string => `# reins export: ${path}`;
 
 export function checkTotalSize(bytes: number): void {

@@ -42,5 +42,8 @@ export type Webhook = z.infer<typeof webhookSchema>;
 export type Schedule = z.infer<typeof scheduleSchema>;
 export type Trigger = Webhook | Schedule;
 
-/** The due time of a schedule that was overdue in a restored backup. It may have fired since, so it does not catch up. */
+/**
+ * The due time given to a schedule that is overdue in a restored backup. The schedule may have fired after the backup
+ * was made, so it must not catch up.
+ */
 export const DUE_IN_BACKUP = new Date(0);

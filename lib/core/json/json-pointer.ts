@@ -14,7 +14,7 @@ export const keysOfPointer = (pointer: string, decode = (key: string) => key): s
     .slice(1)
     .map((key) => decode(key).replaceAll("~1", "/").replaceAll("~0", "~"));
 
-/** What a local `$ref` such as `#/$defs/Slot` points at. */
+/** The target of a local `$ref` such as `#/$defs/Slot`. */
 export function resolvePointer(root: JsonObject, ref: string): Json | undefined {
   return ref === "#" || ref.startsWith("#/") ? valueAt(root, keysOfPointer(ref, decodeURIComponent)) : undefined;
 }

@@ -2,11 +2,11 @@ import { isInteger, parse } from "lossless-json";
 import { nanoid } from "nanoid";
 import { LIMITS } from "../limits";
 
-/** Integers that a double would round are bigints, so that an id reaches its API with every digit. */
+/** An integer too large for a double is a bigint, so that an id reaches its API with every digit. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
-/** The exact parser recurses. This is far below the stack's limit, and above anything that Reins stores. */
+/** The exact parser is recursive. This depth cannot overflow the stack, and is more than Reins ever stores. */
 const MAX_EXACT_DEPTH = 1000;
 
 const LONG_NUMBER = /(?:^|[:,[\s])-?\d{16}/;
@@ -43,7 +43,8 @@ export function stringifyJson(value: unknown, indent?: number): string {
   try {
     return JSON.stringify(value, null, indent);
   } catch {
-    // It refuses bigints. lossless-json's writer takes them, but garbles any object with a key "isLosslessNumber".
+    // JSON.stringify throws on a bigint. lossless-json can write bigints, but corrupts any object that has the key
+    // "isLosslessNumber".
     const mark = nanoid();
     const text = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? mark + item : item), indent);
     return text.replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");

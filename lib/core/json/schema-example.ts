@@ -15,7 +15,7 @@ const BY_FORMAT: Record<string, string> = {
 
 const first = (values: Json | undefined) => (Array.isArray(values) ? values[0] : undefined);
 
-/** A plausible value for a schema, with only what it requires. */
+/** A plausible value for a schema, with only the required fields. */
 export function exampleOf(root: JsonObject, node: Json | undefined = root, depth = 0): Json {
   const schema = flatten(node, root);
   const given = schema.const ?? first(schema.examples) ?? schema.default ?? first(schema.enum);

@@ -19,30 +19,30 @@ export function flatten(schema: Json | undefined, root: JsonObject, hops = 0): J
   if (parts.length === 0) return own;
   const { anyOf: _any, oneOf: _one, ...withoutUnion } = own;
   const layers = [...parts.map((part) => flatten(part, root, hops + 1)), sole.length > 0 ? withoutUnion : own];
-  return layers.reduce(overlaid);
+  return layers.reduce(merge);
 }
 
-/** What `over` says wins, and what it leaves unsaid stays: a field that only gets a new description keeps its type. */
-function overlaid(base: JsonObject, over: JsonObject): JsonObject {
+/** Merges two schemas, and `over` wins. So a field that only gets a new description keeps its type. */
+function merge(base: JsonObject, over: JsonObject): JsonObject {
   const merged = { ...base, ...over };
   if (base.properties && over.properties) {
     const known = propertiesOf(base);
-    const fields = Object.entries(propertiesOf(over)).map(([key, field]) => [key, redescribed(known[key], field)]);
+    const fields = Object.entries(propertiesOf(over)).map(([key, field]) => [key, mergeField(known[key], field)]);
     merged.properties = { ...known, ...Object.fromEntries(fields) };
   }
-  if (base.items && over.items) merged.items = redescribed(base.items, over.items);
+  if (base.items && over.items) merged.items = mergeField(base.items, over.items);
   if (merged.required) merged.required = [...new Set([base, over].flatMap(requiredOf))];
   return merged;
 }
 
-function redescribed(base: Json | undefined, over: Json): Json {
+function mergeField(base: Json | undefined, over: Json): Json {
   if (!isObject(base) || !isObject(over)) return over;
   const [before, after] = [typeOf(base), typeOf(over)];
   const isReplaced = over.$ref || over.allOf || over.anyOf || over.oneOf || (before && after && before !== after);
-  return isReplaced ? over : overlaid(base, over);
+  return isReplaced ? over : merge(base, over);
 }
 
-/** The one type that a flattened schema allows beside null, if there is just one. */
+/** The type of a flattened schema, ignoring null. Undefined unless there is exactly one. */
 export function typeOf(schema: JsonObject): string | undefined {
   const types = [schema.type ?? (schema.properties ? "object" : schema.items ? "array" : [])]
     .flat()

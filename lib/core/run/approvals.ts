@@ -38,7 +38,10 @@ export function approvalNeededFor(started: Started, call: Call): Pick<ApprovalRe
   return text ? { reason: "confirm", text } : undefined;
 }
 
-/** The text of a question about an unknown outcome is an error message, which may quote the call's inputs. */
+/**
+ * The title of an approval request. For an unknown outcome `text` is not used, because it is an error message that may
+ * quote the call's inputs.
+ */
 export const titleOf = ({ reason, text, command }: Pick<ApprovalRequest, "reason" | "text" | "command">): string =>
   reason === "outcome-unknown" ? `Did ${command.name} go through?` : text;
 

@@ -1,4 +1,4 @@
-// Events as Reins writes and reads them now. Those of earlier releases get this shape in lib/store/upgrade.ts.
+// The current event types. Events from earlier releases are converted to these in lib/store/runs/upgrade.ts.
 
 import type { Agent } from "../definitions/agent";
 import type { Model } from "../definitions/model";
@@ -13,32 +13,32 @@ export type Failure = { code: string; message: string };
 /** `cached` is the part of `input` that the provider read from its cache. */
 export type Usage = { input: number; output: number; cached?: number };
 
-/** A model's reply as it came, whatever the wire format. */
+/** A model's reply before parsing, in the same shape for every wire format. */
 export type Reply = {
   text: string;
   reasoning?: string;
   calls: { id?: string; name: string; arguments: string }[];
-  /** The output limit cut it off. */
+  /** The reply was cut off at the output limit. */
   truncated?: boolean;
   /** Why the provider could not read the call that the model wrote. `text` then holds that call as it was written. */
   malformed?: string;
   /** `cacheWritten` is the part of `input` that the provider put into its cache. */
   usage?: Usage & { cacheWritten?: number };
-  /** Opaque fields that the same provider wants back on later turns. */
+  /** Opaque fields that must be sent back to the same provider in later requests. */
   replay?: Json;
 };
 
 /**
- * Requests are never stored, but rebuilt from the log. So each step records the version of the rules that built its
- * request, and any change to what is sent for the same log needs a new version.
+ * Requests are not stored. They are rebuilt from the log, so each step records the version of the rules that built its
+ * request. Any change to what is sent for the same log needs a new version.
  */
 export type RequestVersion = 1 | 2;
 
-/** What it takes, beside the log, to rebuild the request of one step. */
+/** What is needed, in addition to the log, to rebuild the request of one step. */
 export type RequestSettings = {
   model: Model & { name: string };
   requestVersion: RequestVersion;
-  /** The provider had refused the reply's schema, so this request went without one. */
+  /** The provider had rejected the reply schema, so this request was sent without it. */
   withoutSchema?: boolean;
   fallback?: boolean;
   /** The oldest history that did not fit the context window, and the length that the latest results were cut to. */
@@ -49,18 +49,18 @@ export type RequestedCall = {
   id: string;
   command: Command;
   toolId?: string;
-  /** The input as the model wrote it, where it had to be converted to the types of the tool's schema. */
+  /** The input as the model wrote it. Set only if it had to be converted to the types of the tool's schema. */
   written?: Json;
   effect: Effect;
-  /** Reins answers it itself, as it does a tool search. */
+  /** Reins handles the call itself, as for a tool search. */
   builtIn?: boolean;
-  /** Set when a person has to approve it. */
+  /** The confirmation text. Set if a person must approve the call. */
   question?: string;
-  /** Set when it is invalid and must not run. */
+  /** Why the call is invalid. If this is set, the call must not run. */
   rejection?: string;
 };
 
-/** What Reins made of a reply: calls to make, a final answer, or a problem to send back for repair. */
+/** A parsed reply: calls to make, a final answer, or a problem that the model is asked to repair. */
 export type ParsedReply = {
   thoughts: Thoughts;
   calls: RequestedCall[];
@@ -68,7 +68,7 @@ export type ParsedReply = {
   /** The answer is a question to the user, from an agent whose caller expects typed output. */
   needsInput?: boolean;
   problem?: string;
-  /** How a reply that did not keep to the protocol was read, in words for the trace. */
+  /** For the trace: how Reins interpreted a reply that did not follow the protocol. */
   conversion?: string;
 };
 
@@ -77,9 +77,9 @@ export type ApprovalRequest = {
   text: string;
   command: Command;
   inputSchema: JsonObject;
-  /** The agent that was called has ended with a change whose outcome is unknown. Approving starts it anew. */
+  /** The called agent ended with a change whose outcome is unknown. Approving starts that agent again. */
   restartsAgent?: boolean;
-  /** Set when the question is an inner agent's, asked when its log had `seq` events. */
+  /** Set if the request comes from an inner run. `seq` is the length of that run's log when it asked. */
   inner?: { run: string; callId: string; seq: number };
 };
 
@@ -88,11 +88,11 @@ export type Decision = {
   body?: JsonObject;
   note?: string;
   by: string;
-  /** It was denied because nobody decided in time. */
+  /** The call was denied because nobody decided in time. */
   expired?: boolean;
 };
 
-/** What crossed the wire, with secrets masked. `response.body` is left out when the result repeats it. */
+/** The request and response, with secrets masked. `response.body` is left out if the result already contains it. */
 export type Exchange = {
   request?: { method: string; url: string; headers: Record<string, string>; body?: string };
   response?: { status?: number; headers?: Record<string, string>; body?: string };
@@ -106,71 +106,75 @@ export type RunLimits = Pick<Agent, "maxSteps" | "maxSeconds" | "maxTokens" | "m
 export const VIAS = ["playground", "api", "chat", "openai", "mcp", "webhook", "schedule"] as const;
 export type Via = (typeof VIAS)[number];
 
-/** A person, key, visitor or trigger. The id begins with which of them it is, as in `user:…`. */
+/** A person, key, visitor or trigger. The id's prefix says which, as in `user:…`. */
 export type Actor = { id: string; name: string };
 
 /** A call that was made before an earlier answer. */
 export type PastCall = { tool: string; with: JsonObject; result: Result };
 
-/** What a rehearsed tool does in place of its action. */
+/** What a tool simulates during a rehearsal, instead of running its action. */
 export type Fault =
   | { kind: "timeout" }
   | { kind: "status"; status: number; body?: string }
   | { kind: "empty" }
   | { kind: "value"; text: string };
 
-/** A recorded result, for calls of `tool` whose input includes `when`. If it was shortened, `file` holds all of it. */
+/** A recorded result, for calls of `tool` whose input includes `when`. `file` holds the whole of a shortened result. */
 export type Mock = { tool: string; when?: JsonObject; result: Result; file?: string };
 
+/** The settings of a fork, a rehearsal or a test. An ordinary run has none of them. */
 export type Staging = {
-  /** Its first `keep` steps were copied from that run. */
+  /** The first `keep` steps were copied from the run `run`. */
   fork?: { run: string; keep: number };
-  /** Every call that may change something asks first, whatever its tool says, for this reason. */
+  /** Every call that may change something needs confirmation, whatever its tool says. The value is the reason. */
   asksBeforeChanges?: "fork" | "by-hand";
   faults?: Record<string, Fault>;
   /** A person writes the model's replies. */
   byHand?: boolean;
-  /** Calls get these results and ask nobody. `agentTools` never run live, since their agents might change something. */
+  /**
+   * Calls get the mocks' results, and nobody is asked to confirm. `agentTools` never run live, because their agents
+   * might change something.
+   */
   test?: { mocks: Mock[]; liveReads: boolean; agentTools: string[] };
-  /** It ends as soon as the model has picked a tool or answered, and calls nothing. */
+  /** The run ends as soon as the model picks a tool or answers. No tool is called. */
   firstDecision?: boolean;
-  /** The time that the model is told, where that is not when the run started. */
+  /** The time to show the model, if that is not the run's start time. */
   toldAt?: number;
 };
 
 export type Started = {
   type: "started";
   agent: string;
-  /** Runs from format 1 have it only in their row. */
+  /** Missing in format 1, where only the run's database row has it. */
   agentId?: string;
   snapshot: string;
-  /** The published version that the snapshot is. */
+  /** The number of the published version, if the snapshot is one. */
   version?: number;
   via?: Via;
   by?: Actor;
   input: string;
   timeZone: string;
-  /** The conversation as its caller knows it. */
+  /** The name by which the caller knows the conversation. */
   conversation: string;
-  /** Its id in the database, where the caller chose the name above. */
+  /** The conversation's id in the database. Set if the caller chose the name above. */
   conversationId?: string;
   /** The run before this one in the conversation. */
   previous?: string;
-  /** Its place in the conversation, counted from 0. */
+  /** The run's position in the conversation, counted from 0. */
   turn?: number;
-  /** Earlier turns that the caller supplied, and of which Reins has no runs. */
+  /** Earlier messages that the caller supplied. Reins has no runs for them. */
   history?: { role: "user" | "assistant"; calls?: PastCall[]; text: string }[];
   /** The run whose call started this one. */
   parent?: string;
   /** Values that the caller supplied for bound inputs. */
   context?: JsonObject;
-  /** Those that earlier turns of the conversation supplied. */
+  /** The context values that earlier turns of the conversation supplied. */
   earlierContext?: JsonObject;
   limits: RunLimits;
-  /** For an inner run, what its caller had left of its own limits when it called. */
+  /** For an inner run: how many tokens and how much money the calling run had left. */
   allowance?: Partial<Spent>;
   hasFallback?: boolean;
-  /** It had to wait its turn, until it was taken up. */
+  /** The run had to wait in the queue. The `taken-up` event ends that wait. */
   queued?: boolean;
 } & Staging;
 
@@ -179,7 +183,7 @@ export type ModelReplied = {
   reply: Reply;
   ms: number;
   cost?: number;
-  /** Counts toward a token limit where the provider reported no usage. */
+  /** Counts toward the token limit if the provider reported no usage. */
   estimatedTokens?: number;
 } & RequestSettings &
   ParsedReply;
@@ -190,7 +194,7 @@ export type ModelFailed = {
   ms: number;
   retryable: boolean;
   retryAfterMs?: number;
-  /** The provider found the request too long, so later ones are kept under this many tokens. */
+  /** The provider rejected the request as too long. Later requests stay under this many tokens. */
   window?: number;
 } & RequestSettings;
 
@@ -205,17 +209,17 @@ export type CallFinished = {
   exchange?: Exchange;
   /** Names of the tools that a tool search returned. */
   found?: string[];
-  /** Where the model was given only a part of the result: the file that holds all of it. */
+  /** The file that holds the whole result. Set if the model got only a part. */
   file?: string;
-  /** For a call to an agent, which counts against this run's limits. */
+  /** For a call to an agent: what that agent used. It counts against this run's limits. */
   spent?: Spent;
-  /** It was sent, and nobody knows whether it took effect. */
+  /** The call was sent, and nobody knows whether it took effect. */
   uncertain?: boolean;
-  /** Set when the tool was not called, and the result came from here. */
+  /** Where the result came from, if the tool was not really called. */
   supplied?: "fork" | "rehearsal" | "mock";
 };
 
-/** With `error` the run fails. `restored` says that the log is from a backup, and so may lack what happened next. */
+/** With `error`, the run fails. `restored` means that the log comes from a backup, so later events may be missing. */
 export type Stop = { error?: Failure; restored?: boolean };
 
 export type NewEvent =

@@ -33,7 +33,7 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       const { usage, cost, failures } = state;
       const calls = event.calls.map((call): Call => ({ ...call, phase: "requested" }));
       const taken = { steps: [...state.steps, { ...event, calls, failures }], failures: [] };
-      // A fork's kept steps were paid for by its origin.
+      // The steps that a fork copied already count toward the original run's usage.
       if (state.steps.length < (state.started.fork?.keep ?? 0)) return taken;
       return {
         ...taken,

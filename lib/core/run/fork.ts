@@ -5,7 +5,7 @@ import { openCalls } from "./run-state";
 
 export type EditedResult = Result & { callId: string };
 
-/** The events of a run's first `keep` steps, for a new log to begin with, and one result replaced if asked. */
+/** The events of a run's first `keep` steps, with which a fork's log begins. `edited` replaces one result. */
 export function keptEvents(events: RunEvent[], keep: number, edited?: EditedResult): RunEvent[] {
   const replies = events.flatMap((event, seq) => (event.type === "model-replied" ? seq : []));
   if (keep > replies.length) throw invalid(`The run has only ${replies.length} steps to keep.`);
@@ -18,7 +18,7 @@ export function keptEvents(events: RunEvent[], keep: number, edited?: EditedResu
     ({ effect, phase, asked }) => effect !== "read" && (phase === "started" || asked?.reason === "outcome-unknown"),
   );
   if (sent) throw invalid(`${sent.command.name} was sent and has no result yet. Give it one, or keep fewer steps.`);
-  // An approval was for the origin's call. The fork's own must be asked for afresh.
+  // An approval applies only to the original run's call, so the fork must ask again.
   const kept = prefix.slice(1).filter((event) => !("callId" in event && open.some(({ id }) => id === event.callId)));
   if (!edited) return kept;
 

@@ -12,7 +12,7 @@ const sameCalls = (a: Step, b: Step) =>
     ({ command, result }, i) => sameJson(command, b.calls[i]?.command) && sameJson(result, b.calls[i]?.result),
   );
 
-/** Why more turns would not help, if the model is going in circles. */
+/** Detects a model that keeps failing or repeating itself, so that more steps would not help. */
 export function loopDetected(state: RunState): Failure | undefined {
   const steps = ownSteps(state);
   const last = steps.at(-1);

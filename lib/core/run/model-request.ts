@@ -9,7 +9,9 @@ export type Message =
       role: "assistant";
       text: string;
       calls: WireCall[];
-      /** The model that wrote it, with its own ids for the calls and its opaque fields. They go back only to it. */
+      /**
+       * The model that wrote the message, with its own call ids and opaque fields. They are sent only to that model.
+       */
       origin?: { model: RequestSettings["model"]; callIds: (string | undefined)[]; replay?: Json };
     }
   | ({ role: "tool"; callId: string; name: string } & Result);
@@ -20,7 +22,7 @@ export type OfferedTool = { name: string; description: string; parameters: JsonO
 
 export const REQUEST_VERSION = 2 satisfies RequestVersion;
 
-/** What a model is asked, before a wire format gives it a shape. */
+/** A request to a model, independent of the wire format. */
 export type ModelRequest = {
   version: RequestVersion;
   system: string;

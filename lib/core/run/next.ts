@@ -23,7 +23,10 @@ const RESTORED = {
   message: "This run was unfinished in the backup that was restored. It may have gone further than its trace shows.",
 };
 
-/** What a run does now. It is asked only while nothing is in flight, so a call that is still started was interrupted. */
+/**
+ * Decides what a run does next. It is called only while no work is in flight, so a call that is still in the phase
+ * "started" was interrupted.
+ */
 export function next(state: RunState): Next {
   if (state.ended) return { do: "nothing" };
   const open = openCalls(state);
@@ -41,7 +44,7 @@ export function next(state: RunState): Next {
   return state.started.byHand ? { do: "nothing" } : askModel(state);
 }
 
-/** Whether it has ended, or waits for a person. */
+/** Whether the run has ended or waits for a person. */
 export const isIdle = (state: RunState): boolean => next(state).do === "nothing";
 
 const fail = (error: Failure): Next => ({ do: "record", event: { type: "ended", status: "failed", error } });
@@ -80,7 +83,9 @@ function advanceCalls(state: RunState, open: Call[]): Next {
   return calls.length > 0 ? { do: "call", calls } : { do: "nothing" };
 }
 
-/** In a test nothing that may change something gets past this, and nobody is asked. */
+/**
+ * In a test, supplies a call's result or stops the run. No call that may change something is made, and nobody is asked.
+ */
 function mockCall(state: RunState, call: Call): Next | undefined {
   const { test, firstDecision } = state.started;
   if (call.builtIn || !(test || firstDecision)) return undefined;
@@ -127,7 +132,8 @@ function askModel(state: RunState): Next {
   const fallback = (last ?? ownSteps(state).at(-1))?.fallback ?? false;
   if (!last) return { do: "ask-model", fallback, delayMs: 0 };
 
-  // Some requests are not tried again but shortened, or sent without what was refused, which cannot go on for ever.
+  // After some failures the request is shortened, or sent without the rejected option. That can happen only a limited
+  // number of times, so it does not count as an attempt.
   const changesRequest = ({ window, error }: ModelFailed) =>
     window || /^model_(schema|summaries)_refused$/.test(error.code);
   const attempts = failures.filter((failure) => failure.fallback === last.fallback && !changesRequest(failure)).length;

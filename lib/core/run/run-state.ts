@@ -19,15 +19,18 @@ export type Status = (typeof STATUSES)[number];
 export type Call = RequestedCall &
   Partial<Omit<CallFinished, "type" | "callId">> & {
     phase: "requested" | "asking" | "decided" | "started" | "finished";
-    /** The latest question about it, and the answer to that question. */
+    /** The latest approval request for the call. `decided` is the decision on that request. */
     asked?: ApprovalRequest & { seq: number };
     decided?: Decision;
-    /** Some question about it has been answered, so a decision that names only the call may be that answer again. */
+    /**
+     * An approval request for the call was already decided. So a decision that names only the call, and no `seq`, may
+     * be a repeat of the earlier decision.
+     */
     answered?: boolean;
-    /** The input that a person put in place of the model's. */
+    /** The input that a person entered instead of the model's. */
     edited?: JsonObject;
     innerRun?: string;
-    /** The inner runs before that one, where a person had the agent started anew. */
+    /** Earlier inner runs of the call, if a person had the agent started again. */
     endedInnerRuns?: string[];
   };
 
@@ -45,7 +48,7 @@ export type RunState = {
   /** Failed attempts at the step that comes next. */
   failures: Timed<ModelFailed>[];
   usage: Required<Usage>;
-  /** Unknown as soon as one step had no price. */
+  /** Undefined as soon as one step has no price. */
   cost: number | undefined;
   window?: number;
   stopping?: Stop;
@@ -59,7 +62,7 @@ export const bodyOf = (call: Call): JsonObject => call.edited ?? (call.command.b
 export const openCalls = (state: RunState): Call[] =>
   state.steps.at(-1)?.calls.filter((call) => call.phase !== "finished") ?? [];
 
-/** One call can be asked about more than once, and `seq`, the question's place in the log, tells the times apart. */
+/** One call can have several approval requests. `seq`, the request's position in the log, identifies each. */
 export type PendingApproval = ApprovalRequest & { callId: string; seq: number };
 
 export const pendingApprovals = (state: RunState): PendingApproval[] =>
@@ -69,11 +72,11 @@ export const pendingApprovals = (state: RunState): PendingApproval[] =>
         phase === "asking" && asked ? [{ callId: id, ...asked }] : [],
       );
 
-/** The steps that the run made itself, which for a fork leaves out those that it kept. */
+/** The run's steps, without those that a fork copied. */
 export const ownSteps = ({ steps, started }: RunState): Step[] =>
   started.fork ? steps.slice(started.fork.keep) : steps;
 
-/** Whether a person who plays the model is to write the next step. */
+/** Whether the run waits for a person who plays the model to write the next reply. */
 export const awaitsReply = (state: RunState): boolean =>
   Boolean(state.started.byHand) &&
   !state.ended &&
@@ -94,16 +97,19 @@ export const isOver = (status: Status): boolean => ["succeeded", "failed", "canc
 export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
 
-/** Whether the tool itself failed, or was given a wrong input. A denial or a made-up result says nothing about the tool. */
+/** Whether the tool failed or got an invalid input. A denial or a supplied result does not count. */
 export const hasFailed = ({ result, supplied, decided, asked }: Call): boolean =>
   Boolean(result?.isError) &&
   !supplied &&
   !(decided?.decision === "deny" && asked?.reason === "confirm" && !asked.inner);
 
-/** Whether a provider reported no usage for some step, so that the run's tokens are more than were counted. */
+/** Whether a provider reported no usage for some step. The run then used more tokens than were counted. */
 export const isUnmetered = (state: RunState): boolean => ownSteps(state).some((step) => step.estimatedTokens);
 
-/** The error of a run that asked a question in place of giving its typed answer. Its message is that question. */
+/**
+ * The error code of a run that asked the user something instead of giving its typed answer. The error's message is what
+ * it asked.
+ */
 export const NEEDS_INPUT = "needs_input";
 
 /** What the agent said to its user at the end: its answer, or its question. */

@@ -3,7 +3,7 @@ import { PROVIDERS } from "../definitions/providers";
 import type { Reply, Spent, Started } from "./events";
 import { ownSteps, type RunState } from "./run-state";
 
-/** In US dollars. Unknown, and never zero, without prices or usage. */
+/** In US dollars. Without prices or usage the cost is undefined, not zero. */
 export function costOf(usage: Reply["usage"], { provider, prices }: Model): number | undefined {
   if (!usage || !prices) return undefined;
   const { input, output, cached = 0, cacheWritten = 0 } = usage;
@@ -13,7 +13,7 @@ export function costOf(usage: Reply["usage"], { provider, prices }: Model): numb
   return (fresh * prices.input + cached * cachedInput + cacheWritten * cacheWrite + output * prices.output) / 1e6;
 }
 
-/** Unknown if either is. */
+/** Undefined if either cost is unknown. */
 export const sumOfCosts = (a?: number | null, b?: number | null): number | undefined =>
   typeof a === "number" && typeof b === "number" ? a + b : undefined;
 
@@ -34,13 +34,13 @@ export function spentBy(state: RunState): Spent {
 
 const lower = (a?: number, b?: number) => (a === undefined || b === undefined ? (a ?? b) : Math.min(a, b));
 
-/** The most that a run may spend: by its own limits, and by what its caller had left. */
+/** The most that a run may spend: the lower of its own limits and what the calling run had left. */
 export const budgetOf = ({ limits, allowance }: Started): Partial<Spent> => ({
   tokens: lower(limits.maxTokens, allowance?.tokens),
   cost: lower(limits.maxCost, allowance?.cost),
 });
 
-/** What a run has left for each of the agents that it calls at once. Nothing if it has no budget. */
+/** A run's remaining budget, divided among the agents that it calls at once. Undefined if the run has no budget. */
 export function allowanceFrom(state: RunState, agents: number): Partial<Spent> | undefined {
   const { tokens, cost } = budgetOf(state.started);
   if (tokens === undefined && cost === undefined) return undefined;

@@ -1,4 +1,4 @@
-// The ways in which a run can be staged rather than real. They change where results come from, never the loop.
+// Forks, rehearsals and tests are "staged" runs. They use the same loop, and only their results come from elsewhere.
 
 import { isObject, type Json, sameJson } from "../json/json";
 import type { Command, Mock, Started } from "./events";
@@ -13,7 +13,10 @@ export function kindOf({ test, firstDecision, faults, byHand, asksBeforeChanges 
   return asksBeforeChanges ? "fork" : "run";
 }
 
-/** Whether `actual` has all that `expected` has. Objects may have more fields; lists may not have more items. */
+/**
+ * Whether `actual` contains everything in `expected`. Objects may have extra fields, but lists must have the same
+ * length.
+ */
 export function includes(actual: Json | undefined, expected: Json): boolean {
   if (Array.isArray(expected)) {
     return (
@@ -26,19 +29,19 @@ export function includes(actual: Json | undefined, expected: Json): boolean {
   return isObject(actual) && Object.entries(expected).every(([key, value]) => includes(actual[key], value));
 }
 
-/** The call by which a step picked a tool. Searching for one is not yet picking it. */
+/** The first call of a step to one of the agent's tools. A tool search does not count. */
 export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !call.builtIn);
 
-function mocksFitting(mocks: Mock[], { name, body }: Command): Mock[] {
-  const fitting = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));
-  const exact = fitting.filter(({ when }) => sameJson(when, body));
-  return exact.length > 0 ? exact : fitting;
+function matchingMocks(mocks: Mock[], { name, body }: Command): Mock[] {
+  const matching = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));
+  const exact = matching.filter(({ when }) => sameJson(when, body));
+  return exact.length > 0 ? exact : matching;
 }
 
-/** Calls that fit the same mocks get them in turn, and once they run out, the last. */
+/** Calls that match the same mocks get them in order. When the mocks run out, the last one is repeated. */
 export function mockFor({ steps }: RunState, mocks: Mock[], { command }: Call): Mock | undefined {
-  const candidates = mocksFitting(mocks, command);
+  const candidates = matchingMocks(mocks, command);
   const mocked = steps.flatMap(({ calls }) => calls).filter(({ supplied }) => supplied);
-  const turn = mocked.filter((call) => mocksFitting(mocks, call.command)[0] === candidates[0]).length;
+  const turn = mocked.filter((call) => matchingMocks(mocks, call.command)[0] === candidates[0]).length;
   return candidates[Math.min(turn, candidates.length - 1)];
 }

@@ -3,7 +3,7 @@ import type { RunEvent } from "./events";
 /** `position` counts steps from 1. `from` is on a clock that runs only while the run works or waits. */
 export type Span = { kind: "model" | "tool" | "waiting"; label: string; position: number; from: number; ms: number };
 
-/** Where a run's time went. Calls of one step that ran side by side overlap. */
+/** Where a run's time went. Parallel calls of one step overlap. */
 export function timelineOf(events: readonly RunEvent[]): Span[] {
   const spans: Span[] = [];
   const calls = new Map<string, { label: string; askedAt?: number }>();
@@ -33,7 +33,7 @@ export function timelineOf(events: readonly RunEvent[]): Span[] {
   return spans;
 }
 
-/** The time in which at least one span of a kind was under way. */
+/** The total time during which at least one span of a kind was running. */
 export function totalOf(spans: Span[], kind: Span["kind"]): number {
   let total = 0;
   let covered = 0;

@@ -3,7 +3,7 @@ import { plain } from "./spelling";
 export type DecimalMark = "." | ",";
 
 const MAX_EXACT_DIGITS = 15;
-/** A sign, or a currency as Chinese and Arabic write it, such as 元 or ر.س. */
+/** A currency or percent sign, or a currency as Chinese and Arabic write it, such as 元 or ر.س. */
 const UNIT = /\p{Sc}|[%٪]|[美港欧日]?元|円|[ردجل]\.\p{sc=Arabic}\.?|ر[يی]ال|درهم|دينار|جنيه|ليرة|دولار/u;
 
 const SHAPES: Record<DecimalMark, RegExp> = {
@@ -13,7 +13,7 @@ const SHAPES: Record<DecimalMark, RegExp> = {
 
 export const unitOf = (text: string): string | undefined => plain(text).match(UNIT)?.[0];
 
-/** Nothing for what only looks like a number: a leading zero, a + or too many digits mark a code or a phone number. */
+/** Parses a number. Undefined for a code or phone number, which has a leading zero, a + or too many digits. */
 export function numberIn(written: string, mark: DecimalMark): number | undefined {
   const text = plain(written)
     .replace(UNIT, "")

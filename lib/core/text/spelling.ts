@@ -9,7 +9,7 @@ const OPTIONAL_SIGNS = /[\u0300-\u036f\u064b-\u065f\u0670]|\u0640/g;
 const USUAL_LETTERS: Record<string, string> = { ٱ: "ا", ى: "ي", ی: "ي", ة: "ه", ک: "ك" };
 const VARYING_LETTERS = new RegExp(`[${Object.keys(USUAL_LETTERS).join("")}]`, "g");
 
-/** Unicode keeps the digits of each script in a row, from zero to nine. */
+/** In Unicode, the digits of each script have consecutive code points, from zero to nine. */
 function asciiDigit(digit: string): string {
   const code = digit.codePointAt(0) as number;
   let zero = code;
@@ -17,7 +17,7 @@ function asciiDigit(digit: string): string {
   return String((code - zero) % 10);
 }
 
-/** With ASCII for full-width characters and for the digits of any script, and without invisible marks of direction. */
+/** Converts full-width characters and the digits of any script to ASCII, and removes invisible direction marks. */
 export const plain = (text: string): string =>
   ASCII.test(text)
     ? text
@@ -26,7 +26,7 @@ export const plain = (text: string): string =>
         .replace(/\p{Bidi_Control}/gu, "")
         .replace(OTHER_DIGITS, asciiDigit);
 
-/** For comparing, so that "muller" finds "Müller", "احمد" finds "أحمد" and "1024" finds "١٠٢٤". */
+/** Normalizes text for searching, so that "muller" finds "Müller", "احمد" finds "أحمد" and "1024" finds "١٠٢٤". */
 export const folded = (text: string): string =>
   ASCII.test(text)
     ? text.toLowerCase()

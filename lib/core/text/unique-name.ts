@@ -5,7 +5,7 @@ export function uniqueName(name: string, isTaken: (name: string) => boolean): st
   return candidate;
 }
 
-/** Letters and digits of any script, with one underscore for each run of anything else. */
+/** Keeps the letters and digits of any script, and replaces each sequence of other characters with one underscore. */
 export const slugOf = (text: string): string =>
   text
     .normalize()

@@ -29,7 +29,10 @@ function problemWithFilters({ columns, file }: ActionOf<"table">, inputs: string
   return stray && `The input ${stray} matches no column of ${file}.`;
 }
 
-/** A short value may be a setting, as in `credentials=omit`, and one in the path is as often an id. */
+/**
+ * Ignores a short value, which may be a setting such as `credentials=omit`, and a value in the path, which is often an
+ * id.
+ */
 function problemWithKeys(action: ActionOf<"http">, bindings: Tool["bindings"]): string | undefined {
   const key = typedValuesOf(action, bindings).find(
     (typed) => isTypedKey(typed) && typed.in !== "path" && typed.value.length >= DISTINCTIVE_LENGTH,
@@ -40,7 +43,7 @@ function problemWithKeys(action: ActionOf<"http">, bindings: Tool["bindings"]): 
   );
 }
 
-/** Where a tool's inputs and its action do not fit together, or hold what belongs in its connection. */
+/** Finds a mismatch between a tool's inputs and its action, or a secret that belongs in the connection. */
 export function problemWithAction({ action, inputSchema, bindings }: Tool): string | undefined {
   const inputs = Object.keys({ ...propertiesOf(inputSchema), ...bindings });
   const secret = Object.entries(bindings ?? {}).find(([, binding]) => "secret" in binding);

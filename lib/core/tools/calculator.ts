@@ -1,6 +1,6 @@
 import type { Tool } from "../definitions/tool";
 
-// It parses the expression itself. JavaScript would read 2^3 as 1, 010 as 8 and 1,000 as 0.
+// The code parses the expression itself, because JavaScript would read 2^3 as 1, 010 as 8 and 1,000 as 0.
 const CODE = String.raw`const FUNCTIONS = {
   sqrt: Math.sqrt, abs: Math.abs, floor: Math.floor, ceil: Math.ceil, exp: Math.exp, ln: Math.log, log10: Math.log10,
   sin: Math.sin, cos: Math.cos, tan: Math.tan, min: Math.min, max: Math.max,

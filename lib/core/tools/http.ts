@@ -1,4 +1,4 @@
-// Apart from the definitions, so that a page can use these without loading zod.
+// These are not in definitions/, so that a page can use them without loading zod.
 
 export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"] as const;
 
@@ -8,5 +8,5 @@ export const FORM_TYPE = "application/x-www-form-urlencoded";
 export const MULTIPART_TYPE = "multipart/form-data";
 export const isJsonType = (mediaType: string): boolean => /[/+]json\b/i.test(mediaType);
 
-/** An MCP server that the operator's config file starts has the address `stdio:` and its name there. */
+/** The address of a local MCP server is `stdio:` followed by its name in the operator's config file. */
 export const STDIO = "stdio:";

@@ -3,7 +3,7 @@ import type { Tool } from "../definitions/tool";
 import { wordsOf } from "../text/words";
 import { placementOf } from "./tool-rules";
 
-/** These count at the end of a longer word too, as in `csrftoken` and `PHPSESSID`. */
+/** These also match at the end of a longer word, as in `csrftoken` and `PHPSESSID`. */
 const ENDINGS =
   "token|secret|password|passwd|passphrase|sess(ion)? ?id|(api|access|app|application|subscription|private|secret|auth|session|license|master|functions|consumer) ?key";
 const WORDS = "pwd|appid|authorization|auth|authentication|cookies?|signature|sig|jwt|session|[cx]srf|credentials?";
@@ -21,7 +21,7 @@ export function isCredential(place: string, name: string): boolean {
 /** Below this length a secret could be an ordinary word, and masking it everywhere would damage data. */
 export const DISTINCTIVE_LENGTH = 12;
 
-/** The sources of patterns for keys that their shape gives away. */
+/** Regular expression sources for keys with a recognizable format. */
 export const WELL_KNOWN_KEYS = [
   /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|whsec_|AIza)(?=[\w-]{0,200}\d)[\w-]{20,}/,
   /\bAKIA[A-Z\d]{16}\b/,
@@ -34,7 +34,7 @@ export const WELL_KNOWN_KEYS = [
 
 export const WELL_KNOWN_KEY = new RegExp(WELL_KNOWN_KEYS.join("|"), "g");
 
-// Guesses at which values of a pasted request are secret. People can overrule each of them.
+// The rest of this file guesses which values of a pasted request are secret. A person can override each guess.
 
 export type NamedValue = { in: string; name: string; value: string };
 
@@ -48,18 +48,18 @@ const INNER_VALUES = [
 /** An issue's key, a small number, or a few plain words. */
 const READABLE = /^([A-Z][A-Z\d]*-\d{1,7}|\d{1,7}|[a-z]{1,12}([ ./_-][a-z]{1,12})*)$/;
 
-/** It has a long run that mixes letters and digits, as nothing that a person wrote does. */
+/** Whether the text has a long sequence of mixed letters and digits, which a person would not write. */
 export const looksGenerated = (text: string): boolean =>
   (text.match(/[\w+-]{20,}/g) ?? []).some((run) => (run.match(/[a-z]\d|\d[a-z]/gi) ?? []).length >= 3);
 
-/** Under the bare name "key", APIs take an issue's key or a file's name as often as a credential. */
+/** A parameter named just "key" holds an issue's key or a file name as often as a credential. */
 export const isDataKey = ({ in: place, name, value }: NamedValue): boolean =>
   place !== "header" && /^key$/i.test(name) && READABLE.test(value) && !/key|secret|token/i.test(value);
 
-/** Whether its name makes it a credential, which every call to the API is likely to need. */
+/** Whether the name marks the value as a credential, which every call to the API is likely to need. */
 export const isNamedSecret = (named: NamedValue): boolean => isCredential(named.in, named.name) && !isDataKey(named);
 
-/** In a body, a bare "key" or "session" counts only with such a value. */
+/** In a body, a field named just "key" or "session" counts only if its value looks generated. */
 const isSecretItself = (named: NamedValue) =>
   isNamedSecret(named) || (isCredential("query", named.name) && looksGenerated(named.value));
 
@@ -83,10 +83,10 @@ export function secretSegments(segments: string[]): boolean[] {
   const shaped = path.match(WELL_KNOWN_KEY) ?? [];
   return segments.map((segment, i) => {
     if (shaped.some((key) => segment.includes(key)) || secretsWithin(segment).length > 0) return true;
-    const isAnnounced = /hook/i.test(path) || isCredential("path", segments[i - 1] ?? "");
+    const isSuggestedByPath = /hook/i.test(path) || isCredential("path", segments[i - 1] ?? "");
     // Ids are mostly hexadecimal, or follow a prefix such as "cus_".
     const mixesCases = /[a-z]/.test(segment) && /[A-Z]/.test(segment) && !/^[a-z]{1,8}_/.test(segment);
-    return looksGenerated(segment) && (isAnnounced || mixesCases);
+    return looksGenerated(segment) && (isSuggestedByPath || mixesCases);
   });
 }
 
@@ -97,7 +97,7 @@ export const isTypedKey = (typed: NamedValue): boolean =>
   isNamedSecret(typed) &&
   (NEVER_DATA.test(typed.name) || (typed.value.length >= DISTINCTIVE_LENGTH && /\d/.test(typed.value)));
 
-/** The texts in a tool's query, headers and fixed inputs, but for those that were marked as no secret. */
+/** The literal values in a tool's query, headers and fixed inputs, except those marked "Not a secret". */
 export function typedValuesOf(action: ActionOf<"http">, bindings: Tool["bindings"] = {}): NamedValue[] {
   const query = [...action.path.matchAll(/[?&]([^=&#]+)=([^&#{}]+)(?=[&#]|$)/g)];
   return [

@@ -1,4 +1,4 @@
-/** Text in which a colon means nothing (strings, quoted names, comments, casts), or else a `:name`. */
+/** Matches a `:name`, or text in which a colon is not a parameter: strings, quoted names, comments and casts. */
 const TOKEN =
   /\be'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\/|(\$(?:\p{L}\w*)?\$).*?\1|::|(?<![\w\]]):([\p{L}_][\p{L}\p{N}_]*)/gisu;
 
@@ -18,8 +18,8 @@ const WITH_LOGIN =
 const UP_TO_LAST_AT = /^(?<scheme>\w+:\/\/)(?<username>[^:/?#]*)(?::(?<password>.*))?@(?<rest>[^@]*)$/s;
 
 /**
- * Takes the login out of a database's address. Passwords are pasted unescaped, and a URL parser would end the host at a
- * #, / or ? in one, and so leave the rest of it in the address.
+ * Separates the login from a database address. People paste passwords unescaped. A URL parser would stop at a #, / or ?
+ * in the password, and leave the rest of the password in the address.
  */
 export function splitLogin(text: string): { address: string; username?: string; password?: string } {
   const { scheme, username, password, rest } = (text.match(WITH_LOGIN) ?? text.match(UP_TO_LAST_AT))?.groups ?? {};

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, sameJson } from "../json/json";
 import { slugOf, uniqueName } from "../text/unique-name";
 import { propertiesOf, requiredOf } from "./tool-rules";
 
-/** Dates are ISO text, which sorts as they do. */
+/** Dates are ISO text, which sorts in date order. */
 export type Cell = string | number | boolean | null;
 export type Table = { columns: Column[]; rows: Cell[][] };
 
@@ -18,7 +18,7 @@ const SUFFIXES: Record<Column["type"], Partial<Record<Filter["test"], string>>> 
   date: { min: "_from", max: "_to" },
 };
 
-/** The inputs that filter a table. They follow from its columns alone. */
+/** The inputs that filter a table. They depend only on its columns. */
 export function filtersOf(columns: Column[]): Filter[] {
   const taken = new Set(OWN_INPUTS);
   return columns.flatMap(({ name, type }, column) =>
@@ -30,7 +30,7 @@ export function filtersOf(columns: Column[]): Filter[] {
   );
 }
 
-/** The column's name comes last: a line that began with an Arabic one would be shown back to front. */
+/** The column name comes last, because a line that starts with an Arabic word is displayed right to left. */
 function filterSchema({ name, type }: Column, test: Filter["test"]): JsonObject {
   if (type === "date")
     return { type: "string", format: "date", description: `${test === "min" ? "Earliest" : "Latest"} ${name}` };
@@ -51,7 +51,7 @@ export const tableSchemaOf = (columns: Column[]): JsonObject => ({
   },
 });
 
-/** An input made for the new columns, with what the builder had changed in the old one. */
+/** Applies the builder's edits of the old input to the input that was generated for the new columns. */
 function withEdits(fresh: JsonObject, original: Json | undefined, edited: Json | undefined): Json {
   if (!isObject(original) || !isObject(edited)) return fresh;
   const edits = Object.entries(edited).filter(
@@ -66,8 +66,9 @@ function withEdits(fresh: JsonObject, original: Json | undefined, edited: Json |
 }
 
 /**
- * A table tool's input schema after its columns change. Edits stay, and so do removals. A `bound` input stays even if its
- * column is gone, so that the tool cannot be saved without a filter that kept other people's rows out.
+ * A table tool's input schema after its columns change. Edited inputs keep their edits, and removed inputs stay
+ * removed. A `bound` input stays even if its column is gone. Saving then fails, instead of silently dropping a filter
+ * that hid other people's rows.
  */
 export function withNewColumns(schema: JsonObject, before: Column[], after: Column[], bound: string[]): JsonObject {
   const [mine, original, fresh] = [schema, tableSchemaOf(before), tableSchemaOf(after)].map(propertiesOf) as [

@@ -12,7 +12,7 @@ export function defaultEffect(action: Action): Effect {
       return action.writes ? "change" : "read";
     case "mcp":
       return "change";
-    // An inner agent's own tools ask for themselves, and calling it again joins the same inner run.
+    // An inner agent's tools ask for their own confirmations, and repeating the call joins the same inner run.
     case "agent":
     case "fixed":
     case "table":
@@ -33,7 +33,10 @@ export const withoutBound = (values: JsonObject, { bindings = {} }: Pick<Tool, "
 
 const openSchemas = new WeakMap<Tool, JsonObject>();
 
-/** The inputs left for the model to fill. Stable per tool, since compiled validators are cached by identity. */
+/**
+ * The schema of the inputs that the model fills in. Always the same object for a tool, because compiled validators are
+ * cached by identity.
+ */
 export function openSchemaOf(tool: Tool): JsonObject {
   const { inputSchema, bindings } = tool;
   if (!bindings) return inputSchema;

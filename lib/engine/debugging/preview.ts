@@ -2,7 +2,7 @@ import { stringifyJson } from "../../core/json/json";
 import type { Snapshot } from "../../core/run/snapshot";
 import { inThread } from "../../platform/threads/pool";
 import type { Catalog } from "../../store/definitions/catalog";
-import { clientFor } from "../models/load-client";
+import { clientFor } from "../models/client";
 import { offer, requestOf } from "../prompt/request";
 import { definitionsOf, describable } from "../prompt/tools/definitions";
 

@@ -3,7 +3,7 @@ import type { RequestSettings } from "../../core/run/events";
 import { REQUEST_VERSION } from "../../core/run/model-request";
 import { awaitsReply, type RunState } from "../../core/run/run-state";
 import type { Stores } from "../../store/stores";
-import { clientFor } from "../models/load-client";
+import { clientFor } from "../models/client";
 import { requestOf } from "../prompt/request";
 import { loadRunSetup, storedState } from "../runner/run-setup";
 

@@ -7,13 +7,13 @@ import { adaptSchema } from "./schemas/adapt-schema";
 import { renameKeys } from "./schemas/property-names";
 import { adaptReplySchema } from "./schemas/reply-schema";
 
-/** A provider gets back only ids that it wrote, or else those of Reins, which have a shape that all accept. */
+/** A provider is sent only the call ids that it wrote, or else Reins's ids, which every provider accepts. */
 const ACCEPTED_ID = /^[\w.:-]{1,128}$/;
 
 const isSameModel = (a: Model, b: Model) =>
   a.model === b.model && a.baseUrl === b.baseUrl && a.provider === b.provider && formatIdOf(a) === formatIdOf(b);
 
-/** Fits a request to the model that is asked. `restore` turns its reply back into the tools' own terms. */
+/** Adapts a request to one model. `restore` converts the property names in the reply back to the tools' own. */
 export function adaptRequest(model: Model, { messages, tools, replySchema, ...rest }: ModelRequest) {
   const rules = rulesOf(model, rest.version);
   const adapted = tools.map((tool) => ({ tool, ...adaptSchema(tool.parameters, rules) }));
@@ -25,7 +25,7 @@ export function adaptRequest(model: Model, { messages, tools, replySchema, ...re
     return names ? { ...call, arguments: renameKeys(call.arguments, names[direction]) } : call;
   };
 
-  // Signed reasoning can refer to a provider's own ids, so they are kept, unless one is missing or repeats.
+  // Signed reasoning can refer to the provider's own call ids, so each is kept unless it is missing or repeated.
   const sentIds = new Map<string, string>();
   const used = new Set<string>();
   function adaptMessage(message: Message): Message {
@@ -42,7 +42,7 @@ export function adaptRequest(model: Model, { messages, tools, replySchema, ...re
     return { ...message, calls, origin };
   }
 
-  // Most servers hold the whole reply to the schema, which would leave the model no way to call a tool.
+  // Most servers enforce the schema on the whole reply, so the model could not call a tool.
   const dialect = tools.length === 0 || rules.schemaBesideTools ? rules.replySchema : undefined;
 
   return {

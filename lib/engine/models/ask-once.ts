@@ -1,11 +1,11 @@
 import type { Model } from "../../core/definitions/model";
 import { messageOf, ReinsError } from "../../core/errors";
 import { type ModelRequest, REQUEST_VERSION } from "../../core/run/model-request";
-import { clientFor } from "./load-client";
+import { clientFor } from "./client";
 
 const TIMEOUT_MS = 120_000;
 
-/** One question to a model outside any run, with no tools and no retries. */
+/** Sends one request to a model outside any run, with no tools and no retries. */
 export async function askOnce(model: Model, system: string, text: string): Promise<string> {
   const listener = { signal: AbortSignal.timeout(TIMEOUT_MS), onDelta() {} };
   const request: ModelRequest = { version: REQUEST_VERSION, system, messages: [{ role: "user", text }], tools: [] };

@@ -5,8 +5,8 @@ import type { Reply } from "../../core/run/events";
 import { type ModelRequest, type OfferedTool, REQUEST_VERSION } from "../../core/run/model-request";
 import { withDeadline } from "../../platform/net/deadline";
 import { problemWith } from "../../platform/schema/validate";
+import { clientFor } from "./client";
 import { ModelFailure, SCHEMA_REFUSED, SUMMARIES_REFUSED } from "./failure";
-import { clientFor } from "./load-client";
 
 const LIST_TIMEOUT_MS = 20_000;
 /** A local server may first have to load the model. */
@@ -26,7 +26,7 @@ export async function listModelIds(endpoint: Endpoint, stop: AbortSignal): Promi
 
 type Findings = Pick<Model, "enforcesSchemas" | "reasoningSummaries">;
 
-/** The model is told to write something else, so it writes this only if its server leaves it no choice. */
+/** The prompt asks for plain text, so a reply matches this schema only if the server enforces it. */
 const PROBE: JsonObject = {
   type: "object",
   properties: { probe: { anyOf: [{ enum: ["k7q"] }, { enum: [73] }] } },
@@ -34,7 +34,7 @@ const PROBE: JsonObject = {
   additionalProperties: false,
 };
 
-/** Asks for one native call, and for one reply that is held to a schema. */
+/** Tests a model: asks for one native call, and for one reply with an enforced schema. */
 export async function testModel(model: Model, stop: AbortSignal) {
   const client = await clientFor(model);
   const began = Date.now();
@@ -60,7 +60,7 @@ export async function testModel(model: Model, stop: AbortSignal) {
     }
   }
 
-  /** A server that refuses tools is asked again without, as the command protocol would. */
+  /** If the server rejects tools, asks again without them, as the command protocol would. */
   async function whyNoCalls(): Promise<string | undefined> {
     try {
       const { calls } = await ask("Call the ping tool.", { tools: [PING] });
@@ -72,7 +72,7 @@ export async function testModel(model: Model, stop: AbortSignal) {
     }
   }
 
-  /** Unknown after a failure that has nothing to do with the schema, or if the output limit came first. */
+  /** Undefined after a failure that is unrelated to the schema, or if the reply reached the output limit first. */
   async function enforcesSchemas(): Promise<boolean | undefined> {
     try {
       const { text, truncated } = await ask("Say OK, as plain text.", { replySchema: PROBE });

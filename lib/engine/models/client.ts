@@ -1,20 +1,36 @@
 import type { Endpoint, Model } from "../../core/definitions/model";
+import { type Format, formatIdOf } from "../../core/definitions/providers";
 import { DEFAULTS } from "../../core/limits";
 import type { Reply } from "../../core/run/events";
 import { scrubber } from "../../platform/net/scrub";
 import { adaptRequest } from "./adapt-request";
 import { MalformedCall, ModelFailure, stalled } from "./failure";
 import type { Listener, ModelClient, WireFormat } from "./formats/wire-format";
-import { asFailure, blamed } from "./provider-errors";
+import { asFailure, retryWithoutOption } from "./provider-errors";
 
-/** Providers quote a key that they refuse. */
-export const scrubKey = ({ apiKey = "" }: Endpoint, text: string): string =>
+/** Each SDK loads when a model first needs it. */
+const LOADERS: Record<Format, () => Promise<ModelClient>> = {
+  "chat-completions": async () => clientOf((await import("./formats/chat-completions")).chatCompletions),
+  responses: async () => clientOf((await import("./formats/responses")).responses),
+  messages: async () => clientOf((await import("./formats/messages")).messages),
+};
+
+const loaded: Partial<Record<Format, Promise<ModelClient>>> = {};
+
+export function clientFor(endpoint: Endpoint): Promise<ModelClient> {
+  const format = formatIdOf(endpoint);
+  loaded[format] ??= LOADERS[format]();
+  return loaded[format];
+}
+
+/** Providers quote an API key in the error when they reject it. */
+const scrubKey = ({ apiKey = "" }: Endpoint, text: string): string =>
   scrubber([{ value: apiKey, forms: [`Bearer ${apiKey}`] }])(text);
 
-/** Keep-alive signals show that a server is there, not that it works, so they stretch the idle timeout only this far. */
+/** Keep-alives show only that a server is connected, so they extend the idle timeout by at most this factor. */
 const KEEP_ALIVE_FACTOR = 5;
 
-export const clientOf = <Event, Body extends object>(format: WireFormat<Event, Body>): ModelClient => ({
+const clientOf = <Event, Body extends object>(format: WireFormat<Event, Body>): ModelClient => ({
   bodyOf(model, original) {
     const { request, rules } = adaptRequest(model, original);
     return format.bodyOf(model, request, rules);
@@ -27,7 +43,10 @@ export const clientOf = <Event, Body extends object>(format: WireFormat<Event, B
       const failure = asFailure(error);
       if (failure instanceof MalformedCall)
         return { text: failure.written, calls: [], malformed: masked(model, failure).message };
-      throw masked(model, blamed(failure, { schema: Boolean(request.replySchema), summaries: rules.summaries }));
+      throw masked(
+        model,
+        retryWithoutOption(failure, { schema: Boolean(request.replySchema), summaries: rules.summaries }),
+      );
     }
   },
   modelIds: (endpoint, signal) =>
@@ -42,8 +61,8 @@ async function receive<Event, Body extends object>(
 ): Promise<Reply> {
   const accumulator = format.accumulator(onDelta, body);
   const stream = await format.stream(model, body, signal);
-  const patienceMs = KEEP_ALIVE_FACTOR * (model.idleTimeoutMs ?? DEFAULTS.modelIdleTimeoutMs);
-  const timer = setTimeout(() => stream.controller.abort(stalled(patienceMs)), patienceMs);
+  const timeoutMs = KEEP_ALIVE_FACTOR * (model.idleTimeoutMs ?? DEFAULTS.modelIdleTimeoutMs);
+  const timer = setTimeout(() => stream.controller.abort(stalled(timeoutMs)), timeoutMs);
   try {
     for await (const event of stream) {
       timer.refresh();
@@ -59,6 +78,6 @@ async function receive<Event, Body extends object>(
   return reply;
 }
 
-/** The message is cut only now, since half a key would not be recognised. */
+/** Masks the key before cutting the message, because half a key would not be recognized. */
 const masked = (endpoint: Endpoint, { code, message, retryable, retryAfterMs }: ModelFailure) =>
   new ModelFailure(code, scrubKey(endpoint, message).slice(0, 1500), retryable, retryAfterMs);

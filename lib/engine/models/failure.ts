@@ -10,7 +10,7 @@ export class ModelFailure extends Error {
   }
 }
 
-/** The provider could not read a call that the model wrote. That is a reply to repair, and no failure of the provider. */
+/** The provider could not parse a call that the model wrote. The model is asked to repair it, as for any bad reply. */
 export class MalformedCall extends ModelFailure {
   constructor(
     problem: string,
@@ -20,7 +20,7 @@ export class MalformedCall extends ModelFailure {
   }
 }
 
-/** The request failed over something that Reins adds by itself, so the next one goes without it. */
+/** The provider rejected an option that Reins added itself, so the next request is sent without that option. */
 export const SCHEMA_REFUSED = "model_schema_refused";
 export const SUMMARIES_REFUSED = "model_summaries_refused";
 

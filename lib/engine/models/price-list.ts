@@ -2,7 +2,7 @@ import type { ModelPrice } from "@pydantic/genai-prices";
 import type { Listed, Model } from "../../core/definitions/model";
 import { contextWindowOf } from "../../core/definitions/model-features";
 
-/** The package's own data. It fetches newer data only when asked to, and Reins never asks. */
+/** Uses the prices that ship with the package. It fetches newer ones only on request, and Reins never requests them. */
 const load = () => import("@pydantic/genai-prices");
 
 function pricesOf(listed: ModelPrice, inputTokens: number): Listed["prices"] {
@@ -16,8 +16,9 @@ function pricesOf(listed: ModelPrice, inputTokens: number): Listed["prices"] {
 }
 
 /**
- * What the price list says of a model, for a request of this size: some cost more past a length. The seller is known by
- * the address and not by the preset, so a model that runs elsewhere never gets the price of a hosted one of its name.
+ * Looks a model up in the price list. `inputTokens` matters because some models cost more for long requests. The
+ * provider is identified by its address, not by the preset, so a self-hosted model never gets the price of a hosted
+ * model with the same name.
  */
 export async function listedFor(
   { baseUrl, model }: Pick<Model, "baseUrl" | "model">,
@@ -26,12 +27,12 @@ export async function listedFor(
   if (!baseUrl.startsWith("https:")) return {};
   const found = (await load()).calcPrice({}, model, { providerApiUrl: baseUrl });
   if (!found) return {};
-  // The list has no prices for a free model, but also none for some that are not.
+  // Missing prices do not prove that a model is free, so only the `:free` suffix counts.
   const prices = model.endsWith(":free") ? { input: 0, output: 0 } : pricesOf(found.model_price, inputTokens);
   return { prices, contextWindow: found.model.context_window };
 }
 
-/** What was typed wins over the list. */
+/** Prices in the model's settings override the price list. */
 export const pricesFor = async (model: Model, inputTokens?: number): Promise<Model["prices"]> =>
   model.prices ?? (await listedFor(model, inputTokens)).prices;
 

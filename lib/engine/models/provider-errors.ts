@@ -6,7 +6,7 @@ type Headers = Record<string, string | string[] | undefined>;
 
 type Rule = { code: string; statuses?: number[]; words?: RegExp; explanation: string; retryable?: boolean };
 
-/** The first that matches counts. Providers share no error codes, so most rules look for words in the body. */
+/** The first matching rule applies. Providers share no error codes, so most rules look for words in the body. */
 const RULES: Rule[] = [
   {
     code: "model_billing",
@@ -16,7 +16,7 @@ const RULES: Rule[] = [
       /insufficient_quota|credit_balance_exhausted|usage_limit_exceeded|spend_limit_(exceeded|reached)|billing_error|credit balance is too low|reached your specified (workspace )?API usage limits/,
     explanation: "The account with the provider is out of credit or over its spending limit. Check its billing.",
   },
-  // These two are sent as rate limits, but no wait makes such a request fit.
+  // Providers report these two as rate limits, but waiting does not help, because the request is too large.
   {
     code: "model_rate_limited",
     words: /Request too large.{0,300}output tokens per min/,
@@ -104,7 +104,7 @@ function retryAfterOf(headers: Headers, body: string): number | undefined {
   return wait === undefined ? undefined : Math.max(0, Math.round(wait));
 }
 
-/** The status that an error inside a successful response stands for. */
+/** The HTTP status that corresponds to an error inside a successful response. */
 function impliedStatus(code: Json | undefined, body: string): number {
   if (/^\d{3}$/.test(String(code))) return Number(code);
   if (code === "rate_limit_exceeded") return 429;
@@ -129,7 +129,7 @@ export function failureOfError(body: string, httpStatus?: number, headers: Heade
   return new ModelFailure(rule?.code ?? "model_error", sentences.filter(Boolean).join(" "), retryable, retryAfterMs);
 }
 
-/** Whatever was thrown while asking a model. */
+/** Converts anything that was thrown during a request to a model. */
 export function asFailure(error: unknown): ModelFailure {
   if (error instanceof ModelFailure) return error;
   if (error instanceof ReinsError)
@@ -140,10 +140,14 @@ export function asFailure(error: unknown): ModelFailure {
 }
 
 /**
- * Puts a failure down to what Reins added to the request, where that may be its cause. Servers refuse a schema in too
- * many ways to list, so any refusal without a known cause counts. If the cause was another, the next attempt shows it.
+ * Marks a failure that an option added by Reins may have caused, so that the request is retried without the option.
+ * Servers reject a schema in too many ways to list, so any rejection with no known cause counts. If the cause was
+ * something else, the next attempt shows it.
  */
-export function blamed(failure: ModelFailure, added: { schema: boolean; summaries: boolean }): ModelFailure {
+export function retryWithoutOption(
+  failure: ModelFailure,
+  added: { schema: boolean; summaries: boolean },
+): ModelFailure {
   const { code, message, retryable } = failure;
   const without = (code: string, what: string) =>
     new ModelFailure(code, `${message} Reins asks again without ${what}.`, true, 0);

@@ -1,5 +1,5 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
-/** As OpenAI's current models count. Text such as `<|endoftext|>` is counted as the plain text that it is. */
+/** Counts tokens as OpenAI's current models do. Special tokens such as `<|endoftext|>` count as ordinary text. */
 export const countAll = (texts: string[]): number[] =>
   texts.map((text) => countTokens(text, { disallowedSpecial: new Set() }));

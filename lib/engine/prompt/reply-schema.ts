@@ -8,7 +8,7 @@ import type { Describable } from "./tools/describe";
 import { typeNameOf } from "./tools/names";
 
 const TEXT = { type: "string" };
-/** Left unbounded, a small model writes its whole answer here and runs out of tokens before the command. */
+/** Without a length limit, a small model writes its whole answer here and runs out of tokens before the command. */
 const PLAN = { type: "string", maxLength: 120 };
 
 const exactly = (properties: JsonObject): JsonObject => ({
@@ -19,8 +19,8 @@ const exactly = (properties: JsonObject): JsonObject => ({
 });
 
 /**
- * A schema made fit to stand inside another: what it refers to moves into `definitions`. Its descriptions go, since
- * the prompt has them, and some providers charge for the schema too.
+ * Copies a schema for use inside another, and moves its `$ref` targets into `definitions`. Descriptions are removed,
+ * because the prompt already has them and some providers charge for the schema too.
  */
 function embedded(root: JsonObject, definitions: JsonObject): JsonObject {
   const names = new Map<Json | undefined, string>();
@@ -34,7 +34,7 @@ function embedded(root: JsonObject, definitions: JsonObject): JsonObject {
     if (known) return known;
     const name = `d${Object.keys(definitions).length}`;
     names.set(target, name);
-    // The name is taken before the copy is made, which may refer to it or add others.
+    // Reserve the name first, because the copy may refer to it or add more definitions.
     definitions[name] = {};
     definitions[name] = copyOf(target);
     return name;
@@ -59,7 +59,7 @@ function commandsSchema({ outputSchema }: Snapshot, tools: Describable[]): JsonO
 // Wire formats adapt a schema once per object, so the same tools must give the same object.
 const schemas = new WeakMap<Snapshot, LRUCache<string, JsonObject>>();
 
-/** What the text of the next reply must fit, given the tools that are on offer. */
+/** The schema for the text of the next reply, given the tools that the model is offered. */
 export function replySchemaOf(snapshot: Snapshot, offered: Describable[]): JsonObject | undefined {
   if (snapshot.promptVersion === 1) return undefined;
   if (snapshot.protocol === "native") return snapshot.outputSchema;

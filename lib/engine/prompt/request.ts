@@ -10,7 +10,7 @@ import { wireNameOf } from "./tools/names";
 import { offeredTools } from "./tools/offered-tools";
 import { type Opening, openingText, refusedMessages, runMessages, stepMessages, suppliedExchanges } from "./transcript";
 
-/** Everything that a request is made from. The runner and the viewer build it the same way, so none is ever stored. */
+/** Everything that a request is built from. The runner and the viewer use the same code, so requests are not stored. */
 export type RequestSource = { snapshot: Snapshot; earlier: RunState[]; run: { started: Opening; steps: Step[] } };
 
 const SHORTEST_USEFUL_RESULT = 500;
@@ -37,7 +37,7 @@ function withResultsCut(step: Step, length: number): Step {
   return { ...step, calls };
 }
 
-/** What was said before this run, oldest first, in the parts that are kept or dropped whole. */
+/** The conversation before this run, oldest first, in groups of messages that are kept or dropped together. */
 const earlierExchanges = (
   { snapshot, earlier, run }: RequestSource,
   version: RequestVersion = REQUEST_VERSION,
@@ -49,28 +49,28 @@ const earlierExchanges = (
   ...suppliedExchanges(run.started, snapshot),
 ];
 
-/** With what a step recorded, this is the request that was sent for it. */
-export function requestOf(situation: RequestSource, asked: Partial<RequestSettings> = {}): ModelRequest {
-  const { snapshot, run } = situation;
-  const { runs = 0, steps = 0, resultLength } = asked.dropped ?? {};
+/** Builds a request. Given the settings that a step recorded, it rebuilds exactly the request that was sent. */
+export function requestOf(source: RequestSource, settings: Partial<RequestSettings> = {}): ModelRequest {
+  const { snapshot, run } = source;
+  const { runs = 0, steps = 0, resultLength } = settings.dropped ?? {};
   const kept = run.steps.slice(steps).map((step) => (resultLength ? withResultsCut(step, resultLength) : step));
-  const offered = offeredTools(snapshot, callsOf(situation));
+  const offered = offeredTools(snapshot, callsOf(source));
   const note =
     runs + steps > 0 ? "\n[The oldest part of this conversation was left out to fit your context window.]" : "";
   return {
-    version: asked.requestVersion ?? REQUEST_VERSION,
+    version: settings.requestVersion ?? REQUEST_VERSION,
     system: snapshot.system,
     tools: snapshot.protocol === "native" ? offered.map(offer) : [],
-    replySchema: asked.withoutSchema ? undefined : replySchemaOf(snapshot, offered),
+    replySchema: settings.withoutSchema ? undefined : replySchemaOf(snapshot, offered),
     messages: [
-      ...earlierExchanges(situation, asked.requestVersion).slice(runs).flat(),
+      ...earlierExchanges(source, settings.requestVersion).slice(runs).flat(),
       { role: "user", text: openingText(run.started) + note },
       ...kept.flatMap((step) => stepMessages(step, snapshot)),
     ],
   };
 }
 
-// Each step measures the whole history, whose messages stay the same objects from step to step.
+// Cached, because each step measures the whole history, and its messages are the same objects every time.
 const sizes = new WeakMap<Message, number>();
 
 function sizeOfMessage(message: Message): number {
@@ -89,11 +89,11 @@ export const sizeOf = ({ system, tools, messages }: ModelRequest): number =>
   estimateTokens(system + stringifyJson(tools)) + sizeOfMessages(messages);
 
 /** How much to leave out, oldest first, to fit a window. The user's message and the latest step always stay. */
-export function droppedToFit(situation: RequestSource, window: number): RequestSettings["dropped"] {
-  const { snapshot, run } = situation;
-  const earlier = earlierExchanges(situation);
+export function droppedToFit(source: RequestSource, window: number): RequestSettings["dropped"] {
+  const { snapshot, run } = source;
+  const earlier = earlierExchanges(source);
   const droppable = [...earlier, ...run.steps.slice(0, -1).map((step) => stepMessages(step, snapshot))];
-  let excess = sizeOf(requestOf(situation)) - window;
+  let excess = sizeOf(requestOf(source)) - window;
   let count = 0;
   for (const messages of droppable) {
     if (excess <= 0) break;
@@ -102,17 +102,17 @@ export function droppedToFit(situation: RequestSource, window: number): RequestS
   }
   const runs = Math.min(count, earlier.length);
   const dropped = { runs, steps: count - runs };
-  const resultLength = excess > 0 ? resultLengthToFit(situation, dropped, window) : undefined;
+  const resultLength = excess > 0 ? resultLengthToFit(source, dropped, window) : undefined;
   return count > 0 || resultLength ? { ...dropped, resultLength } : undefined;
 }
 
-/** Nothing where even short results would not fit: the provider then says whether the request is too long. */
-function resultLengthToFit(situation: RequestSource, dropped: { runs: number; steps: number }, window: number) {
-  const calls = situation.run.steps.at(-1)?.calls ?? [];
+/** Undefined if even short results would not fit. The provider then decides whether the request is too long. */
+function resultLengthToFit(source: RequestSource, dropped: { runs: number; steps: number }, window: number) {
+  const calls = source.run.steps.at(-1)?.calls ?? [];
   let resultLength = Math.max(0, ...calls.map(({ result }) => result?.content.length ?? 0));
   while (resultLength * 0.8 >= SHORTEST_USEFUL_RESULT) {
     resultLength = Math.floor(resultLength * 0.8);
-    if (sizeOf(requestOf(situation, { dropped: { ...dropped, resultLength } })) <= window) return resultLength;
+    if (sizeOf(requestOf(source, { dropped: { ...dropped, resultLength } })) <= window) return resultLength;
   }
   return undefined;
 }

@@ -14,8 +14,8 @@ const example = (plan: string, name: string, body: JsonObject) =>
   stringifyJson({ thoughts: { plan }, command: { name, body } });
 
 // Small models copy a placeholder or an example's tool name, so each example is a real reply with a built-in command.
-// Asked for an explanation in place of a plan, they make up the answer in it. Nothing asks for reasoning, which Claude
-// may refuse to write out.
+// The prompt asks for a plan, because they invent the answer when asked for an explanation. It does not ask for
+// reasoning, which Claude may refuse to write out.
 const ONE_COMMAND =
   "Reply with one JSON object that holds a short plan and one command. Use the tool that does what the user asks, or a step of it.";
 const COMMAND_FORMAT = `${ONE_COMMAND} If no tool does, use ${BUILT_IN.finish}:
@@ -23,7 +23,7 @@ ${example(`Use ${BUILT_IN.finish}, since no tool gives recipes.`, BUILT_IN.finis
 const TYPED_COMMAND_FORMAT = `${ONE_COMMAND} End with ${BUILT_IN.finish}. If something is missing, ask:
 ${example(`Use ${BUILT_IN.askUser}, since no order is named.`, BUILT_IN.askUser, { question: "Which order?" })}`;
 
-// Chats show this text as it is written, so none of it may be a note to self.
+// Chats stream the reply's text to the user, so the model must not write notes to itself there.
 const NATIVE_FORMAT = "All text that you write is shown to the user.";
 
 const endingsOf = ({ outputSchema }: Agent) => [
@@ -33,7 +33,9 @@ type ${BUILT_IN.finish} = { answer: ${outputSchema ? "Answer" : "string"} }`,
 type ${BUILT_IN.askUser} = { question: string }`,
 ];
 
-/** Too many definitions cost tokens and confuse a model, so past a threshold it searches for them instead. */
+/**
+ * Too many tool definitions cost tokens and confuse a model, so past a threshold the model searches for tools instead.
+ */
 export function needsSearch(agent: Agent, tools: NamedTool[]): boolean {
   const { searchAboveTools = DEFAULTS.searchAboveTools, searchAboveTokens = DEFAULTS.searchAboveTokens } = agent;
   if (tools.length > searchAboveTools) return true;
@@ -68,7 +70,7 @@ async function formatSection({ protocol, outputSchema: schema }: Agent): Promise
   return `${format}\n\nYour final answer must be JSON of this type, with no other text:\n${answer}\n`;
 }
 
-/** It holds nothing that varies between runs, so providers can cache it. */
+/** The system prompt has nothing that varies between runs, so that providers can cache it. */
 export async function systemPromptOf(name: string, agent: Agent, tools: NamedTool[]): Promise<string> {
   const values: Record<Placeholder, string> = {
     name,

@@ -7,10 +7,13 @@ import { BUILT_IN } from "../../core/tools/tool-rules";
 import { clockLine } from "./clock";
 import { wireNameOf } from "./tools/names";
 
-/** How a history is told. */
+/** The settings that decide how history is written as messages. */
 type Style = Pick<Snapshot, "protocol" | "promptVersion">;
 
-/** Without this beside each result, a small model repeats its call. It overlooks the same words in the system prompt. */
+/**
+ * Without this reminder in each result, a small model repeats its call. The same words in the system prompt do not
+ * work.
+ */
 const NEXT = {
   afterSuccess: `This call is done. Use ${BUILT_IN.finish} to tell the user what it says, or another command if you need more.`,
   afterError: `If this answers the user, use ${BUILT_IN.finish} to tell them what it says.`,
@@ -36,23 +39,23 @@ const originOf = ({ reply, model }: Step) => ({
   replay: reply.replay,
 });
 
-// A conversation outlives an edit of its agent, so either protocol must be able to retell the other's steps.
+// An agent's protocol can change during a conversation, so each protocol must be able to show the other's steps.
 const wasNative = ({ reply, calls, answer }: Step) =>
   answer === undefined ? reply.calls.length > 0 && calls.length > 0 : answer === reply.text;
 
 function commandMessages(step: Step, style: Style): Message[] {
   const { reply, calls, answer, thoughts } = step;
   const results = calls.map((call) => commandResponse(call.command.name, resultOf(call), style));
-  // A reply that had to be converted is retold as it should have been, since models copy their earlier replies.
+  // A converted reply is shown in its correct form, because models copy their earlier replies.
   if (!wasNative(step) && !step.conversion)
     return [{ role: "assistant", text: reply.text, calls: [], origin: originOf(step) }, ...results];
-  const said = (name: string, body: unknown): Message => ({
+  const commandMessage = (name: string, body: unknown): Message => ({
     role: "assistant",
     text: asCommand(name, body, thoughts),
     calls: [],
   });
-  if (answer !== undefined) return [said(BUILT_IN.finish, { answer })];
-  return calls.flatMap(({ command }, i) => [said(command.name, command.body), results[i] as Message]);
+  if (answer !== undefined) return [commandMessage(BUILT_IN.finish, { answer })];
+  return calls.flatMap(({ command }, i) => [commandMessage(command.name, command.body), results[i] as Message]);
 }
 
 function nativeMessages(step: Step): Message[] {
@@ -88,21 +91,19 @@ function repairMessages(step: Step, style: Style): Message[] {
 
 const cache = new WeakMap<Step, Style & { messages: Message[] }>();
 
-/** One step as messages: the reply, and every result that answers it. They are kept or dropped together. */
+/** One step as messages: the reply and its results. They are kept or dropped together. */
 export function stepMessages(step: Step, style: Style): Message[] {
   const { protocol, promptVersion } = style;
   const cached = cache.get(step);
   if (cached?.protocol === protocol && cached.promptVersion === promptVersion) return cached.messages;
-  const tell = step.problem !== undefined ? repairMessages : protocol === "command" ? commandMessages : nativeMessages;
-  const messages = tell(step, style);
+  const toMessages =
+    step.problem !== undefined ? repairMessages : protocol === "command" ? commandMessages : nativeMessages;
+  const messages = toMessages(step, style);
   cache.set(step, { protocol, promptVersion, messages });
   return messages;
 }
 
-export type Opening = Pick<Timed<Started>, "input" | "at" | "timeZone" | "history"> & {
-  /** The time that the model is told, where that is not when the run started. */
-  toldAt?: number;
-};
+export type Opening = Pick<Timed<Started>, "input" | "at" | "toldAt" | "timeZone" | "history">;
 
 const openings = new WeakMap<Opening, string>();
 
@@ -114,15 +115,15 @@ export function openingText(started: Opening): string {
   return text;
 }
 
-/** An answer that no step holds, as the model would have written it. */
-const answered = (answer: string, style: Style): Message => ({
+/** An answer that has no step of its own, written as the model would have written it. */
+const answerMessage = (answer: string, style: Style): Message => ({
   role: "assistant",
   text: style.protocol === "command" ? asCommand(BUILT_IN.finish, { answer }) : answer,
   calls: [],
 });
 
-/** A call that no step holds, with its result. */
-function called({ tool, with: body, result }: PastCall, id: string, style: Style): Message[] {
+/** The messages for a call that has no step of its own, and for its result. */
+function pastCallMessages({ tool, with: body, result }: PastCall, id: string, style: Style): Message[] {
   if (style.protocol === "command")
     return [{ role: "assistant", text: asCommand(tool, body), calls: [] }, commandResponse(tool, result, style)];
   const name = wireNameOf(tool);
@@ -136,28 +137,31 @@ function called({ tool, with: body, result }: PastCall, id: string, style: Style
 export function suppliedExchanges({ history = [] }: Opening, style: Style): Message[][] {
   const exchanges = history[0]?.role === "assistant" ? [[user("[The conversation begins.]")]] : [];
   for (const [turn, { role, calls = [], text }] of history.entries()) {
-    // The ids have the shape of Reins's own, and stay the same from step to step.
-    const made = calls.flatMap((call, i) => called(call, `${turn}c${i}`.padStart(9, "0"), style));
+    // These ids have the same format as Reins's call ids, and stay the same from step to step.
+    const made = calls.flatMap((call, i) => pastCallMessages(call, `${turn}c${i}`.padStart(9, "0"), style));
     if (role === "user") exchanges.push([user(text)]);
-    else exchanges.at(-1)?.push(...made, answered(text, style));
+    else exchanges.at(-1)?.push(...made, answerMessage(text, style));
   }
   return exchanges;
 }
 
-/** A run that ended with no answer still needs a turn between two user messages. */
+/** A run that ended with no answer still needs an assistant message between two user messages. */
 export const apologyFor = ({ ended }: RunState): string =>
   ended?.status === "cancelled" ? "I was stopped before I finished." : "I could not finish that.";
 
 /** An earlier run of the conversation. */
 export function runMessages(run: RunState, style: Style): Message[] {
   const messages = [user(openingText(run.started)), ...run.steps.flatMap((step) => stepMessages(step, style))];
-  return messages.at(-1)?.role === "assistant" ? messages : [...messages, answered(apologyFor(run), style)];
+  return messages.at(-1)?.role === "assistant" ? messages : [...messages, answerMessage(apologyFor(run), style)];
 }
 
-/** A provider goes on refusing for as long as what it refused is in the history, so only the run's changes are told. */
+/**
+ * Replaces a run that the model refused. A provider keeps refusing while the refused content is in the history, so only
+ * the run's changes are mentioned.
+ */
 export function refusedMessages({ steps }: RunState, style: Style): Message[] {
   const changes = steps.flatMap(({ calls }) => calls).filter(({ effect, ms }) => effect !== "read" && ms !== undefined);
   const names = [...new Set(changes.map(({ command }) => command.name))];
-  const told = names.length > 0 ? ` Before that I had called ${names.join(", ")}, which may have taken effect.` : "";
-  return [user("[A message was removed here.]"), answered(`I declined to go on with that.${told}`, style)];
+  const warning = names.length > 0 ? ` Before that I had called ${names.join(", ")}, which may have taken effect.` : "";
+  return [user("[A message was removed here.]"), answerMessage(`I declined to go on with that.${warning}`, style)];
 }

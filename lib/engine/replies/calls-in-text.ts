@@ -1,4 +1,4 @@
-// A server that does not know a model's way of calling tools passes the call on as text.
+// A server that does not recognize a model's tool call syntax returns the call as text.
 
 import { isObject, type Json, type JsonObject } from "../../core/json/json";
 import type { Command } from "../../core/run/events";
@@ -11,21 +11,21 @@ const AROUND_JSON = /<\/?tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>/;
 
 const INPUT_KEYS = ["body", "arguments", "parameters", "args", "input"];
 
-/** The command in `{ name, body }`, also where the input stands under another usual word. */
+/** Reads a command from `{ name, body }`. The input may also be under another usual key, such as `arguments`. */
 export function commandIn({ name, ...rest }: JsonObject): Command | undefined {
   const keys = Object.keys(rest);
   const [key, another] = "body" in rest ? ["body"] : keys.filter((each) => each !== "type" && each !== "id");
-  // Running with no input would ignore whatever the model put under an unknown word.
+  // Reject an unknown key. Running the tool with no input would ignore what the model put there.
   if (typeof name !== "string" || another || (key ? !INPUT_KEYS.includes(key) : keys.length > 0)) return undefined;
   return { name, body: (key ? rest[key] : undefined) ?? {} };
 }
 
-/** Markup that is shown as code is an example. */
+/** Markup inside a code span or block is an example, not a call. */
 export const hasCallMarkup = (text: string): boolean => CALL_MARKUP.test(text.replace(/```.*?```|`[^`\n]*`/gs, ""));
 
 /**
- * The calls of a text that consists of nothing else. Without markup, JSON counts as a call only if it names a tool, or
- * has `arguments`, since an answer can have a `name` too.
+ * Parses a text that consists only of calls. Without markup, JSON counts as a call only if it names a tool or has
+ * `arguments`, because an answer can have a `name` too.
  */
 export function callsInText(text: string, isTool: (name: string) => boolean): Command[] | undefined {
   const marked = hasCallMarkup(text);

@@ -19,7 +19,7 @@ export const rejected = (command: Command, rejection: string): RequestedCall => 
   rejection,
 });
 
-/** An input that is valid as it was written is never touched. */
+/** Validates an input, and converts its types only if it is invalid as written. */
 function validated(name: string, schema: JsonObject, written: Json, source: string, clean = (body: Json) => body) {
   const given = clean(written);
   if (!problemWithInput(schema, given)) return { id: newCallId(), command: { name, body: given } };
@@ -33,7 +33,10 @@ function validated(name: string, schema: JsonObject, written: Json, source: stri
   };
 }
 
-/** Finds a command's tool and validates its input. `source` is the text that the command was read from. */
+/**
+ * Finds a command's tool, validates the input, and records whether the call needs confirmation. `source` is the text
+ * that the command was parsed from.
+ */
 export function checkCall(snapshot: Snapshot, { name, body }: Command, source = ""): RequestedCall {
   if (nestsDeeperThan(body, LIMITS.jsonDepth))
     return rejected({ name, body: null }, `Invalid input for ${name}: it nests too deeply.`);

@@ -6,8 +6,8 @@ const STRING_OR_LAST_COMMA = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<=[^\s[{,])\s*,(?=\s*[
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 /**
- * Parses JSON that a model wrote. A line break inside a string and a comma after the last item can mean only one thing,
- * so they are accepted. What was cut off is never completed.
+ * Parses JSON that a model wrote. It accepts a line break inside a string and a trailing comma, which are unambiguous.
+ * It never completes JSON that was cut off.
  */
 export function parseModelJson(text: string): Json {
   try {

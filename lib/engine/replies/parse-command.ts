@@ -24,7 +24,7 @@ function endOfObject(text: string, start: number): number {
   return text.length;
 }
 
-/** The outermost JSON objects in prose or code fences. What is nested in one, even in a broken one, never counts. */
+/** The outermost JSON objects in prose or code fences. Nested objects never count, even inside a broken object. */
 function objectsIn(text: string): { objects: JsonObject[]; syntaxError?: string } {
   const objects: JsonObject[] = [];
   let syntaxError: string | undefined;
@@ -45,8 +45,8 @@ function objectsIn(text: string): { objects: JsonObject[]; syntaxError?: string 
 
 function thoughtsOf(value: Json | undefined): Thoughts {
   if (!isObject(value)) return value ? { text: asText(value) } : {};
-  const told = (["text", "reasoning", "plan", "criticism"] as const).filter((key) => value[key]);
-  return Object.fromEntries(told.map((key) => [key, [value[key] ?? ""].flat().map(asText).join("\n")]));
+  const present = (["text", "reasoning", "plan", "criticism"] as const).filter((key) => value[key]);
+  return Object.fromEntries(present.map((key) => [key, [value[key] ?? ""].flat().map(asText).join("\n")]));
 }
 
 export function parseCommand(text: string): ParsedCommand {

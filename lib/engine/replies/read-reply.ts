@@ -19,8 +19,8 @@ const isToolOf = (snapshot: Snapshot) => (name: string) =>
   Boolean(toolNamed(snapshot, name) ?? builtInNamed(snapshot, name));
 
 /**
- * Decides what a reply asks for, and validates it. It accepts what can mean only one thing, and guesses nothing.
- * `steps` are the run's steps before it. Nothing that a model writes makes this throw.
+ * Parses and validates a model's reply. It accepts deviations that are unambiguous, and never guesses. `steps` are the
+ * run's earlier steps. Nothing that a model writes makes this throw.
  */
 export function readReply(snapshot: Snapshot, reply: Reply, steps: Step[] = []): ParsedReply {
   const { reasoning, truncated, malformed } = reply;
@@ -33,7 +33,7 @@ export function readReply(snapshot: Snapshot, reply: Reply, steps: Step[] = []):
   return snapshot.protocol === "native" ? readNative(snapshot, reply) : readCommand(snapshot, reply, steps);
 }
 
-function calling<Call>(thoughts: Thoughts, calls: Call[], check: (call: Call) => RequestedCall): ParsedReply {
+function withCalls<Call>(thoughts: Thoughts, calls: Call[], check: (call: Call) => RequestedCall): ParsedReply {
   const most = LIMITS.callsPerReply;
   return calls.length > most
     ? unusable(thoughts, `The reply holds ${calls.length} calls, so none was made. Send at most ${most} at once.`)
@@ -42,7 +42,7 @@ function calling<Call>(thoughts: Thoughts, calls: Call[], check: (call: Call) =>
 
 function readNative(snapshot: Snapshot, { text, reasoning, calls }: Reply): ParsedReply {
   if (calls.length > 0) {
-    return calling({ text: text || undefined, reasoning }, calls, ({ name, arguments: written }) => {
+    return withCalls({ text: text || undefined, reasoning }, calls, ({ name, arguments: written }) => {
       let body: Json;
       try {
         body = parseModelJson(written.trim() || "{}") ?? {};
@@ -59,8 +59,8 @@ function readNative(snapshot: Snapshot, { text, reasoning, calls }: Reply): Pars
   const written = marked || snapshot.tools.length > 0 ? callsInText(text, isTool) : undefined;
   // A typed answer may have the shape of a call.
   if (written && (marked || !snapshot.outputSchema || written.some(({ name }) => isTool(name)))) {
-    const reading = calling(thoughts, written, (command) => checkCall(snapshot, command, text));
-    return { ...reading, conversion: "The model wrote its call as text, which was read as the call." };
+    const read = withCalls(thoughts, written, (command) => checkCall(snapshot, command, text));
+    return { ...read, conversion: "The model wrote its call as text, which was read as the call." };
   }
   if (marked)
     return unusable(thoughts, "The reply holds no call that can be read. Call a tool, or answer in plain words.");
@@ -70,14 +70,17 @@ function readNative(snapshot: Snapshot, { text, reasoning, calls }: Reply): Pars
 function readCommand(snapshot: Snapshot, { text, reasoning }: Reply, steps: Step[]): ParsedReply {
   const parsed = parseCommand(text);
   const thoughts = { reasoning, ...parsed.thoughts };
-  // Where the model wrote its own `reasoning`, the provider's summary takes the other field.
+  // If the model wrote its own `reasoning`, the provider's reasoning goes into `text`.
   if (parsed.thoughts.reasoning) thoughts.text ??= reasoning;
-  if ("command" in parsed) return obey(snapshot, thoughts, parsed.command, text);
+  if ("command" in parsed) return interpretCommand(snapshot, thoughts, parsed.command, text);
 
   const isTool = isToolOf(snapshot);
   const [bare, another] = callsInText(text, (name) => name === BUILT_IN.finish || isTool(name)) ?? [];
   if (bare && !another)
-    return { ...obey(snapshot, thoughts, bare, text), conversion: 'The reply was a call without "command" around it.' };
+    return {
+      ...interpretCommand(snapshot, thoughts, bare, text),
+      conversion: 'The reply was a call without "command" around it.',
+    };
 
   const before = steps.at(-1);
   if (
@@ -86,17 +89,17 @@ function readCommand(snapshot: Snapshot, { text, reasoning }: Reply, steps: Step
     !before.reply.truncated &&
     !hasFailedChange(snapshot, steps)
   ) {
-    // The first was written to the user, and the second to Reins's request for JSON.
-    const reading = finish(snapshot, thoughts, before.reply.text.trim(), text);
+    // Use the first reply, which was meant for the user. The second one responds to Reins's request for JSON.
+    const read = finish(snapshot, thoughts, before.reply.text.trim(), text);
     const conversion = "The model twice wrote plain text in place of a command. The first was taken as its answer.";
-    if (!reading.problem) return { ...reading, conversion };
+    if (!read.problem) return { ...read, conversion };
   }
   return unusable(thoughts, parsed.problem);
 }
 
 const isProse = (text: string) => text.trim() !== "" && !text.includes("{") && !hasCallMarkup(text);
 
-/** A model that ignores the reply format may have ignored the error too, so its words then prove nothing. */
+/** A model that ignores the reply format may also have ignored a failed change, and could claim that it succeeded. */
 const hasFailedChange = (snapshot: Snapshot, steps: Step[]) =>
   steps.some(({ calls }) =>
     calls.some(({ command, result, builtIn }) => {
@@ -105,7 +108,7 @@ const hasFailedChange = (snapshot: Snapshot, steps: Step[]) =>
     }),
   );
 
-function obey(snapshot: Snapshot, thoughts: Thoughts, command: Command, source: string): ParsedReply {
+function interpretCommand(snapshot: Snapshot, thoughts: Thoughts, command: Command, source: string): ParsedReply {
   const { name, body } = command;
   const { answer = "", question } = isObject(body) ? body : ({} as Record<string, Json>);
   if (name === BUILT_IN.finish) return finish(snapshot, thoughts, answer ?? "", source);
@@ -130,7 +133,7 @@ function finish({ outputSchema, protocol }: Snapshot, thoughts: Thoughts, answer
   if (nestsDeeperThan(value, LIMITS.jsonDepth)) return unusable(thoughts, "The answer nests too deeply.");
   const problemOf = (candidate: Json) => problemWith(outputSchema, candidate, "the answer");
   if (!problemOf(value)) return answered(stringifyJson(value));
-  // A string that was asked for may happen to read as JSON, such as a postcode.
+  // A string answer, such as a postcode, may happen to parse as JSON.
   if (outputSchema.type === "string" && !problemOf(text)) return answered(stringifyJson(text));
 
   const converted = convertTo(outputSchema, value, source);

@@ -38,9 +38,9 @@ function activityOf(catalog: Catalog, state: RunState, event: RunEvent, seq: num
       const step = state.steps.findLast(({ calls }) => calls.some(isIt));
       const call = step?.calls.find(isIt);
       if (!step || !call) return undefined;
-      // A name that the model made up is content, and there is no end of such names.
+      // A tool name that the model invented is content, and would create any number of metric labels.
       const tool = call.rejection && !catalog.find("tool", call.command.name) ? "unknown" : call.command.name;
-      // Where an inner agent waited for a person, `ms` covers only what came after.
+      // If an inner agent waited for a person, `ms` covers only the time after the decision.
       const start = call.asked?.inner ? step.at : end - (call.ms ?? 0);
       return { kind: "call", start, end, call, tool, error: failureOf(call) };
     }
@@ -52,7 +52,7 @@ function activityOf(catalog: Catalog, state: RunState, event: RunEvent, seq: num
 export function activitiesOf(catalog: Catalog, { events, state }: Commit): Activity[] {
   const { fork, at } = state.started;
   const first = state.seq - events.length;
-  // What a fork copied from its origin was reported when it happened.
+  // Skip the events that a fork copied, because the original run already reported them.
   return events.flatMap((event, i) =>
     fork && event.at < at ? [] : (activityOf(catalog, state, event, first + i) ?? []),
   );

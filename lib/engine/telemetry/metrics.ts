@@ -5,7 +5,7 @@ import { droppedLines } from "../../platform/logger";
 import type { Database } from "../../store/database";
 import type { Activity, Commit } from "./activities";
 
-/** How many agents, models and tools, each, get series of their own. */
+/** The most agents, models and tools (each) that get their own time series. */
 const MAX_NAMES = 200;
 
 const WORK_SECONDS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300];
@@ -95,7 +95,7 @@ export function createMetrics(db: Database) {
     },
 
     async text(): Promise<string> {
-      // These sample the event loop and the garbage collector, which a server that nobody scrapes is spared.
+      // These metrics sample the event loop and the garbage collector, so they start only at the first scrape.
       if (!watchesProcess) collectDefaultMetrics({ register: registry });
       watchesProcess = true;
       const rows = await db.run.groupBy({

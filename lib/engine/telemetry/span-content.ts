@@ -32,7 +32,10 @@ function answersTo({ problem, calls }: Step): string {
   return stringifyJson([{ role: "tool", parts }]);
 }
 
-/** What was said. A chat span's input is what is new since the step before, so a trace grows only with its steps. */
+/**
+ * The messages, inputs and results for a span. A chat span's input holds only what is new since the previous step, so a
+ * trace grows linearly.
+ */
 export function contentOf({ state: { started, ended } }: Commit, activity: Activity): Attributes {
   if (activity.kind === "run") {
     return {

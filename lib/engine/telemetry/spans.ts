@@ -1,8 +1,26 @@
+import { createHash } from "node:crypto";
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 import type { ProviderId } from "../../core/definitions/providers";
 import { kindOf } from "../../core/run/staging";
+import { callKey, rootOf } from "../runner/steps/inner-run";
 import type { Activity, Commit } from "./activities";
-import { callerSpanId, callSpanId, modelSpanId, runSpanId } from "./trace-ids";
+
+// Trace and span ids are derived from the run's id. So every process that continues a run adds to the same trace, and
+// no id is stored.
+
+const digest = (text: string, length: number) => createHash("sha256").update(text).digest("hex").slice(0, length);
+
+/** An inner run is part of its outermost run's trace. */
+export const traceIdOf = ({ id, state }: Commit): string => digest(state.started.parent ? rootOf(id) : id, 32);
+
+const runSpanId = (run: string): string => digest(`run ${run}`, 16);
+
+const modelSpanId = (run: string, seq: number): string => digest(`model ${run} ${seq}`, 16);
+
+/** The span of the call that started an inner run. */
+const callerSpanId = (innerRun: string): string => digest(`call ${innerRun}`, 16);
+
+const callSpanId = (run: string, callId: string): string => callerSpanId(callKey(run, callId));
 
 export type SpanOutline = { name: string; kind: SpanKind; id: string; parent?: string; attributes: Attributes };
 
@@ -91,7 +109,7 @@ const toolSpan = ({ id }: Commit, { call, tool }: Of<"call">): SpanOutline => ({
   },
 });
 
-/** An activity's span in the GenAI conventions, with nothing that a person, a model or a tool said. */
+/** An activity's span in the GenAI conventions, without any messages, inputs or results. */
 export function outlineOf(commit: Commit, activity: Activity): SpanOutline {
   const { agent, conversation } = commit.state.started;
   const outline =

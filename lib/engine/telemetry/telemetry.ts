@@ -9,7 +9,7 @@ import { type Activity, activitiesOf, type Commit } from "./activities";
 import type { createMetrics } from "./metrics";
 import { traceSettings } from "./trace-settings";
 
-/** Names, numbers and codes only: what was said stays in the run. */
+/** Logs only names, numbers and codes. Messages and results stay in the run's own log. */
 export function logCommit({ id, events, state }: Commit, activities: Activity[]): void {
   const { agent, version, via, parent } = state.started;
   const kind = kindOf(state.started);
@@ -19,16 +19,16 @@ export function logCommit({ id, events, state }: Commit, activities: Activity[])
 
   if (events[0]?.type === "started") logger.debug({ ...about, version, via, kind, parent }, "Run started");
   for (const activity of activities) {
-    const outcome = { ...about, ms: Math.round(activity.end - activity.start), error: activity.error?.code };
-    if (activity.kind === "call") logger.debug({ ...outcome, tool: activity.tool }, "Call finished");
+    const fields = { ...about, ms: Math.round(activity.end - activity.start), error: activity.error?.code };
+    if (activity.kind === "call") logger.debug({ ...fields, tool: activity.tool }, "Call finished");
     else if (activity.kind === "model") {
       const { type, model } = activity.attempt;
-      if (type === "model-failed") logger[unusual]({ ...outcome, model: model.name }, "Model failed");
-      else logger.debug({ ...outcome, model: model.name }, "Model replied");
+      if (type === "model-failed") logger[unusual]({ ...fields, model: model.name }, "Model failed");
+      else logger.debug({ ...fields, model: model.name }, "Model replied");
     } else {
       const { status } = activity;
       const totals = { steps: state.steps.length, tokens: state.usage.input + state.usage.output, cost: state.cost };
-      logger[status === "failed" ? unusual : usual]({ ...outcome, status, version, via, kind, ...totals }, "Run ended");
+      logger[status === "failed" ? unusual : usual]({ ...fields, status, version, via, kind, ...totals }, "Run ended");
     }
   }
   if (statusOf(state) === "waiting") logger[usual](about, "Run waits for a person");
@@ -48,7 +48,7 @@ const GROUPS = new Set([
   "/samples",
 ]);
 
-/** One of a fixed few names for an address. The address itself is anyone's to choose, and may hold a token. */
+/** Maps a URL to one of a few fixed labels. The URL itself can be anything, and may hold a token. */
 export function routeGroupOf(url: string): string {
   const segments = url.split(/[/?]/, 4);
   return [4, 3, 2].map((count) => segments.slice(0, count).join("/")).find((start) => GROUPS.has(start)) ?? "pages";
@@ -62,12 +62,12 @@ export type Telemetry = {
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS"];
 
-/** The status by which proxies report a client that left before its answer. */
+/** The status that proxies use for a client that disconnected before the response. */
 const CLIENT_LEFT = 499;
 
-const complain = (err: unknown) => logger.error({ err }, "Telemetry could not be recorded");
+const logFailure = (err: unknown) => logger.error({ err }, "Telemetry could not be recorded");
 
-/** Traces, metrics and log lines, all read off what the journal has committed. The runner knows nothing of them. */
+/** Derives traces, metrics and log lines from the journal's commits. The runner does not depend on telemetry. */
 export async function startTelemetry({ db, catalog, journal }: Stores): Promise<Telemetry> {
   if (!LOG_LEVELS.includes(wantedLevel())) throw invalid(`REINS_LOG_LEVEL: expected one of ${LOG_LEVELS.join(", ")}`);
   const settings = traceSettings();
@@ -76,7 +76,7 @@ export async function startTelemetry({ db, catalog, journal }: Stores): Promise<
   let loading: Promise<ReturnType<typeof createMetrics>> | undefined;
   const metrics = () => (loading ??= import("./metrics").then(({ createMetrics }) => createMetrics(db)));
 
-  // Being async, it cannot throw into the journal.
+  // Async, so that an error here cannot propagate into the journal.
   async function record(commit: Commit): Promise<void> {
     const activities = activitiesOf(catalog, commit);
     logCommit(commit, activities);
@@ -84,7 +84,7 @@ export async function startTelemetry({ db, catalog, journal }: Stores): Promise<
     traces?.record(commit, activities);
     (await metrics()).countCommit(commit, activities);
   }
-  journal.commits.on("commit", (commit) => record(commit).catch(complain));
+  journal.commits.on("commit", (commit) => record(commit).catch(logFailure));
 
   return {
     observe({ method = "", url = "" }, response) {
@@ -99,7 +99,7 @@ export async function startTelemetry({ db, catalog, journal }: Stores): Promise<
         logger.debug(served, "Request served");
         metrics()
           .then(({ countRequest }) => countRequest(served))
-          .catch(complain);
+          .catch(logFailure);
       });
     },
 

@@ -8,8 +8,8 @@ const exporterSetting = (name: string) =>
   setting(`OTEL_EXPORTER_OTLP_TRACES_${name}`) ?? setting(`OTEL_EXPORTER_OTLP_${name}`);
 
 /**
- * Nothing unless traces are wanted; the SDK reads the other OTEL_ settings itself. These are often set for a whole
- * cluster, so one that Reins cannot follow does not keep it from starting.
+ * Undefined if tracing is off. The SDK reads the other OTEL_ settings itself. These variables are often set for a whole
+ * cluster, so an unsupported value only logs a warning.
  */
 export function traceSettings(): TraceSettings | undefined {
   const endpoint = exporterSetting("ENDPOINT");

@@ -8,14 +8,13 @@ import { version } from "../../../package.json";
 import { logger } from "../../platform/logger";
 import type { Observer } from "./activities";
 import { clipped, contentOf } from "./span-content";
-import { outlineOf } from "./spans";
-import { traceIdOf } from "./trace-ids";
+import { outlineOf, traceIdOf } from "./spans";
 import type { TraceSettings } from "./trace-settings";
 
 /** How long a stopping server waits for the collector to take its last spans. */
 const FLUSH_MS = 3000;
 
-/** The SDK drops spans in silence. This says so, once for each outage. */
+/** The SDK drops spans silently. This wrapper logs a warning, once for each outage. */
 function reporting(exporter: SpanExporter): SpanExporter {
   let failing = false;
   return {
@@ -31,7 +30,7 @@ function reporting(exporter: SpanExporter): SpanExporter {
 }
 
 export function startTraces({ json, content }: TraceSettings): { record: Observer; stop(): Promise<unknown> } {
-  // The SDK takes no ids, but asks its generator for them as a span starts.
+  // The SDK has no parameter for ids, but it calls the id generator when a span starts.
   const next = { traceId: "", spanId: "" };
   const provider = new BasicTracerProvider({
     resource: defaultResource()
@@ -46,7 +45,7 @@ export function startTraces({ json, content }: TraceSettings): { record: Observe
     record(commit, activities) {
       const traceId = traceIdOf(commit);
       next.traceId = traceId;
-      // The root span comes last, so the sampler's verdict on it is got from one that is never ended, and so never sent.
+      // The root span is created last. To get the sampler's decision now, start a span that is never ended or sent.
       if (!tracer.startSpan("sampling", {}, ROOT_CONTEXT).isRecording()) return;
       for (const activity of activities) {
         const { name, kind, id, parent, attributes } = outlineOf(commit, activity);

@@ -4,27 +4,27 @@ import { asText } from "../../core/json/json";
 import { SOURCE_LIMITS } from "../../core/limits";
 import { inThread } from "../../platform/threads/pool";
 import type { ActionHandler } from "./action";
+import { handleHttpAction } from "./http/handler";
 import { withBoundSecrets } from "./http/named-secrets";
-import { performHttp } from "./http/perform";
-import { performTable } from "./table/perform";
+import { handleTableAction } from "./table";
 
 /** Time for a thread to start. The sandbox stops the code itself; ending its thread is the last resort. */
 const THREAD_GRACE_MS = 10_000;
 
 export const ACTION_HANDLERS: { [Kind in Action["kind"]]: ActionHandler<Kind> } = {
-  http: withBoundSecrets(performHttp),
+  http: withBoundSecrets(handleHttpAction),
   fixed: async ({ reply }) => ({ text: reply }),
   agent: (_, input, { askAgent }) => {
     const [only, ...others] = Object.values(input);
     return askAgent(asText(only !== undefined && others.length === 0 ? only : input));
   },
   // These two cannot change anything, however they fail.
-  table: (...call) => performTable(...call).catch(throwAsNotSent),
+  table: (...call) => handleTableAction(...call).catch(throwAsNotSent),
   code: ({ code }, input, { tool: { timeoutMs = SOURCE_LIMITS.codeMs }, signal }) =>
     inThread("runCode", { code, input, timeoutMs }, { timeoutMs: timeoutMs + THREAD_GRACE_MS, signal }).catch(
       throwAsNotSent,
     ),
-  // These bring large libraries, which a server that never needs them never loads.
-  mcp: async (...call) => (await import("./mcp/perform")).performMcp(...call),
-  sql: async (...call) => (await import("./sql/perform")).performSql(...call),
+  // These need large libraries, so they are loaded on first use.
+  mcp: async (...call) => (await import("./mcp/handler")).handleMcpAction(...call),
+  sql: async (...call) => (await import("./sql/handler")).handleSqlAction(...call),
 };

@@ -13,12 +13,12 @@ export type ActionContext = {
   effect: Effect;
   /** The same on every attempt at one call. */
   idempotencyKey: string;
-  /** The action's connection as it is now, with its secret. */
+  /** The action's current connection, with its secrets. */
   connection(): Connection;
   table(id: string): Promise<Table>;
   /** The action adds the secrets that it uses, and the executor masks them in everything recorded. */
   secrets: Secret[];
-  /** The action fills this in as it goes, so that a request is on record even if no answer comes. */
+  /** The handler fills this in as it works, so that the request is recorded even if no response comes. */
   exchange: Exchange;
   askAgent(message: string): Promise<ActionReply>;
 };
@@ -27,9 +27,9 @@ export type ActionReply = {
   /** What the other side sent. */
   text: string;
   isError?: boolean;
-  /** Reins's own words about a failure, such as its status. They go before `text`, and no trim hides them. */
+  /** Reins's description of a failure, such as the HTTP status. It goes before `text`, and is never trimmed. */
   heading?: string;
-  /** What the model should know of a success's headers. It is added after trimming. */
+  /** What the model should know from the headers of a successful response. It is added after trimming. */
   headers?: string;
   /** Set when `text` is a web page: the address that its links are relative to. */
   pageUrl?: string;
@@ -38,8 +38,8 @@ export type ActionReply = {
 };
 
 /**
- * Performs one kind of action. A failure that the other side reported is a reply with `isError`. Throw a ReinsError when
- * certainly nothing was done; anything else that is thrown leaves the outcome unknown.
+ * Runs one kind of action. Return `isError` for a failure that the other side reported. Throw a NotSentError if the
+ * call certainly did not take effect. Any other error, even a ReinsError, leaves the outcome unknown.
  */
 export type ActionHandler<Kind extends Action["kind"]> = (
   action: ActionOf<Kind>,

@@ -3,7 +3,7 @@ import { invalid } from "../../core/errors";
 import type { Json, JsonObject } from "../../core/json/json";
 import type { Secret } from "../../platform/net/scrub";
 
-/** What the run's caller supplied, out of the model's sight. */
+/** Values that the run's caller supplied, and that the model never sees. */
 export type Caller = { context?: JsonObject; tokens?: Record<string, string> };
 
 function supplied<Value>(values: Record<string, Value> = {}, key: string, field: keyof Caller): Value {

@@ -12,8 +12,8 @@ import { ACTION_HANDLERS } from "./action-handlers";
 import { bind, type Caller, secretsOf } from "./bindings";
 import { cut, shapeResult } from "./results/shape-result";
 
-/** Why no answer came may be put to a person, as a question. */
-const QUESTION_LENGTH = 2000;
+/** The reason why no response came may become the text of an approval request, so it is kept short. */
+const MAX_REASON_LENGTH = 2000;
 
 export type ExecuteOptions = Pick<ActionContext, "connection" | "table" | "askAgent" | "idempotencyKey"> & {
   caller: Caller;
@@ -21,16 +21,16 @@ export type ExecuteOptions = Pick<ActionContext, "connection" | "table" | "askAg
 };
 
 export type Execution = {
-  /** Whole, however long it is. */
+  /** The complete result, not yet shortened. */
   result: Result;
   /** What the other side sent, with secrets masked. */
   response?: string;
   exchange?: Exchange;
-  /** It was sent and no answer came, so it may or may not have taken effect. `result` says why. */
+  /** The call may have been sent and got no response, so it may or may not have taken effect. `result` says why. */
   unanswered: boolean;
 };
 
-/** Runs a tool on a validated input. Runs and "Try it" share it, and it never throws. */
+/** Runs a tool on a validated input, for a run or for "Try it". It never throws. */
 export async function execute(
   tool: Tool,
   body: JsonObject,
@@ -65,13 +65,14 @@ export async function execute(
     reply = { isError: true, heading: messageOf(error), text: "", unanswered: !(error instanceof NotSentError) };
   }
 
-  // Before trimming and converting, either of which could leave a secret unrecognisable.
+  // Mask secrets before trimming and converting, which could make a secret unrecognizable.
   const scrub = scrubber(secrets);
   const response = scrub(reply.text);
   const result = await shapeResult(tool, { ...reply, text: response }, scrub);
-  if (response && !holds(result.content, response)) exchange.response = { ...exchange.response, body: response };
+  if (response && !containsResponse(result.content, response))
+    exchange.response = { ...exchange.response, body: response };
   const { unanswered = false } = reply;
-  if (unanswered) result.content = `No answer came: ${cut(result.content, QUESTION_LENGTH)}`;
+  if (unanswered) result.content = `No answer came: ${cut(result.content, MAX_REASON_LENGTH)}`;
   return { result, response, exchange: maskedExchange(exchange, secrets, scrub), unanswered };
 }
 
@@ -84,16 +85,16 @@ function throwAgentError(error: unknown): never {
   throw error;
 }
 
-/** Whether a result is the response with at most some words added, so that the exchange need not store it again. */
-function holds(content: string, response: string): boolean {
-  // A note goes inside an object's braces, and around a list's.
+/** Whether the result already contains the whole response, so that the exchange need not store it again. */
+function containsResponse(content: string, response: string): boolean {
+  // A note is added inside an object's braces, and a list is wrapped in an object.
   const inside = response.trim().slice(1);
   return (
     content.length >= inside.length && [content.trimEnd(), content.slice(0, -1)].some((text) => text.endsWith(inside))
   );
 }
 
-/** An exchange fit to be stored. Here a header or value that is exactly a secret is masked, however short it is. */
+/** Masks an exchange for storage. A header whose whole value is a secret is masked, however short the secret is. */
 export function maskedExchange({ request, response }: Exchange, secrets: Secret[], scrub: Scrub): Exchange | undefined {
   const mask = (text: string) => (secrets.some(({ value }) => value && value === text) ? MASK : scrub(text));
   const maskHeaders = (headers: Record<string, string>) =>

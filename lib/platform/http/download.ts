@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 
-/** What an operation returns to have a file saved, rather than JSON shown. */
+/** An operation returns this to send a file download instead of JSON. */
 export class Download {
   constructor(
     readonly fileName: string,
@@ -10,12 +10,12 @@ export class Download {
   ) {}
 }
 
-/** Chunks are made only as fast as the client takes them, and no more once it has gone. */
+/** Chunks are produced only as fast as the client reads them, and stop when the client disconnects. */
 export async function sendDownload(
   response: ServerResponse,
   { fileName, contentType, chunks }: Download,
 ): Promise<void> {
-  // The header's encoding forbids four characters that encodeURIComponent leaves.
+  // The header's encoding forbids four characters that encodeURIComponent does not escape.
   const name = encodeURIComponent(fileName.toWellFormed()).replace(
     /['()*]/g,
     (mark) => `%${mark.charCodeAt(0).toString(16)}`,

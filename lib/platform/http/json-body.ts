@@ -6,7 +6,7 @@ import { readBytes } from "../net/read-body";
 
 export async function readText(request: IncomingMessage, limit: number): Promise<string> {
   const declared = Number(request.headers["content-length"] ?? 0);
-  // The socket must outlive an oversized body, or the refusal could not be sent.
+  // Keep the socket open after an oversized body, so that the error can still be sent.
   const bytes = declared > limit ? undefined : await readBytes(request.iterator({ destroyOnReturn: false }), limit);
   if (bytes) return new TextDecoder().decode(bytes);
   request.resume();

@@ -5,7 +5,7 @@ import { globalRegistry } from "zod";
 
 const converter = new ZodToJsonSchemaConverter({
   interceptors: [
-    // The converter drops the `type` by which a custom schema says what it takes.
+    // The converter drops the `type` that a custom schema declares in its metadata.
     ({ schema, next }) => {
       const [required, converted] = next();
       return [required, globalRegistry.get(schema)?.type === "object" ? { type: "object", ...converted } : converted];

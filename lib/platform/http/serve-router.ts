@@ -19,7 +19,7 @@ import { readJson, sendJson } from "./json-body";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse, url: URL) => Promise<void>;
 
-/** Admits or refuses a request before its body is read, and supplies the operation's context. */
+/** Accepts or rejects a request before its body is read, and returns the operation's context. */
 type Admit = (
   request: IncomingMessage,
   operation: AnyProcedure | undefined,

@@ -16,7 +16,7 @@ const FORBIDDEN = [
 
 const NAT64 = ipaddr.parseCIDR("64:ff9b::/96");
 
-/** Loopback and private addresses are allowed: calling one's own systems is the point. */
+/** Loopback and private addresses are allowed, because Reins exists to call an organization's own systems. */
 export function isForbiddenAddress(text: string): boolean {
   if (!ipaddr.isValid(text)) return false;
   let address = ipaddr.process(text);
@@ -30,7 +30,7 @@ export const forbiddenAddressError = (address: string): NotSentError | undefined
     ? new NotSentError("forbidden", `Reins does not call ${address}: it is a link-local or cloud-metadata address.`)
     : undefined;
 
-/** Checks the very addresses that the socket will use, so a name cannot resolve differently after the check. */
+/** Checks the addresses that the socket will really use, so a name cannot resolve differently after the check. */
 export const guardedLookup: LookupFunction = (hostname, options, callback) =>
   lookup(hostname, options, (error, found, family) => {
     if (error) return callback(error, found, family);

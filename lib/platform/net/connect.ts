@@ -33,7 +33,8 @@ const connect: buildConnector.connector = (options, callback) => {
 };
 
 const agentsOf = (connect: buildConnector.connector): Agents => ({
-  // The usual pool looks for a free connection from the first on, which with a thousand busy ones costs more than the request.
+  // The default pool searches for a free connection from the start. With a thousand busy connections, that costs more
+  // than the request.
   pooled: new Agent({ connect, factory: (origin, options) => new RoundRobinPool(origin, options) }),
   // A kept-alive socket can close just as a request is written, which would leave a change's outcome unknown.
   once: new Agent({ connect, pipelining: 0 }),
@@ -41,8 +42,8 @@ const agentsOf = (connect: buildConnector.connector): Agents => ({
 
 export const direct = agentsOf(connect);
 
-/** What addresses a request to the proxy, for it to pass on to `host`. */
-function addressedTo({ origin, hostname, username, password }: URL, host: string, headers = {}) {
+/** The options that send a request to the proxy, which forwards it to `host`. */
+function proxyOptions({ origin, hostname, username, password }: URL, host: string, headers = {}) {
   const login = username && Buffer.from(`${decodeLogin(username)}:${decodeLogin(password)}`).toString("base64");
   return {
     origin,
@@ -54,21 +55,21 @@ function addressedTo({ origin, hostname, username, password }: URL, host: string
 const proxyFailed = (host: string, problem: string) =>
   new NotSentError("upstream_failed", `Could not reach ${host} through the proxy. ${problem}`);
 
-const answered = (status: number) =>
+const explainStatus = (status: number) =>
   [401, 407].includes(status) ? "It wants a valid name and password in its address." : `It answered HTTP ${status}.`;
 
-/** undici's own proxy agent does not tell a tunnel that never opened from a request that may have left. */
+/** undici's proxy agent cannot distinguish a tunnel that never opened from a request that may have been sent. */
 const tunnelThrough =
   (proxy: URL): buildConnector.connector =>
   async (options, callback) => {
     const { host = "", port } = options;
     const path = port ? host : `${host}:443`;
     try {
-      const request = { ...addressedTo(proxy, path), path, headersTimeout: TUNNEL_TIMEOUT_MS };
+      const request = { ...proxyOptions(proxy, path), path, headersTimeout: TUNNEL_TIMEOUT_MS };
       const { statusCode, socket } = await direct.pooled.connect(request);
       if (statusCode === 200) return connect({ ...options, httpSocket: socket as Socket }, callback);
       socket.on("error", () => {}).destroy();
-      callback(proxyFailed(host, answered(statusCode)), null);
+      callback(proxyFailed(host, explainStatus(statusCode)), null);
     } catch (error) {
       callback(proxyFailed(host, messageOf(error)), null);
     }
@@ -76,7 +77,7 @@ const tunnelThrough =
 
 const tunnels = new Map<string, Agents>();
 
-/** HTTPS goes through a tunnel. Plain HTTP is handed over whole, since many proxies open tunnels only to port 443. */
+/** HTTPS goes through a tunnel. Plain HTTP is forwarded, because many proxies open tunnels only to port 443. */
 export async function throughProxy(setting: string, url: URL, use: keyof Agents, request: Request) {
   const proxy = parseProxy(setting);
   if (url.protocol === "https:") {
@@ -84,11 +85,11 @@ export async function throughProxy(setting: string, url: URL, use: keyof Agents,
     tunnels.set(setting, agents);
     return agents[use].request(request);
   }
-  const forwarded = { ...request, ...addressedTo(proxy, url.host, request.headers), path: url.origin + request.path };
+  const forwarded = { ...request, ...proxyOptions(proxy, url.host, request.headers), path: url.origin + request.path };
   const response = await direct[use].request(forwarded).catch((error) => {
     throw error instanceof NotSentError ? proxyFailed(url.host, error.message) : error;
   });
   if (response.statusCode !== 407) return response;
   await response.body.dump();
-  throw proxyFailed(url.host, answered(407));
+  throw proxyFailed(url.host, explainStatus(407));
 }

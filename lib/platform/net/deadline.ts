@@ -5,8 +5,8 @@ export class TimedOut extends Error {
 }
 
 /**
- * Runs work under a signal of its own, which fires with `outer` or at the deadline. It rejects at that moment, even if
- * the work ignores the signal. Listeners that the work leaves behind go with the signal.
+ * Runs `work` with a new signal, which aborts when `outer` does or at the deadline. The promise rejects at that moment,
+ * even if the work ignores the signal. Listeners that the work leaves on the new signal do not pile up on `outer`.
  */
 export async function withDeadline<Value>(
   ms: number | undefined,

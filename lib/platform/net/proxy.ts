@@ -9,7 +9,7 @@ import { forbiddenAddressError } from "./addresses";
 type Environment = Record<string, string | undefined>;
 
 /** Behind a proxy, a name server may never answer for outside names. */
-const LOOKUP_PATIENCE_MS = 2000;
+const LOOKUP_TIMEOUT_MS = 2000;
 
 const variablesOf = (env: Environment) => ({
   "http:": env.http_proxy || env.HTTP_PROXY,
@@ -21,8 +21,10 @@ const STARTED_WITH = variablesOf(process.env);
 
 const hostOf = ({ hostname }: URL) => hostname.replace(/^\[|\]$|\.$/g, "");
 
-/** An entry of NO_PROXY is `*`, a range, or an address or a name with all below it, which may have a port. */
-function isExcepted(url: URL, entry: string): boolean {
+/**
+ * An entry of NO_PROXY is `*`, a CIDR range, an address, or a domain with its subdomains. The last two may have a port.
+ */
+function matchesNoProxy(url: URL, entry: string): boolean {
   const host = hostOf(url);
   if (entry === "*") return true;
   if (ipaddr.isValidCIDR(entry)) {
@@ -41,10 +43,10 @@ export function proxyFor(url: URL, env?: Environment): string | undefined {
   const proxy = variables[url.protocol as "http:" | "https:"];
   if (!proxy) return undefined;
   const exceptions = variables.exceptions.toLowerCase().match(/[^\s,]+/g) ?? [];
-  return exceptions.some((entry) => isExcepted(url, entry)) ? undefined : proxy;
+  return exceptions.some((entry) => matchesNoProxy(url, entry)) ? undefined : proxy;
 }
 
-/** The setting is never quoted, since it may hold a password. */
+/** The error does not quote the setting, which may hold a password. */
 export function parseProxy(setting: string): URL {
   const url = URL.parse(setting.includes("://") ? setting : `http://${setting}`);
   if (url && /^https?:$/.test(url.protocol)) return url;
@@ -60,26 +62,26 @@ function isOwn(address: string): boolean {
 async function addressesOf(host: string): Promise<string[]> {
   if (ipaddr.isValid(host)) return [host];
   const found = lookup(host, { all: true }).catch(() => []);
-  return (await Promise.race([found, sleep(LOOKUP_PATIENCE_MS, [], { ref: false })])).map(({ address }) => address);
+  return (await Promise.race([found, sleep(LOOKUP_TIMEOUT_MS, [], { ref: false })])).map(({ address }) => address);
 }
 
-const verdicts = new LRUCache<string, boolean | NotSentError>({
+const remoteHosts = new LRUCache<string, boolean | NotSentError>({
   max: 1000,
   ttl: 30_000,
   async fetchMethod(host) {
     const addresses = await addressesOf(host);
     return addresses.map(forbiddenAddressError).find(Boolean) ?? !(host === "localhost" || addresses.some(isOwn));
   },
-  // A lookup that is pushed out of a full cache still has a request waiting for it.
+  // Do not abort a lookup that is evicted from a full cache, because a request is still waiting for it.
   ignoreFetchAbort: true,
 });
 
 /**
- * Whether a host is another machine: to a proxy, this machine's addresses would mean the proxy's own. It throws for a
- * host that the address rules refuse. A name that cannot be resolved here is left to the proxy, and to its rules.
+ * Whether a host is another machine. Only those go through the proxy, where a local address would mean the proxy's own
+ * machine. Throws for a forbidden address. A name that cannot be resolved here is left to the proxy and its rules.
  */
 export async function isRemote(url: URL): Promise<boolean> {
-  const verdict = await verdicts.forceFetch(hostOf(url));
-  if (verdict instanceof NotSentError) throw verdict;
-  return verdict;
+  const remote = await remoteHosts.forceFetch(hostOf(url));
+  if (remote instanceof NotSentError) throw remote;
+  return remote;
 }

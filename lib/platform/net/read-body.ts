@@ -11,7 +11,7 @@ export function byteBudget(limit: number): (chunk: Buffer) => boolean {
   };
 }
 
-/** Collects a stream, and gives up as soon as it passes the limit. */
+/** Collects a stream. Returns undefined as soon as it passes the limit. */
 export async function readBytes(stream: AsyncIterable<Buffer>, limit: number): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   const fits = byteBudget(limit);
@@ -29,12 +29,15 @@ export const isTextType = (contentType: string): boolean =>
 
 const BYTE_ORDER_MARK_BYTES = 3;
 
-/** By the web's rules: a byte order mark, then the header's charset, then what HTML or XML declares, and else UTF-8. */
+/**
+ * Picks the encoding as browsers do: a byte order mark, the header's charset, a declaration in HTML or XML, or else
+ * UTF-8.
+ */
 export const decodeText = (bytes: Buffer, contentType: string): string =>
   decodeBuffer(bytes, {
     transportLayerEncodingLabel: /;\s*charset="?([^";]+)/i.exec(contentType)?.[1],
     defaultEncoding: "utf-8",
-    // JSON or plain text that quotes a page declares nothing.
+    // Ignore a charset declaration inside JSON or plain text, which only quotes a page.
     maxBytes: /^$|html|xml/i.test(contentType) ? undefined : BYTE_ORDER_MARK_BYTES,
   });
 
@@ -44,7 +47,7 @@ const DECOMPRESSORS = new Map<unknown, typeof unzip>([
   ["br", brotliDecompress],
 ]);
 
-/** Some servers compress though they were not asked to. It throws rather than grow past the limit. */
+/** Some servers compress without being asked. Throws if the output would pass the limit. */
 export async function decompressed(bytes: Buffer, contentEncoding: unknown, limit: number): Promise<Buffer> {
   const decompress = bytes.length > 0 && DECOMPRESSORS.get(contentEncoding);
   return decompress ? promisify(decompress)(bytes, { maxOutputLength: limit }) : bytes;

@@ -2,12 +2,12 @@ import { DISTINCTIVE_LENGTH } from "../../core/tools/likely-secrets";
 
 export const MASK = "[secret]";
 
-/** A secret, and the whole forms in which it is sent, such as a header's value. */
+/** A secret, and the complete strings in which it is sent, such as a header's value. */
 export type Secret = { value: string; forms?: string[] };
 
 export type Scrub = (text: string) => string;
 
-/** Servers echo what they were sent, as it is or inside JSON or a URL. */
+/** Servers echo what they receive, either unchanged or escaped for JSON or a URL. */
 function spellingsOf(text: string): string[] {
   const inJson = JSON.stringify(text).slice(1, -1);
   return [text, inJson, inJson.replaceAll("/", "\\/"), encodeURIComponent(text.toWellFormed())];

@@ -8,14 +8,14 @@ export type Outgoing = {
   headers: Record<string, string>;
   body?: string | Uint8Array;
   signal?: AbortSignal;
-  /** The longest silence, before the headers or within the body. */
+  /** How long to wait for the headers, and for each chunk of the body. */
   idleTimeoutMs?: number;
-  /** It may change something, so it must leave at most once. */
+  /** The request may change something, so it must be sent at most once. */
   once?: boolean;
 };
 
 export type Incoming = Dispatcher.ResponseData & {
-  /** A 303 came on the way, so the request was carried out, whatever became of the page that it pointed at. */
+  /** One response was a 303. So the request was carried out, even if the page that it redirected to failed. */
   accepted?: boolean;
   /** Where the redirects led. */
   url?: URL;
@@ -23,7 +23,7 @@ export type Incoming = Dispatcher.ResponseData & {
 
 const MAX_REDIRECTS = 5;
 
-/** The one way out. It throws a NotSentError only when the request certainly did not leave. */
+/** Sends every outgoing HTTP request. Throws a NotSentError only if the request certainly was not sent. */
 export async function send(first: Outgoing): Promise<Incoming> {
   let request = first;
   let response = await dispatch(request);
@@ -58,13 +58,13 @@ async function dispatch({ url, method, headers, body, signal, idleTimeoutMs = 0,
   return proxy && (await isRemote(url)) ? throughProxy(proxy, url, use, options) : direct[use].request(options);
 }
 
-/** Redirects stay on the origin, so a secret never follows one elsewhere. */
+/** Redirects are followed only on the same origin, so that a secret is never sent elsewhere. */
 function redirected(request: Outgoing, { statusCode, headers: { location } }: Incoming): Outgoing | undefined {
   if (typeof location !== "string" || !URL.canParse(location, request.url.href)) return undefined;
   const url = new URL(location, request.url);
   if (url.origin !== request.url.origin) return undefined;
   if (statusCode === 303) return { ...request, url, method: "GET", body: undefined };
-  // After a 301 or 302 browsers turn a POST into a GET, whose success would hide that nothing was done.
+  // After a 301 or 302, browsers turn a POST into a GET. That GET could succeed, and hide that nothing was done.
   const follows = ["GET", "HEAD"].includes(request.method) ? [301, 302, 307, 308] : [307, 308];
   return follows.includes(statusCode) ? { ...request, url } : undefined;
 }

@@ -13,7 +13,7 @@ const PROBLEMS: Record<string, string> = {
   ERR_TLS_CERT_ALTNAME_INVALID: "its certificate is for another host name.",
 };
 
-/** OpenSSL's own message is a dump of addresses and source files. Its `reason` is the part that can be read. */
+/** OpenSSL's message is full of memory addresses and source file names. Only its `reason` is readable. */
 export function tlsProblemOf({ code = "", reason }: Error & { code?: string; reason?: string }): string | undefined {
   return (
     PROBLEMS[code] ?? (code.startsWith("ERR_SSL_") ? `a secure connection could not be set up (${reason}).` : undefined)

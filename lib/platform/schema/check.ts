@@ -7,7 +7,7 @@ import { describeError } from "./validate";
 
 const checkers = new Map<Dialect, Ajv>();
 
-/** Why a schema cannot be used, with the place and the cause; nothing if it can. */
+/** Why a schema cannot be used, with the place and the cause. Undefined if the schema is valid. */
 export function problemWithSchema(schema: JsonObject): string | undefined {
   if (nestsDeeperThan(schema, LIMITS.schemaDepth)) return `it nests deeper than ${LIMITS.schemaDepth} levels`;
   if (stringifyJson(schema).length > LIMITS.schemaBytes) return `it is larger than ${LIMITS.schemaBytes / 2 ** 20} MB`;

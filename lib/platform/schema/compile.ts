@@ -22,7 +22,7 @@ export const dialectOf = (schema: JsonObject): Dialect =>
 
 export const newAjv = (Dialect: Dialect, options?: Options): Ajv => addFormats(new Dialect({ ...OPTIONS, ...options }));
 
-/** Ajv knows no bigints. Rounding them matters only for a bound that is itself past 2^53. */
+/** Ajv does not support bigints. Rounding them matters only for a bound that is itself past 2^53. */
 export function rounded<Value extends Json>(value: Value): Value;
 export function rounded(value: Json): Json {
   if (typeof value === "bigint") return Number(value);
@@ -30,7 +30,7 @@ export function rounded(value: Json): Json {
   return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rounded(item)])) : value;
 }
 
-/** An input that was bound, renamed or removed cannot be given any more, so the others no longer depend on it. */
+/** An input that was bound, renamed or removed can no longer be given, so other inputs must not require it. */
 function withoutLostDependencies(schema: JsonObject): JsonObject {
   if (!isObject(schema.dependentRequired) || !schema.properties) return schema;
   const isListed = (input: Json) => Object.hasOwn(propertiesOf(schema), String(input));
@@ -44,7 +44,8 @@ function withoutLostDependencies(schema: JsonObject): JsonObject {
 const compiled = new WeakMap<JsonObject, ValidateFunction>();
 
 export function compileSchema(schema: JsonObject): ValidateFunction {
-  // An instance each, so that two tools may use the same $id. With $async, a promise would pass for "valid".
+  // Each schema gets its own Ajv, so that two tools may use the same $id. $async is turned off, because the promise
+  // that it returns would count as "valid".
   const validate =
     compiled.get(schema) ??
     newAjv(dialectOf(schema), { meta: false, validateSchema: false }).compile({

@@ -18,7 +18,7 @@ const choicesOf = (node: JsonObject): Json[] | undefined =>
 /** The alternatives that a schema offers, each without a union of its own. */
 function alternativesOf(schema: Json | undefined, root: JsonObject): JsonObject[] {
   const alternatives: JsonObject[] = [];
-  // A set, so that references in a circle end. Iteration reaches what is added.
+  // A set, so that circular references end. The loop also visits the nodes that are added to it.
   const nodes = new Set([schema]);
   for (const node of nodes) {
     const { $ref, anyOf, oneOf, allOf, nullable, type, properties } = isObject(node) ? node : ({} as JsonObject);
@@ -40,8 +40,8 @@ function takes(node: JsonObject, value: Json): boolean {
 }
 
 /**
- * Reads a value as its schema's types, wherever that loses nothing and can mean only one thing. All else is left as
- * it is, for validation to refuse. `source` is the text that the value was parsed from.
+ * Converts a value to its schema's types, where that is lossless and unambiguous. Everything else is left for
+ * validation to reject. `source` is the text that the value was parsed from.
  */
 export function convertTo(root: JsonObject, written: Json, source: string): Json {
   // Parsing turns 2.0 into 2, and the text "2" would be another version number.
@@ -89,7 +89,7 @@ export function convertTo(root: JsonObject, written: Json, source: string): Json
   return convert(root, written, 0);
 }
 
-/** The one choice that differs from a text in letter case alone. */
+/** The enum value that differs from the text only in letter case, if there is exactly one. */
 function inListedCase(text: string, choices: Json[] = []): Json {
   const alike = choices.filter((choice) => typeof choice === "string" && choice.toLowerCase() === text.toLowerCase());
   return alike.length === 1 ? (alike[0] as Json) : text;

@@ -4,7 +4,7 @@ import { propertiesOf, requiredOf } from "../../core/tools/tool-rules";
 
 const ABOUT_OTHER_INPUTS = ["additionalProperties", "unevaluatedProperties", "patternProperties"];
 
-/** The schemas that speak of the same object as this one. `true` stands for one that cannot be looked up. */
+/** The subschemas that describe the same object as `node`. A `$ref` that cannot be resolved gives `true`. */
 function branchesOf(node: JsonObject, root: JsonObject): (Json | undefined)[] {
   const { $ref, allOf, anyOf, oneOf, dependentSchemas, dependencies } = node;
   const dependent = [dependentSchemas, dependencies].filter(isObject).flatMap(Object.values);
@@ -14,12 +14,12 @@ function branchesOf(node: JsonObject, root: JsonObject): (Json | undefined)[] {
 
 function allBranchesOf(root: JsonObject): Set<Json | undefined> {
   const all = new Set<Json | undefined>([root]);
-  // Iteration reaches what is added.
+  // The loop also visits the nodes that are added to the set.
   for (const node of all) if (isObject(node)) for (const branch of branchesOf(node, root)) all.add(branch);
   return all;
 }
 
-/** The names that a schema requires, and describes in none of its branches. */
+/** The names that a schema requires, but does not define in any branch. */
 export function undefinedRequiredOf(root: JsonObject): string[] {
   const described = new Set(
     [...allBranchesOf(root)].filter(isObject).flatMap((node) => Object.keys(propertiesOf(node))),
@@ -31,14 +31,16 @@ function collect(root: JsonObject): Set<string> | undefined {
   if (ABOUT_OTHER_INPUTS.some((keyword) => keyword in root)) return undefined;
   const all = allBranchesOf(root);
   const nodes = [...all].filter(isObject);
-  const invites = all.has(true) || nodes.some((node) => ABOUT_OTHER_INPUTS.some((keyword) => node[keyword]));
-  if (invites || !nodes.some(({ properties }) => isObject(properties))) return undefined;
+  const allowsOthers = all.has(true) || nodes.some((node) => ABOUT_OTHER_INPUTS.some((keyword) => node[keyword]));
+  if (allowsOthers || !nodes.some(({ properties }) => isObject(properties))) return undefined;
   return new Set(nodes.flatMap((node) => [...Object.keys(propertiesOf(node)), ...requiredOf(node)]));
 }
 
 const listed = new WeakMap<JsonObject, Set<string> | undefined>();
 
-/** The inputs that a schema names, in any of its branches. Nothing if it lists none, or has its own rule for others. */
+/**
+ * The inputs that a schema names in any branch. Undefined if it lists none, or has its own rule for unlisted inputs.
+ */
 export function listedInputsOf(schema: JsonObject): Set<string> | undefined {
   if (!listed.has(schema)) listed.set(schema, collect(schema));
   return listed.get(schema);

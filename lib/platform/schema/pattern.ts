@@ -1,4 +1,4 @@
-/** As in Ruby, they take letters of any script. */
+/** As in Ruby, these match letters of any script. */
 const POSIX_CLASSES: Record<string, string> = {
   alnum: "\\p{L}\\p{M}\\p{Nd}",
   alpha: "\\p{L}\\p{M}",
@@ -58,7 +58,7 @@ export function patternOf(source: string): RegExp {
 /** Escapes that JavaScript reads as letters, classes within classes, and a pattern written between slashes. */
 const MISREAD = /\\[aeghiyACEGHIKNQRVXZ]|\[[^\]]*(\[[:^]|&&)|\[\^?\][^\]]*\]|^\/\^|\$\/[a-z]*$/;
 
-/** Whether a pattern from someone else's document means here what it means to them. */
+/** Whether a pattern from an imported document means the same in JavaScript as in its own language. */
 export function isUnderstood(source: string): boolean {
   try {
     return !MISREAD.test(

@@ -15,7 +15,7 @@ const script = new Script("check()");
 const sandbox = createContext();
 const canBeSlow = new WeakMap<JsonObject, boolean>();
 
-/** Only a script's timeout interrupts a check. It costs a thread for each call, so plain schemas go without. */
+/** Only a vm script's timeout can interrupt a check. That starts a thread for each call, so simple schemas skip it. */
 export function withinTimeLimit(schema: JsonObject, check: () => boolean): boolean {
   if (!canBeSlow.has(schema)) canBeSlow.set(schema, SLOW_KEYWORD.test(stringifyJson(schema)));
   if (!canBeSlow.get(schema)) return check();
@@ -38,7 +38,7 @@ export function describeError({ instancePath, keyword, params, message }: ErrorO
   return `${place()} ${message}`;
 }
 
-/** What is wrong with a value, in words that name each field; nothing if it fits. */
+/** What is wrong with a value, naming each field. Undefined if the value is valid. */
 export function problemWith(schema: JsonObject, value: Json, subject: string): string | undefined {
   try {
     const validate = compileSchema(schema);
@@ -50,7 +50,10 @@ export function problemWith(schema: JsonObject, value: Json, subject: string): s
   }
 }
 
-/** Inputs that the schema does not list are refused unless it invites them, or a model could set any field of the API. */
+/**
+ * Rejects inputs that the schema does not list, unless the schema allows extra properties. Otherwise a model could set
+ * any field of the API.
+ */
 export function problemWithInput(schema: JsonObject, body: Json): string | undefined {
   if (!isObject(body)) return "the input must be a JSON object";
   const listed = listedInputsOf(schema);

@@ -1,11 +1,11 @@
 import { Piscina } from "piscina";
 import { invalid, ReinsError } from "../../core/errors";
 import type { Task, TaskName } from "./tasks";
-import type { Settled } from "./thread";
+import type { TaskResult } from "./thread";
 
 let pool: Piscina | undefined;
 
-/** Runs a task off the main thread. One that overruns has its thread ended, so nothing can stall the server. */
+/** Runs a task in a worker thread. At the timeout the thread is ended, so that no task can stall the server. */
 export async function inThread<Name extends TaskName>(
   name: Name,
   input: Parameters<Task<Name>>[0],
@@ -20,11 +20,11 @@ export async function inThread<Name extends TaskName>(
     resourceLimits: { maxOldGenerationSizeMb: 2048 },
   });
   const signal = AbortSignal.timeout(timeoutMs);
-  const settled: Settled = await pool
+  const result: TaskResult = await pool
     .run({ name, input }, { signal: stop ? AbortSignal.any([signal, stop]) : signal })
     .catch((error) => {
       throw signal.aborted ? invalid(`It was stopped after ${timeoutMs / 1000} seconds.`) : error;
     });
-  if ("refusal" in settled) throw new ReinsError(settled.refusal.code, settled.refusal.message);
-  return settled.value as Awaited<ReturnType<Task<Name>>>;
+  if ("error" in result) throw new ReinsError(result.error.code, result.error.message);
+  return result.value as Awaited<ReturnType<Task<Name>>>;
 }

@@ -5,7 +5,7 @@ import { failureOfError } from "../provider-errors";
 import type { Accumulator, OnDelta } from "./wire-format";
 import { usageOf } from "./wire-format";
 
-// What servers really send, which is more and less than OpenAI's types say.
+// These types describe what servers really send, which differs from OpenAI's types.
 
 type Block = { type: string; text?: string; thinking?: Block[]; signature?: string | null };
 
@@ -42,13 +42,16 @@ export type ChatChunk = {
 
 type Thinking = { text: string; signature?: string };
 
-/** Reasoning goes back under the names that it came under, so each provider gets only fields that it knows. */
+/** Reasoning is sent back in the fields that it arrived in, so each provider gets only fields that it knows. */
 export type ChatReplay = { fields?: JsonObject; callExtras?: Json[]; thinking?: Thinking };
 
 type PartialCall = Reply["calls"][number] & { index?: number; extra?: Json };
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
-/** Reasons for finishing. Gemini adds a cause, as in `content_filter: RECITATION`. Any other means a broken reply. */
+/**
+ * Known values of `finish_reason`. Gemini adds a cause, as in `content_filter: RECITATION`. Any other value means a
+ * broken reply.
+ */
 const FINISHES = {
   whole: /^(stop|stop_sequence|end_turn|eos|eos_token|tool_calls?|tool_use|function_call)$/i,
   truncated: /^(length|model_length|max_tokens)$/i,
@@ -98,7 +101,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
     for (const fragment of delta.tool_calls ?? []) this.#addFragment(fragment);
   }
 
-  /** Mistral's reasoning is a block of the content, and goes back as one. */
+  /** Mistral sends reasoning as a content block, and expects it back in that form. */
   #addThinking({ thinking, signature }: Block): void {
     const before = this.#thinking;
     this.#thinking = { text: (before?.text ?? "") + textOf(thinking), signature: signature ?? before?.signature };
@@ -117,7 +120,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
   }
 
   #addFragment({ index, id, function: part, extra_content }: CallFragment): void {
-    // Gemini leaves out the index and Ollama repeats it, so a new id, or a name after a whole call, starts another.
+    // Gemini omits the index and Ollama repeats it. So a new id, or a name after a complete call, starts a new call.
     const place = index ?? undefined;
     let call = this.#calls.findLast((call) => (place ?? call.index) === call.index && (!id || (call.id ?? id) === id));
     if (!call || (part?.name && call.name && startsAnother(call, part))) {
@@ -153,7 +156,7 @@ export class ChatAccumulator implements Accumulator<ChatChunk> {
   }
 }
 
-/** Whether a fragment that names a tool follows this call, rather than repeating its name as some servers do. */
+/** Whether a fragment with a tool name starts a new call. Some servers repeat the name within one call. */
 const startsAnother = (call: PartialCall, part: NonNullable<CallFragment["function"]>) =>
   part.name !== call.name ||
   (/^\s*\{/.test(asText(part.arguments ?? "")) && tryParseJson(call.arguments) !== undefined);
@@ -161,7 +164,7 @@ const startsAnother = (call: PartialCall, part: NonNullable<CallFragment["functi
 const totalsOf = (usage: ChatUsage) =>
   usageOf({
     input: usage.prompt_tokens,
-    // Gemini counts thinking in the total alone.
+    // Gemini counts thinking tokens only in the total.
     output: Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - usage.prompt_tokens),
     cached: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
     cacheWritten: usage.prompt_tokens_details?.cache_write_tokens,

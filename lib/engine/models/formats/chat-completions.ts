@@ -11,7 +11,7 @@ import { modelIds, streamFrom } from "./openai-sdk";
 import type { WireFormat } from "./wire-format";
 import { resultText } from "./wire-format";
 
-/** What Gemini takes in place of a signature, on calls that another model made. */
+/** Gemini accepts this instead of a signature, for calls that another model made. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
 
 const CACHED = { cache_control: { type: "ephemeral" } };
@@ -51,7 +51,7 @@ function wireMessage(rules: Rules, message: Message): ChatCompletionMessageParam
   }
 }
 
-/** Several providers refuse fields that they do not know, so none is sent without need. */
+/** Several providers reject unknown fields, so a field is sent only when it is needed. */
 function bodyOf(
   model: Model,
   { system, messages, tools, replySchema }: ModelRequest,

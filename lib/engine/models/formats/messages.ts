@@ -12,11 +12,9 @@ import type {
 import type { Endpoint, Model } from "../../../core/definitions/model";
 import { stringifyJson, tryParseJson } from "../../../core/json/json";
 import type { Message, ModelRequest } from "../../../core/run/model-request";
-import type { Thinking } from "../claude";
 import { brokenOff, type ModelFailure, withheld } from "../failure";
-import type { Rules } from "../rules";
-import { type Part, partsOf, replyOf } from "./parts";
-import { Prefix } from "./prefix";
+import type { Rules, Thinking } from "../rules";
+import { type Part, Prefix, partsOf, replyOf } from "./parts";
 import { sdkOptions, streamOptions } from "./sdk-fetch";
 import type { Accumulator, OnDelta, WireFormat } from "./wire-format";
 import { usageOf } from "./wire-format";
@@ -33,7 +31,7 @@ const SMALLEST_BUDGET = 1024;
 
 const CACHED = { type: "ephemeral" } as const;
 
-/** What each reason for stopping leaves of the reply. One that the SDK adds fails the type check until it is listed. */
+/** The state of the reply for each stop reason. If the SDK adds a reason, the type check fails until it is listed. */
 const STOPS: Record<StopReason, "whole" | "truncated" | "withheld" | "broken"> = {
   end_turn: "whole",
   stop_sequence: "whole",
@@ -63,8 +61,8 @@ function blockOf(part: Part): ContentBlockParam {
 }
 
 /**
- * Roles alternate, so all the results of one turn share a message. With a `prefix`, thinking is left out unless it
- * follows exactly what it followed when it was written, as it does not once tools were found or history was trimmed.
+ * Roles must alternate, so all the results of one step share a message. With a `prefix`, a thinking block is left out
+ * if anything before it has changed since it was written. That happens after a tool search, or when history is dropped.
  */
 function turnsOf(messages: Message[], prefix: Prefix | undefined): Turn[] {
   const turns: Turn[] = [];
@@ -89,7 +87,7 @@ function turnsOf(messages: Message[], prefix: Prefix | undefined): Turn[] {
   return turns;
 }
 
-/** Notes on each thinking block of a reply what came before it. */
+/** Records on each thinking block of a reply the digest of everything before it. */
 function withPrefixes(parts: Part[], { system, tools, messages }: Body): Part[] {
   if (!parts.some((part) => "reasoning" in part)) return parts;
   const prefix = new Prefix(system, tools);
@@ -118,7 +116,8 @@ function thinkingFields(
 
 function bodyOf(model: Model, request: ModelRequest, rules: Rules): Body {
   const { messages, replySchema } = request;
-  // The mark at the top caches a conversation up to its end, which is of no use to another conversation.
+  // The top-level `cache_control` caches the whole conversation, which other conversations cannot reuse. So the system
+  // prompt gets its own.
   const system: Body["system"] =
     rules.caching === "shared" ? [{ type: "text", text: request.system, cache_control: CACHED }] : request.system;
   const tools =

@@ -10,7 +10,9 @@ const HEADERS = new Headers({
   "user-agent": `OpenAI/JS ${VERSION}`,
 });
 
-/** The SDK assembles a dozen headers for each request, which takes a tenth of a step, and `sdkFetch` would drop them. */
+/**
+ * Skips the SDK's dozen default headers. Building them takes a tenth of a step's time, and `sdkFetch` would drop them.
+ */
 class Client extends OpenAI {
   override async buildRequest({ method, path, body, signal }: Parameters<OpenAI["buildRequest"]>[0]) {
     const req = { method, headers: HEADERS, body: body as string | undefined, signal };

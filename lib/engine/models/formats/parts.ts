@@ -1,14 +1,18 @@
-import type { JsonObject } from "../../../core/json/json";
+import { createHash } from "node:crypto";
+import { type JsonObject, stringifyJson } from "../../../core/json/json";
 import type { Reply } from "../../../core/run/events";
 import type { AssistantMessage, WireCall } from "../../../core/run/model-request";
 
-/** `prefix` is a digest of all that came before it, for a provider that binds its signature to that. */
+/** `prefix` is a digest of everything before the reasoning, for a provider whose signature depends on that. */
 type Reasoning = { reasoning: string; signed?: JsonObject; prefix?: string };
 
-/** Responses and Messages give a reply as parts, and want signed reasoning back unchanged and in its place among them. */
+/**
+ * The Responses and Messages formats return a reply as a list of parts. Signed reasoning must be sent back unchanged
+ * and in the same position.
+ */
 export type Part<Call = Reply["calls"][number]> = { text: string; phase?: string } | Reasoning | { call: Call };
 
-/** How it is stored. A call only keeps its place, since its id and arguments may have to change. */
+/** The stored form of the parts. Only a call's position is stored, because its id and arguments may have to change. */
 type Layout = Part<true>[];
 
 export function replyOf(parts: Part[]): Pick<Reply, "text" | "reasoning" | "calls" | "replay"> {
@@ -32,6 +36,23 @@ export function partsOf({ text, calls, origin }: AssistantMessage): Part<WireCal
     "call" in part ? left.splice(0, 1) : [part],
   );
   const hasText = placed.some((part) => "text" in part && part.text.trim());
-  // Blank text is refused.
+  // Providers reject blank text.
   return [...placed, ...(hasText ? [] : [{ text }]), ...left].filter((part) => !("text" in part) || part.text.trim());
+}
+
+/** A running digest of a request. Anthropic accepts a thinking block only if everything before it is unchanged. */
+export class Prefix {
+  readonly #hash = createHash("sha256");
+
+  constructor(system: unknown, tools: unknown) {
+    this.#hash.update(stringifyJson([system, tools]));
+  }
+
+  add(role: string, block: unknown): void {
+    this.#hash.update(stringifyJson([role, block]));
+  }
+
+  get digest(): string {
+    return this.#hash.copy().digest("base64url").slice(0, 22);
+  }
 }

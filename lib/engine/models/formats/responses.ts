@@ -44,7 +44,7 @@ const bodyOf = (
   model: model.model,
   instructions: system,
   input: messages.flatMap(itemsOf),
-  // Left out, `strict` would make every optional input required.
+  // Without `strict: false`, every optional input would become required.
   tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", ...tool, strict: false })) : undefined,
   temperature: model.temperature,
   text: replySchema && { format: { type: "json_schema", name: "reply", strict: true, schema: replySchema } },

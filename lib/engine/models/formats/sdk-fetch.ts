@@ -21,7 +21,7 @@ export const streamOptions = (body: object, signal: AbortSignal) => ({
   signal,
 });
 
-/** Every setting is given, so that none comes from the environment. The key is added on the way out. */
+/** Every setting is given, so that the SDK reads none from the environment. `sdkFetch` adds the real API key. */
 export const sdkOptions = (endpoint: Endpoint) => ({
   baseURL: endpoint.baseUrl,
   apiKey: "unused",
@@ -38,9 +38,10 @@ function keyHeaderOf(endpoint: Endpoint): Record<string, string> {
 }
 
 /**
- * The `fetch` that SDKs are given, so that they too leave by the one way out. Every failure is thrown from the body,
- * which they pass on untouched: otherwise they discard some providers' errors. They only iterate over the body, and
- * making it a web stream would cost more than the rest of a step.
+ * The `fetch` for the SDKs, so that their requests also go through `send` and its network rules. Every failure is
+ * thrown while the body is read, because the SDKs pass those errors on unchanged, but discard some providers' HTTP
+ * errors. The body is a plain async iterable: the SDKs only iterate over it, and a web stream would cost more than the
+ * rest of a step.
  */
 const sdkFetch =
   (endpoint: Endpoint): typeof fetch =>
@@ -77,14 +78,15 @@ async function* limited({ body }: Incoming): AsyncGenerator<Buffer> {
   for await (const chunk of body) {
     if (!fits(chunk))
       throw new ModelFailure("model_too_long", `The reply went on past ${LIMITS.modelStreamBytes / 2 ** 20} MB.`);
-    // The OpenAI SDK scans an unfinished line again with each chunk, which on a long one would stall the server.
+    // Yield only when a line ends. The OpenAI SDK scans an unfinished line again with each chunk, so a long line would
+    // stall the server.
     held.push(chunk);
     if (chunk.includes("\n")) yield Buffer.concat(held.splice(0));
   }
   yield Buffer.concat(held);
 }
 
-/** Some servers answer in one piece though asked to stream, and some put an error inside a 200. */
+/** Some servers answer in one piece although they were asked to stream, and some put an error inside a 200. */
 function unstreamed(body: string, { method, url }: Outgoing): string {
   if (/^data:/m.test(body)) return body;
   const value = tryParseJson(body);

@@ -10,7 +10,7 @@ export type Listener = { signal: AbortSignal; onDelta: OnDelta };
 /** Puts a reply together from the events of its stream. Either method may throw a ModelFailure. */
 export type Accumulator<Event> = {
   add(event: Event): void;
-  /** Nothing if the stream ended before the model had finished. */
+  /** Undefined if the stream ended before the model had finished. */
   reply(): Reply | undefined;
 };
 
@@ -37,7 +37,7 @@ type Counts = Record<"input" | "output" | "cached" | "cacheWritten", unknown>;
 
 const count = (value: unknown) => (Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined);
 
-/** Figures that are not counts are left out, since they would spoil every sum that they enter. */
+/** Drops values that are not valid counts, because they would corrupt every total. */
 export function usageOf(counts: Counts): Reply["usage"] {
   const [input, output] = [count(counts.input), count(counts.output)];
   if (input === undefined || output === undefined) return undefined;

@@ -10,7 +10,10 @@ type Adapted = { schema: JsonObject; names: Names };
 
 const cache = new WeakMap<JsonObject, Map<string, Adapted>>();
 
-/** One schema that a provider refuses fails the whole request. What is loosened here is still validated afterwards. */
+/**
+ * Adapts a tool's schema to a provider, because one rejected schema fails the whole request. Inputs are still validated
+ * against the original schema.
+ */
 export function adaptSchema(original: JsonObject, { schemaSubset, plainPropertyNames }: Rules): Adapted {
   const key = `${schemaSubset} ${plainPropertyNames}`;
   const variants = cache.get(original) ?? new Map<string, Adapted>();
@@ -24,7 +27,9 @@ export function adaptSchema(original: JsonObject, { schemaSubset, plainPropertyN
   return adapted;
 }
 
-/** The root must be a plain object, so alternatives there become one object with the properties of all. */
+/**
+ * The root must be a plain object, so alternatives at the root are merged into one object with all their properties.
+ */
 function withObjectRoot(schema: JsonObject): JsonObject {
   const { $schema, anyOf, oneOf, enum: _, not, ...root } = flatten(schema, schema);
   const alternatives = [anyOf ?? [], oneOf ?? []].flat().map((member) => propertiesOf(flatten(member, schema)));
@@ -35,7 +40,7 @@ function withObjectRoot(schema: JsonObject): JsonObject {
   return { ...root, type: "object", properties: { ...Object.fromEntries(merged), ...propertiesOf(root) } };
 }
 
-/** An array must say what its items are, in one schema. */
+/** Providers require an array to have `items`, as a single schema. */
 function withItems(node: JsonObject): JsonObject {
   if (![node.type].flat().includes("array") || isObject(node.items)) return node;
   const { additionalItems, ...rest } = node;

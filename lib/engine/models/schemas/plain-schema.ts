@@ -4,7 +4,9 @@ import { propertiesOf, requiredOf } from "../../../core/tools/tool-rules";
 
 type Sizes = Partial<Record<"minLength" | "maxLength" | "minItems" | "maxItems", number>>;
 
-/** The part of JSON Schema that servers which enforce one all read alike. Each node says one thing. */
+/**
+ * The subset of JSON Schema that every enforcing server reads in the same way. Each node has one type, union or `$ref`.
+ */
 export type Plain = Sizes & {
   $ref?: string;
   anyOf?: Plain[];
@@ -23,11 +25,11 @@ export const DEFS = "#/$defs/";
 /** A grammar spells out each repetition, and llama.cpp refuses long ones. */
 export const LONGEST_GRAMMAR_REPEAT = 1000;
 
-/** Merging alternatives can multiply a schema's size, so what lies past these limits may be any value. */
+/** Merging alternatives can multiply a schema's size. Beyond these limits, any value is allowed. */
 const MAX_NODES = 20_000;
 const MAX_DEPTH = 40;
 
-/** Spelled out, since llama.cpp takes `{}` for an object. */
+/** Lists every type, because llama.cpp reads `{}` as "an object". */
 export const ANY: Plain = { $ref: `${DEFS}any` };
 const ANY_VALUE: Plain = {
   anyOf: [
@@ -74,7 +76,10 @@ const sizesOf = (node: JsonObject, keywords: (keyof Sizes)[]): Sizes =>
     keywords.filter((key) => Number(node[key]) <= LONGEST_GRAMMAR_REPEAT).map((key) => [key, node[key]]),
   );
 
-/** One schema for what must match both. Where they disagree either will do, since each allows all that both allow. */
+/**
+ * Merges two schemas that a value must both match. Where they conflict either keyword will do, because the result only
+ * needs to allow every valid value.
+ */
 function merged(a: JsonObject, b: JsonObject): JsonObject {
   const both = (x: Json | undefined, y: Json | undefined) => (x && y ? { allOf: [x, y] } : (x ?? y ?? true));
   const [first, second] = [propertiesOf(a), propertiesOf(b)];
@@ -93,8 +98,9 @@ function merged(a: JsonObject, b: JsonObject): JsonObject {
 }
 
 /**
- * Rewrites a schema so that it allows every value that the original does, except for properties that an object does
- * not list. Patterns and numeric bounds are left to validation: a grammar meets a maximum of 100 by turning 500 into 50.
+ * Rewrites a schema in the plain subset. The result allows every value that the original allows, except for unlisted
+ * properties. Patterns and numeric bounds are left to validation, because a grammar would enforce a maximum of 100 by
+ * turning 500 into 50.
  */
 export function plainSchema(root: JsonObject): PlainRoot {
   const $defs: Record<string, Plain> = {};
@@ -123,7 +129,7 @@ export function plainSchema(root: JsonObject): PlainRoot {
     if (isAlone && typeof $ref === "string") return referenceTo($ref, depth + 1);
 
     if (typeof $ref === "string") {
-      // What is merged is written out in its place, which a schema that contains itself cannot be.
+      // Merging inlines the target of the `$ref`, which is impossible for a recursive schema.
       if (merging.has($ref)) return ANY;
       merging.add($ref);
       const plain = convert([resolvePointer(root, $ref), { ...part, $ref: null }, ...rest], depth + 1, base);
@@ -170,7 +176,7 @@ export function plainSchema(root: JsonObject): PlainRoot {
     };
   }
 
-  // Against an empty base a reference is followed, so the root never is one.
+  // The empty base makes `convert` follow a `$ref`, so the root is never a reference.
   const plain = convert([root], 0, {});
   if (stringifyJson([plain, $defs]).includes(`"${ANY.$ref}"`)) $defs.any = ANY_VALUE;
   return Object.keys($defs).length > 0 ? { ...plain, $defs } : plain;

@@ -11,12 +11,12 @@ import { uniqueName } from "../../../core/text/unique-name";
 import { propertiesOf, requiredOf } from "../../../core/tools/tool-rules";
 import { mapSchema, withRemark } from "../../../platform/schema/map-schema";
 
-/** From a property's own name to the one that is sent, and back. */
+/** Maps from a property's original name to the name that is sent, and back. */
 export type Names = Record<"sent" | "original", Map<string, string>>;
 
 const PLAIN = /^[\w.-]{1,64}$/;
 
-/** Gives properties such as `filter[id]` and `$top` names that the provider takes. */
+/** Renames properties such as `filter[id]` and `$top`, which the provider would reject. */
 export function withPlainNames(schema: JsonObject): { schema: JsonObject; names: Names } {
   const taken = new Set<string>();
   mapSchema(schema, (node) => {
@@ -33,7 +33,7 @@ export function withPlainNames(schema: JsonObject): { schema: JsonObject; names:
   }
 
   const renamed = mapSchema(schema, (node) => {
-    // Validation errors use the original name, so the model is told it.
+    // Validation errors use the original name, so the description mentions it.
     const properties = Object.entries(propertiesOf(node)).map(([name, property]) => {
       const plain = names.sent.get(name);
       return plain ? [plain, withRemark(isObject(property) ? property : {}, `also called ${name}`)] : [name, property];
@@ -47,7 +47,7 @@ export function withPlainNames(schema: JsonObject): { schema: JsonObject; names:
   return { schema: renamed, names };
 }
 
-/** Arguments that cannot be read are left as they are, for validation to refuse. */
+/** Arguments that cannot be parsed are left unchanged, for validation to reject. */
 export function renameKeys(json: string, names: Map<string, string>): string {
   const rename = (value: Json): Json => {
     if (Array.isArray(value)) return value.map(rename);

@@ -6,7 +6,7 @@ import { ANY, DEFS, type Plain, type PlainRoot, plainSchema } from "./plain-sche
 
 const OPENAI_LIMITS = { properties: 5000, levels: 10, enumValues: 1000, characters: 120_000 };
 const ANTHROPIC_LIMITS = { optional: 24, unions: 16 };
-/** References that each lead to several more are not followed without end. */
+/** Limits the work on references that each lead to several more. */
 const MAX_VISITS = 50_000;
 
 /** A node at one place where it is used. `level` counts the objects and arrays around it. */
@@ -21,7 +21,7 @@ const optionalOf = ({ properties = {}, required = [] }: Plain) =>
 
 const total = (uses: Use[], count: (node: Plain) => number) => uses.reduce((sum, { node }) => sum + count(node), 0);
 
-/** Every use of a node under `start`, with references followed. Nothing if there are too many. */
+/** Every use of a node under `start`, following references. Undefined if there are too many. */
 function usesOf(start: Plain, root: PlainRoot): Use[] | undefined {
   const uses: Use[] = [];
   function visit(node: Plain, level: number, within: string[]): void {
@@ -74,7 +74,10 @@ function withNullForOptional(node: JsonObject): JsonObject {
   return { ...node, properties: Object.fromEntries(entries), required: Object.keys(properties) };
 }
 
-/** Nothing may be optional, so null stands for an input that is left out. That is wrong wherever null would be kept. */
+/**
+ * The strict dialect has no optional properties, so null means "left out". Returns undefined where that null could not
+ * be removed again: in an input that accepts null, or in the answer.
+ */
 function strict(root: PlainRoot): JsonObject | undefined {
   const uses = closedUsesOf(root);
   if (!uses) return undefined;
@@ -113,7 +116,7 @@ function withEmptyBodiesClosed(schema: JsonObject): JsonObject {
 
 const cache = new WeakMap<JsonObject, Partial<Record<ReplyDialect, JsonObject>>>();
 
-/** What a server is asked to hold a reply to. Nothing where it could not without forbidding a valid reply. */
+/** The reply schema to send to a server. Undefined if the dialect could express it only by forbidding a valid reply. */
 export function adaptReplySchema(schema: JsonObject, dialect: ReplyDialect): JsonObject | undefined {
   const variants = cache.get(schema) ?? {};
   if (!(dialect in variants)) {

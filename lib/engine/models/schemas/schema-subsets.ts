@@ -9,13 +9,13 @@ const OPENAPI_KEYWORDS = new Set(
   `type description nullable enum properties required items anyOf minimum maximum minItems maxItems minLength maxLength
   pattern`.split(/\s+/),
 );
-const WORTH_TELLING = ["format", "default", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems"];
+const DESCRIBED_KEYWORDS = ["format", "default", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems"];
 const BOUNDS = ["minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength", "pattern"];
 /** Inlining can multiply a schema's size, so references past this many become plain objects. */
 const MAX_INLINED = 500;
 
 /** Moves keywords into the description, where the model still reads them. */
-function inWords(node: JsonObject, keywords: string[]): JsonObject {
+function moveToDescription(node: JsonObject, keywords: string[]): JsonObject {
   const present = keywords.filter((keyword) => keyword in node);
   if (present.length === 0) return node;
   const rest = Object.fromEntries(Object.entries(node).filter(([keyword]) => !present.includes(keyword)));
@@ -25,7 +25,8 @@ function inWords(node: JsonObject, keywords: string[]): JsonObject {
 function inlined(root: JsonObject): JsonObject {
   let count = 0;
   function inline(node: JsonObject, within: unknown[]): JsonObject {
-    // A reference may sit inside an `allOf` or beside null, so a cycle shows in the properties that it leads to.
+    // A reference can be inside an `allOf` or in a union with null, so cycles are detected by the children that it
+    // leads to.
     const { $defs, definitions, ...flat } = flatten(node, root);
     const children = [...Object.values(propertiesOf(flat)), flat.items, flat.anyOf, flat.oneOf].filter(Boolean);
     const refers = ["$ref", "allOf", "anyOf", "oneOf"].some((keyword) => keyword in node);
@@ -49,19 +50,22 @@ function openApiNode({ type, oneOf, const: constant, ...rest }: JsonObject): Jso
     ...(rest.required && { required: requiredOf(rest).filter((name) => name in propertiesOf(rest)) }),
   };
   const onlyStrings = [node.enum].flat().every((value) => typeof value === "string");
-  const told = inWords(node, onlyStrings ? WORTH_TELLING : [...WORTH_TELLING, "enum"]);
-  return Object.fromEntries(Object.entries(told).filter(([keyword]) => OPENAPI_KEYWORDS.has(keyword)));
+  const described = moveToDescription(node, onlyStrings ? DESCRIBED_KEYWORDS : [...DESCRIBED_KEYWORDS, "enum"]);
+  return Object.fromEntries(Object.entries(described).filter(([keyword]) => OPENAPI_KEYWORDS.has(keyword)));
 }
 
 /** llama.cpp turns a schema into a grammar, which fails on most patterns and on long repetitions. */
 function grammarNode(node: JsonObject): JsonObject {
   const bounds = ["minLength", "maxLength", "minItems", "maxItems"];
-  return inWords(node, ["pattern", ...bounds.filter((bound) => Number(node[bound]) > LONGEST_GRAMMAR_REPEAT)]);
+  return moveToDescription(node, [
+    "pattern",
+    ...bounds.filter((bound) => Number(node[bound]) > LONGEST_GRAMMAR_REPEAT),
+  ]);
 }
 
 /** Ollama shows a model only a property's type, description, enum, items, anyOf, properties and required. */
 function ollamaNode({ oneOf, const: constant, nullable, ...rest }: JsonObject): JsonObject {
-  // It refuses a property whose schema is `true`.
+  // Ollama rejects a property whose schema is `true`.
   const properties = Object.entries(propertiesOf(rest)).map(([name, child]) => [name, isObject(child) ? child : {}]);
   const node = {
     ...rest,
@@ -70,7 +74,7 @@ function ollamaNode({ oneOf, const: constant, nullable, ...rest }: JsonObject): 
     ...(constant !== undefined && { enum: [constant] }),
     ...(rest.properties && { properties: Object.fromEntries(properties) }),
   };
-  return inWords(node, [...WORTH_TELLING, ...BOUNDS]);
+  return moveToDescription(node, [...DESCRIBED_KEYWORDS, ...BOUNDS]);
 }
 
 export const SCHEMA_SUBSETS: Record<NonNullable<Provider["schemaSubset"]>, (schema: JsonObject) => JsonObject> = {

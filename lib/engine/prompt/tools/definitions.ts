@@ -17,7 +17,7 @@ export const describable = (tool: NamedTool): Describable => ({
   schema: openSchemaOf(tool),
 });
 
-/** Each one's entry in a prompt. Rendering is slow enough to be cached, and to be kept off the main thread. */
+/** Renders each tool's entry for a prompt. Rendering is slow, so it is cached and runs in a worker thread. */
 export async function definitionsOf(subjects: Describable[]): Promise<string[]> {
   const entries = subjects.map((subject) => {
     const key = stringifyJson(subject);

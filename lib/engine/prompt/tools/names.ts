@@ -26,7 +26,7 @@ export function wireNameOf(name: string): string {
 export const typeNameOf = ({ name, typeName }: { name: string; typeName?: string }): string =>
   typeName ?? identifierOf(name);
 
-/** `math.gcd` and `math_gcd` would be one type in a prompt, so the one that had to be respelt gets a fingerprint. */
+/** `math.gcd` and `math_gcd` would get the same type name in a prompt, so the converted name gets a fingerprint. */
 export function withDistinctTypeNames(tools: NamedTool[]): NamedTool[] {
   const uses = new Map<string, number>();
   for (const identifier of tools.map(typeNameOf)) uses.set(identifier, (uses.get(identifier) ?? 0) + 1);

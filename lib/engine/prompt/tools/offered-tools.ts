@@ -10,7 +10,7 @@ import { SEARCH_TOOL } from "./tool-search";
 
 const lookups = new WeakMap<Snapshot, Map<string, FrozenTool>>();
 
-/** Finds one of the snapshot's tools, the only ones that can be called, by any name under which a model saw it. */
+/** Finds a tool by any name under which a model saw it. Only the snapshot's tools can be called. */
 export function toolNamed(snapshot: Snapshot, name: string): FrozenTool | undefined {
   let lookup = lookups.get(snapshot);
   if (!lookup) {
@@ -32,7 +32,7 @@ export function nearestNames({ tools, protocol }: Snapshot, wanted: string): str
 
 const MAX_FOUND_TOOLS = 60;
 
-/** A tool that Reins answers itself. One of the agent's own tools with the same name comes first. */
+/** Finds a tool that Reins handles itself. An agent's own tool with the same name has priority. */
 export function builtInNamed(snapshot: Snapshot, name: string): Describable | undefined {
   if (toolNamed(snapshot, name)) return undefined;
   if (name === SEARCH_TOOL.name) return snapshot.searchesTools ? SEARCH_TOOL : undefined;

@@ -28,13 +28,16 @@ export const READ_RESULT: Describable = {
   },
 };
 
-/** What the model calls a file. It is short enough to copy, and begins with a letter so that it stays a string. */
+/**
+ * The id by which the model refers to a file. It is short enough to copy, and starts with a letter so that the model
+ * does not write it as a number.
+ */
 export const resultIdOf = (file: string): string => `r${file.slice(0, 8)}`;
 
 export const howToReadOn = (input: ReadResultInput): string =>
   `To read on, call ${READ_RESULT.name} with ${stringifyJson(input)}.`;
 
-/** The command protocol's prompt does not list the command, so this has to be enough to use it. */
+/** The command protocol's prompt does not list ReadResult, so this text must be enough to use it. */
 export const howToFilter = (hasRows: boolean): string =>
   hasRows
     ? 'To count or find rows among all of them, leave out "offset" and add "where":"field=value" or "search":"words". Add "fields":["a","b"] to fit more rows.'

@@ -2,7 +2,6 @@ import { compile, type JSONSchema, type Options } from "json-schema-to-typescrip
 import { isObject, type Json, type JsonObject, stringifyJson } from "../../../core/json/json";
 import { resolvePointer } from "../../../core/json/json-pointer";
 import { propertiesOf, requiredOf } from "../../../core/tools/tool-rules";
-import { noteOn } from "./annotations";
 import { identifierOf } from "./names";
 
 const OPTIONS: Partial<Options> = {
@@ -18,10 +17,9 @@ const TUPLE_REMARK = /\/\*\*\n \* @minItems \d+\n \*\/\n|( \* ?\n)? \* @minItems
 const NOTE_MARKER = /\/\*\*\n \* (\d+)\n \*\/\n(.*)/g;
 
 /**
- * Renders one schema, and each `$ref` that it reaches, as `type Name = …` with trailing comments.
- *
- * The generator is handed a copy with only the keywords that shape a type: left to itself it would follow references,
- * obey `title` and `tsType`, expand `minItems` into tuples, and drop formats, defaults and bounds.
+ * Renders one schema, and each `$ref` that it reaches, as `type Name = …` with trailing comments. The generator gets a
+ * copy with only the keywords that define a type. Otherwise it would follow references, use `title` and `tsType`,
+ * expand `minItems` into tuples, and drop formats, defaults and bounds.
  */
 export async function toTypeScript(name: string, root: JsonObject): Promise<string> {
   const typeName = identifierOf(name);
@@ -79,7 +77,7 @@ export async function toTypeScript(name: string, root: JsonObject): Promise<stri
   }
 
   const declarations: string[] = [];
-  // Rendering a type can add to `named`, and iteration reaches what is added.
+  // Rendering a type can add to `named`, and the loop also visits those entries.
   for (const [schema, label] of named) {
     const note = noteOn(schema);
     const body = tidy(await compile(shapeOf(schema), "T", OPTIONS), notes);
@@ -108,4 +106,45 @@ function tidy(generated: string, notes: string[]): string {
   const commented = body.replace(NOTE_MARKER, (_, index, line) => `${line} // ${notes[Number(index)]}`);
   const fitsOneLine = commented === body && body.length <= 100;
   return fitsOneLine ? body.replace(/\{\n/g, "{ ").replace(/\n\}/g, " }").replace(/\n/g, ", ") : commented;
+}
+
+/** Constraints that a TypeScript type cannot express, and the wording for each in a comment. */
+const CONSTRAINTS: Record<string, (value: string) => string> = {
+  minimum: (n) => `>= ${n}`,
+  exclusiveMinimum: (n) => `> ${n}`,
+  maximum: (n) => `<= ${n}`,
+  exclusiveMaximum: (n) => `< ${n}`,
+  multipleOf: (n) => `multiple of ${n}`,
+  minLength: (n) => `min length ${n}`,
+  maxLength: (n) => `max length ${n}`,
+  pattern: (pattern) => `pattern ${pattern}`,
+  minItems: (n) => `min ${n} items`,
+  maxItems: (n) => `max ${n} items`,
+  default: (value) => `default ${value}`,
+};
+
+/** A line break would end the comment and turn the rest of a description into code. */
+const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
+function ownNote(schema: JsonObject): string {
+  const constraints = [
+    // TypeScript has only `number`.
+    [schema.type].flat().includes("integer") && "integer",
+    typeof schema.format === "string" && schema.format,
+    ...Object.entries(CONSTRAINTS).map(
+      ([keyword, describe]) => keyword in schema && describe(stringifyJson(schema[keyword])),
+    ),
+    schema.uniqueItems === true && "unique",
+    schema.deprecated === true && "deprecated",
+  ].filter(Boolean);
+  const description = typeof schema.description === "string" ? schema.description : "";
+  return oneLine(`${description} ${constraints.length > 0 ? `(${constraints.join(", ")})` : ""}`);
+}
+
+/** The comment for a field. Items and union members have no line of their own, so their notes join it. */
+function noteOn(schema: Json | undefined): string {
+  if (!isObject(schema)) return "";
+  const members = [schema.anyOf, schema.oneOf, schema.allOf, schema.prefixItems].flat().map(noteOn);
+  const each = [schema.items, schema.additionalProperties].flat().map(noteOn).filter(Boolean).join(" ");
+  return [...new Set([ownNote(schema), ...members, each && `Each: ${each}`])].filter(Boolean).join(" ");
 }

@@ -13,7 +13,7 @@ const FILLER = new Set(
   ),
 );
 
-/** Words that carry meaning, reduced so that their forms match. */
+/** The meaningful words of a text, stemmed so that their different forms match. */
 export const termsOf = (text: string): string[] =>
   wordsOf(text)
     .filter((word) => !FILLER.has(word))
@@ -49,7 +49,7 @@ function indexOf(tools: readonly NamedTool[]): MiniSearch {
   return index;
 }
 
-/** Best first. The index is kept for as long as the same array is. */
+/** Returns the best match first. The search index is cached for each `tools` array. */
 export function searchTools<Found extends NamedTool>(tools: readonly Found[], query: string): Found[] {
   const exact = tools.filter(({ name }) => name.toLowerCase() === query.trim().toLowerCase());
   const ranked = indexOf(tools).search(query, {

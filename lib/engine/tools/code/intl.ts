@@ -7,7 +7,7 @@ const DEFAULT_LOCALE = "en-US";
 const FORMATTING = ["format", "formatToParts", "resolvedOptions"];
 const RANGES = ["formatRange", "formatRangeToParts"];
 
-/** All that the sandbox can ask for. `Date` and `String` stand for the methods of theirs that take a locale. */
+/** Every method that the sandbox can call. `Date` and `String` list their methods that take a locale. */
 const METHODS: Record<string, string[]> = {
   Collator: ["compare", "resolvedOptions"],
   DateTimeFormat: [...FORMATTING, ...RANGES],
@@ -60,7 +60,7 @@ const INSTALL = `(host) => {
 
 type Request = { owner: string; method: string; locales?: string | string[]; options?: object; values: unknown[] };
 
-/** Making one takes far longer than using it, and a sort uses the same one for each comparison. */
+/** Creating a formatter is far slower than using it, and a sort uses the same one for each comparison. */
 const formatters = new LRUCache<string, object>({ max: 50, maxSize: 10_000, sizeCalculation: (_, key) => key.length });
 
 const received = (value: unknown) =>
@@ -81,7 +81,7 @@ function answer({ owner, method, locales = [], options, values }: Request): unkn
   return call(formatter, ...given);
 }
 
-/** QuickJS has no `Intl`, and its locale methods ignore their arguments. This lends it Node's. */
+/** QuickJS has no `Intl`, and its locale methods ignore their arguments. This forwards those calls to Node. */
 export function addIntl(context: QuickJSContext): void {
   const host = context.newFunction("intl", (request) =>
     context.newString(JSON.stringify({ result: answer(JSON.parse(context.getString(request))) })),

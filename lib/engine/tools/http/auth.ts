@@ -8,7 +8,7 @@ import { addAddressSecrets } from "./named-secrets";
 import { accessToken, forgetToken } from "./oauth";
 import type { HttpRequest } from "./request";
 
-function needed(secret: string | undefined): string {
+function requireSecret(secret: string | undefined): string {
   if (secret === undefined)
     throw new NotSentError("invalid_input", "The connection has no secret. Enter it under Connections.");
   return secret;
@@ -21,10 +21,10 @@ const keysOf = ({ auth, moreKeys = [] }: Connection): ApiKey[] =>
 export const bodyKeysOf = (connection: Connection): Field[] =>
   keysOf(connection)
     .filter((key) => key.in === "body")
-    .map(({ name, key }) => ({ in: "body", name, value: needed(key) }));
+    .map(({ name, key }) => ({ in: "body", name, value: requireSecret(key) }));
 
 function addKey({ url, headers }: HttpRequest, { in: place, name, key: stored }: ApiKey): Secret[] {
-  const key = needed(stored);
+  const key = requireSecret(stored);
   const pair = `${encodeURIComponent(name)}=${encodeURIComponent(key)}`;
   if (place === "header") headers[name.toLowerCase()] = key;
   if (place === "cookie") headers.cookie = [`${name}=${key}`, headers.cookie ?? []].flat().join("; ");
@@ -46,14 +46,15 @@ async function addAuthorization({ headers }: HttpRequest, auth: Auth | undefined
     ];
   }
   if (auth?.type !== "bearer" && auth?.type !== "oauth2") return [];
-  const token = auth.type === "bearer" ? needed(auth.token) : await accessToken(auth, needed(auth.clientSecret));
+  const token =
+    auth.type === "bearer" ? requireSecret(auth.token) : await accessToken(auth, requireSecret(auth.clientSecret));
   headers.authorization = `Bearer ${token}`;
   return [{ value: token, forms: [headers.authorization] }];
 }
 
 /**
- * Sends a request with a connection's credentials. `onSending` gets the request as it leaves, and the secrets in it, so
- * that they can be masked.
+ * Sends a request with a connection's credentials. `onSending` gets the final request and the secrets in it, so that
+ * they can be masked.
  */
 export async function sendAuthorized(
   request: HttpRequest & Outgoing,
@@ -64,7 +65,7 @@ export async function sendAuthorized(
   const keys = [
     ...addAddressSecrets(request.url, connection),
     ...keysOf(connection).flatMap((key) => addKey(request, key)),
-    // One tool may read back what another one sent.
+    // Mask all the connection's secrets, because one tool may read back what another tool sent.
     ...(connection.secrets ?? []).map(({ value = "" }) => ({ value })),
   ];
   async function attempt() {
@@ -73,7 +74,8 @@ export async function sendAuthorized(
   }
   const response = await attempt();
   if (response.statusCode !== 401 || response.accepted || auth?.type !== "oauth2") return response;
-  // A token can be revoked before it expires, and a 401 means that nothing was done, unless a 303 led to it.
+  // A token can be revoked before it expires. A retry is safe, because a 401 without an earlier 303 means that nothing
+  // was done.
   await response.body.dump();
   forgetToken(auth);
   return attempt();

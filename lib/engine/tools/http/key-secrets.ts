@@ -11,7 +11,9 @@ import {
 import type { Secret } from "../../../platform/net/scrub";
 import { percentEncoded } from "./styles";
 
-/** A short key is recognised only beside its name. A long one is masked alone, which leaves the JSON around it whole. */
+/**
+ * A short key is masked only next to its name. A long key is masked by itself, which keeps the surrounding JSON valid.
+ */
 function named(name: string, key: string): Secret {
   // In a query, URL also escapes the apostrophe.
   const encoded = percentEncoded(key).replaceAll("'", "%27");
@@ -41,7 +43,10 @@ export function secretsOfKey(name: string, key: string): Secret[] {
 
 const typedSecrets = new WeakMap<Tool, Secret[]>();
 
-/** What a tool itself holds: credentials that are not refused, and keys in its path, such as a Slack webhook's. */
+/**
+ * The secrets in a tool's own definition: credentials that validation allows, and keys in the path, as in a Slack
+ * webhook.
+ */
 export function secretsTypedInto(tool: Tool, action: ActionOf<"http">): Secret[] {
   const secrets = typedSecrets.get(tool) ?? [
     ...typedValuesOf(action, tool.bindings).flatMap((typed) =>

@@ -20,10 +20,12 @@ function secretNamed({ secrets }: Connection, name: string): string {
   return value;
 }
 
-/** A secret is written into a path as it was copied from one, so that the colon of a bot's token stays a colon. */
+/**
+ * The secret was copied from a path, so characters that are valid there stay unescaped, such as a bot token's colon.
+ */
 function inPath(before: string, value: string, secrets: Secret[]): string {
   const written = value.replace(/[^\w.~!$&'()*+,;=:@%/-]+/g, percentEncoded);
-  // A short one is told from data by the segment before it.
+  // A short secret could be ordinary data, so it is masked only together with the path segment before it.
   const lead = before.match(/(\/[^/{}]*)?\/[^/{}]*$/)?.[0] ?? "";
   const forms = written.length < DISTINCTIVE_LENGTH ? [lead + written] : [];
   secrets.push({ value: written, forms }, { value: decode(written) });
@@ -35,7 +37,7 @@ export function addAddressSecrets(url: URL, connection: Connection): Secret[] {
   const secrets: Secret[] = [];
   if (!connection.secrets) return secrets;
   const base = new URL(connection.baseUrl).pathname.replace(/\/+$/, "");
-  // Only there: further on, the braces could be an input's.
+  // Fill only the base path. Braces later in the path could come from an input.
   if (!url.pathname.startsWith(base)) return secrets;
   const fill = (_: string, name: string, at: number) =>
     inPath(base.slice(0, at), secretNamed(connection, name), secrets);
@@ -45,7 +47,7 @@ export function addAddressSecrets(url: URL, connection: Connection): Secret[] {
 
 /** Supplies the inputs that are bound to secrets of the connection. */
 export const withBoundSecrets =
-  (perform: ActionHandler<"http">): ActionHandler<"http"> =>
+  (handler: ActionHandler<"http">): ActionHandler<"http"> =>
   (action, input, context) => {
     const { tool, secrets } = context;
     let [filledAction, filledInput] = [action, input];
@@ -67,5 +69,5 @@ export const withBoundSecrets =
         filledInput = { ...filledInput, [key]: type === "string" ? value : (tryParseJson(value) ?? value) };
       }
     }
-    return perform(filledAction, filledInput, context);
+    return handler(filledAction, filledInput, context);
   };

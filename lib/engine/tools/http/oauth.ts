@@ -20,7 +20,7 @@ const tokens = new LRUCache<string, string, { client: Client; secret: string }>(
   ignoreFetchAbort: true,
   async fetchMethod(_key, _stale, { options, context }) {
     const { token, seconds } = await requestToken(context.client, context.secret);
-    // Renewed a little early, so that it does not expire on its way.
+    // Renew the token after 90% of its lifetime, so that it does not expire during a request.
     options.ttl = Math.ceil(seconds * 900);
     return token;
   },

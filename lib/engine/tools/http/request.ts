@@ -34,14 +34,14 @@ function headerValue(field: Field): string {
   return text;
 }
 
-/** Keeps, of the fields with one place and name, the last. */
+/** Keeps only the last item for each key. */
 function lastOfEach<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
 /**
- * Puts each input in its place. No value can change the host or leave its path segment, and none can stand in for one
- * of the `bound` inputs or the connection's `keys`.
+ * Builds the HTTP request from the inputs. No value can change the host, leave its path segment, or override a `bound`
+ * input or one of the connection's `keys`.
  */
 export function requestFor(
   action: ActionOf<"http">,

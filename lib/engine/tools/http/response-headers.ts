@@ -17,13 +17,15 @@ function linkTo(relation: string, { link = [] }: Headers, base: URL): URL | unde
   for (const [, target = "", parameters = ""] of String(link).matchAll(/<([^<>]*)>([^<]*)/g)) {
     const [, quoted, bare] = /\brel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i.exec(parameters) ?? [];
     const matches = (quoted ?? bare)?.toLowerCase().split(" ").includes(relation);
-    // Sentry always links to a next page, and says this way that it is empty.
+    // Sentry always links to a next page, and marks an empty one with results="false".
     if (matches && !/results="false"/.test(parameters) && URL.canParse(target, base.href)) return new URL(target, base);
   }
   return undefined;
 }
 
-/** A model cannot open an address, so it is told what to change. The address may also hold inputs that are hidden from it. */
+/**
+ * A model cannot open a URL, so this lists the parameters to change. The URL is left out if it may hold bound inputs.
+ */
 function pageInWords(page: URL, request: URL, { bindings = {} }: Tool): string {
   const changed = [...page.searchParams]
     .filter(([name, value]) => !request.searchParams.getAll(name).includes(value))
@@ -33,7 +35,9 @@ function pageInWords(page: URL, request: URL, { bindings = {} }: Tool): string {
   return Object.keys(bindings).length > 0 ? `has ${changed}` : `has ${changed} (${page.href})`;
 }
 
-/** What a success's headers say and its body does not: that there are more pages, where a new thing is, when to ask again. */
+/**
+ * Describes the useful headers of a successful response: more pages, the location of a new resource, and when to retry.
+ */
 export function headersInWords(headers: Headers, request: URL, tool: Tool): string | undefined {
   const next = linkTo("next", headers, request);
   const last = next && linkTo("last", headers, request);

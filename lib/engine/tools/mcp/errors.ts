@@ -4,8 +4,10 @@ import { isObject, tryParseJson } from "../../../core/json/json";
 
 const HEADER_MISMATCH = -32020;
 
-/** The errors that are about the request itself. Any other, such as an internal error, can come midway through a tool. */
-const REFUSING_CODES: unknown[] = [
+/**
+ * These errors reject the request itself. Any other, such as an internal error, can occur while the tool is running.
+ */
+const REJECTION_CODES: unknown[] = [
   ProtocolErrorCode.ParseError,
   ProtocolErrorCode.InvalidRequest,
   ProtocolErrorCode.MethodNotFound,
@@ -16,7 +18,7 @@ const REFUSING_CODES: unknown[] = [
   HEADER_MISMATCH,
 ];
 
-/** The official SDK also says "invalid params" of a malformed result, by when the tool has run. */
+/** The official SDK also reports a malformed result as "invalid params". By then the tool has already run. */
 const ABOUT_THE_RESULT = /tools\/call result|output validation|output schema/i;
 
 /** Proxies answer these when they stop waiting for the server. */
@@ -30,15 +32,15 @@ function codeInBody({ data }: SdkHttpError): unknown {
 /** Whether the server certainly did not run the call. */
 export function isRefused(error: unknown): boolean {
   if (error instanceof ProtocolError)
-    return REFUSING_CODES.includes(error.code) && !ABOUT_THE_RESULT.test(error.message);
+    return REJECTION_CODES.includes(error.code) && !ABOUT_THE_RESULT.test(error.message);
   if (!(error instanceof SdkHttpError)) return false;
   const { status } = error;
-  // A 302 follows a success as often as a refusal.
+  // A 302 can mean success or failure.
   if (status === 302 || status >= 500 || TIMEOUT_STATUSES.includes(status)) return false;
   return codeInBody(error) !== ProtocolErrorCode.InternalError;
 }
 
-/** The specification has 404 for a session that is gone. The reference server answers 400, and says so in words. */
+/** The specification uses 404 for an expired session. The reference server answers 400, with a message that says so. */
 export const isSessionGone = (error: unknown): boolean =>
   error instanceof SdkHttpError &&
   (error.status === 404 || (error.status === 400 && /session|not initialized/i.test(error.message)));

@@ -9,7 +9,7 @@ import { transportFor } from "./transport";
 
 const IDLE_MS = 10 * 60_000;
 
-/** One connection to a server, shared by the calls that use it, and closed when none has for a while. */
+/** One connection to an MCP server. Calls share it, and it is closed after being idle for a while. */
 class Session {
   readonly client = new Client(
     { name: "Reins", version: "1" },
@@ -39,7 +39,7 @@ class Session {
     this.client.onclose = () => this.retire();
   }
 
-  /** Later calls get a new session. Those under way finish on this one. */
+  /** Later calls get a new session. Calls that are running finish on this one. */
   retire(): void {
     if (sessions.get(this.key) === this) sessions.delete(this.key);
   }
@@ -70,7 +70,7 @@ class Session {
 
 const sessions = new Map<string, Session>();
 
-/** Does work on a server, connecting or reconnecting as needed. The credentials that it used are added to `secrets`. */
+/** Runs `work` with a client, connecting or reconnecting as needed. The credentials used are added to `secrets`. */
 export function withServer<Value>(
   connection: Connection,
   secrets: Secret[],

@@ -15,7 +15,7 @@ type StdioServer = z.infer<typeof server> & { command: string };
 
 let configFile: string | undefined;
 
-/** The operator's file is the only place from which a command to start can come. */
+/** Only the operator's config file can name a command to start. */
 export function takeStdioServersFrom(file: string): void {
   configFile = file;
 }

@@ -35,7 +35,8 @@ const fetchThrough =
       once: true,
     };
     const response = await sendAuthorized(request, connection, (_, secrets) => onSecrets(secrets));
-    // Whatever the other page answered, it must not be read as a refusal of the call.
+    // After a 303 the call took effect, so an error from the redirect's target must not look like a rejection of the
+    // call.
     if (response.accepted && response.statusCode >= 300) {
       await response.body.dump();
       throw new Error(`The server took the request, and pointed to a page that answered HTTP ${response.statusCode}.`);

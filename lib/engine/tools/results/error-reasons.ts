@@ -7,10 +7,10 @@ import { SHORT_TEXT } from "./long-text";
 const REASON_LENGTH = 500;
 const MAX_DEPTH = 8;
 
-/** The names under which APIs say why a call failed, or list such reasons. */
+/** The field names that APIs use for the reason of a failure, or for a list of reasons. */
 const REASON =
   /^((error|err|fault)[_-]?)?(message|msg|code|reason|detail|status|hint|cause)s?$|^(error|fault|problem|issue|violation)s?$|^(error|fault)[_-]?(description|summary|string|text|type)$/i;
-/** A record could have these too, so they count only in something that is an error. */
+/** A data record could have these fields too, so they count only inside an error object. */
 const PART_OF_A_REASON = /^(title|type|description|field|loc|path|param|parameter|pointer|source)$/i;
 
 const WITHHELD = "The rest of the response is withheld, because the tool trims its results.";
@@ -51,12 +51,12 @@ function reasonsInMarkup(markup: string, isPage: boolean): string {
     .join("\n");
 }
 
-/** Words may come before the data, or in place of it. */
+/** Finds where structured data starts. An error may have plain text before the data, or no data at all. */
 const DATA_START = /\{|\[\s*[[{"]|<[?!a-z]|Failing row contains/i;
 
 /**
- * What the model may see of an error, for a tool that trims its results. The trim was written for a success and says
- * nothing about this shape, so only what explains the failure is let through, and never a record that came with it.
+ * The part of an error response that the model may see, for a tool that trims its results. The trim expression was
+ * written for a success and does not apply. So this keeps only what explains the failure, and drops any data records.
  */
 export function reasonsIn({ text, pageUrl }: ActionReply, tool: Tool): string {
   const body = text.slice(0, SHORT_TEXT).trim();

@@ -13,13 +13,16 @@ export type Cut = { path: string; unit: "rows" | "characters" | "fields"; total:
 
 /** An object is shortened by dropping fields once each of its large ones would get less than this. */
 const SMALLEST_SHARE = 200;
-/** Past this, an object whose fields would each fit is taken for a list of records, and keeps the first ones whole. */
+/**
+ * An object with more fields than this is treated as a list of records, and keeps its first fields whole. The exception
+ * is an object with a field that is too long by itself.
+ */
 const MANY_FIELDS = 100;
 
 export const pathTo = (path: string, key: string | number): string =>
   `${path}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
-/** A result's list or object, or else its text. */
+/** Parses a result that is a JSON list or object. Any other result stays text. */
 export function parseResult(text: string): Json {
   const value = tryParseJson(text);
   return typeof value === "object" && value !== null && !nestsDeeperThan(value, LIMITS.jsonDepth) ? value : text;
@@ -37,7 +40,7 @@ export function lengthOf(value: Json, most: number): number {
   return Math.max(length, 2);
 }
 
-/** With its quotes, colon and comma. */
+/** A key's length, with its quotes, colon and comma. */
 const keyLength = (key: string) => stringifyJson(key).length + 2;
 
 /** The beginning of a text, up to the end of a line if one is near, and never to the middle of a character. */
@@ -81,7 +84,7 @@ function fitString(text: string, room: number, path: string, cuts: Cut[]): strin
   return `${part}…`;
 }
 
-/** Short fields, which is what cursors and totals are, stay whole. The long ones share the room that is left. */
+/** Short fields, such as cursors and totals, stay whole. The long fields share the remaining room. */
 function fitObject(object: JsonObject, room: number, path: string, cuts: Cut[]): JsonObject {
   const fields = Object.entries(object).map(([key, value]) => ({
     key,
@@ -102,7 +105,7 @@ function fitObject(object: JsonObject, room: number, path: string, cuts: Cut[]):
       fields.map(({ key, value }) => [key, fitJson(value, share - keyLength(key), pathTo(path, key), cuts)]),
     );
 
-  // It is a list in all but name, such as records by their ids. A few plain values beside them may be its cursors.
+  // Treat the object as a list, such as records keyed by id. Keep its few plain values, which may be cursors.
   const plain = fields.filter(({ value, length }) => typeof value !== "object" && length < room / 8);
   const kept = new Set(plain.reduce((sum, { length }) => sum + length, 0) < room / 2 ? plain : []);
   left = room - [...kept].reduce((sum, { length }) => sum + length, 1);

@@ -15,7 +15,7 @@ export async function shortened(text: string, limit: number): Promise<Shortened>
   );
 }
 
-/** Shortens a result that is past the limit. `keep` stores the whole of it, and returns the file if it could. */
+/** Shortens a result that is past the limit. `keep` stores the whole result, and returns the file's id if it could. */
 export async function fit(
   result: Result,
   limit: number,

@@ -2,12 +2,12 @@ import { stringifyJson, tryParseJson } from "../../../core/json/json";
 import type { Cut } from "./fit-json";
 import { SHORT_TEXT } from "./long-text";
 
-const CUTS_TOLD = 4;
+const MAX_CUTS_DESCRIBED = 4;
 
 /** A result's text, and whether that is JSON. */
 export type Content = { text: string; isJson: boolean };
 
-/** A long text is judged by its ends, since parsing it would hold up the server. */
+/** A long text is judged by its first and last character, because parsing it would block the server. */
 export function contentOf(text: string): Content {
   if (text.length <= SHORT_TEXT) return { text, isJson: tryParseJson(text) !== undefined };
   const trimmed = text.trim();
@@ -15,8 +15,8 @@ export function contentOf(text: string): Content {
 }
 
 /**
- * Puts a note where it is read first, and where JSON stays valid: as an object's first field, or beside a list. The text
- * is not parsed and written again, so the data stays exactly as it came.
+ * Adds a note at the start, and keeps JSON valid: the note becomes an object's first field, or a list is wrapped in an
+ * object. The text is not parsed and written again, so the data stays exactly the same.
  */
 export function withNote({ text, isJson }: Content, name: string, note: string): string {
   if (!isJson) return `[${note}]\n${text}`;
@@ -29,15 +29,15 @@ export function withNote({ text, isJson }: Content, name: string, note: string):
 }
 
 export function describeCuts(cuts: Cut[]): string {
-  const told = cuts
-    .slice(0, CUTS_TOLD)
+  const sentences = cuts
+    .slice(0, MAX_CUTS_DESCRIBED)
     .map(
       ({ path, unit, total, shown }) =>
         `${path || "The result"} has ${total} ${unit} in all, and only the first ${shown} are shown.`,
     );
-  if (cuts.length > CUTS_TOLD) told.push(`${cuts.length - CUTS_TOLD} more parts are shortened.`);
-  return told.join(" ");
+  if (cuts.length > MAX_CUTS_DESCRIBED) sentences.push(`${cuts.length - MAX_CUTS_DESCRIBED} more parts are shortened.`);
+  return sentences.join(" ");
 }
 
-/** Notes count toward a result's limit, unless that is so low that they would crowd out the data. */
+/** Notes count toward a result's limit, unless the limit is so low that too little room would remain for the data. */
 export const roomForData = (limit: number): number => Math.max(limit - 700, Math.min(limit, 700));

@@ -1,9 +1,10 @@
 import { invalid } from "../../../core/errors";
 import { isObject, type Json, stringifyJson } from "../../../core/json/json";
+import { keysOfPointer } from "../../../core/json/json-pointer";
 import { howToReadOn, type ReadResultInput } from "../../prompt/tools/read-result";
 import { beginningOf, type Cut, fitRows, lengthOf, parseResult, pathTo } from "./fit-json";
 import { describeCuts, roomForData, withNote } from "./notes";
-import { fieldPicker, rowFilter, wordsOf } from "./row-filter";
+import { fieldPicker, rowFilter, searchTermsOf } from "./row-filter";
 
 /** How much of a long line is shown on each side of a match. */
 const AROUND_A_MATCH = 300;
@@ -25,7 +26,7 @@ export function readPart({
   const { value, path } = input.path ? partAt(whole, input.path) : mainPart(whole, "", room);
   if (typeof value === "string") {
     if (input.where || input.fields?.length) throw invalid('This is a text, and has no fields. Use "search".');
-    return wordsOf(input.search).length > 0 ? searchText(value, input, room) : readText(value, input, room);
+    return searchTermsOf(input.search).length > 0 ? searchText(value, input, room) : readText(value, input, room);
   }
   if (Array.isArray(value)) return readRows(value, (i) => pathTo(path, i), input, room);
   if (!isObject(value)) return stringifyJson(value);
@@ -41,8 +42,7 @@ export function readPart({
 function partAt(whole: Json, pointer: string): Part {
   let part: Part = { value: whole, path: "" };
   if (pointer === "/") return part;
-  for (const step of pointer.replace(/^\//, "").split("/")) {
-    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+  for (const key of keysOfPointer(pointer.startsWith("/") ? pointer : `/${pointer}`)) {
     const { value, path } = part;
     // The model was shown a bare list under "rows", and an object's plain values under "_value".
     if (key === "rows" ? value === whole && Array.isArray(value) : key === "_value" && !isObject(value)) continue;
@@ -53,7 +53,7 @@ function partAt(whole: Json, pointer: string): Part {
   return part;
 }
 
-/** Follows the field that is most of an object, down to a list, a text or an object that has no such field. */
+/** Follows the largest field down to a list, a text, or an object in which no field is much larger than the others. */
 function mainPart(value: Json, path: string, room: number): Part {
   if (!isObject(value)) return { value, path };
   const fields = Object.entries(value).map(([key, item]) => ({ key, item, length: lengthOf(item, room * 20) }));
@@ -110,7 +110,7 @@ function searchText(text: string, input: ReadResultInput, room: number): string 
   const rows = [];
   let [count, left] = [0, room];
   let next: number | undefined;
-  for (const passage of passagesOf(text, wordsOf(input.search), AROUND_A_MATCH)) {
+  for (const passage of passagesOf(text, searchTermsOf(input.search), AROUND_A_MATCH)) {
     count++;
     if (next !== undefined || passage.offset < (input.offset ?? 0)) continue;
     left -= lengthOf(passage, left) + 1;

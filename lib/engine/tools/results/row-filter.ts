@@ -34,13 +34,13 @@ function checkField(rows: Json[], field: string): void {
 
 const isNumber = (text: string) => /^-?\d+(\.\d+)?$/.test(text);
 
-/** Negative, zero or positive. A number and a text that is none have no order. */
+/** Negative, zero or positive. NaN if a number is compared with text that is not a number. */
 function compare(value: Json, wanted: string): number {
   const text = folded(asText(value));
   if (text === wanted) return 0;
   if (value === null) return Number.NaN;
   if (typeof value === "number") return isNumber(wanted) ? value - Number(wanted) : Number.NaN;
-  // Digits in a string are often an id, in which every one of them counts.
+  // A string of digits is often an id, so two of them are equal only if every digit is.
   if (isNumber(wanted)) return isNumber(text) ? Number(text) - Number(wanted) || (text < wanted ? -1 : 1) : Number.NaN;
   return text < wanted ? -1 : 1;
 }
@@ -62,14 +62,14 @@ function conditionOf(rows: Json[], condition: string): (row: Json) => boolean {
   return operator === "!=" ? (row) => !orders(row).includes(0) : (row) => orders(row).some(holds);
 }
 
-export const wordsOf = (search = ""): string[] => search.match(/[^\s"]+/g) ?? [];
+export const searchTermsOf = (search = ""): string[] => search.match(/[^\s"]+/g) ?? [];
 
 export function rowFilter(
   rows: Json[],
   { where, search }: { where?: string; search?: string },
 ): (row: Json) => boolean {
   const tests = where?.trim() ? where.split(AND).map((condition) => conditionOf(rows, condition)) : [];
-  const words = wordsOf(search).map(folded);
+  const words = searchTermsOf(search).map(folded);
   if (words.length > 0)
     tests.push((row) => {
       const text = folded(leavesOf(row).join("\n"));
@@ -78,7 +78,7 @@ export function rowFilter(
   return (row) => tests.every((passes) => passes(row));
 }
 
-/** Keeps only some fields, each where it was. */
+/** Keeps only the given fields, without changing the nesting. */
 function pick(value: Json, fields: string[]): Json {
   if (Array.isArray(value)) return value.map((item) => pick(item, fields));
   if (!isObject(value)) return value;

@@ -19,7 +19,7 @@ export function cut(text: string, length: number): string {
   return `${text.slice(0, length).toWellFormed()}\n${note}`;
 }
 
-/** Turns what an action answered into what the model may see: readable, trimmed and never empty, but of any length. */
+/** Turns an action's reply into the result for the model: readable, trimmed and never empty, but not yet shortened. */
 export async function shapeResult(tool: Tool, reply: ActionReply, scrub: Scrub = (text) => text): Promise<Result> {
   if (reply.isError) {
     const body = tool.trim ? reasonsIn(reply, tool) : await readable(reply, scrub);
@@ -41,7 +41,7 @@ async function readable({ text, pageUrl }: ActionReply, scrub: Scrub): Promise<s
   const page = { html: text, url: scrub(pageUrl) };
   // A page that cannot be converted is still the call's result.
   const markdown = await inThread("pageAsMarkdown", page, { timeoutMs: LONG_TEXT_TIMEOUT_MS }).catch(() => text);
-  // Decoding the page's entities can bring a secret to light.
+  // Decoding the page's HTML entities can reveal a secret.
   return scrub(markdown) || "The page has no text. It may need a browser to run its scripts.";
 }
 
@@ -50,7 +50,8 @@ async function trimmed(tool: Tool, expression: string, text: string): Promise<Ac
     problem: messageOf(error),
   }));
   if ("text" in attempt) return attempt;
-  // The whole response may hold what the trim was there to hide. And a change reported as failed would be made again.
+  // Withhold the response, which may hold what the trim should hide. Do not report a change as failed, or the model
+  // would repeat it.
   return {
     isError: effectOf(tool) === "read",
     text: `The call succeeded, but its response is withheld because the tool's trim expression failed: ${attempt.problem}`,

@@ -10,7 +10,7 @@ export function shorten({ text, limit }: { text: string; limit: number }): Short
   if (typeof value === "string") return shortenText(text, limit);
   const cuts: Cut[] = [];
   const fitted = lengthOf(value, limit) <= limit ? value : fitJson(value, roomForData(limit), "", cuts);
-  // Rows come first, since the note tells how to read on in the first cut.
+  // Rows come first, because the note explains how to read more of the first cut only.
   cuts.sort((a, b) => Number(b.unit === "rows") - Number(a.unit === "rows"));
   return { text: stringifyJson(fitted), isJson: true, cuts };
 }

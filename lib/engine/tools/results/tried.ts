@@ -4,8 +4,8 @@ import type { Execution } from "../execute";
 import { fit, shortened } from "./fit";
 
 /**
- * A call as "Try it" shows it. No file is kept. The response comes along in its own shape, also when it is long, since
- * the fields to keep are chosen from it.
+ * Prepares an execution for "Try it". No file is stored. The untrimmed response is included, shortened if needed,
+ * because the user picks the fields to keep from it.
  */
 export async function asTried(tool: Tool, { response = "", ...execution }: Execution): Promise<Execution> {
   const { result } = await fit(execution.result, tool.maxResultLength ?? DEFAULTS.maxResultLength);

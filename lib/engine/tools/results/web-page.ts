@@ -6,7 +6,7 @@ const word: TagOverride = { enter: " ", exit: " ", isInline: true };
 /** The converter would leave some of these as HTML, and run the others' words together. */
 const TAGS = { dl: block, dt: block, dd: block, details: block, summary: block, option: word, button: word };
 
-/** Makes addresses absolute, and drops those that lead nowhere or are a whole picture in themselves. */
+/** Makes URLs absolute, and drops invalid, `data:` and `javascript:` ones. */
 function addresses(url: string): TransformPlugin {
   let base = url;
   return {
@@ -26,8 +26,8 @@ function addresses(url: string): TransformPlugin {
 const CODE_OR_CLUTTER = /(`+)[\s\S]*?\1|\\[\s\S]|!\[\]\([^\s()]*\)/g;
 
 /**
- * A model reads this, and nothing renders it. A picture with no description tells it nothing, and it would copy the
- * backslash of `order\_17` into its next call.
+ * Removes images that have no description, and needless Markdown escapes. Only a model reads this text, and it would
+ * copy the backslash of `order\_17` into its next call.
  */
 const withoutClutter = (markdown: string) =>
   markdown.replace(CODE_OR_CLUTTER, (found) => (found.startsWith("!") ? "" : found.replace(/^\\(?=[_*~])/, "")));

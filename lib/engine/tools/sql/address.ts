@@ -34,7 +34,8 @@ export function configOf({ baseUrl, auth }: Connection): ClientConfig {
     user,
     password: () => password,
     ssl: sslmode !== "disable" && { rejectUnauthorized: sslmode === "verify-full" },
-    // The driver takes empty options for none given, and poolers refuse even blank ones.
+    // The driver treats empty options as missing and reads PGOPTIONS, which a space prevents. Poolers reject even a
+    // space, so it is sent only if PGOPTIONS is set.
     options: searchParams.get("options") || (process.env.PGOPTIONS && " "),
   };
 }

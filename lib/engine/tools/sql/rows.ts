@@ -1,8 +1,22 @@
-import { type Client, Query, type QueryResult } from "pg";
+import { type Client, type CustomTypesConfig, Query, type QueryResult, types } from "pg";
 import Cursor from "pg-cursor";
-import type { Json, JsonObject } from "../../../core/json/json";
+import { type Json, type JsonObject, parseJson } from "../../../core/json/json";
 import { uniqueName } from "../../../core/text/unique-name";
-import { EXACT_TYPES } from "./values";
+
+const { BOOL, INT2, INT4, INT8, FLOAT4, FLOAT8, JSON: JSON_TEXT, JSONB } = types.builtins;
+const TEXT_ARRAY = 1009;
+
+/** The arrays of boolean, smallint, integer, text, varchar, bigint and uuid. */
+const PLAIN_ARRAYS = [1000, 1005, 1007, TEXT_ARRAY, 1015, 1016, 2951];
+
+/** Other types stay as PostgreSQL's text, because the driver would shift dates by this server's time zone. */
+function parserOf(oid: number): (text: string) => unknown {
+  if ([INT2, INT4, INT8, JSON_TEXT, JSONB].includes(oid)) return parseJson;
+  if ([FLOAT4, FLOAT8].includes(oid)) return (text) => (Number.isFinite(Number(text)) ? Number(text) : text);
+  return oid === BOOL || PLAIN_ARRAYS.includes(oid) ? types.getTypeParser(oid) : String;
+}
+
+const EXACT_TYPES = { getTypeParser: parserOf } as CustomTypesConfig;
 
 type Fetched = QueryResult<Json[]>;
 type Fetch = (client: Client, text: string, values: Json[], limit: number) => Promise<Fetched>;

@@ -13,22 +13,24 @@ import { failureInWords, headersInWords, retryAfterMs } from "./response-headers
 
 const UNRECORDED_HEADERS = new Set(["set-cookie", "date", "connection", "keep-alive", "transfer-encoding"]);
 
-/** A gateway gave up on a server that may still have done the work. And a 302 follows a success as often as a refusal. */
+/**
+ * After a 502 or 504, the server behind the gateway may still have done the work. A 302 can mean success or failure.
+ */
 const INCONCLUSIVE = [302, 502, 504];
 
 const BUSY = [429, 503];
-const MAX_WAITS = 3;
-/** A wait must leave this much of the tool's timeout, and as long as the last attempt took. */
+const MAX_RETRIES = 3;
+/** After a wait, the tool's timeout must still have this much left, plus the duration of the last attempt. */
 const SPARE_MS = 250;
 
-export const performHttp: ActionHandler<"http"> = async (action, input, context) => {
+export const handleHttpAction: ActionHandler<"http"> = async (action, input, context) => {
   const { effect, tool } = context;
-  const { response, url } = await sendPatiently(() => sendRequest(action, input, context), context);
+  const { response, url } = await sendWithRetries(() => sendRequest(action, input, context), context);
   const status = response.statusCode;
   const body = await readText(response, url);
-  const told = headersInWords(response.headers, url, tool);
-  if (status < 300 && !body.isError) return { ...body, headers: told };
-  if (status < 300) return effect === "read" ? body : { text: `The call succeeded. ${body.text}`, headers: told };
+  const headerNote = headersInWords(response.headers, url, tool);
+  if (status < 300 && !body.isError) return { ...body, headers: headerNote };
+  if (status < 300) return effect === "read" ? body : { text: `The call succeeded. ${body.text}`, headers: headerNote };
 
   const heading = failureInWords(status, response.headers);
   if (effect !== "read" && response.accepted)
@@ -36,28 +38,25 @@ export const performHttp: ActionHandler<"http"> = async (action, input, context)
   return { ...body, isError: true, heading, unanswered: effect === "change" && INCONCLUSIVE.includes(status) };
 };
 
-type Answered = { response: Incoming; url: URL };
+type Sent = { response: Incoming; url: URL };
 
-/** Sends a read again when the server asks for a wait that the tool's timeout has room for. */
-async function sendPatiently(
-  send: () => Promise<Answered>,
-  { tool, effect, signal }: ActionContext,
-): Promise<Answered> {
+/** Retries a read after the server's Retry-After, if the wait fits within the tool's timeout. */
+async function sendWithRetries(send: () => Promise<Sent>, { tool, effect, signal }: ActionContext): Promise<Sent> {
   const deadline = performance.now() + (tool.timeoutMs ?? DEFAULTS.toolTimeoutMs) - SPARE_MS;
-  for (let waits = 0; ; waits++) {
+  for (let retries = 0; ; retries++) {
     const sentAt = performance.now();
-    const answered = await send();
-    const { statusCode, headers, body } = answered.response;
-    if (effect !== "read" || !BUSY.includes(statusCode) || waits === MAX_WAITS) return answered;
+    const sent = await send();
+    const { statusCode, headers, body } = sent.response;
+    if (effect !== "read" || !BUSY.includes(statusCode) || retries === MAX_RETRIES) return sent;
     const waitMs = retryAfterMs(headers);
     const now = performance.now();
-    if (waitMs === undefined || now + waitMs + (now - sentAt) > deadline) return answered;
+    if (waitMs === undefined || now + waitMs + (now - sentAt) > deadline) return sent;
     await body.dump();
     await sleep(waitMs, undefined, { signal });
   }
 }
 
-async function sendRequest(action: ActionOf<"http">, input: JsonObject, context: ActionContext): Promise<Answered> {
+async function sendRequest(action: ActionOf<"http">, input: JsonObject, context: ActionContext): Promise<Sent> {
   const { effect, signal, exchange } = context;
   const connection = context.connection();
   context.secrets.push(...secretsTypedInto(context.tool, action));

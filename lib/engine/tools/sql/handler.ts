@@ -9,22 +9,22 @@ import { parametersOf } from "./parameters";
 import { readFirstRows, recordsOf, runToTheEnd } from "./rows";
 import { inSession } from "./session";
 
-/** The database gives up a little before Reins does, since its own timeout says for certain that nothing was changed. */
+/** The database times out a little before Reins does, because its own timeout proves that nothing was changed. */
 const SHARE_OF_TIMEOUT = 0.8;
 const READ_ONLY_VIOLATION = "25006";
 
 /**
- * The codes of a lost connection or a failing server. After one of these, a commit may have gone through all the same.
- * The severity would not tell, since servers translate it.
+ * The codes of a lost connection or a failing server. After one of these, a commit may still have succeeded. The
+ * error's severity cannot be used instead, because servers translate it.
  */
-const BREAKDOWN = /^(08|57P|58|XX|53|40003)/;
+const CONNECTION_OR_SERVER_FAILURE = /^(08|57P|58|XX|53|40003)/;
 
 function explain({ code, message, detail, hint }: DatabaseError): string {
   const advice = code === READ_ONLY_VIOLATION ? "This tool is not marked as writing." : hint;
   return [`The database refused: ${message}.`, detail, advice].filter(Boolean).join(" ");
 }
 
-export const performSql: ActionHandler<"sql"> = async (
+export const handleSqlAction: ActionHandler<"sql"> = async (
   { statement, writes, maxRows = DEFAULT_ROWS.sql },
   input,
   context,
@@ -52,7 +52,7 @@ export const performSql: ActionHandler<"sql"> = async (
       await client.query("COMMIT");
       return { text: stringifyJson({ rowsAffected: fetched.rowCount ?? undefined, note, rows }) };
     } catch (error) {
-      if (error instanceof DatabaseError && !(committing && BREAKDOWN.test(error.code ?? "")))
+      if (error instanceof DatabaseError && !(committing && CONNECTION_OR_SERVER_FAILURE.test(error.code ?? "")))
         return { isError: true, text: explain(error) };
       if (committing) throw error;
       throw new NotSentError(

@@ -1,10 +1,44 @@
-import { invalid } from "../../../core/errors";
-import { type Json, stringifyJson } from "../../../core/json/json";
-import { DEFAULT_ROWS } from "../../../core/limits";
-import { folded } from "../../../core/text/spelling";
-import { type Cell, type Filter, filtersOf } from "../../../core/tools/table";
-import type { ActionHandler } from "../action";
-import { searchTests } from "./search";
+import { invalid } from "../../core/errors";
+import { type Json, stringifyJson } from "../../core/json/json";
+import { DEFAULT_ROWS } from "../../core/limits";
+import { numberIn, unitOf } from "../../core/text/numbers";
+import { folded, plain } from "../../core/text/spelling";
+import { type Cell, type Filter, filtersOf, type Table } from "../../core/tools/table";
+import type { ActionHandler } from "./action";
+
+type RowTest = (row: Cell[], i: number) => boolean;
+
+const rowTexts = new WeakMap<Table, string[]>();
+
+function textsOf(table: Table): string[] {
+  const texts = rowTexts.get(table) ?? table.rows.map((row) => folded(row.join("\n")));
+  rowTexts.set(table, texts);
+  return texts;
+}
+
+/**
+ * A number is stored without its unit, which is in the column's name. People search for it as the file showed it:
+ * $12.50, or 100 €.
+ */
+function amountTest({ columns }: Table, word: string): (row: Cell[]) => boolean {
+  const unit = unitOf(word);
+  const amounts = [numberIn(word, "."), numberIn(word, ",")].filter((amount) => amount !== undefined);
+  const numeric = [...columns.entries()].filter(([, { type }]) => type === "number");
+  if (amounts.length === 0) {
+    const named = numeric.filter(([, { name }]) => folded(name).endsWith(`(${folded(word)})`));
+    return (row) => named.some(([i]) => row[i] !== null);
+  }
+  const knowsUnits = numeric.some(([, { name }]) => unitOf(name));
+  const fitting = unit && knowsUnits ? numeric.filter(([, { name }]) => plain(name).includes(unit)) : numeric;
+  return (row) => fitting.some(([i]) => amounts.includes(row[i] as number));
+}
+
+/** One test for each word, all of which a row must pass. */
+const searchTests = (table: Table, search: string): RowTest[] =>
+  (plain(search).match(/\S+/g) ?? []).map((word) => {
+    const [texts, text, hasAmount] = [textsOf(table), folded(word), amountTest(table, word)];
+    return (row, i) => texts[i]?.includes(text) || hasAmount(row);
+  });
 
 const DATE_LENGTH = "2027-01-31".length;
 
@@ -18,7 +52,7 @@ function testFor({ test }: Filter, wanted: Json, { exact }: { exact: boolean }):
   }
   return (cell) => {
     if (cell === null) return false;
-    // A time of day must not push a row out of its own last day.
+    // Compare only the date, so that a row with a time of day still matches on the last day of the range.
     const value = typeof cell === "string" ? cell.slice(0, DATE_LENGTH) : cell;
     return test === "min" ? value >= (wanted as typeof value) : value <= (wanted as typeof value);
   };
@@ -31,7 +65,7 @@ const byColumn = (column: number, direction: number) => (first: Cell[], second: 
   return direction * (typeof a === "string" ? compareText(a, String(b)) : Number(a) - Number(b));
 };
 
-export const performTable: ActionHandler<"table"> = async (action, input, context) => {
+export const handleTableAction: ActionHandler<"table"> = async (action, input, context) => {
   const table = await context.table(action.table);
   const { columns } = table;
   const { search, sort_by, descending, offset, ...given } = input;

@@ -27,7 +27,7 @@ function textOf({ content = [], structuredContent }: CallToolResult): string {
   return parts.join("\n");
 }
 
-export const performMcp: ActionHandler<"mcp"> = async ({ tool: name }, input, context) => {
+export const handleMcpAction: ActionHandler<"mcp"> = async ({ tool: name }, input, context) => {
   const { tool, effect, signal, secrets, exchange } = context;
   if (!sameJson(input, rounded(input)))
     throw new NotSentError("invalid_input", "MCP cannot carry a whole number this large exactly, so it was not sent.");
@@ -39,7 +39,7 @@ export const performMcp: ActionHandler<"mcp"> = async ({ tool: name }, input, co
       client.callTool(call, {
         signal,
         timeout: tool.timeoutMs ?? DEFAULTS.toolTimeoutMs,
-        // Without an output schema, or the SDK would report a call that was carried out as failed.
+        // The output schema is left out. With it, the SDK could report a call that took effect as failed.
         toolDefinition: { name, inputSchema: tool.inputSchema as Tool["inputSchema"] },
       }),
     );
