@@ -1,8 +1,7 @@
 import type { Failure, ModelFailed, ModelReplied, RunEvent, Timed } from "../../core/run/events";
 import type { Call, RunState, Step } from "../../core/run/run-state";
 import type { Catalog } from "../../store/definitions/catalog";
-
-export type Commit = { id: string; events: RunEvent[]; state: RunState };
+import type { Commit } from "../../store/runs/commit";
 
 /** Something that a run has finished doing, with its times. Spans, metrics and log lines are all made from these. */
 export type Activity = { start: number; end: number; error?: Failure } & (
@@ -49,11 +48,10 @@ function activityOf(catalog: Catalog, state: RunState, event: RunEvent, seq: num
   }
 }
 
-export function activitiesOf(catalog: Catalog, { events, state }: Commit): Activity[] {
+export function activitiesOf(catalog: Catalog, { seq, events, state }: Commit): Activity[] {
   const { fork, at } = state.started;
-  const first = state.seq - events.length;
   // Skip the events that a fork copied, because the original run already reported them.
   return events.flatMap((event, i) =>
-    fork && event.at < at ? [] : (activityOf(catalog, state, event, first + i) ?? []),
+    fork && event.at < at ? [] : (activityOf(catalog, state, event, seq + i) ?? []),
   );
 }

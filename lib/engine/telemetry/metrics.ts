@@ -3,7 +3,8 @@ import type { Started } from "../../core/run/events";
 import { kindOf } from "../../core/run/staging";
 import { droppedLines } from "../../platform/logger";
 import type { Database } from "../../store/database";
-import type { Activity, Commit } from "./activities";
+import type { Commit } from "../../store/runs/commit";
+import type { Activity } from "./activities";
 
 /** The most agents, models and tools (each) that get their own time series. */
 const MAX_NAMES = 200;

@@ -1,7 +1,8 @@
 import type { Attributes } from "@opentelemetry/api";
 import { type Json, stringifyJson } from "../../core/json/json";
 import type { Step } from "../../core/run/run-state";
-import type { Activity, Commit } from "./activities";
+import type { Commit } from "../../store/runs/commit";
+import type { Activity } from "./activities";
 import { finishReasonOf } from "./spans";
 
 /** Collectors refuse a batch that is too large, and every span in it is then lost. */

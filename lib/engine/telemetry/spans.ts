@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { type Attributes, SpanKind } from "@opentelemetry/api";
 import type { ProviderId } from "../../core/definitions/providers";
 import { kindOf } from "../../core/run/staging";
+import type { Commit } from "../../store/runs/commit";
 import { callKey, rootOf } from "../runner/steps/inner-run";
-import type { Activity, Commit } from "./activities";
+import type { Activity } from "./activities";
 
 // Trace and span ids are derived from the run's id. So every process that continues a run adds to the same trace, and
 // no id is stored.

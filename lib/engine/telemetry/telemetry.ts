@@ -4,8 +4,9 @@ import { statusOf } from "../../core/run/run-state";
 import { kindOf } from "../../core/run/staging";
 import routes from "../../generated/routes.json";
 import { LOG_LEVELS, logger, wantedLevel } from "../../platform/logger";
+import type { Commit } from "../../store/runs/commit";
 import type { Stores } from "../../store/stores";
-import { type Activity, activitiesOf, type Commit } from "./activities";
+import { type Activity, activitiesOf } from "./activities";
 import type { createMetrics } from "./metrics";
 import { traceSettings } from "./trace-settings";
 
