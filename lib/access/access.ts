@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import proxyAddress from "proxy-addr";
 import { ReinsError } from "../core/errors";
-import { allows, PERSON_HEADER, type Principal, type Rank } from "../core/roles";
+import { PERSON_HEADER, type Principal } from "../core/roles";
 import type { Database } from "../store/database";
 import { accessChanges, notifyOthers } from "../store/notifications";
 import type { Vault } from "../store/vault";
@@ -11,11 +11,11 @@ import { OpenRequests } from "./open-requests";
 import { isOwnOrigin } from "./origins";
 import type { Sessions } from "./sessions";
 
-/** Tells who is behind a request. */
+/** Authentication: finds the principal of a request. What a principal may do is decided in authorize.ts. */
 export class Access {
   #sessions?: Promise<Sessions>;
 
-  readonly open = new OpenRequests((request) => this.principalOf(request));
+  readonly openRequests = new OpenRequests((request) => this.principalOf(request));
 
   constructor(
     readonly keys: ApiKeys,
@@ -24,10 +24,10 @@ export class Access {
     readonly publicUrl: string,
     private readonly proxies: string[],
   ) {
-    accessChanges.on("ended", () => this.open.recheck());
+    accessChanges.on("ended", () => this.openRequests.recheck());
   }
 
-  /** Loaded on first use: a server that only API keys call never needs it. */
+  /** Loaded on first use, because a server that is called only with API keys never needs sessions. */
   sessions(): Promise<Sessions> {
     this.#sessions ??= import("./sessions").then(({ createSessions }) =>
       createSessions(this.db, this.vault, this.publicUrl, () => this.ended()),
@@ -35,29 +35,28 @@ export class Access {
     return this.#sessions;
   }
 
-  /** To be called once someone may have lost access. It cuts off what they have open in any process, but for `spared`. */
-  async ended(spared?: ServerResponse): Promise<void> {
-    // Should the others not hear of it, their next sweep finds out.
+  /** Call this when someone may have lost access. It closes their open requests in every process, except `keep`. */
+  async ended(keep?: ServerResponse): Promise<void> {
+    // If the notification is lost, the other processes find out at their next periodic check.
     await Promise.allSettled([
-      this.open.recheck(spared),
+      this.openRequests.recheck(keep),
       ...notifyOthers(this.db, [{ edited: true, accessEnded: true }]),
     ]);
   }
 
-  /** X-Forwarded-For is believed only as far as the listed proxies wrote it. */
+  /** The client's IP address. Only the X-Forwarded-For entries that the listed proxies added are trusted. */
   addressOf(request: IncomingMessage): string {
     return proxyAddress(request, this.proxies);
   }
 
-  /** The request's principal, if it has at least that rank. */
-  async admit(request: IncomingMessage, needed: Rank): Promise<Principal> {
+  /** Returns the request's principal, or throws if it has none. */
+  async authenticate(request: IncomingMessage): Promise<Principal> {
     const principal = await this.principalOf(request);
     if (!principal)
       throw new ReinsError("unauthorized", "Sign in, or send a valid API key as `Authorization: Bearer KEY`.");
     const expected = request.headers[PERSON_HEADER];
     if (expected && expected !== principal.userId)
       throw new ReinsError("unauthorized", "Someone else has signed in since this page was opened. Reload it.");
-    if (!allows(principal.role, needed)) throw new ReinsError("forbidden", `This needs the ${needed} role.`);
     return principal;
   }
 

@@ -1,6 +1,8 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { ReinsError } from "../core/errors";
-import type { Principal, Role } from "../core/roles";
+import { parseJson } from "../core/json/json";
+import { allows, type Principal, type Role } from "../core/roles";
+import type { Actor } from "../core/run/events";
 import type { ApiKey } from "../generated/prisma/client";
 import { COMMAND_LINE } from "../store/audit";
 import type { Database } from "../store/database";
@@ -8,7 +10,7 @@ import type { Vault } from "../store/vault";
 
 export const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
 
-/** For commands on the server's own machine. Whoever can derive it can read the encryption key, and so everything. */
+/** The admin key of commands on the server's machine. Deriving it takes the encryption key, which opens everything. */
 export const localKey = (vault: Vault): string => vault.derive("local-key");
 
 const PUBLIC_COLUMNS = { id: true, name: true, role: true, agentId: true, hint: true, createdAt: true } as const;
@@ -27,17 +29,16 @@ function newSecret() {
   return { key, hash: hashOf(key), hint: key.slice(-4) };
 }
 
-/** Whoever had a key could otherwise come back by an invitation or a reset link that they made with it. */
-const endingLinksOf = (db: Database, ids: string[]) =>
+/** Deletes the invitations and reset links that these keys made, so that their former holders cannot regain access. */
+const deleteLinksMadeBy = (db: Database, ids: string[]) =>
   db.invitation.deleteMany({ where: { by: { in: ids.map((id) => `key:${id}`) } } });
 
-/** The statements that revoke keys. */
-export const revoking = (db: Database, ids: string[]) => [
+export const revokeKeyStatements = (db: Database, ids: string[]) => [
   db.apiKey.deleteMany({ where: { id: { in: ids } } }),
-  endingLinksOf(db, ids),
+  deleteLinksMadeBy(db, ids),
 ];
 
-/** Only hashes are stored. A key is looked up at each use, so that revoking it holds at once in every process. */
+/** Only hashes are stored. A key is looked up at each use, so a revocation applies at once in every process. */
 export class ApiKeys {
   readonly #builtIn = new Map<string, Principal>();
 
@@ -67,14 +68,14 @@ export class ApiKeys {
     return { ...(await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS })), key };
   }
 
-  /** Runs, conversations and idempotency keys belong to the id, so that stays. */
+  /** Gives the key a new secret. Its id stays, because runs, conversations and idempotency keys belong to the id. */
   async replace(id: string) {
     const { db } = this;
     const { key, ...stored } = newSecret();
     const data = { ...stored, createdAt: new Date() };
     const [[row]] = await db.$transaction([
       db.apiKey.updateManyAndReturn({ where: { id }, data, select: PUBLIC_COLUMNS }),
-      endingLinksOf(db, [id]),
+      deleteLinksMadeBy(db, [id]),
     ]);
     if (!row) throw noSuchKey();
     return { ...row, key };
@@ -83,7 +84,31 @@ export class ApiKeys {
   async revoke(id: string): Promise<{ name: string }> {
     const row = await this.db.apiKey.findUnique({ where: { id } });
     if (!row) throw noSuchKey();
-    await this.db.$transaction(revoking(this.db, [id]));
+    await this.db.$transaction(revokeKeyStatements(this.db, [id]));
     return { name: row.name };
   }
+}
+
+/**
+ * For each key's id, who was shown its current secret, according to the audit log. If key A was used to make key B,
+ * the maker of A counts as the maker of B.
+ */
+export async function keyMakers(db: Database): Promise<Map<string, Actor>> {
+  const entries = await db.auditEntry.findMany({
+    where: { action: { in: ["keys.create", "keys.replace"] } },
+    orderBy: { id: "asc" },
+  });
+  const makers = new Map<string, Actor>();
+  for (const { actorId, actor, details } of entries) {
+    const maker = makers.get(actorId.replace(/^key:/, "")) ?? { id: actorId, name: actor };
+    makers.set(parseJson<{ id: string }>(details).id, maker);
+  }
+  return makers;
+}
+
+/** The keys that someone made. With `role`, only the keys that have a higher role. */
+export async function keysMadeBy(db: Database, { id }: Actor, role?: Role) {
+  const makers = await keyMakers(db);
+  const keys = await db.apiKey.findMany({ select: { id: true, name: true, role: true }, orderBy: { name: "asc" } });
+  return keys.filter((key) => makers.get(key.id)?.id === id && !(role && allows(role, key.role as Role)));
 }

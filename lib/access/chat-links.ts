@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import { findVersion } from "../building/publishing/versions";
 import { VISITOR_PREFIX, VISITOR_SECRET_LENGTH } from "../core/chat";
 import type { ChatLink } from "../core/definitions/chat-link";
 import { parseJson } from "../core/json/json";
@@ -22,11 +21,14 @@ export const linkWithToken = (db: Database, token: string) => findLink(db, { tok
 
 const VISITOR_KEY = new RegExp(`^([\\w-]+)\\.[\\w-]{${VISITOR_SECRET_LENGTH},200}$`);
 
-/** Whoever has a working chat link is a visitor, and with each new secret another one. */
+/**
+ * A visitor's key is a chat link's token and a secret that the browser chose. Each secret is a different visitor.
+ * The key works only while the agent is published.
+ */
 export async function visitorOf(db: Database, key: string): Promise<Principal | undefined> {
   const token = VISITOR_KEY.exec(key)?.[1];
   const link = token && (await linkWithToken(db, token));
-  if (!link || !(await findVersion(db, link.agentId))) return undefined;
+  if (!link || !(await db.version.count({ where: { agentId: link.agentId, withdrawn: false } }))) return undefined;
   const hash = hashOf(key).slice(0, 32);
   return { id: VISITOR_PREFIX + hash, name: `Visitor ${hash.slice(0, 6)}`, role: "visitor", agentId: link.agentId };
 }

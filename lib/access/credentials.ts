@@ -8,18 +8,18 @@ export const email = z.email("Expected an email address").max(254).toLowerCase()
 
 export const password = z.string().min(10, "Use at least 10 characters").max(128, "Use at most 128 characters");
 
-/** The owner's first address stays theirs, since a sign-in link may have to create the owner again. */
+/** The owner's default address is always reserved, because a sign-in link may have to create the owner again. */
 export async function checkEmailIsFree(db: Database, address: string, userId?: string): Promise<void> {
   const holder = address === OWNER.email ? OWNER : await db.user.findUnique({ where: { email: address } });
   if (holder && holder.id !== userId) throw new ReinsError("conflict", `Someone else already signs in as ${address}.`);
 }
 
-/** The statements that give someone a password, and end their reset links and every session but the one `kept`. */
-export function settingPassword(db: Database, userId: string, hash: string, kept?: string) {
+/** The statements that set a person's password, and delete their reset links and all sessions but `keptSessionId`. */
+export function setPasswordStatements(db: Database, userId: string, hash: string, keptSessionId?: string) {
   const account = { userId, accountId: userId, providerId: "credential", password: hash };
   return [
     db.account.upsert({ where: { id: userId }, create: { id: userId, ...account }, update: account }),
-    db.session.deleteMany({ where: { userId, id: { not: kept } } }),
+    db.session.deleteMany({ where: { userId, id: { not: keptSessionId } } }),
     db.invitation.deleteMany({ where: { userId } }),
   ];
 }

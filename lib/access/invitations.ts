@@ -6,22 +6,27 @@ import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
 import { newId } from "../store/database";
 import { hashOf } from "./api-keys";
-import { checkEmailIsFree, settingPassword } from "./credentials";
+import { checkEmailIsFree, setPasswordStatements } from "./credentials";
 import { actorOfUser, getPerson } from "./people";
 
 export const INVITATION_HOURS = 7 * 24;
 export const RESET_HOURS = 24;
 
-type Terms = { role: string; hours: number; note?: string; userId?: string };
+type InvitationOptions = { role: string; hours: number; note?: string; userId?: string };
 
-/** With a `userId` it is that person's reset link, and replaces any earlier one. */
-export async function createInvitation(db: Database, publicUrl: string, by: Actor, { hours, ...terms }: Terms) {
+/** With a `userId`, the invitation is that person's reset link, and replaces their earlier reset link. */
+export async function createInvitation(
+  db: Database,
+  publicUrl: string,
+  by: Actor,
+  { hours, ...options }: InvitationOptions,
+) {
   const token = randomBytes(24).toString("base64url");
   const expiresAt = new Date(Date.now() + hours * 3_600_000);
-  const superseded = [{ expiresAt: { lt: new Date() } }, ...(terms.userId ? [{ userId: terms.userId }] : [])];
+  const obsolete = [{ expiresAt: { lt: new Date() } }, ...(options.userId ? [{ userId: options.userId }] : [])];
   const [, row] = await db.$transaction([
-    db.invitation.deleteMany({ where: { OR: superseded } }),
-    db.invitation.create({ data: { id: newId(), hash: hashOf(token), by: by.id, expiresAt, ...terms } }),
+    db.invitation.deleteMany({ where: { OR: obsolete } }),
+    db.invitation.create({ data: { id: newId(), hash: hashOf(token), by: by.id, expiresAt, ...options } }),
   ]);
   // A browser never sends the fragment, so the token stays out of every access log.
   return { ...row, link: `${publicUrl}/join#${token}` };
@@ -33,26 +38,26 @@ export async function findInvitation(db: Database, token: string): Promise<Invit
   throw new ReinsError("not_found", "This link was used, was revoked or has expired. Ask an admin for a new one.");
 }
 
-/** Of two who race, the second finds nothing to delete, and so none of their statements is applied. */
-const spend = (db: Database, { id }: Invitation, statements: Prisma.PrismaPromise<unknown>[]) =>
+/** If two requests use one link at once, the second fails to delete it, and its whole transaction is rolled back. */
+const consume = (db: Database, { id }: Invitation, statements: Prisma.PrismaPromise<unknown>[]) =>
   db.$transaction([db.invitation.delete({ where: { id } }), ...statements]);
 
-type Answer = { token: string; name?: string; email?: string };
+type JoinForm = { token: string; name?: string; email?: string };
 
 /** Lets a newcomer join, or sets the password of the person whose reset link it is. */
-export async function redeem(db: Database, answer: Answer, hashPassword: () => Promise<string>): Promise<User> {
-  const { token, name, email } = answer;
+export async function redeem(db: Database, form: JoinForm, hashPassword: () => Promise<string>): Promise<User> {
+  const { token, name, email } = form;
   const invitation = await findInvitation(db, token);
   const { userId, role, note } = invitation;
   const id = userId ?? randomUUID();
   const newcomer = !userId && name && email ? { id, name, email, role } : undefined;
   if (!userId && !newcomer) throw invalid("Joining needs a name and an email address.");
   if (newcomer) await checkEmailIsFree(db, newcomer.email);
-  const statements = settingPassword(db, id, await hashPassword());
+  const statements = setPasswordStatements(db, id, await hashPassword());
   try {
-    await spend(db, invitation, newcomer ? [db.user.createMany({ data: newcomer }), ...statements] : statements);
+    await consume(db, invitation, newcomer ? [db.user.createMany({ data: newcomer }), ...statements] : statements);
   } catch (error) {
-    // Someone came in between, and the same checks now say how.
+    // Another request may have used the link or taken the address. Repeating the checks gives the right error.
     await findInvitation(db, token);
     if (newcomer) await checkEmailIsFree(db, newcomer.email);
     throw error;

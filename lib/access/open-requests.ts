@@ -1,49 +1,49 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Principal } from "../core/roles";
 
-/** Nothing announces a session that expires, so requests are also checked this often. */
-const SWEEP_MS = 10_000;
+/** No notification is sent when a session expires, so open requests are also checked at this interval. */
+const RECHECK_MS = 10_000;
 
-type Allowed = (principal: Principal) => boolean;
+type MayContinue = (principal: Principal) => Promise<boolean>;
 
 /**
- * The requests that were admitted and are not answered yet: streams, downloads and waits for a run. One whose caller
- * has lost access is cut off. A clean end would let a client take half an answer for the whole.
+ * The requests that were admitted and are still open: streams, downloads and waits for a run. When a principal loses
+ * access, its connections are destroyed. After a clean end, a client could mistake half an answer for the whole.
  */
 export class OpenRequests {
-  readonly #open = new Map<ServerResponse, Allowed>();
+  readonly #open = new Map<ServerResponse, MayContinue>();
   #checks = 0;
 
   constructor(private readonly principalOf: (request: IncomingMessage) => Promise<Principal | undefined>) {
-    setInterval(() => this.recheck(), SWEEP_MS).unref();
+    setInterval(() => this.recheck(), RECHECK_MS).unref();
   }
 
-  /** Admits a request, and lets it go on for as long as its principal is `allowed`. */
-  async hold(response: ServerResponse, admit: () => Promise<Principal>, allowed: Allowed): Promise<Principal> {
+  /** Admits a request, and keeps it open for as long as `mayContinue` accepts its principal. */
+  async track(response: ServerResponse, admit: () => Promise<Principal>, mayContinue: MayContinue): Promise<Principal> {
     const checks = this.#checks;
     const principal = await admit();
-    // A check that began meanwhile did not see this request, and its access may have ended since it was looked up.
-    if (checks !== this.#checks) return this.hold(response, admit, allowed);
+    // A recheck that began during `admit` missed this request, whose principal may just have lost access.
+    if (checks !== this.#checks) return this.track(response, admit, mayContinue);
     if (!response.closed) {
-      this.#open.set(response, allowed);
+      this.#open.set(response, mayContinue);
       response.once("close", () => this.#open.delete(response));
     }
     return principal;
   }
 
-  /** Looks each credential up once. The request that asks for this is `spared`, so that it can be answered. */
-  async recheck(spared?: ServerResponse): Promise<void> {
+  /** Looks up each credential once. `keep` is the request that caused the recheck, which must still be answered. */
+  async recheck(keep?: ServerResponse): Promise<void> {
     this.#checks++;
-    const others = [...this.#open].filter(([response]) => response !== spared);
+    const others = [...this.#open].filter(([response]) => response !== keep);
     const lookups = new Map<string, Promise<Principal | undefined>>();
-    // A lookup that fails ends nothing, since a wait outlasts an outage of the database.
+    // A failed lookup closes nothing, so that waiting for a run survives a database outage.
     await Promise.allSettled(
-      others.map(async ([response, allowed]) => {
+      others.map(async ([response, mayContinue]) => {
         const { authorization, cookie } = response.req.headers;
         const credential = `${authorization}\n${cookie}`;
         if (!lookups.has(credential)) lookups.set(credential, this.principalOf(response.req));
         const principal = await lookups.get(credential);
-        if (!principal || !allowed(principal)) response.destroy();
+        if (!principal || !(await mayContinue(principal))) response.destroy();
       }),
     );
   }

@@ -1,4 +1,4 @@
-/** A page of Reins itself: served from its public address, or from the host that this request was sent to. */
+/** Whether `origin` is Reins itself: its public address, or the host that this request was sent to. */
 export const isOwnOrigin = (
   origin: string | null | undefined,
   host: string | null | undefined,

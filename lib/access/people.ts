@@ -4,8 +4,7 @@ import type { Actor } from "../core/run/events";
 import type { Prisma, User } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 import type { Stores } from "../store/stores";
-import { revoking } from "./api-keys";
-import { keysMadeBy } from "./key-makers";
+import { keysMadeBy, revokeKeyStatements } from "./api-keys";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
 
@@ -16,12 +15,12 @@ export async function getPerson(db: Database, id: string): Promise<User> {
 }
 
 /**
- * Gives someone another role, or with none, removes them with their sessions and password. Resolves to the names of the
- * keys that were revoked. Whoever stops being an admin loses the links that they made, by which they could come back.
+ * Changes a person's role. With no role, removes the person, their sessions and their password. Returns the names of
+ * the revoked keys. A former admin's invitations and reset links are deleted, so they cannot be used to regain access.
  */
 export async function setRole({ db, catalog }: Stores, id: string, role: Role | undefined, revokeKeys: boolean) {
   let revoked: string[] = [];
-  // As an edit, so that two admins cannot each remove the other.
+  // The lock keeps two admins from removing each other at the same time.
   await catalog.edit(async () => {
     const person = await getPerson(db, id);
     const writes: Prisma.PrismaPromise<unknown>[] = role
@@ -34,7 +33,9 @@ export async function setRole({ db, catalog }: Stores, id: string, role: Role | 
     const keys = revokeKeys ? await keysMadeBy(db, actor, role) : [];
     const keyIds = keys.map((key) => key.id);
     revoked = keys.map((key) => key.name);
-    return { along: [db.invitation.deleteMany({ where: { by: actor.id } }), ...revoking(db, keyIds), ...writes] };
+    return {
+      along: [db.invitation.deleteMany({ where: { by: actor.id } }), ...revokeKeyStatements(db, keyIds), ...writes],
+    };
   });
   return revoked;
 }

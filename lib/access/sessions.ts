@@ -9,12 +9,12 @@ import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
 import { throwStorageError } from "../store/errors";
 import type { Vault } from "../store/vault";
-import { checkEmailIsFree, settingPassword } from "./credentials";
-import { FROM_LINK, linkEndpoints } from "./link-endpoints";
+import { checkEmailIsFree, setPasswordStatements } from "./credentials";
+import { LINK_SESSION_PREFIX, linkEndpoints } from "./link-endpoints";
 import { isOwnOrigin } from "./origins";
 import { actorOfUser } from "./people";
 
-/** Set by Reins, since a client can write what it likes in X-Forwarded-For. */
+/** Reins passes the client's address to better-auth in this header, because a client can forge X-Forwarded-For. */
 const ADDRESS_HEADER = "x-reins-address";
 
 const ATTEMPTS = { window: 60, max: LIMITS.signInsPerMinute };
@@ -25,7 +25,7 @@ export type Sessions = ReturnType<typeof createSessions>;
 
 /** `onEnded` is called when signing out or a reset link has ended a session. */
 export function createSessions(db: Database, vault: Vault, publicUrl: string, onEnded: () => Promise<void>) {
-  async function attempt(key: string, { window, max }: { window: number; max: number }) {
+  async function countAttempt(key: string, { window, max }: { window: number; max: number }) {
     const allowed = (await countUp(db, `sign-in/${key}`, window * 1000)) <= max;
     return { allowed, retryAfter: allowed ? null : window };
   }
@@ -36,7 +36,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     database: prismaAdapter(db, { provider: db.shared ? "postgresql" : "sqlite" }),
     emailAndPassword: { enabled: true, disableSignUp: true },
     user: { additionalFields: { role: { type: "string", input: false } } },
-    // A session is extended only where its cookie can be too, so it simply lasts a month.
+    // Most responses cannot renew the cookie, so a session is never extended. It lasts a month.
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
     plugins: [{ id: "links", endpoints: linkEndpoints(db, vault, onEnded) }],
     databaseHooks: { session: { delete: { after: onEnded } } },
@@ -46,7 +46,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     },
     rateLimit: {
       enabled: true,
-      customStorage: { consume: attempt },
+      customStorage: { consume: countAttempt },
       customRules: { "/sign-in/email": ATTEMPTS, "/join": ATTEMPTS, "/link": false, "/sign-out": false },
     },
     advanced: {
@@ -59,19 +59,19 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     logger: { disabled: true },
   });
 
-  /** better-auth hides why it could not look, so the database is asked whether it is there. */
-  const find = (headers: Headers) =>
+  /** better-auth hides the cause of a failed lookup. A test query shows whether the database is down. */
+  const findSession = (headers: Headers) =>
     auth.api.getSession({ headers }).catch(async (error) => {
       await db.$queryRaw`SELECT 1`.catch(throwStorageError);
       throw error;
     });
 
-  /** `guard` is the hash of the password that must be given to change it. A sign-in link is proof enough. */
+  /** `requiredHash` is set if changing the password needs the current one. A session from a sign-in link does not. */
   async function sessionOf(cookie = "") {
-    const found = await find(new Headers({ cookie }));
+    const found = await findSession(new Headers({ cookie }));
     if (!found) throw new ReinsError("unauthorized", "The session has ended. Sign in again.");
     const hash = (await db.account.findUnique({ where: { id: found.user.id } }))?.password;
-    return { ...found, hash, guard: found.session.token.startsWith(FROM_LINK) ? undefined : hash };
+    return { ...found, hash, requiredHash: found.session.token.startsWith(LINK_SESSION_PREFIX) ? undefined : hash };
   }
 
   return {
@@ -82,37 +82,37 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
       response: ServerResponse,
     ): Promise<void> {
       const headers = fromNodeHeaders({ ...request.headers, [ADDRESS_HEADER]: address });
-      const answer = await auth.handler(
+      const authResponse = await auth.handler(
         new Request(new URL(request.url ?? "", publicUrl), { method: request.method, headers, body }),
       );
-      response.writeHead(answer.status, {
-        ...Object.fromEntries(answer.headers),
-        "set-cookie": answer.headers.getSetCookie(),
+      response.writeHead(authResponse.status, {
+        ...Object.fromEntries(authResponse.headers),
+        "set-cookie": authResponse.headers.getSetCookie(),
       });
-      response.end(await answer.text());
+      response.end(await authResponse.text());
     },
 
     async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
-      const user = (await find(fromNodeHeaders(request.headers)))?.user;
+      const user = (await findSession(fromNodeHeaders(request.headers)))?.user;
       return user && { ...actorOfUser(user), role: user.role as Role, userId: user.id };
     },
 
     async signInOf(cookie: string | undefined) {
-      const { user, hash, guard } = await sessionOf(cookie);
-      return { email: hash ? user.email : undefined, asksForPassword: Boolean(guard) };
+      const { user, hash, requiredHash } = await sessionOf(cookie);
+      return { email: hash ? user.email : undefined, asksForPassword: Boolean(requiredHash) };
     },
 
     async setPassword(cookie: string | undefined, { email, password, currentPassword }: NewPassword): Promise<void> {
-      const { user, session, guard } = await sessionOf(cookie);
+      const { user, session, requiredHash } = await sessionOf(cookie);
       const passwords = (await auth.$context).password;
-      if (guard) {
+      if (requiredHash) {
         if (!currentPassword) throw invalid("Give your present password too.");
-        if (!(await attempt(user.id, ATTEMPTS)).allowed)
+        if (!(await countAttempt(user.id, ATTEMPTS)).allowed)
           throw new ReinsError("too_many_requests", "Too many attempts. Wait a minute.");
-        if (!(await passwords.verify({ hash: guard, password: currentPassword })))
+        if (!(await passwords.verify({ hash: requiredHash, password: currentPassword })))
           throw invalid("That is not your present password.");
       }
-      const statements = settingPassword(db, user.id, await passwords.hash(password), session.id);
+      const statements = setPasswordStatements(db, user.id, await passwords.hash(password), session.id);
       await checkEmailIsFree(db, email, user.id);
       await db.$transaction([db.user.update({ where: { id: user.id }, data: { email } }), ...statements]);
     },

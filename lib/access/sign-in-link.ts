@@ -5,7 +5,7 @@ export const LINK_MINUTES = 30;
 
 const tokenUntil = (vault: Vault, expiry: number) => `${expiry}.${vault.derive(`sign-in-link/${expiry}`)}`;
 
-/** Whoever can read the encryption key can make one, and they could read everything anyway. */
+/** The owner's sign-in link. Making it takes only the encryption key, whose holder can read everything anyway. */
 export const signInLink = (vault: Vault, url: string, now = Date.now()): string =>
   `${url}/api/auth/link?token=${tokenUntil(vault, now + LINK_MINUTES * 60_000)}`;
 

@@ -4,17 +4,17 @@ import { effectOf } from "../core/tools/tool-rules";
 import type { Trial } from "../engine/debugging/try-tool";
 import type { Catalog } from "../store/definitions/catalog";
 
-type Tried = { name: string; draft?: Tool };
+type TrialInput = { name: string; draft?: Tool };
 
-/** A path is given as it is written, since its inputs and its query may hold a customer's data. */
+/** Returns the path's template without its query, because the filled-in values may hold a customer's data. */
 function requestOf({ action }: Tool): string | undefined {
   if (action.kind === "http") return `${action.method} ${action.path.split("?")[0]}`;
   if (action.kind === "mcp") return action.tool;
   return action.kind === "agent" ? action.agent : undefined;
 }
 
-/** Unsaved edits can send anything anywhere under any tool's name, so the name alone says nothing. */
-function ofTrial(catalog: Catalog, { name, draft }: Tried, { exchange }: Trial) {
+/** A trial with unsaved edits can send any request under any tool's name, so the log needs more than the name. */
+function trialDetails(catalog: Catalog, { name, draft }: TrialInput, { exchange }: Trial) {
   const stored = catalog.find("tool", name)?.spec;
   const tool = draft ?? stored;
   if (!tool) return undefined;
@@ -31,6 +31,11 @@ function ofTrial(catalog: Catalog, { name, draft }: Tried, { exchange }: Trial) 
   };
 }
 
-/** What an entry of the audit log needs beyond the top-level fields of the request and its answer. */
-export const detailsOf = (catalog: Catalog, action: string, input: unknown, output: unknown): object | undefined =>
-  action === "tools.try" ? ofTrial(catalog, input as Tried, output as Trial) : undefined;
+/** What an entry of the audit log needs beyond the top-level fields of the request and its response. */
+export const auditDetailsOf = (
+  catalog: Catalog,
+  action: string,
+  input: unknown,
+  output: unknown,
+): object | undefined =>
+  action === "tools.try" ? trialDetails(catalog, input as TrialInput, output as Trial) : undefined;

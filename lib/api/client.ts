@@ -10,7 +10,7 @@ import type { Router } from "./router";
 export type Inputs = InferRouterInputs<Router>;
 export type Outputs = InferRouterOutputs<Router>;
 
-/** In place of the browser's own words for a request that failed, such as "Failed to fetch". */
+/** Replaces the browser's own message for a failed request, such as "Failed to fetch". */
 export const noAnswer = () =>
   Promise.reject(
     new ReinsError("unavailable", "Reins did not answer. Check the connection, and that the server is running."),
@@ -42,14 +42,14 @@ export function createClient(
   return createORPCClient({
     async call(name, input, { signal }) {
       const [method, template = ""] = routes[name.join(".") as keyof typeof routes].split(" ");
-      const rest: Record<string, unknown> = { ...(input as object) };
+      const fields: Record<string, unknown> = { ...(input as object) };
       const path = template.replace(/\{(\w+)\}/g, (_, field) => {
-        const value = encodeURIComponent(String(rest[field]));
-        rest[field] = undefined;
+        const value = encodeURIComponent(String(fields[field]));
+        fields[field] = undefined;
         return value;
       });
       const inQuery = method === "GET" || method === "DELETE";
-      const given = Object.entries(rest).filter(([, value]) => inQuery && value !== undefined);
+      const given = Object.entries(fields).filter(([, value]) => inQuery && value !== undefined);
       const query = new URLSearchParams(given.map(([field, value]) => [field, String(value)]));
       const response = await fetch(`${baseUrl}${path}${given.length > 0 ? `?${query}` : ""}`, {
         method,
@@ -60,7 +60,7 @@ export function createClient(
           ...(key && { authorization: `Bearer ${key}` }),
           ...(!inQuery && { "content-type": "application/json" }),
         },
-        body: inQuery ? undefined : stringifyJson(rest),
+        body: inQuery ? undefined : stringifyJson(fields),
       }).catch(noAnswer);
 
       if (response.body && response.headers.get("content-type") === "text/event-stream") return eventsOf(response.body);

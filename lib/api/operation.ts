@@ -1,57 +1,59 @@
 import { type HTTPMethod, type HTTPPath, os } from "@orpc/server";
 import type { ZodType } from "zod";
-import type { Access } from "../access/access";
+import { authorize } from "../access/authorize";
+import type { RequestContext, RequestServices } from "../access/request-context";
 import type { Samples } from "../building/samples/samples";
+import { asText, type JsonObject } from "../core/json/json";
 import { LIMITS } from "../core/limits";
-import type { Principal, Rank } from "../core/roles";
-import type { Runner } from "../engine/runner/runner";
+import type { Rank } from "../core/roles";
 import type { Evaluator } from "../quality/evaluations/evaluator";
 import { recordAction } from "../store/audit";
-import type { Stores } from "../store/stores";
-import { detailsOf } from "./audit-details";
-import { withinReach } from "./reach";
+import { auditDetailsOf } from "./audit-details";
 
-export type Services = Stores & {
-  runner: Runner;
+export type Services = RequestServices & {
   evaluator: Evaluator;
-  access: Access;
   samples: Samples;
   openAiKey?: string;
 };
 
-export type Context = Services & {
-  principal: Principal;
-  /** The client's IP address. */
-  address(): string;
-  header(name: string): string | undefined;
-  /** Returns a signal that fires when the client goes away. */
-  disconnected(): AbortSignal;
-  /** Cuts off the other requests whose callers have lost access. */
-  accessEnded(): Promise<void>;
-};
+export type Context = Services & RequestContext;
 
 export type Meta = {
   role: Rank;
   maxBytes?: number;
-  /** What its input names. Without this, a principal that is limited to one agent is refused. */
+  /** The resource that the input names: `agent` by name, or a run by `id`. Left out, it is the whole workspace. */
   about?: "agent" | "run" | "no agent";
-  /** False if it stores nothing, only starts a run, or writes its own entry in the audit log. */
+  /** False if the operation stores nothing, only starts a run, or writes its own entry in the audit log. */
   audited?: boolean;
-  /** It may take access away from someone, as any DELETE may. */
+  /** The operation may take access away, so open requests are checked again afterwards. True for every DELETE. */
   endsAccess?: boolean;
 };
 
-// oRPC types a later `meta` as a whole one, though it merges them.
-const also = (meta: Omit<Meta, "role">) => meta as Meta;
+// oRPC merges each `.meta()` into the earlier ones, but its types ask for a complete Meta every time.
+const partialMeta = (meta: Omit<Meta, "role">) => meta as Meta;
 
-export const TAKES_A_FILE = also({ maxBytes: LIMITS.importBytes });
-export const OF_AN_AGENT = also({ about: "agent" });
-export const OF_A_RUN = also({ about: "run" });
-export const OF_NO_AGENT = also({ about: "no agent" });
-export const UNAUDITED = also({ audited: false });
-export const ENDS_ACCESS = also({ endsAccess: true });
+export const TAKES_A_FILE = partialMeta({ maxBytes: LIMITS.importBytes });
+export const OF_AN_AGENT = partialMeta({ about: "agent" });
+export const OF_A_RUN = partialMeta({ about: "run" });
+export const OF_NO_AGENT = partialMeta({ about: "no agent" });
+export const UNAUDITED = partialMeta({ audited: false });
+export const ENDS_ACCESS = partialMeta({ endsAccess: true });
 
-/** Declares a route. There is no way to declare one without the least role that may call it. */
+/** Runs before the input is validated, whether the operation is called over HTTP or in process. */
+async function authorizeOperation(context: Context, { role, about }: Meta, input: JsonObject) {
+  if (!about) return authorize(context, role, "workspace");
+  if (about === "no agent") return authorize(context, role, "none");
+  await authorize(context, role, "some agent");
+  if (about === "run") return authorize(context, role, { run: String(input.id) });
+
+  // A principal that is limited to one agent may leave `agent` out. Filling it in also restricts lists to that agent.
+  const onlyAgent = context.catalog.withId("agent", context.principal.agentId);
+  if (onlyAgent) input.agent ??= onlyAgent.name;
+  if (input.agent === undefined) return authorize(context, role, "workspace");
+  return authorize(context, role, { agent: asText(input.agent).normalize() });
+}
+
+/** Declares a route with the least role that may call it. Every call is authorized, and every change is audited. */
 export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summary: string) {
   const [method, path] = route.split(" ") as [HTTPMethod, HTTPPath];
   return os
@@ -59,19 +61,16 @@ export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summar
     .$meta<Meta>({ role, audited: method !== "GET" && !path.startsWith("/previews/"), endsAccess: method === "DELETE" })
     .route({ method, path, summary, tags: path.split("/").slice(1, 2), description: `Needs the ${role} role.` })
     .use(async ({ context, procedure, path: action, next }, input) => {
-      const {
-        meta: { about, audited, endsAccess },
-        inputSchema,
-      } = procedure["~orpc"];
-      if (context.principal.agentId) await withinReach(context, about, input as Record<string, unknown>);
+      const { meta, inputSchema } = procedure["~orpc"];
+      await authorizeOperation(context, meta, (input ?? {}) as JsonObject);
       const result = await next();
-      if (endsAccess) await context.accessEnded();
-      if (audited) {
-        // As the operation understood it, so that a field which it ignored cannot mislead the log.
-        const understood = (inputSchema as ZodType | undefined)?.parse(input);
+      if (meta.endsAccess) await context.accessEnded();
+      if (meta.audited) {
+        // The parsed input is logged, so that a field which the operation ignored cannot appear in the log.
+        const parsed = (inputSchema as ZodType | undefined)?.parse(input);
         const name = action.join(".");
-        const details = detailsOf(context.catalog, name, understood, result.output);
-        await recordAction(context.db, context.principal, name, understood, result.output, details);
+        const details = auditDetailsOf(context.catalog, name, parsed, result.output);
+        await recordAction(context.db, context.principal, name, parsed, result.output, details);
       }
       return result;
     });

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(10_000).default(100),
-  cursor: z.string().optional().describe("The `next` of the page before."),
+  cursor: z.string().optional().describe("The `next` of the previous page."),
 };
 
 export const pageSchema = <Item extends z.ZodType>(item: Item) =>

@@ -10,7 +10,7 @@ async function beginsAsJson(db: Database, id: string): Promise<boolean> {
   return false;
 }
 
-/** Knowing a file's id is not enough: it is served only through a run that holds it. */
+/** A file is served only through a run that holds it, so that knowing the file's id gives no access. */
 export async function resultDownload(db: Database, runId: string, fileId: string): Promise<Download> {
   if (!(await db.runFile.count({ where: { runId, fileId } })))
     throw new ReinsError("not_found", `No run with the id "${runId}" has that file.`);

@@ -15,7 +15,7 @@ const call = z.object({
   id: z.string(),
   command: command.describe("What the model asked for."),
   written: json.optional().describe("The input as the model wrote it, where it was converted to the schema's types."),
-  edited: jsonObject.optional().describe("What a person put in its place, and so what ran."),
+  edited: jsonObject.optional().describe("The input that ran, if a person edited it."),
   result: result.optional(),
   file: z.string().optional().describe("If the result was shortened, the file of this run that holds all of it."),
   supplied: z
@@ -40,7 +40,7 @@ const step = z.object({
   thoughts: z.object({ text: z.string(), reasoning: z.string(), plan: z.string(), criticism: z.string() }).partial(),
   calls: z.array(call),
   problem: z.string().optional().describe("Why the reply could not be used, and was sent back for repair."),
-  conversion: z.string().optional().describe("How a reply that did not keep to the protocol was read."),
+  conversion: z.string().optional().describe("How the reply was read, if it did not follow the protocol."),
   dropped: z
     .object({ runs: z.int(), steps: z.int(), resultLength: z.int().optional() })
     .optional()
@@ -48,12 +48,12 @@ const step = z.object({
   ms: z.number(),
 });
 
-/** It also picks what callers see out of a run's state: parsing drops every other field. */
+/** This schema also limits what callers see of a run's state, because parsing drops every other field. */
 export const runSchema = z.object({
   id: z.string(),
   agent: z.string(),
   version: z.int().optional().describe("The published version that produced it. Left out for the draft."),
-  snapshot: z.string().describe("Names the agent, its prompt and its tools exactly as this run had them."),
+  snapshot: z.string().describe("Identifies the agent, its prompt and its tools exactly as this run had them."),
   via: z.enum(VIAS).optional(),
   kind: z.enum(RUN_KINDS),
   fork: z
@@ -68,7 +68,7 @@ export const runSchema = z.object({
   pending: z.array(
     z.object({
       callId: z.string(),
-      seq: z.int().describe("Tells this question from a later one about the same call."),
+      seq: z.int().describe("Distinguishes this approval request from a later one about the same call."),
       reason: z.enum(["confirm", "outcome-unknown"]),
       text: z.string(),
       command,
@@ -84,12 +84,12 @@ export const runSchema = z.object({
   }),
   unmetered: z.boolean().optional().describe("The provider reported no usage for some step, so `usage` is too low."),
   cost: z.number().optional().describe("In US dollars. Left out when a price is unknown."),
-  totalCost: z.number().optional().describe("`cost` and that of the agents that it called, once they have ended."),
+  totalCost: z.number().optional().describe("`cost` plus the cost of the agents that it called, once they have ended."),
   workedMs: z.number(),
   createdAt: z.string(),
 });
 
-/** A run as its caller is shown it. A caller who has stopped waiting for the answer sees none of its questions. */
+/** Returns the run's view. If the caller is still connected, records that it saw the run's approval requests. */
 export async function showRun(context: Context, run: CurrentRun): Promise<z.input<typeof runSchema>> {
   if (followUpsOf(run.state).length > 0 && !context.disconnected().aborted)
     await noteShown(context.db, context.principal, run);

@@ -2,11 +2,13 @@ import { z } from "zod";
 import type { Finding } from "../building/coach/finding";
 import { jsonObject } from "../core/definitions/fields";
 import type { Exchange } from "../core/run/events";
-import { isTimeZone } from "../engine/prompt/clock";
 
 // Shapes that several operations share.
 
-export const result = z.object({ isError: z.boolean(), content: z.string().describe("What the model is handed.") });
+export const result = z.object({
+  isError: z.boolean(),
+  content: z.string().describe("The text that the model receives."),
+});
 
 export const exchange = z
   .custom<Exchange>()
@@ -24,11 +26,7 @@ export const caller = {
     .describe("Secrets for bound inputs. Encrypted, and masked in the trace."),
 };
 
-export const timeZone = z
-  .string()
-  .refine(isTimeZone, "Not a time zone such as Europe/Berlin")
-  .default(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC")
-  .describe("The user's. By default the server's.");
+export { timeZone } from "../channels/shapes";
 
 export const byId = z.object({ id: z.string() });
 
@@ -47,7 +45,7 @@ export const versionName = z.union(
 export const decisionFields = {
   decision: z.enum(["approve", "deny"]),
   body: jsonObject.optional().describe("The whole input to run with, in place of the model's."),
-  note: z.string().max(10_000).optional().describe("Told to the model."),
+  note: z.string().max(10_000).optional().describe("A note that the model receives."),
 };
 
 export const idempotencyKey = z
@@ -55,4 +53,6 @@ export const idempotencyKey = z
   .min(1)
   .max(1000)
   .optional()
-  .describe("Sent again within 7 days, it returns the same run. Also read from the Idempotency-Key header.");
+  .describe(
+    "A request that repeats this key within 7 days returns the same run. Also read from the Idempotency-Key header.",
+  );

@@ -10,11 +10,11 @@ const PORTS_TO_TRY = 100;
 export type Address = {
   /** For people, in a browser. */
   publicUrl: string;
-  /** For programs on this machine, Reins among them. */
+  /** For programs on this machine, including Reins itself. */
   localUrl: string;
 };
 
-/** A port that was asked for is required. The default gives way to the next free one. */
+/** Fails if a configured port is taken. If only the default port is taken, uses the next free port. */
 export async function listen(server: Server, { port: wanted, host, publicUrl }: Settings): Promise<Address> {
   for (let port = wanted ?? DEFAULT_PORT; !server.listening; port++) {
     await once(server.listen({ port, host, backlog: 4096 }), "listening").catch((error) => {

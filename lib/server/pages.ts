@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { ServerResponse } from "node:http";
+import { type Caller, isAuthorized } from "../access/authorize";
 import { linkWithToken } from "../access/chat-links";
 import type { Services } from "../api/operation";
-import { allows, PERSON_HEADER, type Rank, type Role } from "../core/roles";
+import { PERSON_HEADER, type Role } from "../core/roles";
 import type { Handler } from "../platform/http/serve-router";
 import { PACKAGE_ROOT } from "../platform/package-root";
 import { isUnreachable } from "../store/errors";
@@ -11,7 +12,7 @@ const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
 const PUBLIC_CHAT = /^\/c\/([^/]+)\/?$/;
 
-/** The least role that has a use for each section. The rest are for builders. It is the API that guards the data. */
+/** The least role for each section. Other sections need the builder role. Pages hold no data: the API guards that. */
 const SECTIONS = new Map<string | undefined, Role>([
   ["chat", "chat"],
   ["settings", "chat"],
@@ -23,7 +24,7 @@ const SECTIONS = new Map<string | undefined, Role>([
   ["people", "admin"],
 ]);
 
-/** Without the database nobody can be recognised, so Next has nothing to render. */
+/** Shown while the database is down. No session can be checked then, so no other page can be rendered. */
 const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <meta http-equiv="refresh" content="3">
@@ -34,22 +35,24 @@ const OUTAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ance
 
 const HOMES: Record<Role, string> = { chat: "/chat", operator: "/approvals", builder: "/", admin: "/" };
 
-/** Where to send someone who cannot use a page. */
-function detourFor(rank: Rank | undefined, { pathname, search }: URL): string | undefined {
-  if (!rank || rank === "visitor")
+/** Where to redirect someone who may not open this page. Undefined if they may. */
+async function redirectFor(caller: Caller | undefined, { pathname, search }: URL): Promise<string | undefined> {
+  const role = caller?.principal.role;
+  if (!caller || !role || role === "visitor")
     return pathname === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(pathname + search)}`;
-  return allows(rank, SECTIONS.get(pathname.split("/")[1]) ?? "builder") ? undefined : HOMES[rank];
+  const mayOpen = await isAuthorized(caller, SECTIONS.get(pathname.split("/")[1]) ?? "builder", "none");
+  return mayOpen ? undefined : HOMES[role];
 }
 
-/** Leaves it to the content policy alone to say which sites may frame the page. */
+/** Relaxes the other headers, so that only the content policy decides which sites may frame the page. */
 function allowFraming(response: ServerResponse): void {
   response.removeHeader("x-frame-options");
-  // A site that is cross-origin isolated asks these of its frames.
+  // A cross-origin isolated site requires these headers on its frames.
   response.setHeader("cross-origin-resource-policy", "cross-origin");
   response.setHeader("cross-origin-embedder-policy", "require-corp");
 }
 
-const contentPolicy = (nonce: string, framers: string[]) =>
+const contentPolicy = (nonce: string, frameAncestors: string[]) =>
   [
     "default-src 'self'",
     `script-src 'self' 'nonce-${nonce}'`,
@@ -59,7 +62,7 @@ const contentPolicy = (nonce: string, framers: string[]) =>
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",
-    `frame-ancestors ${framers.join(" ") || "'none'"}`,
+    `frame-ancestors ${frameAncestors.join(" ") || "'none'"}`,
   ].join("; ");
 
 async function loadNext() {
@@ -70,22 +73,22 @@ async function loadNext() {
   return app.getRequestHandler();
 }
 
-/** Hands pages to Next, which is loaded for the first of them so that the API is ready sooner. */
-export function pagesHandler({ access, db }: Services): Handler {
+/** Hands pages to Next, which is loaded at the first page request so that the API is ready sooner. */
+export function pagesHandler({ access, db, catalog }: Services): Handler {
   let render: ReturnType<typeof loadNext> | undefined;
   const page: Handler = async (request, response, url) => {
     render ??= loadNext();
     const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
     if (!token && !PUBLIC_PATHS.test(url.pathname)) {
       const principal = await access.principalOf(request);
-      const location = detourFor(principal?.role, url);
+      const location = await redirectFor(principal && { db, catalog, principal }, url);
       if (location) return void response.writeHead(303, { location }).end();
       request.headers[PERSON_HEADER] = principal?.userId ?? "";
     }
-    const framers = token ? ((await linkWithToken(db, token))?.origins ?? []) : [];
-    if (framers.length > 0) allowFraming(response);
+    const frameAncestors = token ? ((await linkWithToken(db, token))?.origins ?? []) : [];
+    if (frameAncestors.length > 0) allowFraming(response);
     const nonce = randomBytes(16).toString("base64");
-    const policy = contentPolicy(nonce, framers);
+    const policy = contentPolicy(nonce, frameAncestors);
     // Next reads the nonce for its own scripts from the request's policy.
     Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
     response.setHeader("content-security-policy", policy);

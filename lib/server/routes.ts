@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { authorize } from "../access/authorize";
 import { API_PREFIX, apiHandler } from "../api/handler";
 import type { Services } from "../api/operation";
 import { router } from "../api/router";
@@ -12,7 +13,7 @@ import { sendError } from "./send-error";
 
 const SIGN_IN_BYTES = 2 ** 20;
 
-/** On every response. Pages replace the content policy with their own. */
+/** Sent with every response. Pages replace the content policy with their own. */
 const SECURITY_HEADERS = new Map([
   ["content-security-policy", "default-src 'none'; frame-ancestors 'none'"],
   ["x-content-type-options", "nosniff"],
@@ -32,7 +33,7 @@ function isWellEncoded(path: string): boolean {
 
 const health: Handler = async (_, response) => sendJson(response, { status: "ok" });
 
-/** A server that nobody calls in this way never loads the code for it. */
+/** Loads a handler at its first request, so that a server never loads the code of channels that nobody uses. */
 function onFirstUse(load: () => Promise<Handler>): Handler {
   let handler: Promise<Handler> | undefined;
   return async (...request) => {
@@ -41,7 +42,7 @@ function onFirstUse(load: () => Promise<Handler>): Handler {
   };
 }
 
-/** Decides what answers a request. Every route that needs no credentials is listed here, or in pages.ts. */
+/** Chooses the handler for each request. Every route that needs no credentials is listed here, or in pages.ts. */
 export function createRoutes(
   services: Services,
   telemetry: Telemetry,
@@ -66,11 +67,10 @@ export function createRoutes(
   const pages = pagesHandler(services);
   const openAi = onFirstUse(async () => (await import("../channels/openai/handler")).openAiHandler(services));
   const mcp = onFirstUse(async () => (await import("../channels/mcp/handler")).mcpHandler(services));
-  // Open to all, since each webhook has a secret of its own.
+  // Needs no credentials, because each webhook's address holds a secret.
   const webhooks = onFirstUse(async () => (await import("../channels/triggers/webhooks")).webhookHandler(services));
   const metrics: Handler = async (request, response) => {
-    if ((await services.access.admit(request, "operator")).agentId)
-      throw new ReinsError("forbidden", "This key is limited to one agent, and cannot do that.");
+    await authorize({ ...services, principal: await services.access.authenticate(request) }, "operator", "workspace");
     await telemetry.sendMetrics(response);
   };
 

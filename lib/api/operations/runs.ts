@@ -1,24 +1,20 @@
 import { z } from "zod";
 import { decide } from "../../approvals/decide";
-import { snapshotToRun } from "../../building/publishing/versions";
+import { conversationId } from "../../channels/shapes";
+import { CHANNEL_ROLES, startTurn } from "../../channels/start-turn";
 import { jsonObject, message, name } from "../../core/definitions/fields";
-import { ReinsError } from "../../core/errors";
-import { actorOf, allows } from "../../core/roles";
+import { actorOf } from "../../core/roles";
 import { playedEvent } from "../../engine/debugging/by-hand";
 import { forkOf } from "../../engine/debugging/fork";
 import { sentRequest } from "../../engine/debugging/sent-request";
 import { describable } from "../../engine/prompt/tools/definitions";
-import { checkFaults } from "../../engine/runner/steps/rehearsal";
 import { watch } from "../../engine/runner/watch";
-import { runIdFor } from "../../store/idempotency";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { resultDownload } from "../result-download";
 import { runSchema, showRun } from "../run-view";
 import { byId, caller, decisionFields, idempotencyKey, result, timeZone, versionName } from "../shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
-
-export const conversationId = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, "Expected 1 to 200 characters on one line");
 
 const fault = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("timeout") }),
@@ -31,13 +27,13 @@ const forking = z.strictObject({
   id: z.string(),
   keep: z.int().nonnegative().describe("How many steps to keep. Their calls are not made again."),
   result: result.extend({ callId: z.string() }).optional().describe("Replaces the result of one kept call."),
-  input: message.optional().describe("Another message."),
-  model: name.optional().describe("Another model."),
-  draft: z.boolean().optional().describe("Go on with the agent as it is now, not as it was."),
+  input: message.optional().describe("Replaces the user's message."),
+  model: name.optional().describe("Replaces the agent's model."),
+  draft: z.boolean().optional().describe("Continue with the agent's current draft, in place of the run's snapshot."),
 });
 
 export const runs = {
-  start: operation("operator", "POST /runs", "Run an agent")
+  start: operation(CHANNEL_ROLES.api, "POST /runs", "Run an agent")
     .meta(OF_AN_AGENT)
     .meta(UNAUDITED)
     .input(
@@ -46,11 +42,13 @@ export const runs = {
         input: message,
         version: versionName
           .optional()
-          .describe('A number, "published" or "draft". Left out: the draft for builders, and else the published one.'),
+          .describe('A number, "published" or "draft". By default "draft" for builders, and "published" for others.'),
         idempotencyKey,
         conversation: conversationId
           .optional()
-          .describe("Continues that conversation, or begins one of the caller's own under this id."),
+          .describe(
+            "The conversation to continue. An unknown id begins a new conversation that belongs to the caller.",
+          ),
         timeZone,
         ...caller,
         faults: z
@@ -63,22 +61,18 @@ export const runs = {
     )
     .output(runSchema)
     .handler(async ({ input: { wait, idempotencyKey, ...given }, context }) => {
-      const { principal, db, runner, snapshots } = context;
-      const builds = allows(principal.role, "builder");
-      const { agent, version = builds ? "draft" : "published", ...request } = given;
-      const made = await snapshotToRun(context, principal, agent, version);
-      if ((request.faults || request.byHand) && !builds)
-        throw new ReinsError("forbidden", "Rehearsing needs the builder role.");
-      if (request.faults) checkFaults(request.faults, await snapshots.load(made.snapshot));
-      const key = idempotencyKey ?? context.header("idempotency-key");
-      // A token may have been renewed between the attempts.
-      const id = key ? await runIdFor(db, principal, key, { ...given, tokens: undefined }) : undefined;
-      const via = principal.userId ? "playground" : "api";
-      const asksBeforeChanges = request.byHand ? "by-hand" : undefined;
-      return showRun(
-        context,
-        await runner.start({ ...request, ...made, id, via, asksBeforeChanges, by: actorOf(principal) }, wait),
-      );
+      const run = await startTurn(context, {
+        ...given,
+        version: given.version,
+        via: context.principal.userId ? "playground" : "api",
+        idempotency: {
+          key: idempotencyKey ?? context.header("idempotency-key"),
+          // A token may have been renewed between two attempts of the same request.
+          fingerprint: { ...given, tokens: undefined },
+        },
+        wait,
+      });
+      return showRun(context, run);
     }),
 
   get: operation("operator", "GET /runs/{id}", "Read a run")
@@ -129,15 +123,15 @@ export const runs = {
           .int()
           .optional()
           .describe(
-            "The pending question's. Without it, a call's later question can be answered only after reading the run.",
+            "From `pending`. Without it, a call's second approval request can be decided only after reading the run.",
           ),
         ...decisionFields,
         wait,
       }),
     )
     .output(runSchema)
-    .handler(async ({ input: { wait, ...verdict }, context }) =>
-      showRun(context, await decide(context, context.principal, verdict, wait)),
+    .handler(async ({ input: { wait, ...decision }, context }) =>
+      showRun(context, await decide(context, context.principal, decision, wait)),
     ),
 
   brief: operation("operator", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")

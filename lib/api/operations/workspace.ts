@@ -1,28 +1,31 @@
 import { z } from "zod";
+import { isAuthorized } from "../../access/authorize";
 import { name } from "../../core/definitions/fields";
 import { operation } from "../operation";
 
 const sample = z.object({ kind: z.string(), name: z.string() });
 
 export const workspace = {
-  get: operation("builder", "GET /workspace", "What this installation offers a newcomer")
+  get: operation("builder", "GET /workspace", "The state of the samples, for the home page")
     .output(
       z.object({
         hasSamples: z.boolean(),
-        lacksSamples: z.boolean().describe("Whether there is any to add."),
+        lacksSamples: z.boolean().describe("Whether some samples are missing and can be added."),
         demoModels: z.array(z.string()).describe("Models that are scripted, and not AI."),
         samplesOnDemo: z.array(z.string()).describe("The sample agents that still run on such a model."),
         hasOpenAiKey: z
           .boolean()
-          .describe("Whether the server was started with OPENAI_API_KEY, which only an admin can take up."),
+          .describe(
+            "Whether the server was started with OPENAI_API_KEY, which only an admin can use. False for other roles.",
+          ),
       }),
     )
-    .handler(({ context: { samples, openAiKey, principal } }) => ({
+    .handler(async ({ context, context: { samples, openAiKey } }) => ({
       hasSamples: samples.installed,
       lacksSamples: samples.missing.length > 0,
       demoModels: samples.demoModels.map(({ name }) => name),
       samplesOnDemo: samples.agentsOnDemo.map(({ name }) => name),
-      hasOpenAiKey: Boolean(openAiKey) && principal.role === "admin",
+      hasOpenAiKey: Boolean(openAiKey) && (await isAuthorized(context, "admin", "workspace")),
     })),
 
   addSamples: operation("admin", "POST /samples", "Add the samples that are missing").handler(({ context }) =>

@@ -1,3 +1,6 @@
+// The limits of a public chat link: message length, messages per minute, runs at once, and daily messages, tokens and
+// dollars. They are counted and enforced here, for each message (see ../start-turn.ts) and decision of a visitor.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import ipaddr from "ipaddr.js";
 import { linkOf } from "../../access/chat-links";
@@ -14,12 +17,12 @@ export type Spending = { messages: number; tokens: number; dollars: number; unpr
 
 const byVisitors = (agentId: string) => ({ agentId, startedBy: { startsWith: VISITOR_PREFIX } });
 
-/** What an agent's visitors have used since midnight UTC. A run's share is known once it has ended or waits. */
+/** What an agent's visitors have used since midnight UTC. A run's tokens and cost count once the run is idle. */
 export async function spentToday(db: Database, agentId: string): Promise<Spending> {
   const createdAt = { gte: new Date(new Date().setUTCHours(0, 0, 0, 0)) };
   const spent = { messages: 0, tokens: 0, dollars: 0, unpriced: 0 };
   let where: Prisma.RunWhereInput = { ...byVisitors(agentId), createdAt };
-  // An inner agent's run has a row of its own, which its caller's does not include.
+  // The run of an inner agent has its own row, and the calling run's totals do not include it.
   for (let depth = 0; depth <= LIMITS.agentDepth; depth++, where = { caller: where }) {
     const { _count, _sum } = await db.run.aggregate({
       where,
@@ -35,16 +38,16 @@ export async function spentToday(db: Database, agentId: string): Promise<Spendin
   return spent;
 }
 
-export const runsUnderWay = (db: Database, agentId: string): Promise<number> =>
+const countActiveRuns = (db: Database, agentId: string): Promise<number> =>
   db.run.count({ where: { ...byVisitors(agentId), status: { in: ["queued", "running"] } } });
 
-/** How long a process that was killed while it held a link can keep others out. */
-const HOLD_MS = 10_000;
+/** The lock expires after this time, in case the process that holds it is killed. */
+const LOCK_MS = 10_000;
 const RETRY_MS = 50;
 const RETRIES = 100;
 
-/** What the person in a chat wants to set going, and how many characters of theirs the model would read. */
-type Demand = { kind: "message" | "decision"; length: number };
+/** What the visitor sends. `length` is how many of the visitor's characters the model would read. */
+type VisitorInput = { kind: "message" | "decision"; length: number };
 
 const tooMany = (message: string) => new ReinsError("too_many_requests", message);
 const busy = () => tooMany("The chat is busy. Try again in a moment.");
@@ -55,9 +58,9 @@ function networkOf(address: string): string {
   return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(":") : String(parsed ?? address);
 }
 
-/** One at a time in all processes, or requests that come together would all find the last place free. */
-async function inTurn<Value>(db: Database, key: string, work: () => Promise<Value>): Promise<Value> {
-  for (let tries = 0; (await countUp(db, key, HOLD_MS)) > 1; tries++) {
+/** A lock across all processes. Without it, simultaneous requests could all pass a limit that has room for one. */
+async function withLinkLock<Value>(db: Database, key: string, work: () => Promise<Value>): Promise<Value> {
+  for (let tries = 0; (await countUp(db, key, LOCK_MS)) > 1; tries++) {
     if (tries === RETRIES) throw busy();
     await sleep(RETRY_MS * (0.5 + Math.random()));
   }
@@ -68,29 +71,34 @@ async function inTurn<Value>(db: Database, key: string, work: () => Promise<Valu
   }
 }
 
-/** Starts or resumes a run, for a visitor only within the limits of the link. `proceed` must not wait for the run. */
+export const hasChatLimits = ({ role }: Principal): boolean => role === "visitor";
+
+/**
+ * Calls `proceed` to start or resume a run, unless a visitor would exceed the link's limits. `proceed` runs under the
+ * link's lock, so it must not wait for the run.
+ */
 export async function withinChatLimits<Value>(
-  { db, principal, address }: { db: Database; principal: Principal; address(): string },
-  { kind, length }: Demand,
+  { db, principal, address }: { db: Database; principal: Principal; address?(): string },
+  { kind, length }: VisitorInput,
   proceed: () => Promise<Value>,
 ): Promise<Value> {
-  if (principal.role !== "visitor") return proceed();
+  if (!hasChatLimits(principal)) return proceed();
   const link = await linkOf(db, principal.agentId ?? "");
   if (!link) throw new ReinsError("unauthorized", "This link no longer works.");
   if (length > link.messageLength)
     throw invalid(`That is too long. Write at most ${link.messageLength.toLocaleString("en")} characters.`);
-  const sender = digestOf([link.agentId, networkOf(address())]);
+  const sender = digestOf([link.agentId, networkOf(address?.() ?? "")]);
   if ((await countUp(db, `chat-sender/${sender}`, 60_000)) > link.messagesPerMinute)
     throw tooMany("You are sending too fast. Wait a minute, and try again.");
 
-  return inTurn(db, `chat-link/${link.agentId}`, async () => {
-    // Counted first, so that a run which ends meanwhile is in the sums if it is not in the count.
-    const underWay = await runsUnderWay(db, link.agentId);
+  return withLinkLock(db, `chat-link/${link.agentId}`, async () => {
+    // Active runs are counted first. In the other order, a run that ends between the queries would be in neither.
+    const activeRuns = await countActiveRuns(db, link.agentId);
     const { messages, tokens, dollars } = await spentToday(db, link.agentId);
     const isSpent = tokens >= link.tokensPerDay || dollars >= link.dollarsPerDay;
     if (isSpent || (kind === "message" && messages >= link.messagesPerDay))
       throw tooMany("This chat has reached its limit for today. Try again tomorrow.");
-    if (underWay >= link.runsAtOnce) throw busy();
+    if (activeRuns >= link.runsAtOnce) throw busy();
     return proceed();
   });
 }

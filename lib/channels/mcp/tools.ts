@@ -1,27 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { Context } from "../../api/operation";
-import { conversationId } from "../../api/operations/runs";
-import { timeZone } from "../../api/shapes";
-import { snapshotToRun } from "../../building/publishing/versions";
+import type { RequestContext } from "../../access/request-context";
 import { message } from "../../core/definitions/fields";
 import { ReinsError } from "../../core/errors";
-import { actorOf } from "../../core/roles";
-import { isOver, STATUSES, type Status, statusOf } from "../../core/run/run-state";
+import { STATUSES, statusOf } from "../../core/run/run-state";
 import type { CurrentRun } from "../../engine/runner/runner";
-import { errorForCaller, isOwnRun, lastRunOf, replyTextOf } from "../reply-text";
+import { answerTextOf, errorForCaller } from "../answer-text";
+import { ConversationBusyError, isOwnRun } from "../conversations";
+import { conversationId, timeZone } from "../shapes";
+import { startTurn } from "../start-turn";
 
 export const OUTCOME_TOOL = "get_outcome";
 
-/** Clients give up after a minute, and their model would then send the message again. */
-const WAIT_SECONDS = { usual: 45, most: 600 };
+/** The default is below the clients' timeout of a minute. After a timeout, their model would send the message again. */
+const WAIT_SECONDS = { default: 45, max: 600 };
 
 const waitSeconds = z
   .number()
   .min(0)
-  .max(WAIT_SECONDS.most)
-  .default(WAIT_SECONDS.usual)
+  .max(WAIT_SECONDS.max)
+  .default(WAIT_SECONDS.default)
   .describe("How long to wait for the agent. It goes on working afterwards.");
 
 export const askInput = z.object({
@@ -39,7 +38,7 @@ export const outcomeInput = z.object({
   waitSeconds,
 });
 
-export const outcomeOutput = z.object({
+export const runOutput = z.object({
   status: z.enum(STATUSES),
   text: z.string().describe("The answer, or why there is none."),
   run: z.string(),
@@ -48,53 +47,38 @@ export const outcomeOutput = z.object({
 
 const howToFetch = (id: string) => `Call ${OUTCOME_TOOL} with the run "${id}" later.`;
 
-/** The run once it has ended or waits, or as it is when the time is up. */
-async function restWithin({ runner }: Context, id: string, seconds: number): Promise<CurrentRun> {
+/** Returns the run when it is idle, or in its current state after `seconds`. */
+async function waitUntilIdleOrTimeout({ runner }: RequestContext, id: string, seconds: number): Promise<CurrentRun> {
   const timer = new AbortController();
   const timeUp = sleep(seconds * 1000, undefined, { signal: timer.signal });
   return (await Promise.race([runner.waitUntilIdle(id), timeUp]).finally(() => timer.abort())) ?? runner.read(id);
 }
 
-async function checkConversation(context: Context, conversation: string): Promise<void> {
-  const { db, principal } = context;
-  const where = { ownerId: principal.id, OR: [{ id: conversation }, { name: conversation }] };
-  const id = (await db.conversation.findFirst({ where }))?.id ?? "";
-  const last = await lastRunOf(context, id);
-  const starters = await db.run.groupBy({ by: ["startedBy"], where: { conversation: id } });
-  if (!last || starters.some(({ startedBy }) => startedBy !== principal.id))
-    throw new ReinsError("not_found", "You have no such conversation. Leave it out to begin a new one.");
-  if (!isOver(last.status as Status))
-    throw new ReinsError("conflict", `This was not sent, as the last message is not done yet. ${howToFetch(last.id)}`);
-}
-
-export async function askAgent(context: Context, agent: string, given: z.infer<typeof askInput>): Promise<CurrentRun> {
-  const { message: input, conversation, timeZone, waitSeconds } = given;
-  const { principal, runner } = context;
-  if (conversation) await checkConversation(context, conversation);
-  const made = await snapshotToRun(context, principal, agent, "published");
-  const { id } = await runner.start(
-    { ...made, input, conversation, timeZone, via: "mcp", by: actorOf(principal) },
-    false,
-  );
-  return restWithin(context, id, waitSeconds);
+export async function askAgent(
+  context: RequestContext,
+  agent: string,
+  { message: input, conversation, timeZone, waitSeconds }: z.infer<typeof askInput>,
+): Promise<CurrentRun> {
+  const { id } = await startTurn(context, { via: "mcp", agent, version: "published", input, conversation, timeZone });
+  return waitUntilIdleOrTimeout(context, id, waitSeconds);
 }
 
 export async function getOutcome(
-  context: Context,
+  context: RequestContext,
   { run, waitSeconds }: z.infer<typeof outcomeInput>,
 ): Promise<CurrentRun> {
   if (!(await isOwnRun(context, run))) throw new ReinsError("not_found", `You have no run with the id "${run}".`);
-  return restWithin(context, run, waitSeconds);
+  return waitUntilIdleOrTimeout(context, run, waitSeconds);
 }
 
 const textBlocks = (...texts: string[]) => texts.map((text) => ({ type: "text" as const, text }));
 
-export async function resultOf(context: Context, work: Promise<CurrentRun>): Promise<CallToolResult> {
+export async function resultOf(context: RequestContext, work: Promise<CurrentRun>): Promise<CallToolResult> {
   try {
     const run = await work;
     const { id, state } = run;
-    const [status, text, { conversation }] = [statusOf(state), await replyTextOf(context, run), state.started];
-    // Many hosts show their model only the text, so that has to hold the ids too.
+    const [status, text, { conversation }] = [statusOf(state), await answerTextOf(context, run), state.started];
+    // Many hosts show their model only the text, so the text must hold the ids too.
     const next = state.ended
       ? `To reply, pass the conversation "${conversation}".`
       : `Do not send the message again. ${howToFetch(id)}`;
@@ -104,6 +88,7 @@ export async function resultOf(context: Context, work: Promise<CurrentRun>): Pro
       isError: status === "failed" || status === "cancelled",
     };
   } catch (error) {
-    return { content: textBlocks(errorForCaller(error).message), isError: true };
+    const hint = error instanceof ConversationBusyError ? ` ${howToFetch(error.lastRunId)}` : "";
+    return { content: textBlocks(errorForCaller(error).message + hint), isError: true };
   }
 }

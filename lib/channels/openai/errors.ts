@@ -1,9 +1,9 @@
-import { errorForCaller } from "../reply-text";
+import { errorForCaller } from "../answer-text";
 
-/** No client retries this status by itself, as they do 409, 429 and 5xx. A second run could repeat a change. */
+/** Clients retry 409, 429 and 5xx automatically, but not this status. Retrying a failed run could repeat a change. */
 const FAILED_DEPENDENCY = 424;
 
-export class RunFailure extends Error {}
+export class RunFailedError extends Error {}
 
 const TYPES: Record<number, string> = {
   401: "authentication_error",
@@ -11,16 +11,16 @@ const TYPES: Record<number, string> = {
   429: "rate_limit_error",
 };
 
-/** Whatever was thrown, as OpenAI would report it. */
+/** Converts anything thrown to OpenAI's error format. */
 export function openAiError(thrown: unknown) {
   const { status, code, message } =
-    thrown instanceof RunFailure
+    thrown instanceof RunFailedError
       ? { status: FAILED_DEPENDENCY, code: "run_failed", message: thrown.message }
       : errorForCaller(thrown);
   const type = TYPES[status] ?? (status < FAILED_DEPENDENCY ? "invalid_request_error" : "server_error");
   return {
     status,
-    /** These two are refused before anything starts. */
+    /** These two errors occur before a run starts, so a retry is safe. */
     mayRetry: code === "too_many_requests" || code === "unavailable",
     body: { error: { message, type, param: null, code } },
   };

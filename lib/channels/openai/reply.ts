@@ -1,16 +1,16 @@
 import type { ServerResponse } from "node:http";
-import type { Context } from "../../api/operation";
+import type { RequestContext } from "../../access/request-context";
 import { statusOf } from "../../core/run/run-state";
 import type { CurrentRun } from "../../engine/runner/runner";
 import { sendEvents } from "../../platform/http/event-stream";
 import { sendJson } from "../../platform/http/json-body";
 import { newId } from "../../store/database";
-import { forgetAttempt } from "./attempts";
-import { openAiError, RunFailure } from "./errors";
-import { remember } from "./memory";
+import { forgetAttempt } from "./client-retries";
+import { openAiError, RunFailedError } from "./errors";
+import { recordHistory } from "./known-histories";
 import type { CompletionRequest, Prompt } from "./request";
 import { StreamedText } from "./streamed-text";
-import { awaitedBy, replyText, type Turn, turnFor } from "./turn";
+import { awaitedRunId, completionTextOf, type Turn, turnFor } from "./turn";
 
 function usageOf(run?: CurrentRun) {
   const { input = 0, output = 0, cached = 0 } = run?.state.usage ?? {};
@@ -22,66 +22,71 @@ function usageOf(run?: CurrentRun) {
   };
 }
 
-const headOf = ({ agent }: Prompt, run?: CurrentRun) => ({
+const commonFieldsOf = ({ agent }: Prompt, run?: CurrentRun) => ({
   id: `chatcmpl-${run?.id ?? newId()}`,
   created: Math.floor(Date.now() / 1000),
   model: agent,
 });
 
-/** Lets a program tell a run that waits from an answer without reading the text. */
-const standingOf = (run?: CurrentRun) => run && { run: run.id, status: statusOf(run.state) };
+/** With this, a program can tell a waiting run from a finished one without parsing the text. */
+const runStatusOf = (run?: CurrentRun) => run && { run: run.id, status: statusOf(run.state) };
 
-/** Waits for the run, and gives what is left to send of the reply after its preface. */
-async function conclude(
-  context: Context,
+/** Waits until the run is idle, and returns the text after the preface that has not been streamed yet. */
+async function finishTurn(
+  context: RequestContext,
   prompt: Prompt,
   { run: started, preface }: Turn,
   streamed = new StreamedText(),
 ) {
-  if (!started) return { rest: "" };
+  if (!started) return { unsent: "" };
   const run = await context.runner.waitUntilIdle(started.id);
-  const text = await replyText(context, run);
+  const text = await completionTextOf(context, run);
   const { ended } = run.state;
-  if (ended && ended.status !== "succeeded" && !awaitedBy(prompt)) throw new RunFailure(`${text} (Run ${run.id})`);
-  const rest = streamed.finish(run.state, text);
-  if (ended) await remember(context, prompt, preface + streamed.sent, run);
-  return { rest, run };
+  if (ended && ended.status !== "succeeded" && !awaitedRunId(prompt))
+    throw new RunFailedError(`${text} (Run ${run.id})`);
+  const unsent = streamed.finish(run.state, text);
+  if (ended) await recordHistory(context, prompt, preface + streamed.sent, run);
+  return { unsent, run };
 }
 
-async function* chunksOf(context: Context, { prompt, streamsUsage }: CompletionRequest, turn: Turn) {
+async function* chunksOf(context: RequestContext, { prompt, streamsUsage }: CompletionRequest, turn: Turn) {
   const { run: started, preface } = turn;
-  const head = { ...headOf(prompt, started), object: "chat.completion.chunk", usage: streamsUsage ? null : undefined };
+  const common = {
+    ...commonFieldsOf(prompt, started),
+    object: "chat.completion.chunk",
+    usage: streamsUsage ? null : undefined,
+  };
   const chunk = (delta: object, finish_reason: "stop" | null = null) => ({
-    ...head,
+    ...common,
     choices: [{ index: 0, delta, logprobs: null, finish_reason }],
   });
   yield chunk({ role: "assistant", content: preface });
   try {
     const streamed = new StreamedText();
     for await (const content of started ? streamed.follow(context, started) : []) yield chunk({ content });
-    const { rest, run } = await conclude(context, prompt, turn, streamed);
-    if (rest) yield chunk({ content: rest });
-    yield { ...chunk({}, "stop"), reins: standingOf(run) };
-    if (streamsUsage) yield { ...head, choices: [], usage: usageOf(run) };
+    const { unsent, run } = await finishTurn(context, prompt, turn, streamed);
+    if (unsent) yield chunk({ content: unsent });
+    yield { ...chunk({}, "stop"), reins: runStatusOf(run) };
+    if (streamsUsage) yield { ...common, choices: [], usage: usageOf(run) };
   } catch (error) {
     yield openAiError(error).body;
   }
   yield "[DONE]";
 }
 
-async function completionOf(context: Context, prompt: Prompt, turn: Turn) {
-  const { rest, run } = await conclude(context, prompt, turn);
-  const message = { role: "assistant", content: turn.preface + rest, refusal: null };
+async function completionOf(context: RequestContext, prompt: Prompt, turn: Turn) {
+  const { unsent, run } = await finishTurn(context, prompt, turn);
+  const message = { role: "assistant", content: turn.preface + unsent, refusal: null };
   return {
-    ...headOf(prompt, run),
+    ...commonFieldsOf(prompt, run),
     object: "chat.completion",
     choices: [{ index: 0, message, logprobs: null, finish_reason: "stop" }],
     usage: usageOf(run),
-    reins: standingOf(run),
+    reins: runStatusOf(run),
   };
 }
 
-export async function sendCompletion(context: Context, request: CompletionRequest, response: ServerResponse) {
+export async function sendCompletion(context: RequestContext, request: CompletionRequest, response: ServerResponse) {
   const { prompt } = request;
   const turn = await turnFor(context, request);
   const { run } = turn;

@@ -1,61 +1,52 @@
-import type { Context } from "../../api/operation";
-import { fold } from "../../core/run/fold";
 import type { RunState } from "../../core/run/run-state";
-import { answerReader, inNativeText } from "../../engine/replies/answer-so-far";
-import type { CurrentRun } from "../../engine/runner/runner";
-import { watch } from "../../engine/runner/watch";
+import { answerInNativeText } from "../../engine/replies/answer-so-far";
+import type { CurrentRun, RunServices } from "../../engine/runner/runner";
+import { watchAnswer } from "../watch-answer";
 
 const BROKE_OFF = "\n\n[The text above broke off, and does not count.]\n\n";
 
-/** What an OpenAI client has been sent of a reply. Nothing can be taken back, so text is only ever added. */
+/** The text that was streamed to an OpenAI client. The protocol cannot retract text, so this class only appends. */
 export class StreamedText {
   sent = "";
-  /** The end of `sent`, which the step that wrote it may still add to. */
-  #open = { step: 0, text: "" };
+  /** The last part of `sent`, and the step that wrote it. That step may still add to it. */
+  #current = { step: 0, text: "" };
 
-  /** Yields the text for the user as the model writes it, until the run has ended or waits. It may stop short. */
-  async *follow(context: Context, { id, state }: CurrentRun): AsyncGenerator<string> {
-    const read = answerReader(await context.snapshots.load(state.started.snapshot));
-    if (!read || state.ended) return;
-    const rested = new AbortController();
-    const updates = await watch(context, id, state.seq, rested.signal);
-    const stop = () => rested.abort();
-    context.runner.waitUntilIdle(id).then(stop, stop);
-
-    let writing = { step: 0, text: "" };
+  /** Yields the answer while the model writes it, until the run is idle. `finish` returns whatever is still missing. */
+  async *follow(services: RunServices, run: CurrentRun): AsyncGenerator<string> {
+    const idle = new AbortController();
+    const stop = () => idle.abort();
+    services.runner.waitUntilIdle(run.id).then(stop, stop);
     try {
-      for await (const update of updates) {
-        if ("event" in update) state = fold(state, update.event);
-        else writing = { step: update.delta.step, text: read(update.delta) };
-        const piece = writing.text && this.#advance(state, writing.step, writing.text);
+      for await (const { state, answer } of watchAnswer(services, run, idle.signal)) {
+        const piece = answer.text && this.#advance(state, answer.step, answer.text);
         if (piece) yield piece;
       }
     } catch (error) {
-      if (!rested.signal.aborted) throw error;
+      if (!idle.signal.aborted) throw error;
     }
   }
 
-  /** What is left to send, now that the run's last word is known. */
+  /** Returns what is left to send, given the run's final text. */
   finish(state: RunState, text: string): string {
     return this.#advance(state, state.steps.length, text) ?? this.#add(BROKE_OFF + text);
   }
 
-  /** The piece that brings the client up to a step's text, or nothing if what it has does not lead there. */
+  /** Returns the unsent part of a step's text, or undefined if that text does not continue what was sent. */
   #advance(state: RunState, step: number, text: string): string | undefined {
-    const open = this.#open;
-    if (open.text && step > open.step) {
-      const earlier = state.steps[open.step];
-      // Tokens can overtake the event that says how the step before them ended.
+    const current = this.#current;
+    if (current.text && step > current.step) {
+      const earlier = state.steps[current.step];
+      // A step's tokens can arrive before the event that ends the previous step.
       if (!earlier && !state.ended) return undefined;
       if (earlier?.calls.length) {
-        // What a model says beside its calls stays, as a paragraph of its own.
-        this.#open = { step, text };
-        return this.#add(`${remainder(inNativeText(earlier.reply.text), open.text) ?? ""}\n\n${text}`);
+        // Text that the model wrote along with its tool calls is kept as a separate paragraph.
+        this.#current = { step, text };
+        return this.#add(`${remainder(answerInNativeText(earlier.reply.text), current.text) ?? ""}\n\n${text}`);
       }
     }
-    const piece = remainder(text, open.text);
+    const piece = remainder(text, current.text);
     if (piece === undefined) return undefined;
-    this.#open = { step, text };
+    this.#current = { step, text };
     return this.#add(piece);
   }
 

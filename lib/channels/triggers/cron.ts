@@ -9,7 +9,7 @@ const TIMES_SHOWN = 3;
 
 type Timing = Pick<Schedule, "cron" | "timeZone">;
 
-/** The one zone whose clocks go forward by half an hour, and its offset before they do. */
+/** Lord Howe is the only zone whose clocks go forward by half an hour. `standard` is its offset before the shift. */
 const LORD_HOWE = { name: /Lord_Howe|LHI/i, standard: "UTC+10:30", shiftMs: 30 * 60_000 };
 
 const parse = (cron: string, tz: string, currentDate: Date) => CronExpressionParser.parse(cron, { tz, currentDate });
@@ -24,7 +24,7 @@ function isJustAfterShift(time: Date, timeZone: string): boolean {
 export function nextTime({ cron, timeZone }: Timing, after = new Date()): Date | null {
   const next = parse(cron, timeZone, after).take(1)[0]?.toDate() ?? null;
   if (!next || !LORD_HOWE.name.test(timeZone)) return next;
-  // The library makes up for a time in a skipped hour, but drops one in a skipped half hour.
+  // cron-parser fires later for a time in a skipped hour, but drops a time in a skipped half hour.
   for (const standard of parse(cron, LORD_HOWE.standard, after)) {
     if (standard.toDate() >= next) break;
     if (isJustAfterShift(standard.toDate(), timeZone)) return standard.toDate();
@@ -37,8 +37,8 @@ function timesAfter(timing: Timing, after: Date, count: number): Date[] {
   return next ? [next, ...timesAfter(timing, next, count - 1)] : [];
 }
 
-/** Also what checks an expression: one that cannot be put into words, or never comes due, is refused. */
-export function describe(timing: Timing, after = new Date()): { sentence: string; next: string[] } {
+/** Describes a schedule in words. This also validates it: an invalid expression, or one that is never due, throws. */
+export function describeSchedule(timing: Timing, after = new Date()): { sentence: string; next: string[] } {
   try {
     const words = cronstrue.toString(timing.cron, { use24HourTimeFormat: true });
     const next = timesAfter(timing, after, TIMES_SHOWN).map((time) => time.toISOString());

@@ -1,45 +1,50 @@
-import { snapshotToRun } from "../../building/publishing/versions";
 import { isNotFound, ReinsError } from "../../core/errors";
 import { stringifyJson } from "../../core/json/json";
 import type { CurrentRun, RunServices } from "../../engine/runner/runner";
-import type { Stores } from "../../store/stores";
+import { CHANNEL_ROLES, startTurn, type TurnRequest } from "../start-turn";
 import { actorFor, type StoredTrigger } from "./store";
 
-/** How it went: the run that it started, or why there is none. */
+/** The run that a trigger started, or why it started none. */
 export type Firing = { at: string; run?: string; problem?: string };
 
+export type TriggerMessage = Pick<TurnRequest, "input" | "idempotency">;
+
 /**
- * Runs the published version, and notes on the trigger how that went. `prepare` supplies the message, and the run's id
- * where a repeat must find the same run. What it refuses is noted too.
+ * Runs the agent's published version, and records the firing on the trigger. `prepare` supplies the message. It is
+ * called here so that a ReinsError from it is recorded too.
  */
 export async function fire(
   services: RunServices,
   trigger: StoredTrigger,
-  prepare: () => Promise<{ input: string; id?: string }>,
+  prepare: () => Promise<TriggerMessage>,
 ): Promise<CurrentRun> {
-  const { kind: via, timeZone } = trigger.spec;
-  const note = (firing: Omit<Firing, "at">) =>
+  const record = (firing: Omit<Firing, "at">) =>
     services.db.trigger.updateMany({
       where: { id: trigger.id },
       data: { last: stringifyJson({ at: new Date(), ...firing }) },
     });
   try {
-    const request = { ...(await prepare()), ...(await publishedFor(services, trigger)) };
-    const run = await services.runner.start({ ...request, timeZone, via, by: actorFor(trigger) }, false);
-    await note({ run: run.id });
+    const run = await startAsTrigger(services, trigger, await prepare());
+    await record({ run: run.id });
     return run;
   } catch (error) {
-    if (error instanceof ReinsError) await note({ problem: error.message });
+    if (error instanceof ReinsError) await record({ problem: error.message });
     throw error;
   }
 }
 
-async function publishedFor(stores: Stores, { agentId }: StoredTrigger) {
-  const agent = stores.catalog.withId("agent", agentId);
-  // Another process may have created it a moment ago.
+/** The trigger itself is the principal, and is limited to its own agent. */
+async function startAsTrigger(services: RunServices, trigger: StoredTrigger, message: TriggerMessage) {
+  const { agentId, spec } = trigger;
+  const agent = services.catalog.withId("agent", agentId);
+  // Another process may have created the agent a moment ago.
   if (!agent) throw new ReinsError("unavailable", "The agent could not be found. Try again in a moment.");
-  return snapshotToRun(stores, { role: "operator" }, agent.name, "published").catch((error) => {
-    // To a sender, a 404 would say that the address is wrong.
+  const principal = { ...actorFor(trigger), role: CHANNEL_ROLES[spec.kind], agentId };
+  return startTurn(
+    { ...services, principal },
+    { ...message, via: spec.kind, agent: agent.name, version: "published", timeZone: spec.timeZone },
+  ).catch((error) => {
+    // The agent is not published. A 404 would tell a webhook's sender that the address is wrong.
     throw isNotFound(error) ? new ReinsError("conflict", error.message) : error;
   });
 }

@@ -3,36 +3,36 @@ import { isConflict, ReinsError } from "../../core/errors";
 import { isOver, type Status } from "../../core/run/run-state";
 import type { RunServices } from "../../engine/runner/runner";
 import { logger } from "../../platform/logger";
-import { runIdFor } from "../../store/idempotency";
-import { fire } from "./fire";
+import { runOfKey } from "../../store/idempotency";
+import { fire, type TriggerMessage } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
 
-const AT_A_TIME = 200;
+const BATCH_SIZE = 200;
 
-type Due = StoredTrigger<Schedule> & { dueAt: Date };
+type DueSchedule = StoredTrigger<Schedule> & { dueAt: Date };
 
 export async function fireDueSchedules(services: RunServices): Promise<void> {
   const rows = await services.db.trigger.findMany({
     where: { dueAt: { lte: new Date() } },
     orderBy: { dueAt: "asc" },
-    take: AT_A_TIME,
+    take: BATCH_SIZE,
   });
   for (const row of rows) {
-    await fireAndAdvance(services, fromRow(row) as Due).catch((err) =>
+    await fireAndAdvance(services, fromRow(row) as DueSchedule).catch((err) =>
       logger.error({ err, trigger: row.id }, "A schedule could not fire, and stays due"),
     );
   }
 }
 
 /**
- * The due time moves only once its run is stored, under an id that the due time decides. So whoever comes second, after
- * a kill or at the same moment, finds that run. It moves past the present, which makes one firing of all that were missed.
+ * The due time is the run's idempotency key, and advances only after the run is stored. So a second attempt, after a
+ * crash or in another process, finds the same run. The next due time is in the future, so missed firings become one.
  */
-async function fireAndAdvance(services: RunServices, schedule: Due): Promise<void> {
+async function fireAndAdvance(services: RunServices, schedule: DueSchedule): Promise<void> {
   const { id, spec, dueAt } = schedule;
   if (dueAt > DUE_IN_BACKUP) {
-    await fire(services, schedule, () => requestOf(services, schedule)).catch((error) => {
-      // A conflict, such as an agent that is not published, costs this firing. Anything else passes, and is tried again.
+    await fire(services, schedule, () => prepareMessage(services, schedule)).catch((error) => {
+      // A conflict, such as an unpublished agent, skips this firing. After other errors it stays due and is retried.
       if (!isConflict(error)) throw error;
     });
   }
@@ -41,15 +41,17 @@ async function fireAndAdvance(services: RunServices, schedule: Due): Promise<voi
   await services.db.trigger.updateMany({ where: { id, dueAt }, data: { dueAt: next } });
 }
 
-async function requestOf({ db }: RunServices, schedule: Due) {
+async function prepareMessage({ db }: RunServices, schedule: DueSchedule): Promise<TriggerMessage> {
   const by = actorFor(schedule);
-  const id = await runIdFor(db, by, schedule.dueAt.toISOString(), "due");
+  const [key, fingerprint] = [schedule.dueAt.toISOString(), "due"];
   const last = await db.run.findFirst({
     where: { startedBy: by.id },
     select: { id: true, status: true },
     orderBy: { createdAt: "desc" },
   });
-  if (last && last.id !== id && !isOver(last.status as Status) && !schedule.spec.overlap)
+  const wouldOverlap = last && !isOver(last.status as Status) && !schedule.spec.overlap;
+  // The unfinished run may be this same firing, from an earlier attempt.
+  if (wouldOverlap && last.id !== (await runOfKey(db, by, key, fingerprint)))
     throw new ReinsError("conflict", `Skipped, since its last run was still ${last.status}.`);
-  return { id, input: schedule.spec.message };
+  return { input: schedule.spec.message, idempotency: { key, fingerprint } };
 }

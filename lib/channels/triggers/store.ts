@@ -10,7 +10,7 @@ import type { Vault } from "../../store/vault";
 
 const TRIGGERS_PER_AGENT = 100;
 
-export type Place = { agent: string; name: string };
+export type TriggerName = { agent: string; name: string };
 
 /** `secret` is the part of a webhook's address that cannot be guessed, encrypted. */
 export type StoredTrigger<Spec extends Trigger = Trigger> = Omit<Row, "spec"> & {
@@ -28,19 +28,19 @@ export const actorFor = ({ id, name }: StoredTrigger): Actor => ({ id: `trigger:
 
 const newSecret = (vault: Vault) => vault.seal(randomBytes(24).toString("base64url"));
 
-async function findTrigger({ db, catalog }: Stores, { agent, name }: Place) {
+async function findTrigger({ db, catalog }: Stores, { agent, name }: TriggerName) {
   const agentId = catalog.get("agent", agent).id;
   const row = await db.trigger.findUnique({ where: { agentId_name: { agentId, name } } });
   return row && fromRow(row);
 }
 
-export async function getTrigger(stores: Stores, place: Place): Promise<StoredTrigger> {
-  const trigger = await findTrigger(stores, place);
-  if (!trigger) throw new ReinsError("not_found", `${place.agent} has no trigger named "${place.name}".`);
+export async function getTrigger(stores: Stores, target: TriggerName): Promise<StoredTrigger> {
+  const trigger = await findTrigger(stores, target);
+  if (!trigger) throw new ReinsError("not_found", `${target.agent} has no trigger named "${target.name}".`);
   return trigger;
 }
 
-/** Undefined leaves the due time alone, so that rewording a message neither loses a firing nor repeats one. */
+/** Returns undefined to keep the stored due time, so that editing the message neither loses nor repeats a firing. */
 async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null | undefined> {
   if (spec.kind !== "schedule" || spec.paused) return null;
   const unchanged =
@@ -48,21 +48,26 @@ async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null 
   return unchanged ? undefined : (await import("./cron")).nextTime(spec);
 }
 
-// These are edits of the catalog, so that neither deleting the agent nor replacing the address comes in between.
+// The two functions below take the lock, so that they cannot overlap with each other or with deleting the agent.
 
-/** With a `revision`, it replaces only that revision; 0 means that the name must be free. */
-export async function saveTrigger(stores: Stores, place: Place, spec: Trigger, revision?: number): Promise<void> {
+/** With a `revision`, only that revision is replaced. Revision 0 means that the name must be unused. */
+export async function saveTrigger(
+  stores: Stores,
+  target: TriggerName,
+  spec: Trigger,
+  revision?: number,
+): Promise<void> {
   const { db, catalog, vault } = stores;
-  if (spec.kind === "schedule") (await import("./cron")).describe(spec);
+  if (spec.kind === "schedule") (await import("./cron")).describeSchedule(spec);
   await catalog.edit(async () => {
-    const agentId = catalog.get("agent", place.agent).id;
-    const former = await findTrigger(stores, place);
+    const agentId = catalog.get("agent", target.agent).id;
+    const former = await findTrigger(stores, target);
     if (revision === 0 && former)
-      throw new ReinsError("conflict", `${place.agent} already has a trigger named "${place.name}".`);
+      throw new ReinsError("conflict", `${target.agent} already has a trigger named "${target.name}".`);
     if (revision && revision !== former?.revision)
       throw new ReinsError(
         "edited_elsewhere",
-        `"${place.name}" was ${former ? "changed" : "deleted"} elsewhere since you opened it.`,
+        `"${target.name}" was ${former ? "changed" : "deleted"} elsewhere since you opened it.`,
       );
     if (!former && (await db.trigger.count({ where: { agentId } })) >= TRIGGERS_PER_AGENT)
       throw invalid(`An agent can have at most ${TRIGGERS_PER_AGENT} triggers.`);
@@ -74,15 +79,15 @@ export async function saveTrigger(stores: Stores, place: Place, spec: Trigger, r
     };
     const write = former
       ? db.trigger.updateMany({ where: { id: former.id }, data })
-      : db.trigger.createMany({ data: { id: newId(), agentId, name: place.name, ...data } });
+      : db.trigger.createMany({ data: { id: newId(), agentId, name: target.name, ...data } });
     return { along: [write] };
   });
 }
 
-export const replaceAddress = (stores: Stores, place: Place): Promise<void> =>
+export const replaceAddress = (stores: Stores, target: TriggerName): Promise<void> =>
   stores.catalog.edit(async () => {
-    const { id, spec, revision } = await getTrigger(stores, place);
-    if (spec.kind !== "webhook") throw invalid(`"${place.name}" is a schedule, which has no address.`);
+    const { id, spec, revision } = await getTrigger(stores, target);
+    if (spec.kind !== "webhook") throw invalid(`"${target.name}" is a schedule, which has no address.`);
     const data = { spec: stringifyJson({ ...spec, revision, secret: newSecret(stores.vault) }) };
     return { along: [stores.db.trigger.updateMany({ where: { id }, data })] };
   });

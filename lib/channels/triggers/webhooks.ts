@@ -8,45 +8,48 @@ import type { RunServices } from "../../engine/runner/runner";
 import { readText, sendJson } from "../../platform/http/json-body";
 import type { Handler } from "../../platform/http/serve-router";
 import { countUp } from "../../store/counters";
-import { digestOf, runIdFor } from "../../store/idempotency";
-import { bodyOf, fieldsOf } from "./body";
-import { fire } from "./fire";
-import { messageFrom } from "./message";
+import { digestOf } from "../../store/idempotency";
+import { fire, type TriggerMessage } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
+import { fieldsOf, messageFrom, parseWebhookBody } from "./webhook-message";
 
 const BODY_BYTES = 2 ** 20;
 const DELIVERIES_PER_MINUTE = 600;
 
-/** The headers by which senders mark a repeat. */
+/** The headers in which senders put a delivery's id. A retried delivery has the same id. */
 const DELIVERY_IDS = ["idempotency-key", "webhook-id", "x-github-delivery"];
 
-const isSame = (a: string, b: string) => timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
+const isSameSecret = (a: string, b: string) => timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 
 async function webhookAt({ db, vault }: RunServices, path: string): Promise<StoredTrigger<Webhook>> {
   const [, id, secret = ""] = path.match(/^\/hooks\/(\w+)\/([\w-]+)$/) ?? [];
   const row = id && (await db.trigger.findUnique({ where: { id } }));
   const trigger = row ? fromRow(row) : undefined;
-  if (!trigger?.secret || !isSame(secret, vault.open(trigger.secret)))
+  if (!trigger?.secret || !isSameSecret(secret, vault.open(trigger.secret)))
     throw new ReinsError("not_found", "There is no webhook at this address. It may have been replaced or deleted.");
   return trigger as StoredTrigger<Webhook>;
 }
 
-async function requestOf({ db }: RunServices, webhook: StoredTrigger<Webhook>, request: IncomingMessage, url: URL) {
+async function readDelivery(
+  { db }: RunServices,
+  webhook: StoredTrigger<Webhook>,
+  request: IncomingMessage,
+  url: URL,
+): Promise<TriggerMessage> {
   const { headers } = request;
-  const by = actorFor(webhook);
   if (webhook.spec.paused) throw new ReinsError("conflict", "This webhook is paused.");
-  if ((await countUp(db, by.id, 60_000)) > DELIVERIES_PER_MINUTE)
+  if ((await countUp(db, actorFor(webhook).id, 60_000)) > DELIVERIES_PER_MINUTE)
     throw new ReinsError("too_many_requests", `A webhook takes ${DELIVERIES_PER_MINUTE} deliveries a minute.`);
   if ((headers["content-encoding"] ?? "identity") !== "identity") throw invalid("A webhook takes no compressed body.");
 
   const text = await readText(request, BODY_BYTES);
   const input = messageFrom(webhook.spec, {
-    body: bodyOf(text, headers["content-type"]),
+    body: parseWebhookBody(text, headers["content-type"]),
     query: fieldsOf(url.search.slice(1)),
     headers: headers as JsonObject,
   });
   const key = DELIVERY_IDS.map((header) => headers[header]).find(Boolean);
-  return { input, id: key ? await runIdFor(db, by, String(key), [text, url.search]) : undefined };
+  return { input, idempotency: { key: key?.toString(), fingerprint: [text, url.search] } };
 }
 
 export const webhookHandler =
@@ -58,12 +61,12 @@ export const webhookHandler =
       return sendJson(response.setHeader("allow", "POST"), { error }, 405);
     }
     const webhook = await webhookAt(services, url.pathname);
-    const { id } = await fire(services, webhook, () => requestOf(services, webhook, request, url));
+    const { id } = await fire(services, webhook, () => readDelivery(services, webhook, request, url));
     if (!webhook.spec.wait) return sendJson(response, { id }, 202);
 
     const { state } = await services.runner.waitUntilIdle(id);
     const { output, error } = state.ended ?? {};
-    // The cause is for staff, since it can quote a provider or a tool.
+    // The sender does not get the cause, because it can quote a provider or a tool.
     const failure = error && { code: error.code, message: "The run failed. Its trace has the cause." };
     sendJson(response, { id, status: statusOf(state), output, error: failure }, state.ended ? 200 : 202);
   };

@@ -13,7 +13,7 @@ const line = z
   .normalize()
   .optional();
 
-const email = z.string().optional().describe("A person's, by which two of one name are told apart.");
+const email = z.string().optional().describe("Set for a person, to distinguish people who have the same name.");
 
 const entry = z.object({
   id: z.string(),
@@ -22,7 +22,7 @@ const entry = z.object({
   actorId: z.string(),
   actorEmail: email,
   action: z.string().describe("Such as versions.publish."),
-  target: z.string().nullable().describe("The name of what it was done to."),
+  target: z.string().nullable().describe("The name of the thing that the action was done to."),
   details: jsonObject,
 });
 
@@ -66,7 +66,7 @@ export const audit = {
     .handler(async ({ context: { db } }) => {
       const groups = await db.auditEntry.groupBy({
         by: ["actorId"],
-        // There is no end to visitors, and they all have one name.
+        // Visitors are left out, because their number is unlimited and their names say nothing.
         where: { NOT: { actorId: { startsWith: "visitor:" } } },
         _max: { actor: true },
       });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { keyMakers } from "../../../access/key-makers";
+import { keyMakers } from "../../../access/api-keys";
 import { name } from "../../../core/definitions/fields";
 import { invalid } from "../../../core/errors";
 import { allows, ROLES, type Role } from "../../../core/roles";

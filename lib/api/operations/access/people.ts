@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { keysMadeBy } from "../../../access/api-keys";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
-import { keysMadeBy } from "../../../access/key-makers";
 import { actorOfUser, getPerson, setRole } from "../../../access/people";
 import { ReinsError } from "../../../core/errors";
 import { ROLES, type Role } from "../../../core/roles";
@@ -48,7 +48,7 @@ export const people = {
     ),
 
   keys: operation("admin", "GET /people/{id}/keys", "List the API keys that someone made or last replaced")
-    .input(byId.extend({ above: role.optional().describe("Only those that allow more than this role.") }))
+    .input(byId.extend({ above: role.optional().describe("List only the keys that have a higher role than this.") }))
     .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })) }))
     .handler(async ({ input: { id, above }, context: { db } }) => ({
       items: await keysMadeBy(db, actorOfUser(await getPerson(db, id)), above),
@@ -76,15 +76,18 @@ export const people = {
     .output(person.pick({ name: true, email: true }).extend({ link, expiresAt: z.string() }))
     .handler(async ({ input: { id }, context: { db, access, principal } }) => {
       const { name, email, role } = await getPerson(db, id);
-      const terms = { role, userId: id, hours: RESET_HOURS };
-      return { name, email, ...showInvitation(await createInvitation(db, access.publicUrl, principal, terms)) };
+      const options = { role, userId: id, hours: RESET_HOURS };
+      return { name, email, ...showInvitation(await createInvitation(db, access.publicUrl, principal, options)) };
     }),
 
   invitations: operation("admin", "GET /invitations", "List the invitations and reset links that can still be used")
     .input(z.object(paging))
     .output(
       pageSchema(
-        invitation.extend({ by: z.string(), userId: z.string().nullable().describe("Whose reset link it is.") }),
+        invitation.extend({
+          by: z.string(),
+          userId: z.string().nullable().describe("For a reset link, the id of its person."),
+        }),
       ),
     )
     .handler(async ({ input, context: { db } }) => {
@@ -97,8 +100,13 @@ export const people = {
     .input(
       z.strictObject({
         role,
-        note: note.optional().describe("Such as whom it is for."),
-        hours: z.number().positive().max(MAX_INVITATION_HOURS).default(INVITATION_HOURS).describe("Until it expires."),
+        note: note.optional().describe("For example, whom the invitation is for."),
+        hours: z
+          .number()
+          .positive()
+          .max(MAX_INVITATION_HOURS)
+          .default(INVITATION_HOURS)
+          .describe("Hours until the link expires."),
       }),
     )
     .output(invitation.extend({ link }))
@@ -108,7 +116,7 @@ export const people = {
 
   revoke: operation("admin", "DELETE /invitations/{id}", "Revoke an invitation or a reset link")
     .input(byId)
-    .output(invitation.extend({ name: z.string().optional().describe("Whose reset link it was.") }))
+    .output(invitation.extend({ name: z.string().optional().describe("For a reset link, the name of its person.") }))
     .handler(async ({ input: where, context: { db } }) => {
       const row = await db.invitation.findUnique({ where });
       if (!row || (await db.invitation.deleteMany({ where })).count === 0)

@@ -43,7 +43,7 @@ export const connections = {
       return show(catalog.get("connection", name));
     }),
 
-  addSecret: operation("builder", "POST /connections/{name}/secrets", "Add a secret for a tool to send, replacing none")
+  addSecret: operation("builder", "POST /connections/{name}/secrets", "Add a new secret for a tool to send")
     .input(
       z.strictObject({
         name: byName.shape.name,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { authorize } from "../../../access/authorize";
 import { checkTool, checkToolName } from "../../../building/catalog/checks";
 import { nameTaken } from "../../../building/catalog/edits";
 import { connectionKeepingSecret, publicConnection } from "../../../building/catalog/secrets";
@@ -7,7 +8,6 @@ import { type Connection, connectionSchema } from "../../../core/definitions/con
 import { json, name } from "../../../core/definitions/fields";
 import { toolSchema } from "../../../core/definitions/tool";
 import { invalid, ReinsError } from "../../../core/errors";
-import { allows } from "../../../core/roles";
 import { inThread } from "../../../platform/threads/pool";
 import type { Write } from "../../../store/definitions/catalog";
 import { ofKind } from "../../../store/definitions/references";
@@ -18,14 +18,17 @@ const command = z.string().max(200_000);
 const secret = z
   .record(z.string(), z.boolean())
   .optional()
-  .describe("By input, whether a value is a secret. Left out, those among the preview's `secrets` are.");
+  .describe("For each input, whether its value is a secret. By default, the preview's `secrets` are.");
 
 const value = z.object({
   input: z.string(),
   in: z.string(),
   value: json.optional().describe("Absent for a secret, and for a placeholder, which the model must fill."),
   suggested: z.boolean(),
-  credential: z.boolean().optional().describe("It becomes a new connection's. A stored connection sends its own."),
+  credential: z
+    .boolean()
+    .optional()
+    .describe("The value becomes the credential of a new connection. An existing connection keeps its own."),
 });
 
 export const curl = {
@@ -68,41 +71,41 @@ export const curl = {
       toolSchema.pick({ description: true, tags: true }).extend({
         command,
         name,
-        connection: name.describe("If there is none of this name, it is created with the command's credentials."),
-        fill: z.array(z.string()).optional().describe("The values that the model fills. By default those suggested."),
+        connection: name.describe("If no connection has this name, one is created with the command's credentials."),
+        fill: z
+          .array(z.string())
+          .optional()
+          .describe("The values that the model fills. By default, the suggested values."),
         secret,
       }),
     )
     .output(z.object({ tool: z.string(), connection: z.string() }))
-    .handler(
-      async ({ input: { command, name, connection, fill, secret, ...fields }, context: { catalog, principal } }) => {
-        const read = await inThread("readCurl", { command, fill, secret });
-        const stored = catalog.find("connection", connection);
-        if (!stored && !allows(principal.role, "admin"))
-          throw new ReinsError(
-            "forbidden",
-            `There is no connection named "${connection}", and only an admin can create one.`,
-          );
-        const checked = connectionSchema.safeParse(read.connection);
-        if (checked.error)
-          throw invalid(`The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`);
-        const spec = stored ? ofKind(stored, "http") : connectionKeepingSecret(checked.data);
-        const made = toolFromCurl(read, { name: connection, spec }, { fill, secret });
-        const tool = { ...fields, ...made.tool };
-        await checkTool({ name, ...tool });
-        await catalog.edit(() => {
-          if (catalog.find("tool", name)) throw nameTaken("tool", name);
-          if (catalog.find("connection", connection) !== stored)
-            throw new ReinsError(
-              "edited_elsewhere",
-              `The connection "${connection}" was changed meanwhile. Try again.`,
-            );
-          checkToolName(name);
-          const changed: Write[] =
-            made.connection === stored?.spec ? [] : [{ kind: "connection", name: connection, spec: made.connection }];
-          return { write: [...changed, { kind: "tool", name, spec: tool }] };
-        });
-        return { tool: name, connection };
-      },
-    ),
+    .handler(async ({ input: { command, name, connection, fill, secret, ...fields }, context }) => {
+      const { catalog } = context;
+      const read = await inThread("readCurl", { command, fill, secret });
+      const stored = catalog.find("connection", connection);
+      if (!stored)
+        await authorize(
+          context,
+          "admin",
+          "workspace",
+          `There is no connection named "${connection}", and only an admin can create one.`,
+        );
+      const checked = connectionSchema.safeParse(read.connection);
+      if (checked.error) throw invalid(`The command's credentials cannot be stored: ${z.prettifyError(checked.error)}`);
+      const spec = stored ? ofKind(stored, "http") : connectionKeepingSecret(checked.data);
+      const made = toolFromCurl(read, { name: connection, spec }, { fill, secret });
+      const tool = { ...fields, ...made.tool };
+      await checkTool({ name, ...tool });
+      await catalog.edit(() => {
+        if (catalog.find("tool", name)) throw nameTaken("tool", name);
+        if (catalog.find("connection", connection) !== stored)
+          throw new ReinsError("edited_elsewhere", `The connection "${connection}" was changed meanwhile. Try again.`);
+        checkToolName(name);
+        const changed: Write[] =
+          made.connection === stored?.spec ? [] : [{ kind: "connection", name: connection, spec: made.connection }];
+        return { write: [...changed, { kind: "tool", name, spec: tool }] };
+      });
+      return { tool: name, connection };
+    }),
 };

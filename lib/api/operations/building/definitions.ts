@@ -17,7 +17,7 @@ export const note = z
   .max(2000)
   .regex(/^(?:[^\p{Cc}\p{Cs}]|[\t\r\n])*$/u, "A note cannot hold control characters");
 
-/** What a stored definition has beside its spec. */
+/** The metadata fields of a stored definition. */
 export const stamp = {
   id: z.string().describe("Stays the same through renames."),
   name,
@@ -32,7 +32,7 @@ export const stampOf = ({ id, name, revision, updatedAt }: Entry) => ({
   updatedAt: updatedAt.toISOString(),
 });
 
-/** The same on a PUT, which takes back what a GET gave. */
+/** The metadata fields on a PUT, which must accept whatever a GET returned. */
 export const stampOnSave = {
   id: z.string().optional().describe("Ignored."),
   name,
@@ -51,7 +51,7 @@ export const commonOperations = (kind: Kind, role: Role) => ({
   deletion: operation(
     role,
     `GET /${kind}s/{name}/deletion`,
-    `Say what deleting the ${kind} would do, or refuse as that would`,
+    `Say what deleting the ${kind} would do. Fails if the deletion would fail`,
   )
     .input(byName)
     .output(z.object({ consequences: z.array(z.string()) }))

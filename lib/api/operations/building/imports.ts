@@ -26,13 +26,13 @@ const changes = z.array(
   }),
 );
 
-const leftOver = {
+const notImported = {
   skipped: z.array(z.object({ operation: z.string(), reason: z.string() })),
   removed: z.array(z.string()).describe("Tools imported earlier that the source no longer has. They are not deleted."),
 };
 
 const preview = z.object({
-  ...leftOver,
+  ...notImported,
   operations: z.array(
     z.object({
       operation: z.string(),
@@ -46,15 +46,15 @@ const preview = z.object({
   ),
 });
 
-const outcome = z.object({
+const importResult = z.object({
   tools: z.array(z.string()),
   changed: z.array(z.object({ name: z.string(), changes })),
-  ...leftOver,
+  ...notImported,
 });
 
 const choices = {
   connection: name,
-  tags: tags.optional().describe("Added to every tool, beside the source's own."),
+  tags: tags.optional().describe("Added to every tool, along with the source's own tags."),
   operations: z.array(z.string()).optional().describe("Which to import, as the preview names them. By default all."),
 };
 
@@ -64,27 +64,31 @@ const openApiSource = {
     .url({ protocol: /^https?$/, error: "Expected an address that starts with http:// or https://" })
     .optional()
     .describe("Where the document is. It is fetched unless `document` is given."),
-  progress: z.string().max(100).optional().describe("Any id, under which GET /imports/progress/{id} then reports."),
+  progress: z
+    .string()
+    .max(100)
+    .optional()
+    .describe("An id of your choice. GET /imports/progress/{id} then reports the progress."),
 };
 
-function previewOf(catalog: Catalog, reading: ImportContents, connection?: string) {
-  const { planned, ...rest } = planImport(catalog, reading, { connection });
+function previewOf(catalog: Catalog, contents: ImportContents, connection?: string) {
+  const { planned, ...plan } = planImport(catalog, contents, { connection });
   const operations = planned.map(({ tool, ...item }) => ({
     ...item,
     description: tool.description.slice(0, SUMMARY_LENGTH),
     tags: tool.tags,
     asks: confirmTextOf({ ...tool, name: item.name }) !== undefined,
   }));
-  return { ...rest, operations };
+  return { ...plan, operations };
 }
 
 async function readSource({ document, url, progress: id }: { document?: string; url?: string; progress?: string }) {
   const text = document ?? (url && (await fetchDocument(url)));
   if (text === undefined) throw invalid("Give the document, or its url.");
-  const reading = await withProgress(id, (progress) =>
+  const contents = await withProgress(id, (progress) =>
     inThread("readOpenApi", { text, address: url, progress }, { timeoutMs: 300_000 }),
   );
-  return { ...reading, text };
+  return { ...contents, text };
 }
 
 export const imports = {
@@ -98,29 +102,31 @@ export const imports = {
     .output(
       preview.extend({
         title: z.string(),
-        connection: z.custom<Connection>().meta({ type: "object", description: "As far as the document tells." }),
+        connection: z
+          .custom<Connection>()
+          .meta({ type: "object", description: "The connection's fields that the document specifies." }),
         importedThrough: z.string().optional().describe("The connection that it was compared with."),
         document: z.string().optional().describe("What was fetched."),
       }),
     )
     .handler(async ({ input, context: { catalog } }) => {
-      const { text, ...reading } = await readSource(input);
-      const { title, connection } = reading;
-      const importedThrough = input.connection ?? earlierConnection(catalog, reading, connection.baseUrl);
+      const { text, ...contents } = await readSource(input);
+      const { title, connection } = contents;
+      const importedThrough = input.connection ?? earlierConnection(catalog, contents, connection.baseUrl);
       const document = input.document === undefined ? text : undefined;
-      return { ...previewOf(catalog, reading, importedThrough), title, connection, importedThrough, document };
+      return { ...previewOf(catalog, contents, importedThrough), title, connection, importedThrough, document };
     }),
 
   openApi: operation("builder", "POST /imports/openapi", "Create or update tools from an OpenAPI document")
     .meta(TAKES_A_FILE)
     .input(z.strictObject({ ...choices, ...openApiSource }))
-    .output(outcome)
+    .output(importResult)
     .handler(async ({ input, context: { catalog } }) => {
       ofKind(catalog.get("connection", input.connection), "http");
       return applyImport(catalog, await readSource(input), input);
     }),
 
-  progress: operation("builder", "GET /imports/progress/{id}", "How many operations an import under way has checked")
+  progress: operation("builder", "GET /imports/progress/{id}", "How many operations a running import has checked")
     .input(z.object({ id: z.string() }))
     .output(z.object({ done: z.int(), total: z.int() }))
     .handler(({ input }) => progressOf(input.id)),
@@ -129,22 +135,25 @@ export const imports = {
     .input(z.strictObject({ connection: name }))
     .output(preview.extend({ digest: z.string() }))
     .handler(async ({ input: { connection }, context: { catalog, disconnected } }) => {
-      const reading = await readMcp(ofKind(catalog.get("connection", connection), "mcp"), disconnected());
-      return { ...previewOf(catalog, reading, connection), digest: reading.digest };
+      const contents = await readMcp(ofKind(catalog.get("connection", connection), "mcp"), disconnected());
+      return { ...previewOf(catalog, contents, connection), digest: contents.digest };
     }),
 
   mcp: operation("builder", "POST /imports/mcp", "Create or update tools from an MCP server")
     .input(
       z.strictObject({
         ...choices,
-        digest: z.string().optional().describe("The preview's. Nothing is imported if the server changed since."),
+        digest: z
+          .string()
+          .optional()
+          .describe("The `digest` of a preview. Nothing is imported if the server changed since."),
       }),
     )
-    .output(outcome)
+    .output(importResult)
     .handler(async ({ input, context: { catalog, disconnected } }) => {
-      const reading = await readMcp(ofKind(catalog.get("connection", input.connection), "mcp"), disconnected());
-      if (input.digest && input.digest !== reading.digest)
+      const contents = await readMcp(ofKind(catalog.get("connection", input.connection), "mcp"), disconnected());
+      if (input.digest && input.digest !== contents.digest)
         throw new ReinsError("conflict", "The server changed its tools after the preview. Look at them again.");
-      return applyImport(catalog, reading, { tags: [input.connection], ...input });
+      return applyImport(catalog, contents, { tags: [input.connection], ...input });
     }),
 };

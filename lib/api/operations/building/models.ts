@@ -84,15 +84,15 @@ export const models = {
     .output(
       z.object({
         ok: z.boolean(),
-        callsTools: z.boolean().describe("Whether it made the native call that it was asked for."),
+        callsTools: z.boolean().describe("Whether the model made the native tool call that the test asked for."),
         enforcesSchemas: z
           .boolean()
           .optional()
-          .describe("Whether its reply was held to a schema, to be saved with the model. Left out if that is unknown."),
+          .describe("Whether the server enforced a reply schema. Save this with the model. Left out if unknown."),
         reasoningSummaries: z
           .boolean()
           .optional()
-          .describe("False if the provider refused to summarise reasoning, to be saved with the model."),
+          .describe("False if the provider refused to summarise reasoning. Save this with the model."),
         message: z.string(),
         ms: z.number(),
       }),

@@ -14,20 +14,20 @@ import { finding } from "../../shapes";
 
 const draft = toolSchema.extend({ name });
 
-/** For editors: they act on a draft, and store nothing. */
+/** Operations for the editors. Each works on an unsaved draft, and stores nothing. */
 export const previews = {
   tool: operation("builder", "POST /previews/tool", "Render a draft tool as TypeScript, and have the coach read it")
     .input(z.object({ tool: draft, savedAs: name.optional() }))
     .output(z.object({ definition: z.string().optional(), problem: z.string().optional(), findings: z.array(finding) }))
     .handler(async ({ input: { tool, savedAs }, context: { catalog } }) => {
-      const beside = allTools(catalog).filter(
+      const toolsSharingATag = allTools(catalog).filter(
         (other) => other.name !== savedAs && other.tags.some((tag) => hasTag(tool.tags, tag)),
       );
       const checked = await checkTool(tool).then(
         (definition) => ({ definition }),
         (error) => ({ problem: messageOf(error) }),
       );
-      return { ...checked, findings: [...findingsOnTool(tool), ...confusionWith(tool, beside)] };
+      return { ...checked, findings: [...findingsOnTool(tool), ...confusionWith(tool, toolsSharingATag)] };
     }),
 
   trim: operation("builder", "POST /previews/trim", "Apply a JSONata expression to a response")

@@ -29,9 +29,9 @@ export const tables = {
     .input(uploadSchema)
     .output(z.object({ action: z.custom<ActionOf<"table">>().meta({ type: "object" }), inputSchema: jsonObject }))
     .handler(async ({ input, context: { catalog } }) => {
-      const outcome = await read(input);
-      if ("problem" in outcome) throw invalid(outcome.problem);
-      const { json, columns, rows } = outcome.table;
+      const parsed = await read(input);
+      if ("problem" in parsed) throw invalid(parsed.problem);
+      const { json, columns, rows } = parsed.table;
       const table = await catalog.tables.save(json);
       return { action: { kind: "table", table, file: input.file, rows, columns }, inputSchema: tableSchemaOf(columns) };
     }),

@@ -12,13 +12,15 @@ const tagging = z.strictObject({ tools: z.array(name), add: tagList.default([]),
 
 const renaming = z.strictObject({ name: tagList.element, to: tagList.element });
 
-const seen = { digest: z.string().optional().describe("A preview's. With it, other effects are refused.") };
+const previewDigest = {
+  digest: z.string().optional().describe("The `digest` of a preview. The request fails if its effects now differ."),
+};
 
 const toolChanges = z.object({ gains: z.array(z.string()), loses: z.array(z.string()) });
 
 const report = z.object({
   effects: z.array(toolChanges.extend({ agent: z.string() })).describe("The drafts that gain or lose tools."),
-  digest: z.string().describe("Stands for these effects."),
+  digest: z.string().describe("A hash of these effects."),
 });
 
 function reportOn(catalog: Catalog, edit: Edit) {
@@ -26,27 +28,31 @@ function reportOn(catalog: Catalog, edit: Edit) {
   return { effects, digest: digestOf(effects) };
 }
 
-/** Makes the edit, unless its effects are no longer those that a preview showed. */
+/** Makes the edit, unless its effects differ from what the preview showed. */
 async function apply(catalog: Catalog, plan: () => Edit, digest: string | undefined) {
-  let outcome = reportOn(catalog, {});
+  let latestReport = reportOn(catalog, {});
   await catalog.edit(() => {
     const edit = plan();
-    outcome = reportOn(catalog, edit);
-    if (digest === undefined || digest === outcome.digest) return edit;
+    latestReport = reportOn(catalog, edit);
+    if (digest === undefined || digest === latestReport.digest) return edit;
     throw new ReinsError("edited_elsewhere", "An agent or tool was changed meanwhile, so this now has other effects.");
   });
-  return outcome;
+  return latestReport;
 }
 
 export const retag = operation("builder", "POST /taggings", "Add tags to, and remove tags from, several tools at once")
-  .input(tagging.extend(seen))
+  .input(tagging.extend(previewDigest))
   .output(report)
   .handler(({ input: { tools, add, remove, digest }, context: { catalog } }) =>
     apply(catalog, () => retagging(catalog, tools, add, remove), digest),
   );
 
 export const tags = {
-  previewTagging: operation("builder", "POST /previews/tagging", "Show which agents a tagging gives or takes tools")
+  previewTagging: operation(
+    "builder",
+    "POST /previews/tagging",
+    "Show which agents would gain or lose tools by a change of tags",
+  )
     .input(tagging)
     .output(report)
     .handler(({ input: { tools, add, remove }, context: { catalog } }) =>
@@ -54,7 +60,7 @@ export const tags = {
     ),
 
   rename: operation("builder", "POST /tags/rename", "Rename a tag on every tool and in every agent's filter")
-    .input(renaming.extend(seen))
+    .input(renaming.extend(previewDigest))
     .output(report)
     .handler(({ input: { name, to, digest }, context: { catalog } }) =>
       apply(catalog, () => renamingTag(catalog, name, to), digest),
@@ -65,7 +71,11 @@ export const tags = {
     .output(report)
     .handler(({ input: { name, to }, context: { catalog } }) => reportOn(catalog, renamingTag(catalog, name, to))),
 
-  previewFilter: operation("builder", "POST /previews/filter", "Show the tools that a change of filter gives or takes")
+  previewFilter: operation(
+    "builder",
+    "POST /previews/filter",
+    "Show which tools a change of filter would add or remove",
+  )
     .input(z.strictObject({ from: agentSchema.shape.tags, to: agentSchema.shape.tags }))
     .output(toolChanges)
     .handler(({ input: { from, to }, context: { catalog } }) => effectOfFilter(catalog, from, to)),

@@ -29,7 +29,7 @@ const toolSummary = z.object({
   fromCaller: z
     .array(z.custom<Binding>().meta({ type: "object" }))
     .optional()
-    .describe("What a run's caller must supply to it."),
+    .describe("The bound inputs that a run's caller must supply."),
   asks: z.boolean().describe("Whether a person confirms it first."),
 });
 

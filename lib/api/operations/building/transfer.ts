@@ -6,12 +6,12 @@ import { CHANGES, type Change, tallyOf } from "../../../core/definitions/transfe
 import { recordAction } from "../../../store/audit";
 import { ENDS_ACCESS, operation, TAKES_A_FILE, UNAUDITED } from "../../operation";
 
-/** How many changes the `name` of an entry in the audit log sums up. */
+/** How many changes are listed in the `name` of an audit log entry. */
 const AUDITED_CHANGES = 5;
 
 const files = z.array(z.strictObject({ path: z.string().max(4096), text: z.string().describe("YAML.") }));
 
-const notes = z.array(z.string()).describe("What a person should know.");
+const notes = z.array(z.string()).describe("Remarks to show to the user.");
 
 const request = z.strictObject({
   files,
@@ -22,7 +22,7 @@ const report = z.object({
   changes: z.array(z.object({ change: z.enum(CHANGES), subject: z.string(), diff: z.string() })),
   unchanged: z.int(),
   notes,
-  digest: z.string().describe("Stands for these changes."),
+  digest: z.string().describe("A hash of these changes."),
 });
 
 export const transfer = {
@@ -30,11 +30,21 @@ export const transfer = {
     .meta(UNAUDITED)
     .input(
       z.strictObject({
-        agents: z.array(name).max(1000).default([]).describe("Only these, with what they need. Left out: everything."),
+        agents: z
+          .array(name)
+          .max(1000)
+          .default([])
+          .describe("Export only these agents and what they use. By default, everything."),
         oneFile: z.boolean().default(false).describe("One YAML stream, in place of a file for each."),
       }),
     )
-    .output(z.object({ files, notes, others: z.array(z.string()).describe("The files of what was not asked for.") }))
+    .output(
+      z.object({
+        files,
+        notes,
+        others: z.array(z.string()).describe("The paths of the files that were not selected."),
+      }),
+    )
     .handler(({ input, context }) => exportFiles(context, input)),
 
   preview: operation("builder", "POST /previews/apply", "Check YAML files, and show what applying them would change")
@@ -47,7 +57,14 @@ export const transfer = {
     .meta(TAKES_A_FILE)
     .meta(UNAUDITED)
     .meta(ENDS_ACCESS)
-    .input(request.extend({ digest: z.string().optional().describe("A preview's. Other changes are then refused.") }))
+    .input(
+      request.extend({
+        digest: z
+          .string()
+          .optional()
+          .describe("The `digest` of a preview. The request fails if its changes now differ."),
+      }),
+    )
     .output(report)
     .handler(async ({ input, context }) => {
       const applied = await applyFiles(context, input);

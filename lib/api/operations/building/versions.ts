@@ -35,7 +35,7 @@ const source = z
 const side = z.object({
   version: z.int().nullable().describe("Null for the draft."),
   snapshot: z.string(),
-  digest: z.string().optional().describe("The draft's. Publishing takes it."),
+  digest: z.string().optional().describe("A hash of the draft, to pass when publishing."),
 });
 
 const change = z.object({
@@ -86,7 +86,7 @@ export const versions = {
     .input(
       byName.extend({
         to: versionName.default("draft"),
-        from: versionName.optional().describe("Left out: the version that callers got before `to`."),
+        from: versionName.optional().describe("By default, the version that was published before `to`."),
       }),
     )
     .output(
@@ -106,7 +106,10 @@ export const versions = {
       z.strictObject({
         ...byName.shape,
         note: note.optional(),
-        digest: z.string().optional().describe("From a diff. With it, a draft that has changed since is refused."),
+        digest: z
+          .string()
+          .optional()
+          .describe("The `digest` of a diff. Publishing fails if the draft has changed since."),
       }),
     )
     .output(z.object({ version: z.int() }))
@@ -131,7 +134,14 @@ export const versions = {
     .handler(({ input, context }) => planRollBack(context, input.name, input.version)),
 
   rollBack: operation("builder", "POST /agents/{name}/rollback", "Publish a version again, and withdraw later ones")
-    .input(byNumber.extend({ digest: z.string().optional().describe("A preview's. Other effects are then refused.") }))
+    .input(
+      byNumber.extend({
+        digest: z
+          .string()
+          .optional()
+          .describe("The `digest` of a preview. The request fails if its effects now differ."),
+      }),
+    )
     .handler(({ input, context }) => rollBack(context, input.name, input.version, input.digest)),
 
   withdraw: operation("builder", "DELETE /agents/{name}/versions/{version}", "Withdraw an earlier version")

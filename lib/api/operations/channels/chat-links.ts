@@ -11,7 +11,7 @@ import { byName } from "../building/definitions";
 const state = z.object({
   url: z.string().optional().describe("Left out while the link is off."),
   published: z.boolean().describe("The link works only while the agent is published."),
-  settings: chatLinkSchema.describe("While the link is off, the defaults."),
+  settings: chatLinkSchema.describe("The defaults are shown while the link is off."),
   today: z
     .object({
       messages: z.int(),

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { authorizedAgent } from "../../../access/authorize";
 import { decide } from "../../../approvals/decide";
-import { agentFor, publishedAgents, snapshotToRun } from "../../../building/publishing/versions";
-import { follow } from "../../../channels/chat/follow";
 import { withinChatLimits } from "../../../channels/chat/limits";
-import { turnOf } from "../../../channels/chat/turn";
+import { followTurn, turnOf } from "../../../channels/chat/turn-view";
+import { chatConversationRuns, ownChatRuns } from "../../../channels/conversations";
+import { publishedAgents } from "../../../channels/published-agents";
+import { CHANNEL_ROLES, startTurn } from "../../../channels/start-turn";
 import type { ChatTurn } from "../../../core/chat";
 import { message, name } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
@@ -11,7 +13,6 @@ import { stringifyJson } from "../../../core/json/json";
 import { actorOf } from "../../../core/roles";
 import { STATUSES } from "../../../core/run/run-state";
 import type { CurrentRun } from "../../../engine/runner/runner";
-import { runIdFor, runOfKey } from "../../../store/idempotency";
 import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { runSchema } from "../../run-view";
@@ -23,24 +24,24 @@ const ofAgentById = ofAgent.extend({ id });
 const wait = z.boolean().default(false).describe("Answer only once the turn has ended or waits for a person.");
 
 const turn = z.object({
-  id: z.string().describe("Its run's."),
+  id: z.string().describe("The id of the turn's run."),
   conversation: z.string(),
   input: z.string(),
   status: z.enum(STATUSES),
-  activities: z.array(z.string()).describe("The tools that are at work, in plain words."),
-  questions: runSchema.shape.pending.describe("Those that the caller may answer."),
+  activities: z.array(z.string()).describe("The tools that are running, in plain words."),
+  questions: runSchema.shape.pending.describe("The approval requests that the caller may decide."),
   waitsForStaff: z.boolean(),
   answer: z.string().optional(),
   changes: z
     .array(z.object({ what: z.string(), certain: z.boolean() }))
     .optional()
-    .describe("If it ended with no answer: the changes that went through before that, or may have."),
+    .describe("If it ended with no answer: the changes that took effect before that, or may have."),
   problem: z.string().optional().describe("Set if it failed. The cause is only in the run's trace."),
 }) satisfies z.ZodType<ChatTurn>;
 
-/** Open to everyone from a visitor up, so the server's own troubles are told without their cause. */
+/** Visitors can call these operations, so a server error is reported without its cause. */
 const chatOperation = (route: Parameters<typeof operation>[1], summary: string) =>
-  operation("visitor", route, summary)
+  operation(CHANNEL_ROLES.chat, route, summary)
     .meta(OF_AN_AGENT)
     .use(async ({ next }) => {
       try {
@@ -51,37 +52,27 @@ const chatOperation = (route: Parameters<typeof operation>[1], summary: string) 
       }
     });
 
-/** Whatever their role, callers have only the runs here that they started here. */
-const own = ({ catalog, principal }: Context, agent: string) => ({
-  agentId: agentFor(catalog, principal, agent).id,
-  startedBy: principal.id,
-  via: "chat",
-});
+const agentIdOf = async (context: Context, name: string) =>
+  (await authorizedAgent(context, CHANNEL_ROLES.chat, name)).id;
 
 async function ownRun(context: Context, { agent, id }: z.infer<typeof ofAgentById>): Promise<CurrentRun> {
-  if (await context.db.run.count({ where: { ...own(context, agent), id } })) return context.runner.read(id);
+  const where = { ...ownChatRuns(context, await agentIdOf(context, agent)), id };
+  if (await context.db.run.count({ where })) return context.runner.read(id);
   throw new ReinsError("not_found", "There is no such turn.");
 }
 
-async function runsOf(context: Context, agent: string, conversation: string): Promise<{ id: string }[]> {
-  const where = { ...own(context, agent), conversation };
-  const runs = await context.db.run.findMany({ where, select: { id: true }, orderBy: { turn: "asc" } });
-  if (runs.length > 0) return runs;
-  throw new ReinsError("not_found", "There is no such conversation.");
-}
-
-const replyWith = async (context: Context, run: CurrentRun, wait: boolean) =>
+const turnResponse = async (context: Context, run: CurrentRun, wait: boolean) =>
   turnOf(context, wait ? await context.runner.waitUntilIdle(run.id) : run);
 
 export const chat = {
-  agents: operation("visitor", "GET /chat", "List the published agents that the caller can chat with")
+  agents: operation(CHANNEL_ROLES.chat, "GET /chat", "List the published agents that the caller can chat with")
     .meta(OF_NO_AGENT)
     .input(z.object({ ...paging, name: name.optional().describe("Only this one.") }))
     .output(
       pageSchema(z.object({ name: z.string(), description: z.string().optional(), suggestions: z.array(z.string()) })),
     )
     .handler(async ({ input, context }) =>
-      pageOf(await publishedAgents(context, context.principal, input.name), input, ({ name, spec }) => ({
+      pageOf(await publishedAgents(context, "chat", input.name), input, ({ name, spec }) => ({
         name,
         description: spec.description,
         suggestions: spec.suggestions ?? [],
@@ -89,10 +80,11 @@ export const chat = {
     ),
 
   conversations: chatOperation("GET /chat/{agent}/conversations", "List the caller's conversations, newest first")
-    .input(ofAgent.extend({ ...paging, cursor: id.optional().describe("The `next` of the page before.") }))
+    .input(ofAgent.extend({ ...paging, cursor: id.optional().describe("The `next` of the previous page.") }))
     .output(pageSchema(z.object({ id: z.string(), title: z.string(), createdAt: z.string() })))
     .handler(async ({ input: { agent, limit, cursor }, context }) => {
-      const { startedBy: ownerId, ...ofAgentInChat } = own(context, agent);
+      const ownRuns = ownChatRuns(context, await agentIdOf(context, agent));
+      const { startedBy: ownerId, ...ofAgentInChat } = ownRuns;
       const found = await context.db.conversation.findMany({
         where: { ...ofAgentInChat, ownerId, id: { lte: cursor } },
         select: { id: true },
@@ -100,13 +92,13 @@ export const chat = {
         take: limit + 1,
       });
       // The title is read from the earliest run that is left, so that a deleted message is not kept as a title.
-      const openings = await context.db.run.findMany({
-        where: { ...own(context, agent), conversation: { in: found.slice(0, limit).map(({ id }) => id) } },
+      const firstRuns = await context.db.run.findMany({
+        where: { ...ownRuns, conversation: { in: found.slice(0, limit).map(({ id }) => id) } },
         select: { conversation: true, input: true, createdAt: true },
         orderBy: [{ conversation: "desc" }, { turn: "asc" }],
         distinct: "conversation",
       });
-      const items = openings.map((run) => ({
+      const items = firstRuns.map((run) => ({
         id: run.conversation,
         title: run.input,
         createdAt: run.createdAt.toISOString(),
@@ -119,7 +111,7 @@ export const chat = {
     .output(z.object({ turns: z.array(turn) }))
     .handler(async ({ input, context }) => {
       const turns = [];
-      for (const { id } of await runsOf(context, input.agent, input.id))
+      for (const { id } of await chatConversationRuns(context, await agentIdOf(context, input.agent), input.id))
         turns.push(await turnOf(context, await context.runner.read(id)));
       return { turns };
     }),
@@ -129,34 +121,24 @@ export const chat = {
     .input(
       ofAgent.extend({
         input: message,
-        conversation: id.optional().describe("Continues that conversation, which must be the caller's."),
+        conversation: id.optional().describe("The conversation to continue. It must belong to the caller."),
         idempotencyKey,
         timeZone,
         wait,
       }),
     )
     .output(turn)
-    .handler(async ({ input: { agent, wait, idempotencyKey, ...request }, context }) => {
-      const { db, principal, runner } = context;
-      const made = await snapshotToRun(context, principal, agent, "published");
-      if (request.conversation) await runsOf(context, agent, request.conversation);
-      const key = idempotencyKey ?? context.header("idempotency-key");
-      const fingerprint = { agentId: own(context, agent).agentId, input: request.input };
-      const sent = key && (await runOfKey(db, principal, key, fingerprint));
-      if (sent) return replyWith(context, await runner.read(sent), wait);
-      const run = await withinChatLimits(context, { kind: "message", length: request.input.length }, async () =>
-        runner.start(
-          {
-            ...request,
-            ...made,
-            id: key && (await runIdFor(db, principal, key, fingerprint)),
-            via: "chat",
-            by: actorOf(principal),
-          },
-          false,
-        ),
-      );
-      return replyWith(context, run, wait);
+    .handler(async ({ input: { wait, idempotencyKey, ...request }, context }) => {
+      const run = await startTurn(context, {
+        ...request,
+        via: "chat",
+        version: "published",
+        idempotency: {
+          key: idempotencyKey ?? context.header("idempotency-key"),
+          fingerprint: { agentId: await agentIdOf(context, request.agent), input: request.input },
+        },
+      });
+      return turnResponse(context, run, wait);
     }),
 
   follow: chatOperation(
@@ -166,32 +148,35 @@ export const chat = {
     .input(ofAgentById)
     .handler(async ({ input, context }) => {
       const disconnected = context.disconnected();
-      return follow(context, await ownRun(context, input), disconnected);
+      return followTurn(context, await ownRun(context, input), disconnected);
     }),
 
-  decide: chatOperation("POST /chat/{agent}/turns/{id}/decisions", "Answer one of a turn's `questions`")
+  decide: chatOperation(
+    "POST /chat/{agent}/turns/{id}/decisions",
+    "Decide one of the approval requests in a turn's `questions`",
+  )
     .meta(UNAUDITED)
     .input(
       ofAgentById.extend({
         callId: z.string(),
-        seq: z.int().describe("The question's."),
+        seq: z.int().describe("The `seq` of the approval request."),
         ...decisionFields,
         wait,
       }),
     )
     .output(turn)
-    .handler(async ({ input: { agent, wait, ...verdict }, context }) => {
-      const { id, callId, seq, body, note = "" } = verdict;
+    .handler(async ({ input: { agent, wait, ...decision }, context }) => {
+      const { id, callId, seq, body, note = "" } = decision;
       const { questions } = await turnOf(context, await ownRun(context, { agent, id }));
-      // With `seq`, the decision cannot land on a later question, which may be for staff.
-      const question = questions.find((each) => each.callId === callId && each.seq === seq);
-      if (!question) throw new ReinsError("conflict", "That question is not yours to answer, or was answered already.");
-      const added = body ? stringifyJson(body).length - stringifyJson(question.command.body).length : 0;
+      // With `seq`, the decision cannot apply to a later approval request, which may be for staff.
+      const request = questions.find((each) => each.callId === callId && each.seq === seq);
+      if (!request) throw new ReinsError("conflict", "That question is not yours to answer, or was answered already.");
+      const added = body ? stringifyJson(body).length - stringifyJson(request.command.body).length : 0;
       const length = note.length + Math.max(0, added);
       const run = await withinChatLimits(context, { kind: "decision", length }, () =>
-        decide(context, actorOf(context.principal), verdict, false),
+        decide(context, actorOf(context.principal), decision, false),
       );
-      return replyWith(context, run, wait);
+      return turnResponse(context, run, wait);
     }),
 
   stop: chatOperation("POST /chat/{agent}/turns/{id}/cancel", "Stop a turn")

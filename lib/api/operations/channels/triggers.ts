@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { findVersion } from "../../../building/publishing/versions";
-import { bodyOf } from "../../../channels/triggers/body";
 import { type Firing, fire } from "../../../channels/triggers/fire";
-import { messageFrom } from "../../../channels/triggers/message";
 import {
   actorFor,
   fromRow,
@@ -11,6 +9,7 @@ import {
   type StoredTrigger,
   saveTrigger,
 } from "../../../channels/triggers/store";
+import { messageFrom, parseWebhookBody } from "../../../channels/triggers/webhook-message";
 import { name } from "../../../core/definitions/fields";
 import { cron, scheduleSchema, webhookSchema } from "../../../core/definitions/trigger";
 import { parseJson } from "../../../core/json/json";
@@ -23,17 +22,19 @@ import { stamp, stampOnSave } from "../building/definitions";
 
 const RUNS_SHOWN = 5;
 
-const place = z.object({ agent: name, name });
+const triggerName = z.object({ agent: name, name });
 
 const timing = z.object({ sentence: z.string(), next: z.array(z.string()).describe("When it fires next.") });
 
 const state = timing.partial().extend({
-  address: z.string().optional().describe("A webhook's. Whoever has it can run the agent."),
+  address: z.string().optional().describe("The address of a webhook. Anyone who has it can run the agent."),
   last: z
     .object({ at: z.string(), run: z.string().optional(), problem: z.string().optional() })
     .optional()
     .describe("The run that it last started, or why it started none."),
-  runs: z.array(z.object({ id: z.string(), status: z.enum(STATUSES), createdAt: z.string() })).describe("Its latest."),
+  runs: z
+    .array(z.object({ id: z.string(), status: z.enum(STATUSES), createdAt: z.string() }))
+    .describe("The trigger's latest runs."),
 });
 
 const triggerWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
@@ -42,7 +43,7 @@ const triggerWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
 const storedTrigger = triggerWith({ name, revision: stamp.revision, state });
 
 async function timingOf(schedule: { cron: string; timeZone: string; paused?: boolean }, after?: Date) {
-  const { sentence, next } = (await import("../../../channels/triggers/cron")).describe(schedule, after);
+  const { sentence, next } = (await import("../../../channels/triggers/cron")).describeSchedule(schedule, after);
   return { sentence, next: schedule.paused ? [] : next };
 }
 
@@ -71,7 +72,9 @@ export const triggers = {
   list: operation("builder", "GET /agents/{agent}/triggers", "List an agent's webhooks and schedules")
     .input(z.object({ agent: name, ...paging }))
     .output(
-      pageSchema(storedTrigger).extend({ version: z.int().optional().describe("The published one, which they run.") }),
+      pageSchema(storedTrigger).extend({
+        version: z.int().optional().describe("The published version, which the triggers run."),
+      }),
     )
     .handler(async ({ input, context }) => {
       const { db, catalog } = context;
@@ -82,14 +85,14 @@ export const triggers = {
     }),
 
   get: operation("builder", "GET /agents/{agent}/triggers/{name}", "Read a trigger")
-    .input(place)
+    .input(triggerName)
     .output(storedTrigger)
     .handler(async ({ input, context }) => show(context, await getTrigger(context, input))),
 
   save: operation("builder", "PUT /agents/{agent}/triggers/{name}", "Create, replace, pause or resume a trigger")
     .input(
       triggerWith({
-        ...place.shape,
+        ...triggerName.shape,
         timeZone,
         revision: stampOnSave.revision,
         state: z.unknown().optional().describe("Ignored."),
@@ -102,7 +105,7 @@ export const triggers = {
     }),
 
   remove: operation("builder", "DELETE /agents/{agent}/triggers/{name}", "Delete a trigger. Its runs stay")
-    .input(place)
+    .input(triggerName)
     .handler(async ({ input, context }) => {
       await context.db.trigger.deleteMany({ where: { id: (await getTrigger(context, input)).id } });
     }),
@@ -112,7 +115,7 @@ export const triggers = {
     "POST /agents/{agent}/triggers/{name}/address",
     "Give a webhook a new address. The old one stops working",
   )
-    .input(place)
+    .input(triggerName)
     .output(storedTrigger)
     .handler(async ({ input, context }) => {
       await replaceAddress(context, input);
@@ -120,13 +123,19 @@ export const triggers = {
     }),
 
   try: operation("builder", "POST /agents/{agent}/triggers/{name}/try", "Fire a trigger now, even if it is paused")
-    .input(place.extend({ body: z.string().default("").describe("For a webhook, the JSON or text that it receives.") }))
+    .input(
+      triggerName.extend({
+        body: z.string().default("").describe("For a webhook, the JSON or text that it receives."),
+      }),
+    )
     .output(runSchema)
-    .handler(async ({ input: { body, ...place }, context }) => {
-      const trigger = await getTrigger(context, place);
+    .handler(async ({ input: { body, ...triggerName }, context }) => {
+      const trigger = await getTrigger(context, triggerName);
       const { spec } = trigger;
       const input =
-        spec.kind === "schedule" ? spec.message : messageFrom(spec, { body: bodyOf(body), query: {}, headers: {} });
+        spec.kind === "schedule"
+          ? spec.message
+          : messageFrom(spec, { body: parseWebhookBody(body), query: {}, headers: {} });
       return viewOf(await fire(context, trigger, async () => ({ input })));
     }),
 
