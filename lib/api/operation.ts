@@ -6,12 +6,12 @@ import type { Samples } from "../building/samples/samples";
 import { asText, type JsonObject } from "../core/json/json";
 import { LIMITS } from "../core/limits";
 import type { Rank } from "../core/roles";
-import type { Evaluator } from "../quality/evaluations/evaluator";
+import type { Jobs } from "../engine/jobs/jobs";
 import { recordAction } from "../store/audit";
 import { auditDetailsOf } from "./audit-details";
 
 export type Services = RequestServices & {
-  evaluator: Evaluator;
+  jobs: Jobs;
   samples: Samples;
   openAiKey?: string;
 };

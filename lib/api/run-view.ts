@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { followUpsOf, noteShown } from "../approvals/decide";
+import { noteShown } from "../approvals/decide";
 import { json, jsonObject } from "../core/definitions/fields";
 import { VIAS } from "../core/run/events";
 import { isUnmetered, pendingApprovals, STATUSES, statusOf, workedMs } from "../core/run/run-state";
@@ -91,9 +91,9 @@ export const runSchema = z.object({
 
 /** Returns the run's view. If the caller is still connected, records that it saw the run's approval requests. */
 export async function showRun(context: Context, run: CurrentRun): Promise<z.input<typeof runSchema>> {
-  if (followUpsOf(run.state).length > 0 && !context.disconnected().aborted)
-    await noteShown(context.db, context.principal, run);
-  return viewOf(run);
+  const view = viewOf(run);
+  if (view.pending.length > 0 && !context.disconnected().aborted) await noteShown(context.db, context.principal, run);
+  return view;
 }
 
 export function viewOf({ id, agent, state }: CurrentRun): z.input<typeof runSchema> {

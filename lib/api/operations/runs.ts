@@ -164,7 +164,7 @@ export const runs = {
       const snapshot = await snapshots.load((await runner.read(id)).state.started.snapshot);
       return showRun(
         context,
-        await runner.answer(
+        await runner.resume(
           id,
           (state) => playedEvent(catalog, snapshot, state, { ...played, by: principal.name }),
           wait,
