@@ -1,6 +1,7 @@
 import { isForVisitor } from "../../approvals/who-decides";
 import type { ChatTurn, ChatUpdate } from "../../core/chat";
 import { isObject, type JsonObject, sameJson } from "../../core/json/json";
+import { defaultConfirmText } from "../../core/run/approvals";
 import type { Failure } from "../../core/run/events";
 import {
   type Call,
@@ -12,7 +13,7 @@ import {
   statusOf,
 } from "../../core/run/run-state";
 import { plainWordsOf } from "../../core/text/words";
-import { defaultConfirmText, propertiesOf } from "../../core/tools/tool-rules";
+import { propertiesOf } from "../../core/tools/tool-rules";
 import type { CurrentRun, RunServices } from "../../engine/runner/runner";
 import { changesForUser, changesOf } from "../../engine/runner/steps/changes";
 import { mapSchema } from "../../platform/schema/map-schema";
