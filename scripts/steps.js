@@ -1,4 +1,5 @@
-// Set-up steps shared by `npm start`, `npm test` and `npm run build`. Only Node's own modules can be imported up here.
+// Set-up steps shared by `npm start`, `npm test` and `npm run build`.
+// This file loads before packages are installed, so it must not import any at the top.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
@@ -32,7 +33,7 @@ function filesUnder(path) {
   return names.sort().flatMap((name) => filesUnder(join(path, name)));
 }
 
-/** Does the work unless the inputs are what they were when it last wrote `stamp`. */
+/** Does the work unless the hash of the inputs equals the one saved in `stamp` after the last time. */
 async function whenChanged(inputs, stamp, work) {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap((input) => filesUnder(join(ROOT, input))))
@@ -53,7 +54,8 @@ export function install() {
 }
 
 export function buildServer() {
-  return whenChanged(["package-lock.json", "lib", "prisma", "scripts/bundle-server.js"], "dist/.stamp", async () => {
+  const inputs = ["package-lock.json", "lib", "prisma", "scripts/bundle-server.js", "scripts/notices.js"];
+  return whenChanged(inputs, "dist/.stamp", async () => {
     console.log("Building the server…");
     // Generating needs no engine, but Prisma would download one unless this names a file.
     const generate = (schema) =>
@@ -79,10 +81,14 @@ export function buildPages() {
     "lib/core",
     "lib/api/client.ts",
     "lib/generated/routes.json",
+    "scripts/notices.js",
   ];
-  return whenChanged(inputs, ".next/.stamp", () => {
+  return whenChanged(inputs, ".next/.stamp", async () => {
     console.log("Building the pages…");
     runPackage("next/dist/bin/next", ["build"], { NODE_ENV: "production" });
+    const { packagesInPages, writeNotices } = await import("./notices.js");
+    const introduction = "The pages of Reins are built from these packages. Some contribute no code to the result.";
+    writeNotices(join(ROOT, ".next"), introduction, await packagesInPages());
   });
 }
 
