@@ -1,5 +1,5 @@
 // node scripts/pin-release.js BUILT_RELEASE/dist/reins.js FOLDER
-// Has a release write a workspace on each database, for test/released to open with every later one.
+// Runs a release to write a workspace on each database. test/released checks that later versions can open them.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";

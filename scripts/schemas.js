@@ -1,4 +1,4 @@
-// The one schema, as each database needs it.
+// Derives each database's Prisma schema from prisma/schema.prisma.
 
 export const DIALECTS = ["sqlite", "postgresql"];
 

@@ -17,7 +17,7 @@ const tarball = join(scratch, readdirSync(scratch)[0]);
 const WAYS = {
   tarball: [tarball],
   "tarball-without-scripts": [tarball, "--ignore-scripts"],
-  // This one gets the last commit, without any changes made since.
+  // An install from git gets the last commit, without uncommitted changes.
   git: [`git+${pathToFileURL(ROOT)}`],
 };
 

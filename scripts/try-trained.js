@@ -1,4 +1,4 @@
-// npm run test:trained: the browser's journey on a trained model.
+// npm run test:trained: runs the samples in the playground, on a trained model.
 import { findBrowser } from "./browser.js";
 import { build, runPackage } from "./steps.js";
 

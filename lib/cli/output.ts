@@ -3,7 +3,7 @@ import { printable } from "../core/text/terminal-text";
 
 export type Tone = Parameters<typeof styleText>[0];
 
-/** Much of what is printed was written by a model, a tool or a stranger's file, so all of it goes through here. */
+/** Escapes control characters, because much of the output was written by a model, a tool or an untrusted file. */
 const printerTo = (stream: NodeJS.WriteStream) => (text: string, tone?: Tone) => {
   const safe = printable(text.replaceAll("\r\n", "\n"));
   stream.write(
@@ -15,4 +15,4 @@ const printerTo = (stream: NodeJS.WriteStream) => (text: string, tone?: Tone) =>
 export const print = printerTo(process.stdout);
 
 /** Progress and remarks, for a person. */
-export const tell = printerTo(process.stderr);
+export const printStatus = printerTo(process.stderr);

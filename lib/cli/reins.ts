@@ -11,7 +11,7 @@ import { addServerCommands } from "./server/commands";
 const program = new Command("reins")
   .description("A self-hosted, visual agent builder.")
   .version(version)
-  // Otherwise the program would take the --version of `run` for its own.
+  // Otherwise `reins run --version` would be read as `reins --version`.
   .enablePositionalOptions()
   .showHelpAfterError("Add --help to see the options and examples.")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.done : EXIT.refused));
@@ -21,7 +21,7 @@ addServerCommands(program);
 
 program
   .command("run")
-  .description("run an agent: steps and questions on stderr, the answer on stdout")
+  .description("run an agent: steps and approval requests on stderr, the answer on stdout")
   .argument("<agent>")
   .argument("[message...]", "by default what is piped in")
   .option("--version <version>", 'a number, "published" or "draft"; builders get the draft by default')
@@ -61,13 +61,13 @@ program
   .option("--prune", "also delete every agent, tool and test that the files leave out")
   .action(async (paths, options) => (await import("./client/apply")).apply(paths, options));
 
-// A reader that has seen enough, such as `head`, is no failure.
+// It is not a failure when a reader such as `head` closes the pipe early.
 process.stdout.on("error", (error) => {
   if (error.code !== "EPIPE") throw error;
 });
 
 await program.parseAsync().catch((error) => {
-  // The system's own errors, such as a missing file, say enough without a stack.
+  // Operating system errors, such as a missing file, are clear without a stack trace.
   console.error(error instanceof ReinsError || error?.syscall ? printable(error.message) : error);
   process.exit(exitCodeOf(error));
 });

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { median, msOf, times } from "./stage.js";
+import { median, msOf, times } from "./harness.js";
 
 const CALLS = 5;
 const MODEL_MS = 1000;
@@ -18,7 +18,7 @@ export const crowd = {
       note(`Time over the ideal, ${agent} protocol`, (await msOf(() => all(agent))) / ((CALLS + 1) * MODEL_MS));
     note("Memory after, MB", megabytesOf(reins.child.pid));
 
-    // Apart, since the browser takes its share of the same cores.
+    // The browser is measured separately, because it uses the same cores.
     const page = await openPage();
     let busy = true;
     const load = all("command").finally(() => {

@@ -1,5 +1,5 @@
 import { ADMIN_KEY } from "../../test/support/reins.ts";
-import { median } from "./stage.js";
+import { median } from "./harness.js";
 
 const ROUNDS = 21;
 const MODEL_MS = 50;
@@ -18,7 +18,7 @@ async function firstWordMs(open) {
 export const firstToken = {
   sizes: [1000, 10_000],
   unit: "characters",
-  async measure({ reins, standIn, task, note }, length) {
+  async measure({ reins, mockUrl, task, note }, length) {
     const input = `${task(0, MODEL_MS).input} Slowly. `.padEnd(length, "Some more about the parcels. ");
     const messages = [{ role: "user", content: input }];
     const post = (url, body) => fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
@@ -32,7 +32,7 @@ export const firstToken = {
     for (const [label, way] of Object.entries(ways)) {
       const added = [];
       for (let round = 0; round < ROUNDS; round++)
-        added.push((await firstWordMs(way)) - (await firstWordMs(() => post(standIn, { messages }))));
+        added.push((await firstWordMs(way)) - (await firstWordMs(() => post(mockUrl, { messages }))));
       note(`${label}, ms added`, median(added));
     }
   },

@@ -38,7 +38,7 @@ export const history = {
   async measure({ reins, database, check, ask, sql, time, page: openPage, shown }, runs) {
     for (let i = 0; i < REAL_RUNS; i++) await check(ask(i % 2 ? "command" : "native"), 1 + (i % 5));
     await multiply(sql, runs / REAL_RUNS);
-    // As PostgreSQL does by itself within a minute or so.
+    // PostgreSQL would do this by itself within about a minute.
     if (database) await sql("VACUUM ANALYZE");
 
     const since = (hours) => `from=${new Date(Date.now() - hours * HOUR).toISOString()}&to=${new Date().toISOString()}`;

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import OpenAI from "openai";
 import { ADMIN_KEY } from "../../test/support/reins.ts";
-import { median, msOf, times } from "./stage.js";
+import { median, msOf, times } from "./harness.js";
 
 const CLIENTS = 20;
 
@@ -9,8 +9,8 @@ const CLIENTS = 20;
 export const interfaces = {
   sizes: [5, 50],
   unit: "steps",
-  async measure(stage, steps) {
-    const { reins, check, ask, time } = stage;
+  async measure(harness, steps) {
+    const { reins, check, ask, time } = harness;
     const openAi = new OpenAI({ baseURL: `${reins.url}/v1`, apiKey: ADMIN_KEY });
     const mcp = new Client({ name: "bench", version: "1" });
     const requestInit = { headers: { authorization: `Bearer ${ADMIN_KEY}` } };
@@ -33,7 +33,7 @@ export const interfaces = {
     for (const [label, way] of Object.entries(ways)) await time(label, () => check(way, steps), rounds);
     await time(
       "`reins run`, with its own start",
-      () => check(async (input) => (await stage.cli("run", "command", input)).trim(), steps),
+      () => check(async (input) => (await harness.cli("run", "command", input)).trim(), steps),
       5,
     );
     await mcp.close();
@@ -42,20 +42,20 @@ export const interfaces = {
       for (let i = 0; i < 100 / steps; i++) await check(ask("command"), steps);
     };
     const ms = await msOf(() => Promise.all(times(CLIENTS, client)));
-    stage.note(`${CLIENTS} REST clients, runs/s`, (CLIENTS * (100 / steps) * 1000) / ms);
+    harness.note(`${CLIENTS} REST clients, runs/s`, (CLIENTS * (100 / steps) * 1000) / ms);
 
-    const page = await stage.page();
+    const page = await harness.page();
     for (const [label, path] of Object.entries({ Playground: "/agents/command", "Chat page": "/chat/command" })) {
       await page.goto(path);
       const box = page.getByLabel("Message", { exact: true });
       const all = [];
       for (let round = 0; round < 3; round++) {
-        const { input, answer } = stage.task(steps);
+        const { input, answer } = harness.task(steps);
         await box.fill(input);
-        all.push(await msOf(() => box.press("Enter").then(() => stage.shown(page, answer))));
+        all.push(await msOf(() => box.press("Enter").then(() => harness.shown(page, answer))));
         await page.getByRole("button", { name: "Send", exact: true }).waitFor();
       }
-      stage.note(`${label}, from Enter to the answer, ms`, median(all));
+      harness.note(`${label}, from Enter to the answer, ms`, median(all));
     }
   },
 };

@@ -14,14 +14,14 @@ async function bytesStored({ database, sql }) {
 export const longRun = {
   sizes: [50, 500],
   unit: "steps",
-  async measure(stage, steps) {
-    const { reins, time, check, ask, shown } = stage;
-    const { input, answer } = stage.task(steps);
-    const { id, output } = await stage.run("command", input);
+  async measure(harness, steps) {
+    const { reins, time, check, ask, shown } = harness;
+    const { input, answer } = harness.task(steps);
+    const { id, output } = await harness.run("command", input);
     assert.equal(output, answer);
-    const before = await bytesStored(stage);
+    const before = await bytesStored(harness);
     await time("The run", (round) => check(ask(round % 2 ? "command" : "native"), steps), STORED_RUNS);
-    stage.note("Disk per run, KB", ((await bytesStored(stage)) - before) / STORED_RUNS / 1000);
+    harness.note("Disk per run, KB", ((await bytesStored(harness)) - before) / STORED_RUNS / 1000);
     await time("Streaming it to a viewer", () => reins.updates(id), 5);
     await time(
       "Forking it at its last call",
@@ -29,7 +29,7 @@ export const longRun = {
       5,
     );
 
-    const page = await stage.page();
+    const page = await harness.page();
     await time("Browser: loading the viewer", () => page.goto(`/runs/${id}`).then(() => shown(page, answer)), 3);
     const last = steps + 1;
     await time(

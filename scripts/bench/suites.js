@@ -2,16 +2,16 @@ import { cpus } from "node:os";
 import { POSTGRES_URL } from "../../test/support/postgres.ts";
 import { crowd } from "./crowd.js";
 import { firstToken } from "./first-token.js";
+import { SEED, withHarness } from "./harness.js";
 import { history } from "./history.js";
 import { interfaces } from "./interfaces.js";
 import { longRun } from "./long-run.js";
-import { SEED, withStage } from "./stage.js";
 import { table } from "./table.js";
 import { tests } from "./tests.js";
 import { tools } from "./tools.js";
 import { workers } from "./workers.js";
 
-/** Each has `sizes`, the `unit` of those, and `measure(stage, size)`, which runs on a fresh installation. */
+/** A suite has `sizes`, their `unit`, and `measure(harness, size)`, which runs on a fresh installation. */
 const SUITES = {
   interfaces,
   "first-token": firstToken,
@@ -57,7 +57,7 @@ export async function runSuites(words) {
       for (const size of sizes)
         columns.set(
           `${title}, ${size.toLocaleString("en")} ${unit}`,
-          await withStage(database, env, (stage) => measure(stage, size)),
+          await withHarness(database, env, (harness) => measure(harness, size)),
         );
     }
     if (columns.size > 0) print(name, columns);

@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { SEED, times } from "./stage.js";
+import { SEED, times } from "./harness.js";
 
 const NAMES = ["Müller", "张伟", "Okafor", "الحداد", "Silva", "Novak", "Tanaka"];
 

@@ -1,6 +1,6 @@
 import assert from "node:assert";
+import { SEED, times } from "./harness.js";
 import { parcelOf, taskOf } from "./parcels.js";
-import { SEED, times } from "./stage.js";
 
 const CALLS = 3;
 

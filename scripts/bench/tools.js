@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { SEED, times } from "./stage.js";
+import { SEED, times } from "./harness.js";
 
 const THINGS = ["invoice", "shelf", "ticket", "contract", "vehicle", "patient", "lesson", "recipe", "permit"];
 const VERBS = ["read", "list", "count", "check", "trace", "price", "audit"];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startReins } from "../../test/support/reins.ts";
-import { msOf, times } from "./stage.js";
+import { msOf, times } from "./harness.js";
 
 const CONCURRENCY = 50;
 const CALLS = 5;
@@ -21,7 +21,9 @@ function cpuMsOf({ child }) {
   return (Number(fields[13]) + Number(fields[14])) * 10;
 }
 
-/** Workers of a fixed concurrency behind one server that runs nothing, with twice as many clients as they have places. */
+/**
+ * Workers with a fixed concurrency, behind one server that executes no runs. There are twice as many clients as slots.
+ */
 export const workers = {
   only: "postgresql",
   env: { REINS_CONCURRENCY: "0" },

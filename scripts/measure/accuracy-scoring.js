@@ -12,7 +12,7 @@ export const sampleOf = (folder, split, size) =>
     .sort((a, b) => (hashOf(a) < hashOf(b) ? -1 : 1))
     .slice(0, size);
 
-/** As the leaderboard compares text: without letter case, spaces and some punctuation. */
+/** Normalises text as the leaderboard does: it ignores letter case, spaces and some punctuation. */
 const plainText = (text) =>
   text
     .replace(/[ ,./\-_*^]/g, "")
@@ -36,7 +36,7 @@ function fits(given, right) {
   );
 }
 
-/** The kind of mistake that these calls are, or nothing if they are right. */
+/** The kind of mistake in these calls, or undefined if they are right. */
 export function mistakeOf({ expected }, calls) {
   if (!expected) return calls.length > 0 ? "a call where none fits" : undefined;
   if (calls.length === 0) return "no call";

@@ -69,7 +69,7 @@ async function askThroughReins(reins, protocol, { id, text, tools }) {
   };
 }
 
-/** Adds the model as a person would: Test first, and keep what it finds out. */
+/** Adds the model as the form does: tests it first, and saves the capabilities that the test found. */
 async function addModel(reins, { provider, url, model }) {
   const settings = { provider, baseUrl: url, model, apiKey, temperature: 0, maxOutputTokens: MAX_OUTPUT_TOKENS };
   const { ok, message, enforcesSchemas } = await reins.api("POST", "/previews/model-test", settings);

@@ -15,7 +15,7 @@ async function longestPause(reins, work) {
     longest = Math.max(longest, performance.now() - start);
     await sleep(10);
   }
-  return { outcome: await done, pause: Math.round(longest) };
+  return { response: await done, pause: Math.round(longest) };
 }
 
 async function importInto(reins, document) {
@@ -24,15 +24,15 @@ async function importInto(reins, document) {
   await reins.api("PUT", "/agents/all", { role: "", model: "any", tags: { any: ["measured"] } });
   const start = performance.now();
   const request = reins.request("POST", "/imports/openapi", { connection: "api", document, tags: ["measured"] });
-  const { outcome, pause } = await longestPause(reins, request);
+  const { response, pause } = await longestPause(reins, request);
   const ms = Math.round(performance.now() - start);
-  if (outcome.body.error) return { refusal: outcome.body.error.message };
+  if (response.body.error) return { error: response.body.error.message };
   const { tools } = await reins.api("GET", "/agents/all/prompt");
   const rendered = tools.filter(({ definition }) => /^type /m.test(definition)).length;
   return {
     rendered,
-    operations: outcome.body.tools.length + outcome.body.skipped.length,
-    skipped: outcome.body.skipped,
+    operations: response.body.tools.length + response.body.skipped.length,
+    skipped: response.body.skipped,
     ms,
     pause,
   };
@@ -42,10 +42,10 @@ async function importInto(reins, document) {
 export async function measure(folder, withServer) {
   const rows = {};
   for (const file of readdirSync(folder).filter((name) => /\.(json|ya?ml)$/.test(name))) {
-    const { refusal, skipped, ...row } = await withServer((reins) =>
+    const { error, skipped, ...row } = await withServer((reins) =>
       importInto(reins, readFileSync(join(folder, file), "utf8")),
     );
-    if (refusal) console.log(`${file} was refused: ${refusal}`);
+    if (error) console.log(`${file} was refused: ${error}`);
     else rows[file] = row;
     for (const { operation, reason } of skipped ?? []) console.log(`${file}, ${operation}: ${reason}`);
   }

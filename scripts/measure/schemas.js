@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
 
-async function outcomeOf(reins, inputSchema) {
+async function resultOf(reins, inputSchema) {
   const tool = { name: "probe", description: "", inputSchema, action: { kind: "fixed", reply: "" } };
   const { definition, problem } = await reins.api("POST", "/previews/tool", { tool });
   if (problem) return `refused: ${problem.replace(/^.*?valid: /, "").replace(/".*"|\S*(\/|urn:)\S*/g, "…")}`;
@@ -14,7 +14,7 @@ async function outcomeOf(reins, inputSchema) {
   }
 }
 
-/** Makes each schema of the JSON Schema Test Suite the schema of one input, and then of all of a tool's. */
+/** Tries each schema of the JSON Schema Test Suite twice: as one input's schema, and as a tool's whole input schema. */
 export const measure = (folder, withServer) =>
   withServer(async (reins) => {
     const counts = {};
@@ -25,8 +25,8 @@ export const measure = (folder, withServer) =>
           ...(typeof schema === "object" && { "all inputs": schema }),
         };
         for (const [place, inputSchema] of Object.entries(places)) {
-          const outcome = `${place}, ${await outcomeOf(reins, inputSchema)}`;
-          counts[outcome] = (counts[outcome] ?? 0) + 1;
+          const result = `${place}, ${await resultOf(reins, inputSchema)}`;
+          counts[result] = (counts[result] ?? 0) + 1;
         }
       }
     }

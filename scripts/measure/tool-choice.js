@@ -28,7 +28,7 @@ export async function measure(folder, withServer) {
 
       const planted = items.filter(({ expected }, i) => picks[i] !== expected).length;
       const reported = outcomes.filter(({ problems }) => problems.length > 0).length;
-      const exact = outcomes.filter((outcome) => outcome.picked === picks[outcome.case]).length;
+      const exact = outcomes.filter((result) => result.picked === picks[result.case]).length;
       console.log(
         `${protocol}: ${planted} mistakes planted, ${reported} reported; the pick is right for ${exact} of ${items.length} questions`,
       );

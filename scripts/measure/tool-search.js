@@ -1,6 +1,6 @@
 import { loadSet } from "./bfcl.js";
 
-/** Searches with each question as it stands, among all the tools of its set. */
+/** Uses each question's unchanged text to search all the tools of its set. */
 export async function measure(folder, withServer) {
   for (const set of ["multiple", "simple_python"]) {
     await withServer(async (reins) => {

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { uniqueName } from "@/lib/core/text/unique-name";
+import { pathThrough } from "@/lib/core/tools/base-url";
 import { api, queries } from "../../data/api";
 import { useConnections } from "../../data/lists";
 import { useDebounced } from "../../data/use-debounced";
@@ -38,10 +39,11 @@ export function CurlDialog({ onClose }: DialogProps) {
   const { baseUrl = "", auth, hasSecret } = read?.connection ?? {};
   const all = useConnections().data ?? [];
   const covering = all
-    .filter((one) => `${baseUrl}${read?.path}/`.startsWith(one.baseUrl.replace(/\/*$/, "/")) && one.kind === "http")
+    .filter((one) => read && pathThrough(one, baseUrl + read.path) !== undefined)
     .map(({ name }) => name);
   const newName = uniqueName(baseUrl.replace(/^.*\/\//, ""), (name) => all.some((one) => one.name === name));
-  // Credentials in the command may be another account's, so they are not dropped for a stored connection's unasked.
+  // The command's credentials may belong to another account, so a stored connection replaces them only if the user
+  // picks it.
   const connection =
     picked && [newName, ...covering].includes(picked) ? picked : (!hasSecret && covering[0]) || newName;
   const purpose = { name: read?.name ?? "", description: "", tags: [], ...typed };

@@ -6,7 +6,6 @@ import { problemWithAction } from "../../core/tools/action-problems";
 import { problemWithBindings } from "../../core/tools/bound-inputs";
 import { BUILT_IN } from "../../core/tools/tool-rules";
 import { describable } from "../../engine/prompt/tools/definitions";
-
 import { inThread } from "../../platform/threads/pool";
 
 /** Refuses a tool that could not be rendered or called, and otherwise returns its entry in a prompt. */
@@ -21,7 +20,7 @@ export async function checkTool(tool: NamedTool): Promise<string> {
   return described.definition;
 }
 
-/** Refuses an edit that would hand a bound input to the model, or go on sending one that was removed. */
+/** Refuses an edit that would let the model fill a bound input, or that would keep sending a removed input. */
 export function checkBindings(tool: Tool, stored: Tool | undefined): void {
   const problem = problemWithBindings(tool, stored);
   if (problem) throw invalid(problem);
@@ -38,6 +37,10 @@ export async function checkAgent({ basePrompt = "", outputSchema }: Agent): Prom
     const known = Object.keys(PLACEHOLDERS).map((name) => `{{${name}}}`);
     throw invalid(`The base prompt has ${unknown[0]}, which is not a placeholder. There are: ${known.join(", ")}.`);
   }
+  await checkOutputSchema(outputSchema);
+}
+
+export async function checkOutputSchema(outputSchema: Agent["outputSchema"]): Promise<void> {
   const problem = outputSchema && (await inThread("problemWithSchema", outputSchema));
   if (problem) throw invalid(`The output schema is not valid: ${problem}.`);
 }

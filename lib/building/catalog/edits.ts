@@ -3,13 +3,15 @@ import { withoutTags, withTags } from "../../core/definitions/tag-filter";
 import { ReinsError } from "../../core/errors";
 import { defaultConfirmText } from "../../core/run/approvals";
 import { listed } from "../../core/text/words";
-import type { Catalog, Edit, Entry, Write } from "../../store/definitions/catalog";
+import type { Catalog, Edit, Entry } from "../../store/definitions/catalog";
 import { checkLinks, holdersOf } from "../../store/definitions/references";
 import { checkToolName } from "./checks";
 
 // Each function plans an edit for Catalog.edit, or refuses it.
 
-/** With a `revision`, it replaces only that revision; 0 means that the name must be free. */
+/**
+ * With a `revision`, saving fails unless that revision is the stored one. Revision 0 means that the name must be free.
+ */
 export function saving<K extends Kind>(
   catalog: Catalog,
   kind: K,
@@ -30,22 +32,15 @@ export function saving<K extends Kind>(
   return { write: [{ kind, name, spec }] };
 }
 
-/** A read that asks first holds the default question as text, with its name in it. */
-const specUnder = ({ name, spec }: Entry, to: string): Entry["spec"] =>
+/**
+ * The spec for a new name. The default confirmation text contains the tool's name, so a stored copy of it changes too.
+ */
+export const specForName = ({ name, spec }: Entry, to: string): Entry["spec"] =>
   "confirm" in spec && spec.confirm === defaultConfirmText(name) ? { ...spec, confirm: defaultConfirmText(to) } : spec;
 
-export function renaming(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
-  const entry = catalog.get(kind, name);
-  if (to === name) return {};
-  if (catalog.find(kind, to)) throw nameTaken(kind, to);
-  if (kind === "tool") checkToolName(to);
-  const holders = holdersOf(catalog, entry).map(({ holder, link }): Write => ({ ...holder, spec: link.renamed(to) }));
-  return { write: [{ ...entry, spec: specUnder(entry, to), name: to, formerName: name }, ...holders] };
-}
-
 export function duplicating(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
-  const spec = specUnder(catalog.get(kind, name), to);
-  // Importing again updates the original only.
+  const spec = specForName(catalog.get(kind, name), to);
+  // The copy has no `source`, so that a later import updates only the original.
   return saving(catalog, kind, to, "source" in spec ? { ...spec, source: undefined } : spec, 0);
 }
 

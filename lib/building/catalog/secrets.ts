@@ -31,7 +31,7 @@ function sameOrigin(a: string, b: string): boolean {
   return first.protocol === second.protocol && first.host === second.host;
 }
 
-/** A secret that is left out stays, but never follows a definition to another origin. */
+/** Keeps the stored API key if the request leaves it out, unless the origin has changed. */
 export const modelKeepingSecret = (model: Model, stored?: Model): Model => ({
   ...model,
   apiKey:
@@ -41,7 +41,7 @@ export const modelKeepingSecret = (model: Model, stored?: Model): Model => ({
 const sameRecipient = (a?: Auth, b?: Auth) =>
   a?.type === "oauth2" && b?.type === "oauth2" ? sameOrigin(a.tokenUrl, b.tokenUrl) : a?.type === b?.type;
 
-/** Database hosts hand out one address with the password in it, and an address is not write-only. */
+/** Moves a login from a database address to `auth`. Hosts put the password in the address, which the API shows. */
 function withLoginMoved(connection: Connection): Connection {
   if (connection.kind !== "postgres") return connection;
   const { address, username, password = "" } = splitLogin(connection.baseUrl);
@@ -50,7 +50,7 @@ function withLoginMoved(connection: Connection): Connection {
   return { ...connection, baseUrl: address, auth: { type: "basic", ...given } };
 }
 
-/** The first release left a login in the address if its password held a #, / or ?. */
+/** Repairs connections from release 0.1, which left the login in the address if the password contained #, / or ?. */
 export async function moveStoredLogins(catalog: Catalog): Promise<void> {
   const moved = () =>
     catalog.list("connection").flatMap((entry) => {
@@ -72,8 +72,8 @@ export function connectionKeepingSecret(given: Connection, stored?: Connection):
     ...connection,
     auth: withSecret(auth, secretOf(auth) ?? (sameRecipient(auth, kept?.auth) ? secretOf(kept?.auth) : undefined)),
     moreKeys: (connection.moreKeys ?? (isTurnedOff ? undefined : kept?.moreKeys))?.map(({ in: place, name, key }) => {
-      const namesakes = keptKeys.filter((other) => other.name === name);
-      const earlier = namesakes.find((other) => other.in === place) ?? namesakes[0];
+      const sameName = keptKeys.filter((other) => other.name === name);
+      const earlier = sameName.find((other) => other.in === place) ?? sameName[0];
       return { in: place, name, key: (key ?? earlier?.key) || undefined };
     }),
     secrets: (connection.secrets ?? kept?.secrets)?.map(({ name, value }) => ({
@@ -83,7 +83,9 @@ export function connectionKeepingSecret(given: Connection, stored?: Connection):
   };
 }
 
-/** Adds a secret under a free name like `wanted`. It never replaces one, which other tools may send. */
+/**
+ * Adds a secret under an unused name based on `wanted`. It never replaces a secret, because other tools may send it.
+ */
 export function withSecretAdded(connection: Connection, wanted: string, value: string | undefined) {
   const { secrets = [] } = connection;
   const stem = slugOf(wanted.replace(/\W/g, "_")).slice(0, MAX_STEM_LENGTH) || "secret";

@@ -39,7 +39,7 @@ export function effectsOf(catalog: Catalog, { write = [] }: Edit): ({ agent: str
     .filter(({ gains, loses }) => gains.length + loses.length > 0);
 }
 
-/** Plans renaming a tag on every tool and in every filter. Where the new name is in use, the two become one. */
+/** Plans renaming a tag on every tool and in every filter. If the new name is in use, the two tags are merged. */
 export function renamingTag(catalog: Catalog, tag: string, to: string): Edit {
   const renamed = (tags: string[]) =>
     withTags(

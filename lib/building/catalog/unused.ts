@@ -1,23 +1,21 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Tool } from "../../core/definitions/tool";
 import { freeze } from "../../engine/runner/freeze";
-import type { Database } from "../../store/database";
-import type { Catalog } from "../../store/definitions/catalog";
-import type { Snapshots } from "../../store/runs/snapshots";
-
-type Stores = { db: Database; catalog: Catalog; snapshots: Snapshots };
+import type { Stores } from "../../store/stores";
 
 /** Long enough for a file that was just uploaded to become a tool, and for a snapshot to get its run. */
 const GRACE_MS = 24 * 3_600_000;
-const AT_A_TIME = 200;
+const PAGE_SIZE = 200;
 
 const tableOf = ({ action }: Tool) => (action.kind === "table" ? [action.table] : []);
 
 function* inPages<Item>(items: Item[]): Generator<Item[]> {
-  for (let at = 0; at < items.length; at += AT_A_TIME) yield items.slice(at, at + AT_A_TIME);
+  for (let at = 0; at < items.length; at += PAGE_SIZE) yield items.slice(at, at + PAGE_SIZE);
 }
 
-/** The snapshots and tables that runs, versions, tools or `drafts` need, also through the agents that they call. */
+/**
+ * The ids of the snapshots and tables that runs, versions, tools or `drafts` use, directly or through an inner agent.
+ */
 async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): Promise<Set<string>> {
   const holders = [...(await db.run.groupBy({ by: "snapshot" })), ...(await db.version.groupBy({ by: "snapshot" }))];
   const tables = catalog.list("tool").flatMap(({ spec }) => tableOf(spec));
@@ -26,7 +24,7 @@ async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): P
   const mayRefer = ['"inner":{"snapshot"', '"kind":"table"'].map((contains) => ({ content: { contains } }));
   const rows = await db.snapshot.findMany({ where: { OR: mayRefer }, select: { hash: true } });
   const referring = new Set(rows.map(({ hash }) => hash));
-  // Iteration reaches what is added.
+  // The loop also visits the ids that it adds to the set.
   for (const id of used) {
     for (const tool of referring.has(id) ? (await snapshots.load(id)).tools : []) {
       for (const table of tableOf(tool)) used.add(table);
@@ -36,11 +34,12 @@ async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): P
   return used;
 }
 
-/** Deletes the snapshots and uploaded tables that nothing has referred to for a day. Storing one again restarts its day. */
+/** Deletes the snapshots and uploaded tables that have been unused for a day. Storing one again restarts that time. */
 export async function deleteUnused(stores: Stores): Promise<void> {
   const { db, catalog } = stores;
   const overdue = { since: { lt: new Date(Date.now() - GRACE_MS) } };
-  // A draft's snapshot is remembered in memory. Working it out takes a while, so it is done only before deleting.
+  // Drafts' snapshots are cached in memory, so they must stay. Computing them is slow, so it is done only before
+  // deleting.
   const deletes = (await db.unused.count({ where: overdue })) > 0;
   await catalog.refresh();
   const drafts: string[] = [];
@@ -58,7 +57,7 @@ export async function deleteUnused(stores: Stores): Promise<void> {
     await db.unused.createMany({ data: ids.map((id) => ({ id, since: new Date() })) });
 
   while (deletes) {
-    const page = await db.unused.findMany({ where: overdue, select: { id: true }, take: AT_A_TIME });
+    const page = await db.unused.findMany({ where: overdue, select: { id: true }, take: PAGE_SIZE });
     if (page.length === 0) return;
     const ids = { in: page.map(({ id }) => id) };
     await db.$transaction([
@@ -66,7 +65,7 @@ export async function deleteUnused(stores: Stores): Promise<void> {
       db.table.deleteMany({ where: { id: ids } }),
       db.unused.deleteMany({ where: { id: ids } }),
     ]);
-    // SQLite blocks while it works, so runs get their turn in between.
+    // SQLite blocks the event loop, so let runs continue between pages.
     await nextTurn();
   }
 }

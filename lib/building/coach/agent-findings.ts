@@ -1,19 +1,23 @@
 import type { Agent } from "../../core/definitions/agent";
 import type { NamedTool } from "../../core/definitions/tool";
 import { needsSearch } from "../../engine/prompt/system-prompt";
+import type { Database } from "../../store/database";
 import { confusionWith } from "./confusion";
 import type { Finding } from "./finding";
 import { findingsOnTool } from "./tool-findings";
 
 const MANY_TOOLS = 20;
 
-/** Comparing every pair is quadratic. Tools that read alike are nearly always close in name order. */
+/**
+ * Each tool is compared with this many others, since all pairs would be quadratic. Similar tools nearly always have
+ * names that sort close together.
+ */
 const NEIGHBOURS = 100;
 
-/** These lead, since a long list is cut short, and an import brings hundreds of findings on wording. */
-const GRAVEST = ["changes-unasked", "confusable"];
+/** These findings come first, because a long list is truncated and an import causes hundreds of findings on wording. */
+const MOST_SERIOUS = ["changes-unasked", "confusable"];
 
-const rankOf = ({ code }: Finding) => (GRAVEST.includes(code) ? GRAVEST.indexOf(code) : GRAVEST.length);
+const rankOf = ({ code }: Finding) => (MOST_SERIOUS.includes(code) ? MOST_SERIOUS.indexOf(code) : MOST_SERIOUS.length);
 
 function findingsOnToolCount(agent: Agent, tools: NamedTool[]): Finding[] {
   if (tools.length === 0) {
@@ -46,3 +50,37 @@ export const findingsOnAgent = (agent: Agent, tools: NamedTool[]): Finding[] => 
     .flatMap((tool, i) => [...findingsOnTool(tool), ...confusionWith(tool, tools.slice(i + 1, i + 1 + NEIGHBOURS))])
     .sort((a, b) => rankOf(a) - rankOf(b)),
 ];
+
+const RECENT_RUNS = 50;
+const MIN_RUNS = 10;
+
+/** An agent is worth its cost only if it has to choose what to call. Its recent runs show whether it does. */
+export async function findingsOnUsage(db: Database, agentId: string): Promise<Finding[]> {
+  const runs = await db.run.findMany({
+    where: { agentId, kind: "run", status: "succeeded" },
+    select: { toolUses: { select: { tool: true, calls: true }, orderBy: { tool: "asc" } } },
+    orderBy: { createdAt: "desc" },
+    take: RECENT_RUNS,
+  });
+  const patterns = new Set(
+    runs.map(({ toolUses }) =>
+      toolUses.map(({ tool, calls }) => (calls > 1 ? `${tool} ${calls} times` : tool)).join(", "),
+    ),
+  );
+  const [pattern] = patterns;
+  if (runs.length < MIN_RUNS || patterns.size > 1) return [];
+  return [
+    pattern
+      ? {
+          code: "same-calls",
+          title: `Its last ${runs.length} answers all took the same calls`,
+          reason: `Each called ${pattern}. A fixed workflow that makes those calls and then one model call would be cheaper, faster and more predictable.`,
+        }
+      : {
+          code: "never-calls",
+          title: `None of its last ${runs.length} answers called a tool`,
+          reason:
+            "If that is right, one model call with no tools would be cheaper. If not, the descriptions do not match what users ask.",
+        },
+  ];
+}

@@ -69,7 +69,7 @@ test("an agent is judged on how many tools it has, and how alike they are", () =
   ).toEqual([]);
 });
 
-test("the gravest findings lead, and only a whole name tells two tools apart", () => {
+test("the most serious findings come first, and only a whole name tells two tools apart", () => {
   const tools = (other) => [
     tool("archive_invoice", "Archives an invoice."),
     tool("getTask", `Returns the task record of a project. Call when asked for it, or use ${other}.`),

@@ -1,9 +1,8 @@
 import type { NamedTool } from "../../core/definitions/tool";
 import { termsOf } from "../../engine/prompt/tools/tool-search";
-
 import type { Finding } from "./finding";
 
-/** The share of words in common from which two tools read alike. */
+/** Two tools count as similar if they have at least this share of their words in common. */
 const ALIKE = 0.6;
 
 const BOILERPLATE = new Set(termsOf("call use user asks wants about returns tool"));
@@ -18,16 +17,19 @@ function vocabularyOf(tool: NamedTool): Set<string> {
   return terms;
 }
 
-/** `getTasks` in a description does not name `getTask`. Scripts that are written without spaces have no such edge. */
-function names({ description }: NamedTool, { name }: NamedTool): boolean {
+/**
+ * Whether a description mentions the other tool. `getTasks` does not mention `getTask`. Word boundaries are checked
+ * only for ASCII, because some scripts have no spaces.
+ */
+function mentions({ description }: NamedTool, { name }: NamedTool): boolean {
   const parts = description.split(name);
   return parts.slice(1).some((after, i) => !/\w/.test(`${parts[i]?.at(-1) ?? ""}${after.charAt(0)}`));
 }
 
 function areAlike(a: NamedTool, b: NamedTool): boolean {
   if (a.description === b.description) return a.description !== "";
-  // One that names the other has already told them apart.
-  if (names(a, b) || names(b, a)) return false;
+  // A description that mentions the other tool already explains the difference.
+  if (mentions(a, b) || mentions(b, a)) return false;
   const [first, second] = [vocabularyOf(a), vocabularyOf(b)];
   let shared = 0;
   for (const term of first) if (second.has(term)) shared++;

@@ -3,7 +3,7 @@ import type { NamedTool } from "../../core/definitions/tool";
 
 export type Finding = {
   code: string;
-  /** The tool that it is about; none if it is about the agent. */
+  /** The tool that the finding is about. Absent if it is about the agent. */
   tool?: string;
   title: string;
   reason: string;

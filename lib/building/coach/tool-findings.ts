@@ -1,10 +1,40 @@
 import type { NamedTool } from "../../core/definitions/tool";
 import { isObject } from "../../core/json/json";
+import { defaultConfirmText } from "../../core/run/approvals";
 import { wordsOf } from "../../core/text/words";
 import { effectOf, openSchemaOf, PATH_PLACEHOLDER, propertiesOf, requiredOf } from "../../core/tools/tool-rules";
+import { termsOf } from "../../engine/prompt/tools/tool-search";
 import { undefinedRequiredOf } from "../../platform/schema/listed-inputs";
 import type { Finding } from "./finding";
-import { isEnglish, isVague, meaningfulTerms, saysWhen } from "./wording";
+
+const VAGUE_WORDS = new Set(
+  `action api call check copy create data delete do endpoint execute fetch find func function get handle handler helper info
+  information item list load lookup main manage my new object post process query read request result run search send
+  service set stuff test thing tool untitled update util value
+  数据 获取 取数 工具 查询 询数 信息 取信 处理 接口 بيانات البيانات جلب أداة معلومات`
+    .split(/\s+/)
+    .flatMap(termsOf),
+);
+
+const WHEN_CUES = [
+  /\b(when|whenever|if|before|after|once|use (it|this|for|to)|call (it|this|for|to|first)|useful for)\b/i,
+  /当|时|時|如果|若|用于|适用|之前|之后|場合|とき|際|때|경우/,
+  /عند|إذا|اذا|حين|متى|قبل|بعد|استخدم|استدع|когда|если|जब/i,
+  /\b(cuando|quando|quand|lorsque?|wenn|falls|wanneer)\b/i,
+];
+
+const isVague = (name: string): boolean => termsOf(name.replace(/\d+/g, " ")).every((term) => VAGUE_WORDS.has(term));
+
+const meaningfulTerms = (text: string): string[] => termsOf(text).filter((term) => !VAGUE_WORDS.has(term));
+
+const isEnglish = (text: string): boolean =>
+  /^[\p{ASCII}\p{P}]*$/u.test(text) && (wordsOf(text).length < 8 || /\b(the|of|to|and|for|with|by|from)\b/i.test(text));
+
+/** For a language that WHEN_CUES does not cover, any second sentence is assumed to say when to call the tool. */
+function saysWhen(description: string): boolean {
+  if (WHEN_CUES.some((cue) => cue.test(description))) return true;
+  return !isEnglish(description) && description.split(/[.!?。！？؟।]\s*/).filter(Boolean).length > 1;
+}
 
 const MANY_REQUIRED = 4;
 
@@ -109,7 +139,7 @@ function changesUnasked(tool: NamedTool): Finding | undefined {
     title: "It changes something without asking",
     reason:
       "A model can misread a request, or be misled by a tool result. A person should see a change before it is made.",
-    fix: { label: "Ask first", tool: { confirm: `Run ${tool.name} with these inputs?` } },
+    fix: { label: "Ask first", tool: { confirm: defaultConfirmText(tool.name) } },
   };
 }
 
@@ -123,6 +153,6 @@ const RULES = [
   everythingRequired,
 ];
 
-/** What would make a model misuse this tool, judged by itself. */
+/** The problems that could make a model misuse this tool. Other tools are not considered. */
 export const findingsOnTool = (tool: NamedTool): Finding[] =>
   RULES.flatMap((rule) => rule(tool) ?? []).map((finding) => ({ ...finding, tool: tool.name }));

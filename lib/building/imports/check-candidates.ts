@@ -11,20 +11,20 @@ async function problemWith({ name, tool }: ToolCandidate): Promise<string | unde
   return "problem" in described ? `Its inputs are not valid: ${described.problem}.` : problemWithAction(tool);
 }
 
-/** Holds offers to the same checks as a tool that is saved by hand, and moves those that fail to `skipped`. */
+/** Validates candidates like tools that are saved by hand, and moves the invalid ones to `skipped`. */
 export async function checkCandidates({
-  reading,
+  contents,
   progress,
 }: {
-  reading: ImportContents;
+  contents: ImportContents;
   progress?: Progress;
 }): Promise<ImportContents> {
-  const checked: ImportContents = { title: reading.title, offers: [], skipped: [...reading.skipped] };
-  for (const [i, offer] of reading.offers.entries()) {
-    const reason = await problemWith(offer);
-    if (reason) checked.skipped.push({ operation: offer.operation, reason });
-    else checked.offers.push(offer);
-    progress?.set([i + 1, reading.offers.length]);
+  const checked: ImportContents = { title: contents.title, candidates: [], skipped: [...contents.skipped] };
+  for (const [i, candidate] of contents.candidates.entries()) {
+    const reason = await problemWith(candidate);
+    if (reason) checked.skipped.push({ operation: candidate.operation, reason });
+    else checked.candidates.push(candidate);
+    progress?.set([i + 1, contents.candidates.length]);
   }
   return checked;
 }

@@ -3,10 +3,10 @@ import { type JsonObject, sameJson } from "../../core/json/json";
 import { uniqueName } from "../../core/text/unique-name";
 import { placementOf } from "../../core/tools/tool-rules";
 
-/** One value that a request takes, under the name that it has there. */
+/** One value that a request takes. `name` is its name in the request, which may differ from the input's name. */
 export type Slot = Placement & { name: string; schema: JsonObject; required: boolean };
 
-/** Gives each slot an input. Where names clash, the later one is told apart by where it goes. */
+/** Gives each slot an input name. If names clash, the later slot gets its place as a prefix, as in `query_id`. */
 export function nameInputs<Named extends Slot>(slots: Named[]): Map<string, Named> {
   const inputs = new Map<string, Named>();
   for (const slot of slots) {
@@ -27,7 +27,7 @@ export const inputSchemaOf = (inputs: Map<string, Slot>): JsonObject => ({
   required: [...inputs].filter(([, { required }]) => required).map(([input]) => input),
 });
 
-/** The action, told of every input that does not go where it would by default. */
+/** The action, with a placement for every input that does not go to its default place. */
 export function withPlacements(action: ActionOf<"http">, inputs: Map<string, Slot>): ActionOf<"http"> {
   const placements = [...inputs].flatMap(
     ([input, { in: place, name, within, style, explode, contentType, filename }]) => {

@@ -9,14 +9,14 @@ import { descriptionFrom, type ImportContents, type ToolCandidate, toolNameFrom 
 const effectFrom = ({ readOnlyHint, idempotentHint }: ToolAnnotations = {}): Effect =>
   readOnlyHint ? "read" : idempotentHint ? "repeatable" : "change";
 
-/** The server's tools as they are now. `digest` changes whenever any of them does. */
+/** Lists the server's current tools. `digest` changes whenever one of them changes. */
 export async function readMcp(
   connection: Connection,
   signal: AbortSignal,
 ): Promise<ImportContents & { digest: string }> {
   const { listMcpTools } = await import("../../engine/tools/mcp/list");
   const listed = new Map((await listMcpTools(connection, signal)).map((tool) => [tool.name, tool]));
-  const offers = [...listed.values()].map(
+  const candidates = [...listed.values()].map(
     ({ name, title, description, inputSchema, annotations }): ToolCandidate => ({
       operation: name,
       name: toolNameFrom(name),
@@ -29,11 +29,11 @@ export async function readMcp(
       },
     }),
   );
-  const reading = await inThread(
+  const contents = await inThread(
     "checkCandidates",
-    { reading: { title: "", offers, skipped: [] } },
+    { contents: { title: "", candidates, skipped: [] } },
     { timeoutMs: 120_000 },
   );
-  const contents = offers.map((offer) => stringifyJson(offer)).sort();
-  return { ...reading, digest: createHash("sha256").update(contents.join()).digest("hex") };
+  const texts = candidates.map((candidate) => stringifyJson(candidate)).sort();
+  return { ...contents, digest: createHash("sha256").update(texts.join()).digest("hex") };
 }

@@ -3,11 +3,9 @@ import type { Tool } from "../../core/definitions/tool";
 import { type JsonObject, sameJson } from "../../core/json/json";
 import { uniqueName } from "../../core/text/unique-name";
 import { BUILT_IN, PATH_PLACEHOLDER } from "../../core/tools/tool-rules";
-
 import type { Catalog, Entry } from "../../store/definitions/catalog";
 import type { ImportContents, Skipped, ToolCandidate } from "./candidate";
-import { type Change, merge } from "./merge";
-import { movedBinding } from "./moved-bindings";
+import { type Change, merge, movedBinding } from "./merge";
 
 export type Planned = {
   operation: string;
@@ -15,7 +13,7 @@ export type Planned = {
   status: "new" | "changed" | "unchanged";
   changes: Change[];
   tool: Tool;
-  /** Of the stored tool that it replaces, or 0. */
+  /** The revision of the stored tool that it replaces, or 0. */
   revision: number;
   /** It holds both the user's edits and the source's changes, which may not fit together. */
   mixed: boolean;
@@ -35,7 +33,7 @@ const through = (tool: Tool, connection: string): Tool => ({ ...tool, action: { 
 
 const trimmed = (url: string) => url.replace(/\/+$/, "");
 
-/** The connection is what makes a source: the same operation through another one is another tool. */
+/** The connection identifies the source: the same operation through another connection is another tool. */
 const importedThrough = (catalog: Catalog, connection: string): Entry<"tool">[] =>
   catalog
     .list("tool")
@@ -45,10 +43,10 @@ const importedThrough = (catalog: Catalog, connection: string): Entry<"tool">[] 
 const shapeOf = (operation = "") => operation.replace(PATH_PLACEHOLDER, "{}");
 
 /** The earlier tool of each operation, and the tools whose operation the source no longer lists. */
-function pairedWithOffers(earlier: Entry<"tool">[], { title, offers }: ImportContents, listed: Set<string>) {
+function pairedWithCandidates(earlier: Entry<"tool">[], { title, candidates }: ImportContents, listed: Set<string>) {
   const byOperation = new Map(earlier.map((entry) => [entry.spec.source?.operation, entry]));
   const unpaired = new Map(
-    offers
+    candidates
       .filter(({ operation }) => !byOperation.has(operation))
       .map(({ operation }) => [shapeOf(operation), operation]),
   );
@@ -63,12 +61,12 @@ function pairedWithOffers(earlier: Entry<"tool">[], { title, offers }: ImportCon
   return { byOperation, removed };
 }
 
-function updated(stored: Entry<"tool">, offer: ToolCandidate): Omit<Planned, "operation"> | { reason: string } {
+function updated(stored: Entry<"tool">, candidate: ToolCandidate): Omit<Planned, "operation"> | { reason: string } {
   const { source, ...edited } = stored.spec;
-  const [mine, theirs] = [through(edited, ""), offer.tool] as unknown as JsonObject[];
+  const [mine, theirs] = [through(edited, ""), candidate.tool] as unknown as JsonObject[];
   const changes: Change[] = [];
   const tool = merge(source?.imported, mine, theirs, changes) as unknown as Tool;
-  const moved = movedBinding(stored.spec, offer.tool, tool);
+  const moved = movedBinding(stored.spec, candidate.tool, tool);
   if (moved) return { reason: `${stored.name} is left as it is: ${moved}` };
   const status = changes.length > 0 ? "changed" : "unchanged";
   const mixed = status === "changed" && !sameJson(tool, theirs);
@@ -76,34 +74,34 @@ function updated(stored: Entry<"tool">, offer: ToolCandidate): Omit<Planned, "op
 }
 
 /**
- * The connection through which this very API was imported before. A title proves little: every FastAPI app that does
- * not set one is called "FastAPI", and the wrong connection would send its calls and credentials to another system.
+ * The connection through which this same API was imported before. The title is not enough: every FastAPI app without
+ * one is called "FastAPI", and the wrong connection would send calls and credentials to another system.
  */
 export function earlierConnection(
   catalog: Catalog,
-  { title, offers }: ImportContents,
+  { title, candidates }: ImportContents,
   address: string,
 ): string | undefined {
-  const offered = new Set(offers.map(({ operation }) => shapeOf(operation)));
+  const shapes = new Set(candidates.map(({ operation }) => shapeOf(operation)));
   return catalog.list("connection").find(({ name, spec }) => {
     const earlier = importedThrough(catalog, name).filter((tool) => tool.spec.source?.title === title);
-    const shared = earlier.filter((tool) => offered.has(shapeOf(tool.spec.source?.operation))).length;
+    const shared = earlier.filter((tool) => shapes.has(shapeOf(tool.spec.source?.operation))).length;
     if (spec.kind !== "http" || shared === 0) return false;
     if (URL.canParse(address)) return trimmed(address) === trimmed(spec.baseUrl);
-    return shared === earlier.length && shared > offered.size / 2;
+    return shared === earlier.length && shared > shapes.size / 2;
   })?.name;
 }
 
 /** What importing would do. It changes nothing. */
 export function planImport(
   catalog: Catalog,
-  reading: ImportContents,
+  contents: ImportContents,
   { connection = "", tags = [], operations }: Choices,
 ): Plan {
   const taken = new Set([...Object.values(BUILT_IN), ...catalog.list("tool").map(({ name }) => name)]);
   const baseUrl = catalog.find("connection", connection)?.spec.baseUrl ?? "";
-  const listed = new Set([...reading.offers, ...reading.skipped].map(({ operation }) => operation));
-  const { byOperation, removed } = pairedWithOffers(importedThrough(catalog, connection), reading, listed);
+  const listed = new Set([...contents.candidates, ...contents.skipped].map(({ operation }) => operation));
+  const { byOperation, removed } = pairedWithCandidates(importedThrough(catalog, connection), contents, listed);
   const isChosen = ({ operation }: { operation: string }) => operations?.includes(operation) ?? true;
 
   function added({ name: wanted, tool }: ToolCandidate): Omit<Planned, "operation"> {
@@ -114,32 +112,32 @@ export function planImport(
 
   const unknown = operations?.filter((operation) => !listed.has(operation)) ?? [];
   const skipped = [
-    ...reading.skipped.filter(isChosen),
+    ...contents.skipped.filter(isChosen),
     ...unknown.map((operation) => ({ operation, reason: "The source has no such operation." })),
   ];
-  const planned = reading.offers.filter(isChosen).flatMap((offer): Planned[] => {
-    const { operation, server } = offer;
+  const planned = contents.candidates.filter(isChosen).flatMap((candidate): Planned[] => {
+    const { operation, server } = candidate;
     if (server && trimmed(server) !== trimmed(baseUrl)) {
       skipped.push({ operation, reason: `It is served at ${server}. Import it through a connection to that address.` });
       return [];
     }
     const stored = byOperation.get(operation);
-    const result = stored ? updated(stored, offer) : added(offer);
+    const result = stored ? updated(stored, candidate) : added(candidate);
     if ("reason" in result) {
       skipped.push({ operation, ...result });
       return [];
     }
-    const { tool, ...outcome } = result;
+    const { tool, ...fields } = result;
     const addedBefore = stored?.spec.source?.tags ?? [];
     const source = {
-      title: reading.title,
+      title: contents.title,
       operation,
       tags: withTags(addedBefore, tags),
-      imported: offer.tool as unknown as JsonObject,
+      imported: candidate.tool as unknown as JsonObject,
     };
     return [
       {
-        ...outcome,
+        ...fields,
         operation,
         tool: { ...through(tool, connection), tags: withTags(tool.tags, withoutTags(tags, addedBefore)), source },
       },

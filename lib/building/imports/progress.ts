@@ -1,4 +1,4 @@
-/** How many operations have been checked, and of how many. It is shared memory, so a busy thread can report. */
+/** The number of operations checked, and the total. It is shared memory, so that a busy thread can update it. */
 export type Progress = Int32Array;
 
 const watched = new Map<string, Progress>();

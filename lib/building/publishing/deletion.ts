@@ -1,10 +1,25 @@
 import { count, listed } from "../../core/text/words";
+import type { Prisma } from "../../generated/prisma/client";
+import type { Database } from "../../store/database";
 import type { Edit, Entry } from "../../store/definitions/catalog";
 import { usersOf } from "../../store/definitions/references";
 import type { Stores } from "../../store/stores";
-import { deletingAgentData } from "../catalog/agent-data";
 import { removing } from "../catalog/edits";
 import { checkNoVersionDependsOn, versionsUsing } from "./dependencies";
+
+/** The statements that delete an agent's tests, versions, links and triggers with it. Its runs stay. */
+export function deletingAgentData(db: Database, { kind, id: agentId, name }: Entry): Prisma.PrismaPromise<unknown>[] {
+  if (kind !== "agent") return [];
+  const where = { agentId };
+  return [
+    db.test.deleteMany({ where: { agent: name } }),
+    db.questionSet.deleteMany({ where: { agent: name } }),
+    db.evaluation.deleteMany({ where: { agent: name } }),
+    db.version.deleteMany({ where }),
+    db.chatLink.deleteMany({ where }),
+    db.trigger.deleteMany({ where }),
+  ];
+}
 
 /** Plans the deletion of a definition, or refuses it. */
 export async function deleting(stores: Stores, entry: Entry): Promise<Edit> {
@@ -13,8 +28,8 @@ export async function deleting(stores: Stores, entry: Entry): Promise<Edit> {
   return { ...edit, along: deletingAgentData(stores.db, entry) };
 }
 
-/** What people have added to an agent, and would lose with it. */
-export async function belongingsOf({ db }: Stores, { id: agentId, name }: Entry) {
+/** The data that people have added to an agent, and that its deletion would affect. */
+export async function dataOfAgent({ db }: Stores, { id: agentId, name }: Entry) {
   const where = { agentId };
   const [versions, links, triggers, tests, keys, waiting] = await Promise.all([
     db.version.count({ where }),
@@ -28,7 +43,7 @@ export async function belongingsOf({ db }: Stores, { id: agentId, name }: Entry)
 }
 
 async function consequencesForAgent(stores: Stores, agent: Entry) {
-  const { versions, links, triggers, tests, keys, waiting } = await belongingsOf(stores, agent);
+  const { versions, links, triggers, tests, keys, waiting } = await dataOfAgent(stores, agent);
   const questions = await stores.db.questionSet.count({ where: { agent: agent.name } });
   return [
     versions > 0 && `Its ${count(versions, "published version")} will be deleted, so callers can no longer reach it.`,
@@ -45,8 +60,8 @@ async function consequencesForAgent(stores: Stores, agent: Entry) {
 export async function consequencesOfDeleting(stores: Stores, entry: Entry): Promise<string[]> {
   await deleting(stores, entry);
   const drafts = entry.kind === "tool" ? usersOf(stores.catalog, entry).map(({ name }) => name) : [];
-  const keepers = (await versionsUsing(stores, entry)).filter(({ agent }) => agent.id !== entry.id);
-  const versions = keepers.map(({ agent, version }) => `version ${version} of ${agent.name}`);
+  const withCopies = (await versionsUsing(stores, entry)).filter(({ agent }) => agent.id !== entry.id);
+  const versions = withCopies.map(({ agent, version }) => `version ${version} of ${agent.name}`);
   return [
     ...(entry.kind === "agent" ? await consequencesForAgent(stores, entry) : []),
     drafts.length > 0 && `It will be taken away from the draft of ${listed(drafts)}.`,

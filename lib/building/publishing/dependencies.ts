@@ -5,7 +5,8 @@ import type { Catalog, Entry } from "../../store/definitions/catalog";
 import { withInnerSnapshots } from "../../store/runs/snapshots";
 import type { Stores } from "../../store/stores";
 
-// A version holds everything but its models and connections, which must therefore outlast it.
+// A version contains a copy of everything except its models and connections, so those must not be deleted while it can
+// run.
 
 type Dependency = Reference & { kind: "model" | "connection" };
 
@@ -19,7 +20,7 @@ const entryFor = (catalog: Catalog, { kind, id, name }: Dependency): Entry | und
   catalog.withId(kind, id) ?? catalog.find(kind, name);
 
 const uses = (catalog: Catalog, snapshots: Snapshot[], { id }: Entry) =>
-  dependenciesOf(snapshots).some((need) => entryFor(catalog, need)?.id === id) ||
+  dependenciesOf(snapshots).some((dependency) => entryFor(catalog, dependency)?.id === id) ||
   snapshots.some(({ agentId, tools }) => agentId === id || tools.some((tool) => tool.id === id));
 
 /** The versions that callers can still run, and that use this definition or a copy of it. */
@@ -30,34 +31,36 @@ export async function versionsUsing({ db, catalog, snapshots }: Stores, entry: E
     select: { agentId: true, number: true, snapshot: true },
     orderBy: [{ agentId: "asc" }, { number: "asc" }],
   });
-  const needing: { agent: Entry; version: number }[] = [];
+  const dependents: { agent: Entry; version: number }[] = [];
   for (const { agentId, number, snapshot } of inService) {
     const agent = agents.get(agentId);
     if (agent && uses(catalog, await withInnerSnapshots(snapshots, snapshot), entry))
-      needing.push({ agent, version: number });
+      dependents.push({ agent, version: number });
   }
-  return needing;
+  return dependents;
 }
 
 export async function checkNoVersionDependsOn(stores: Stores, entry: Entry): Promise<void> {
   if (entry.kind !== "model" && entry.kind !== "connection") return;
-  const needing = (await versionsUsing(stores, entry)).map(
+  const dependents = (await versionsUsing(stores, entry)).map(
     ({ agent, version }) => `version ${version} of "${agent.name}"`,
   );
-  if (needing.length > 0)
+  if (dependents.length > 0)
     throw new ReinsError(
       "in_use",
-      `"${entry.name}" is needed by ${listed(needing, 10)}, which callers can still run. Withdraw or unpublish first.`,
+      `"${entry.name}" is needed by ${listed(dependents, 10)}, which callers can still run. Withdraw or unpublish first.`,
     );
 }
 
-/** Nothing protects what a withdrawn version needs, so it may be gone by the time that version is restored. */
+/** The dependencies of a withdrawn version can be deleted, so they must be checked before the version is restored. */
 export async function checkDependenciesExist(
   { catalog, snapshots }: Stores,
   version: number,
   hash: string,
 ): Promise<void> {
-  const missing = dependenciesOf(await withInnerSnapshots(snapshots, hash)).find((need) => !entryFor(catalog, need));
+  const missing = dependenciesOf(await withInnerSnapshots(snapshots, hash)).find(
+    (dependency) => !entryFor(catalog, dependency),
+  );
   if (missing)
     throw new ReinsError(
       "conflict",

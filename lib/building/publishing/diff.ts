@@ -2,7 +2,7 @@ import type { Change, FieldChange, Source } from "../../core/definitions/version
 import { isObject, type Json, sameJson } from "../../core/json/json";
 import { confirmTextOf } from "../../core/run/approvals";
 
-/** These are compared part by part. Any other object, such as a schema, is read as a whole. */
+/** These fields are compared key by key. Any other object, such as a schema, is compared as a whole. */
 const GROUPS = ["action", "tags"];
 
 const keysOf = (...maps: Map<string, unknown>[]) => [...new Set(maps.flatMap((map) => [...map.keys()]))];
@@ -33,7 +33,9 @@ function changesAmong(kind: Change["kind"], before: object = {}, after: object =
   });
 }
 
-/** A new method or effect can drop an approval just as `confirm` can. */
+/**
+ * Notes whether a tool starts or stops asking for approval. Its method or effect can change that, as well as `confirm`.
+ */
 function withApproval(change: Change, before: Source | undefined, after: Source): Change {
   if (change.change !== "changed") return change;
   const { name } = change;

@@ -5,7 +5,7 @@ import { toolsOf } from "../../store/definitions/references";
 
 const withoutLayout = ({ layout, ...agent }: Agent): Agent => agent;
 
-/** The draft, less what makes no difference to a caller. */
+/** The draft's definitions, without the fields that do not affect a run: the canvas layout and the import record. */
 export function sourceOf(catalog: Catalog, name: string): Source {
   const agents = new Map([[name, withoutLayout(catalog.get("agent", name).spec)]]);
   const tools = new Map();

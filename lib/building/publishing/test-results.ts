@@ -6,7 +6,7 @@ const EVALUATIONS_SEARCHED = 50;
 
 export type TestResult = { passed: number; total: number; run?: string; at: string };
 
-/** Each test's latest result on exactly this snapshot. One from before the test was last edited does not count. */
+/** Each test's latest result on exactly this snapshot. Results from before the test's last edit are ignored. */
 async function resultsOn(db: Database, agent: string, snapshot: string, edited: Map<string, Date>) {
   const rows = await db.evaluation.findMany({
     where: { agent, kind: "tests", data: { contains: snapshot } },
@@ -18,13 +18,13 @@ async function resultsOn(db: Database, agent: string, snapshot: string, edited: 
     const evaluation = parseJson<Evaluation>(data);
     const table = tableOf(evaluation);
     for (const [index, { name }] of evaluation.cases.entries()) {
-      const outcomes = evaluation.variants.flatMap((variant, place) =>
+      const caseResults = evaluation.variants.flatMap((variant, place) =>
         variant.snapshot === snapshot ? (table[index]?.[place] ?? []) : [],
       );
-      if (results.has(name) || outcomes.length === 0 || createdAt < (edited.get(name) ?? createdAt)) continue;
-      const { run } = outcomes.find((outcome) => !hasPassed(outcome)) ?? outcomes[0] ?? {};
-      const passed = outcomes.filter(hasPassed).length;
-      results.set(name, { passed, total: outcomes.length, run, at: evaluation.createdAt });
+      if (results.has(name) || caseResults.length === 0 || createdAt < (edited.get(name) ?? createdAt)) continue;
+      const { run } = caseResults.find((result) => !hasPassed(result)) ?? caseResults[0] ?? {};
+      const passed = caseResults.filter(hasPassed).length;
+      results.set(name, { passed, total: caseResults.length, run, at: evaluation.createdAt });
     }
   }
   return results;

@@ -97,7 +97,7 @@ export async function draftOf(stores: Stores, name: string) {
   return { source, snapshot, digest };
 }
 
-/** Whether the draft differs from a version. It is asked after every edit, so it stores no snapshot. */
+/** Whether the draft differs from a version. This runs after every edit, so it stores no snapshot. */
 export async function hasChanged(
   stores: Stores,
   name: string,
@@ -108,13 +108,13 @@ export async function hasChanged(
 }
 
 /**
- * Freezes the draft as the next version, which callers get from now on. A draft that is already published keeps its
- * number. With the digest that someone has `seen`, any other draft is refused.
+ * Stores the draft as the next version, which callers get from now on. An unchanged draft keeps its version number.
+ * `seen` is the digest of the draft that the user reviewed: if it is given, a different draft is refused.
  */
 export async function publish(stores: Stores, name: string, by: string, note?: string, seen?: string): Promise<number> {
   const { db, catalog } = stores;
   let number = 0;
-  // As an edit, so that neither another edit, a publishing nor a deletion comes in between.
+  // The edit's lock keeps other edits, publishing and deletion out until the version is written.
   await catalog.edit(async () => {
     const agentId = catalog.get("agent", name).id;
     const { source, snapshot, digest } = await draftOf(stores, name);
@@ -134,7 +134,7 @@ export async function publish(stores: Stores, name: string, by: string, note?: s
   return number;
 }
 
-/** Makes a version the one that callers get, by withdrawing those after it. With 0, none is left. */
+/** The statements that make a version live, by withdrawing all later versions. With 0, every version is withdrawn. */
 export const restoring = (db: Database, agentId: string, number: number) => [
   db.version.updateMany({ where: { agentId, number: { gt: number } }, data: { withdrawn: true } }),
   db.version.updateMany({ where: { agentId, number }, data: { withdrawn: false } }),

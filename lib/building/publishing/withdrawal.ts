@@ -4,9 +4,9 @@ import type { Stores } from "../../store/stores";
 import { checkDependenciesExist } from "./dependencies";
 import { findVersion, getVersion, restoring } from "./versions";
 
-// Each is an edit, so that neither a publishing nor a deletion comes between its checks and its writes.
+// Each change runs as a catalog edit, so that nothing is published or deleted between its checks and its writes.
 
-/** What publishing a version again would do. It refuses one that could not run. */
+/** What rolling back to a version would do. It refuses a version that could not run. */
 export async function planRollBack(stores: Stores, name: string, number: number) {
   const { db, catalog } = stores;
   const agent = catalog.get("agent", name);
@@ -25,7 +25,7 @@ export async function planRollBack(stores: Stores, name: string, number: number)
   return { ...plan, digest: digestOf(plan) };
 }
 
-/** With the digest of a plan that someone has `seen`, any other plan is refused. */
+/** `seen` is the digest of the plan that the user reviewed. If it is given, a different plan is refused. */
 export function rollBack(stores: Stores, name: string, number: number, seen?: string): Promise<void> {
   const { db, catalog } = stores;
   return catalog.edit(async () => {

@@ -13,7 +13,10 @@ import { completeChat } from "./demo-model/chat";
 
 const sampleApi = { ...office, ...shop };
 
-/** The sample API and the demo model: ordinary HTTP services behind a token, reached as any others are. */
+/**
+ * Serves the sample API and the demo model. They are ordinary HTTP services with a token, and Reins calls them like any
+ * other.
+ */
 export function samplesHandler(db: Database, catalog: Catalog, token: string): Handler {
   function checkToken({ headers }: IncomingMessage): void {
     const [given, expected] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${token}`)];

@@ -7,18 +7,17 @@ import { writeSetting } from "../../store/database";
 import type { Entry, Write } from "../../store/definitions/catalog";
 import { usersOf } from "../../store/definitions/references";
 import type { Stores } from "../../store/stores";
-import { deletingAgentData } from "../catalog/agent-data";
 import { questionsOf, savingQuestions } from "../catalog/tests";
-import { belongingsOf } from "../publishing/deletion";
+import { dataOfAgent, deletingAgentData } from "../publishing/deletion";
 import { versionsUsing } from "../publishing/dependencies";
 import { API_PATH, DEMO_MODEL, MODEL_PATH, SAMPLE_AGENTS, SAMPLE_CONNECTION, SAMPLE_TOOLS } from "./definitions";
 import { SAMPLE_QUESTIONS } from "./questions";
 
-/** Set once they have been added, so that removed samples do not come back at the next start. */
+/** This setting is written when the samples are added, so that removed samples do not come back at the next start. */
 const SETTING = "samples";
 
-/** Their ids begin with this, so that a user's own definition of the same name is never removed. */
-const MARK = "sample-";
+/** The ids of samples begin with this, so that a user's own definition of the same name is never removed. */
+const ID_PREFIX = "sample-";
 
 export class Samples {
   readonly #token: string;
@@ -31,10 +30,10 @@ export class Samples {
     this.#token = stores.vault.derive("samples");
   }
 
-  /** Adds them at the first start. Every process serves them to itself, on the port that it got. */
+  /** Adds the samples at the first start. Each process calls the sample API and the demo model on its own port. */
   static async open(stores: Stores, localUrl: string): Promise<Samples> {
     const samples = new Samples(stores, localUrl);
-    stores.catalog.adapt((entry) => samples.#servedHere(entry));
+    stores.catalog.adapt((entry) => samples.#withLocalUrl(entry));
     if (!(await stores.db.setting.count({ where: { key: SETTING } }))) await samples.add();
     return samples;
   }
@@ -61,7 +60,7 @@ export class Samples {
     const demos = this.demoModels.map(({ name }) => name);
     return this.stores.catalog
       .list("agent")
-      .filter(({ id, spec }) => id.startsWith(MARK) && demos.includes(spec.model));
+      .filter(({ id, spec }) => id.startsWith(ID_PREFIX) && demos.includes(spec.model));
   }
 
   #definitions(): Write[] {
@@ -88,7 +87,7 @@ export class Samples {
       const { missing } = this;
       const agents = missing.filter(({ kind }) => kind === "agent");
       return {
-        write: missing.map((sample) => ({ ...sample, newId: MARK + randomUUID() })),
+        write: missing.map((sample) => ({ ...sample, newId: ID_PREFIX + randomUUID() })),
         along: [
           ...agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])),
           writeSetting(db, SETTING, ""),
@@ -115,7 +114,7 @@ export class Samples {
   /** Which samples a removal would delete, and why it would keep the others. */
   async planRemoval(): Promise<{ remove: Entry[]; keep: { kind: Kind; name: string; reason: string }[] }> {
     const plan: Awaited<ReturnType<Samples["planRemoval"]>> = { remove: [], keep: [] };
-    // In this order, whatever uses a sample has been judged before that sample is.
+    // `#present` lists agents first and models last, so a sample's users are decided before the sample itself.
     for (const entry of this.#present()) {
       const reason = await this.#reasonToKeep(entry, plan.remove);
       if (reason) plan.keep.push({ kind: entry.kind, name: entry.name, reason });
@@ -138,12 +137,12 @@ export class Samples {
     const { kind, name, spec, revision } = entry;
     const original = this.#definitions().find((sample) => sample.kind === kind && sample.name === name);
     if (!original) return "it was renamed";
-    // Choosing a model and a protocol and dragging nodes about are part of trying a sample.
+    // Changing the model, the protocol or the layout is part of trying a sample, and does not count as an edit.
     const ignored = kind === "agent" && { model: undefined, protocol: undefined, layout: undefined };
     if (revision > 1 && !sameJson({ ...spec, ...ignored }, { ...original.spec, ...ignored })) return "it was edited";
 
     if (kind === "agent") {
-      const { versions, links, triggers, tests, keys } = await belongingsOf(this.stores, entry);
+      const { versions, links, triggers, tests, keys } = await dataOfAgent(this.stores, entry);
       if (versions > 0) return "it was published";
       if (links + triggers.length + keys.length > 0) return "it has a chat link, trigger or key";
       if (tests > 0 || (await questionsOf(db, name)).revision > 1) return "it has tests or questions of yours";
@@ -157,10 +156,10 @@ export class Samples {
     const all = (["agent", "tool", "connection", "model"] as const).flatMap((kind): readonly Entry[] =>
       this.stores.catalog.list(kind),
     );
-    return all.filter(({ id }) => id.startsWith(MARK));
+    return all.filter(({ id }) => id.startsWith(ID_PREFIX));
   }
 
-  #servedHere(entry: Entry): Entry {
+  #withLocalUrl(entry: Entry): Entry {
     const { spec } = entry;
     if (!("baseUrl" in spec)) return entry;
     const secret = "provider" in spec ? spec.apiKey : spec.auth?.type === "bearer" && spec.auth.token;

@@ -6,11 +6,11 @@ import type { Catalog, Edit } from "../../store/definitions/catalog";
 import { holdersOf } from "../../store/definitions/references";
 import { digestOf } from "../../store/idempotency";
 import type { Stores } from "../../store/stores";
-import { deletingAgentData } from "../catalog/agent-data";
 import { savingQuestions, savingTest } from "../catalog/tests";
-import { misfits, missingLinks } from "./checks";
+import { deletingAgentData } from "../publishing/deletion";
+import { missingLinks, validationProblems } from "./checks";
 import type { Compared } from "./compare";
-import { THREAD_TIME } from "./export";
+import { THREAD_OPTIONS } from "./export";
 import { type Item, labelOf } from "./items";
 import type { Problem } from "./problems";
 import { storedItems, storedSecrets, withRows } from "./stored";
@@ -22,7 +22,7 @@ type Changed = Compared & { change: Change };
 const changesIn = (compared: Compared[]) => compared.filter((entry): entry is Changed => entry.change !== undefined);
 
 async function refuseAny(files: YamlFile[], problems: Problem[]): Promise<void> {
-  if (problems.length > 0) throw invalid(await inThread("explainProblems", { files, problems }, THREAD_TIME));
+  if (problems.length > 0) throw invalid(await inThread("explainProblems", { files, problems }, THREAD_OPTIONS));
 }
 
 function notesOn(compared: Compared[]): string[] {
@@ -35,11 +35,11 @@ function notesOn(compared: Compared[]): string[] {
 async function planOf(stores: Stores, { files, prune }: Request) {
   const { catalog } = stores;
   const stored = await withRows(catalog, await storedItems(stores));
-  const order = { files, stored, secrets: storedSecrets(catalog), prune };
-  const { compared, problems } = await inThread("compareFiles", order, THREAD_TIME);
+  const input = { files, stored, secrets: storedSecrets(catalog), prune };
+  const { compared, problems } = await inThread("compareFiles", input, THREAD_OPTIONS);
   await refuseAny(files, problems);
   await refuseAny(files, await missingLinks(catalog, compared));
-  await refuseAny(files, await misfits(catalog, compared));
+  await refuseAny(files, await validationProblems(catalog, compared));
   const changes = changesIn(compared).map(({ item, change, diff }) => ({ change, subject: labelOf(item), diff }));
   const report = {
     changes,
@@ -52,7 +52,7 @@ async function planOf(stores: Stores, { files, prune }: Request) {
 
 export const previewFiles = async (stores: Stores, request: Request) => (await planOf(stores, request)).report;
 
-/** Rows are stored by content, so those of an edit that then fails do no harm. */
+/** Stores a table tool's rows. They are keyed by their content, so they do no harm if the edit then fails. */
 async function withRowsStored({ tables }: Catalog, item: Item): Promise<Item> {
   if (item.kind !== "tool" || item.spec.action.kind !== "table") return item;
   const { action } = item.spec;
@@ -84,10 +84,10 @@ function editOf({ catalog, db }: Stores, changes: Changed[]): Edit {
   return { write, remove, along: [...along, ...remove.flatMap((entry) => deletingAgentData(db, entry))] };
 }
 
-/** Makes every change or none. With a preview's `digest`, only if they are still the changes that it showed. */
+/** Applies all changes or none. With a preview's `digest`, it fails if the changes differ from that preview. */
 export async function applyFiles(stores: Stores, { digest, ...request }: Request & { digest?: string }) {
   const { catalog } = stores;
-  // The slow checks come first, so that they keep no other edit waiting.
+  // The slow checks run before the lock is taken, so that they delay no other edit.
   const { compared, report } = await planOf(stores, request);
   if (digest !== undefined && digest !== report.digest) throw editedMeanwhile("Something");
   const changes = changesIn(compared);

@@ -9,7 +9,7 @@ import type { Compared } from "./compare";
 import type { Item } from "./items";
 import type { Problem } from "./problems";
 
-/** Checking a tool takes a thread, and runs need some too. */
+/** Checking a tool occupies a worker thread, and runs need those threads too. */
 const CHECKS_AT_ONCE = Math.min(4, availableParallelism());
 
 function agentNamedBy(item: Item): string | undefined {
@@ -51,8 +51,8 @@ export async function missingLinks(catalog: Catalog, compared: Compared[]): Prom
   ).flat();
 }
 
-/** Holds what is new or changed to the checks of its PUT operation. */
-export async function misfits(catalog: Catalog, compared: Compared[]): Promise<Problem[]> {
+/** Validates each new or changed item as its PUT operation would. */
+export async function validationProblems(catalog: Catalog, compared: Compared[]): Promise<Problem[]> {
   async function check({ item }: Compared): Promise<void> {
     if (item.kind === "agent") await checkAgent(item.spec);
     if (item.kind === "test") await checkTest(catalog, item.spec);

@@ -5,10 +5,10 @@ import { fieldsOf } from "./documents";
 import { type Item, keyOf } from "./items";
 import { type Place, type Problem, within } from "./problems";
 import { readFiles } from "./read-files";
-import { WITHHELD, withholder } from "./withheld";
+import { secretFilter, WITHHELD } from "./withheld";
 import { toYaml } from "./yaml";
 
-/** Of one item's diff. Only a table's rows or a very large schema come near it. */
+/** The limit for one item's diff. Only a table's rows or a very large schema come near it. */
 const MAX_DIFF_LINES = 2000;
 
 const LOST_SECRET = `holds ${WITHHELD}, and this server has no value for it. Put the secret in a connection, and take it out here.`;
@@ -32,27 +32,27 @@ function diffOf(before: string, after: string): string {
   return [...lines.slice(0, MAX_DIFF_LINES), ...rest].join("\n");
 }
 
-/** As text, since the order of a schema's properties reaches the model. */
+/** Compares as text, because the model sees the order of a schema's properties. */
 const isSame = (a: Item, b: Item) => stringifyJson(fieldsOf(a)) === stringifyJson(fieldsOf(b));
 
 const isEmpty = (item: Item) => item.kind === "questions" && item.spec.length === 0;
 
-type Order = { files: YamlFile[]; stored: Item[]; secrets: string[]; prune: boolean };
+type Input = { files: YamlFile[]; stored: Item[]; secrets: string[]; prune: boolean };
 
 /** Everything in the files, then everything stored that they leave out, each with what applying would do to it. */
-export function compareFiles({ files, stored: all, secrets, prune }: Order): {
+export function compareFiles({ files, stored: all, secrets, prune }: Input): {
   compared: Compared[];
   problems: Problem[];
 } {
   const problems: Problem[] = [];
-  const secrecy = withholder(secrets);
-  const shown = (item?: Item) => (item ? toYaml(fieldsOf(secrecy.withhold(item))) : "");
+  const filter = secretFilter(secrets);
+  const shown = (item?: Item) => (item ? toYaml(fieldsOf(filter.withhold(item))) : "");
   const left = new Map(all.map((item) => [keyOf(item), item]));
 
   const given = readFiles(files, problems).map(({ item: written, place }): Compared => {
     const stored = left.get(keyOf(written));
     left.delete(keyOf(written));
-    const item = secrecy.restore(written, stored, (path) =>
+    const item = filter.restore(written, stored, (path) =>
       problems.push({ ...within(place, ...path), message: `${path.join(".")} ${LOST_SECRET}` }),
     );
     if (stored ? isSame(item, stored) : isEmpty(item)) return { item, place, diff: "" };

@@ -10,7 +10,7 @@ import type { Cell } from "../../core/tools/table";
 import type { Item } from "./items";
 import type { Path } from "./yaml";
 
-// What a YAML document holds: the body of a PUT, led by its kind and name.
+// A YAML document holds a `kind`, a `name`, and the body of that kind's PUT operation.
 
 const questions = z.array(questionSchema).max(MAX_QUESTIONS);
 
@@ -25,8 +25,8 @@ const CELL_TYPES: Record<Column["type"], string> = {
 
 function problemWithRow(row: Cell[], columns: Column[]): string | undefined {
   if (row.length !== columns.length) return `Expected ${columns.length} cells, one for each column`;
-  const misfit = columns.find(({ type }, i) => row[i] !== null && typeof row[i] !== CELL_TYPES[type]);
-  return misfit && `The column "${misfit.name}" is of the type ${misfit.type}, and this row's cell is not`;
+  const mismatch = columns.find(({ type }, i) => row[i] !== null && typeof row[i] !== CELL_TYPES[type]);
+  return mismatch && `The column "${mismatch.name}" is of the type ${mismatch.type}, and this row's cell is not`;
 }
 
 const toolDocument = toolSchema
@@ -68,7 +68,7 @@ export const parseDocument = (document: unknown) =>
     error: ({ code, input }) => (code === "invalid_type" && input === undefined ? "This field is needed" : undefined),
   });
 
-/** Each with its path in the document. */
+/** The items in a document, each with its path there. */
 export function itemsOf(document: z.infer<typeof documentSchema>): [Item, Path][] {
   if (document.kind === "agent") {
     const { kind, name, ...spec } = document;
@@ -85,7 +85,10 @@ export function itemsOf(document: z.infer<typeof documentSchema>): [Item, Path][
 
 const SCHEMAS = { agent: agentSchema, tool: toolSchema, test: testSchema, questions };
 
-/** An item as a file has it. Parsing puts fields in one order however it was saved, and leaves a JSON Schema's alone. */
+/**
+ * An item's fields as a file has them. Parsing with zod puts them in a fixed order, but keeps the order in a JSON
+ * Schema.
+ */
 export function fieldsOf(item: Item): object {
   const { kind, name } = item;
   const spec = SCHEMAS[kind].safeParse(item.spec).data ?? item.spec;

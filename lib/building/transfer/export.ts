@@ -1,14 +1,43 @@
+import { createHash } from "node:crypto";
+import { slugOf } from "../../core/text/unique-name";
 import { inThread } from "../../platform/threads/pool";
 import type { Catalog } from "../../store/definitions/catalog";
 import type { Stores } from "../../store/stores";
 import { sourceOf } from "../publishing/source";
-import { fileNamer } from "./file-names";
 import type { Item } from "./items";
 import { storedItems, storedSecrets, withRows } from "./stored";
 
-export const THREAD_TIME = { timeoutMs: 120_000 };
+/** File systems allow 255 bytes, and a character takes up to four. */
+const STEM_LENGTH = 60;
 
-/** The agents with their tools and tests, and likewise the agents that they call. */
+const UNUSABLE_ON_WINDOWS = /^(con|prn|aux|nul|(com|lpt)\p{N}|)$/iu;
+
+const folderOf = ({ kind }: Item) => (kind === "questions" ? "tests" : `${kind}s`);
+
+const ownerOf = (item: Item) => ("agent" in item ? item.agent : item.name);
+
+const stemOf = (name: string) => [...(/^\w[\w-]*$/.test(name) ? name : slugOf(name))].slice(0, STEM_LENGTH).join("");
+
+/** Ignores letter case and Unicode form, as the file systems of macOS and Windows do. */
+const foldedPathOf = (item: Item) =>
+  `${folderOf(item)}/${stemOf(ownerOf(item))}`.normalize("NFKD").toLowerCase().toUpperCase();
+
+/** Returns a function that gives an item's file. If two names would share a file, each gets a hash as a suffix. */
+function fileNamer(all: Item[]): (item: Item) => string {
+  const owners = new Map<string, Set<string>>();
+  for (const item of all)
+    owners.set(foldedPathOf(item), (owners.get(foldedPathOf(item)) ?? new Set()).add(ownerOf(item)));
+  return (item) => {
+    const stem = stemOf(ownerOf(item));
+    const isFree = owners.get(foldedPathOf(item))?.size === 1 && !UNUSABLE_ON_WINDOWS.test(stem);
+    const suffix = isFree ? "" : `+${createHash("sha256").update(ownerOf(item)).digest("hex").slice(0, 8)}`;
+    return `${folderOf(item)}/${stem}${suffix}.yaml`;
+  };
+}
+
+export const THREAD_OPTIONS = { timeoutMs: 120_000 };
+
+/** Selects the named agents and the agents that they call, each with its tools and tests. */
 function neededBy(catalog: Catalog, named: string[]): (item: Item) => boolean {
   const sources = named.map((name) => sourceOf(catalog, name));
   const agents = new Set([...named, ...sources.flatMap((source) => Object.keys(source.agents))]);
@@ -29,7 +58,7 @@ export async function exportFiles(stores: Stores, { agents, oneFile }: { agents:
   const { files, notes } = await inThread(
     "writeFiles",
     { byPath, secrets: storedSecrets(catalog), oneFile },
-    THREAD_TIME,
+    THREAD_OPTIONS,
   );
   return {
     files,

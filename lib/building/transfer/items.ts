@@ -3,7 +3,7 @@ import type { ChoiceQuestion, Test } from "../../core/definitions/test";
 import type { Tool } from "../../core/definitions/tool";
 import type { Cell } from "../../core/tools/table";
 
-/** One thing that is exported, compared and written as a whole. `revision` is set on one that is stored. */
+/** The unit of export, comparison and writing. Only a stored item has a `revision`. */
 export type Item = { name: string; revision?: number } & (
   | { kind: "agent"; spec: Agent }
   | { kind: "tool"; spec: Tool; rows?: Cell[][] }
@@ -16,7 +16,7 @@ export function labelOf(item: Item): string {
   return `${item.kind} "${item.name}"${item.kind === "test" ? ` of "${item.agent}"` : ""}`;
 }
 
-/** No name holds a slash. */
+/** The key is unique, because no name contains a slash. */
 export const keyOf = (item: Item): string => [item.kind, "agent" in item ? item.agent : "", item.name].join("/");
 
 /** The same order in every locale and on every database. */

@@ -1,7 +1,7 @@
 import type { YamlFile } from "../../core/definitions/transfer";
 import { lineFinder, type Path } from "./yaml";
 
-/** `file` counts the files that were given. */
+/** `file` is an index into the given files. */
 export type Place = { file: number; path: Path };
 
 export type Problem = Place & { message: string };
@@ -10,7 +10,10 @@ const MOST_LISTED = 20;
 
 export const within = ({ file, path }: Place, ...more: Path): Place => ({ file, path: [...path, ...more] });
 
-/** One line per problem, led by its file and line. A problem that recurs, such as a missing connection, is told once. */
+/**
+ * One line per problem, starting with its file and line. A repeated problem, such as a missing connection, is listed
+ * once.
+ */
 export function explainProblems({ files, problems }: { files: YamlFile[]; problems: Problem[] }): string {
   const distinct = new Map<string, { first: Problem; more: number }>();
   for (const problem of problems) {

@@ -22,7 +22,7 @@ function documentsIn({ path, text }: YamlFile): unknown[] {
   }
 }
 
-/** Refuses what JSON cannot hold, and aliases that stand for billions of values or for a circle. */
+/** Refuses values that JSON cannot hold, and aliases that expand to billions of values or form a cycle. */
 function valueChecker(files: YamlFile[], problems: Problem[]) {
   let room = files.reduce((sum, { text }) => sum + text.length, MAX_EXPANSION);
   return function check(value: unknown, file: number, path: Path): void {

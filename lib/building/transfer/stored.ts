@@ -18,7 +18,7 @@ export async function storedItems({ catalog, db }: Stores): Promise<Item[]> {
   ]).filter((item) => item.kind !== "questions" || item.spec.length > 0);
 }
 
-/** A tool can be saved with rows that were never uploaded, and then gets none. */
+/** Loads the rows of table tools. A tool may refer to a table that was never uploaded, and then gets no rows. */
 export async function withRows({ tables }: Catalog, items: Item[]): Promise<Item[]> {
   const filled: Item[] = [];
   for (const item of items) {
@@ -40,7 +40,7 @@ function hiddenBy<Spec>(show: (spec: Spec) => object, spec: Spec): string[] {
   return textsIn(spec).filter((text) => !shown.includes(text));
 }
 
-/** Whatever the API hides of models and connections. */
+/** Every secret of the models and connections, found as the texts that the API hides. */
 export const storedSecrets = (catalog: Catalog): string[] => [
   ...catalog.list("model").flatMap(({ spec }) => hiddenBy(publicModel, spec)),
   ...catalog.list("connection").flatMap(({ spec }) => hiddenBy(publicConnection, spec)),

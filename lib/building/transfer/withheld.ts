@@ -10,18 +10,19 @@ import { placementOf } from "../../core/tools/tool-rules";
 import type { Item } from "./items";
 import type { Path } from "./yaml";
 
-// Secrets belong in connections, which are not exported. This is for those that were typed in somewhere else.
+// Secrets belong in connections, which are not exported. This file keeps secrets that were typed elsewhere out of
+// exports.
 
-/** Not the mask of traces, which mocks hold as ordinary text. */
+/** It differs from the mask in traces, because tests' mocks contain that mask as ordinary text. */
 export const WITHHELD = "<secret withheld>";
 
-/** In an action's path and code, what leads up to a value that has a name, and that value. */
+/** Patterns for named values in an action's path and code: `lead` matches the name, and `value` what follows it. */
 const NAMED_VALUES: Record<string, { lead: RegExp; value: string }> = {
   path: { lead: /[?&]([\w.-]+)=/g, value: "[^&#{}]+" },
   code: { lead: /\b(\w{1,64})["']? ?[:=] ?["'`]/g, value: "[^\\s\"'`]{8,}(?=[\"'`])" },
 };
 
-const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Whether the name of a header, a fixed input or a test's context value says that it is a secret. */
 function isSecretField(item: Item, path: Path, value: string): boolean {
@@ -55,11 +56,11 @@ function mapTexts<Value>(value: Value, change: (text: string, path: Path) => str
   return Object.fromEntries(fields);
 }
 
-export function withholder(storedSecrets: string[]) {
+export function secretFilter(storedSecrets: string[]) {
   const known = storedSecrets.filter(({ length }) => length >= DISTINCTIVE_LENGTH).sort((a, b) => b.length - a.length);
-  // Text that happens to hold the placeholder is treated as a secret, and so comes back as it was.
+  // Text that already contains the placeholder is treated as a secret, so that `restore` brings it back unchanged.
   const spelled = [WITHHELD, ...known, ...known.map((secret) => encodeURIComponent(secret.toWellFormed()))].map(
-    literally,
+    escapeRegExp,
   );
   const certain = new RegExp(spelled.join("|"), "g");
   const likely = new RegExp([...spelled, ...WELL_KNOWN_KEYS].join("|"), "g");
@@ -68,7 +69,7 @@ export function withholder(storedSecrets: string[]) {
     const path = fullPath[0] === "source" ? fullPath.slice(2) : fullPath;
     if (isMarkedNotSecret(item, path)) return certain;
     if (isSecretField(item, path, text) || (isSentAsTyped(path) && secretsWithin(text).length > 0)) return /.+/gs;
-    // APIs document their inputs with keys that are made up.
+    // The example keys in an API's documentation are made up, so only known secrets are withheld from a schema.
     if (path[0] === "inputSchema") return certain;
     const named = path[0] === "action" && NAMED_VALUES[String(path[1])];
     if (!named) return likely;
@@ -76,12 +77,12 @@ export function withholder(storedSecrets: string[]) {
       const [value = ""] = path[1] === "path" ? text.slice(index + lead.length).split("&", 1) : [];
       return isNamedSecret({ in: path[1] === "path" ? "query" : "body", name, value });
     });
-    const values = leads.map(([lead]) => `(?<=${literally(lead)})${named.value}`);
+    const values = leads.map(([lead]) => `(?<=${escapeRegExp(lead)})${named.value}`);
     return values.length > 0 ? new RegExp([...new Set(values), likely.source].join("|"), "g") : likely;
   }
 
   return {
-    /** The item with the placeholder for each secret. `found` is told what was taken from where. */
+    /** Replaces each secret in the item with the placeholder, and calls `found` with its path and text. */
     withhold<Of extends Item>(item: Of, found?: (path: Path, secret: string) => void): Of {
       const hide = (text: string, path: Path) =>
         text.replace(secretsPattern(item, path, text), (secret) => {
@@ -92,7 +93,7 @@ export function withholder(storedSecrets: string[]) {
       return { ...item, spec: mapTexts(item.spec, hide), ...rows };
     },
 
-    /** Fills placeholders with what the stored item has in the same field. `lost` is told of those that it cannot. */
+    /** Fills each placeholder from the same field of the stored item. Calls `lost` for a field that it cannot fill. */
     restore(item: Item, stored: Item | undefined, lost: (path: Path) => void): Item {
       const secrets = new Map<string, string[]>();
       if (stored)
@@ -101,7 +102,7 @@ export function withholder(storedSecrets: string[]) {
         const parts = text.split(WITHHELD);
         if (parts.length === 1) return text;
         const kept = secrets.get(`${path}`) ?? [];
-        // The record of an import is only compared with, never sent.
+        // The import record is only used for comparison and never sent, so a placeholder may stay in it.
         if (kept.length !== parts.length - 1 && path[0] !== "source") lost(path);
         return parts.reduce((filled, part, i) => filled + (kept[i - 1] ?? WITHHELD) + part);
       }

@@ -1,7 +1,7 @@
 import { markOf, type YamlFile } from "../../core/definitions/transfer";
 import { fieldsOf } from "./documents";
 import { type Item, labelOf } from "./items";
-import { withholder } from "./withheld";
+import { secretFilter } from "./withheld";
 import { toYaml } from "./yaml";
 
 const ONE_FILE = "reins.yaml";
@@ -14,10 +14,10 @@ function documentOf(items: Item[]): object {
   return { kind: "tests", agent: first.agent, tests: tests.length > 0 ? tests : undefined, questions };
 }
 
-type Order = { byPath: Map<string, Item[]>; secrets: string[]; oneFile: boolean };
+type Input = { byPath: Map<string, Item[]>; secrets: string[]; oneFile: boolean };
 
-export function writeFiles({ byPath, secrets, oneFile }: Order): { files: YamlFile[]; notes: string[] } {
-  const { withhold } = withholder(secrets);
+export function writeFiles({ byPath, secrets, oneFile }: Input): { files: YamlFile[]; notes: string[] } {
+  const { withhold } = secretFilter(secrets);
   const notes = new Set<string>();
   const shown = (item: Item) =>
     withhold(item, (path) => {

@@ -27,17 +27,17 @@ const SHORT_LIST = 60;
 /** A file has a few levels above the deepest value that the API takes. */
 const PARSING = { maxDepth: LIMITS.jsonDepth + 10 };
 
-const exact = (tag: ScalarTagDefinition): ScalarTagDefinition => ({
+const withBigInts = (tag: ScalarTagDefinition): ScalarTagDefinition => ({
   ...tag,
   identify: (value) => typeof value === "bigint" || tag.identify(value),
   represent: String,
   resolve: (text, ...rest) => (/^-?[1-9]\d{15,}$/.test(text) ? parseJson(text) : tag.resolve(text, ...rest)),
 });
 
-const READING = CORE_SCHEMA.withTags(exact(intCoreTag), mergeTag);
+const READING = CORE_SCHEMA.withTags(withBigInts(intCoreTag), mergeTag);
 
-// It quotes whatever YAML 1.1 would take for another type too, such as `no`.
-const WRITING = DUMP_SCHEMA.withTags(exact(DUMP_SCHEMA.lookupScalarTag(intCoreTag.tagName) ?? intCoreTag));
+// This schema also quotes text that YAML 1.1 would read as another type, such as `no`.
+const WRITING = DUMP_SCHEMA.withTags(withBigInts(DUMP_SCHEMA.lookupScalarTag(intCoreTag.tagName) ?? intCoreTag));
 
 const { doubleQuoteForInvisibles } = DEFAULT_SCALAR_STYLE_RULES;
 
@@ -49,7 +49,7 @@ const keepingBlocks: ScalarStyleRule = (layout) => {
 
 const STYLES = Object.values({ ...DEFAULT_SCALAR_STYLE_RULES, doubleQuoteForInvisibles: keepingBlocks });
 
-/** What is data rather than something to read: one line for each. */
+/** The paths of bulk data, such as table rows. Each of these values is written on one line. */
 const ON_ONE_LINE = /^\/(rows\/\d+|action\/columns\/\d+|layout\/.+|source\/imported)$/s;
 
 function compact(node: Node | null, path: string): void {
@@ -76,18 +76,21 @@ export const toYaml = (value: unknown): string =>
     transform: ([document]) => compact(document?.contents ?? null, ""),
   });
 
-/** Without a Markdown fence round it, and with its lines where they were. */
-function bare(text: string): string {
+/** Removes a Markdown fence around the text, and keeps the line numbers. */
+function withoutFence(text: string): string {
   const inside = unfenced(text);
   return inside === text ? text : `\n${inside}\n`;
 }
 
 /** One value per document. An alias shares its anchor's value, so the result may be far larger than it looks. */
-export const fromYaml = (text: string): unknown[] => loadAll(bare(text), { ...PARSING, schema: READING });
+export const fromYaml = (text: string): unknown[] => loadAll(withoutFence(text), { ...PARSING, schema: READING });
 
-/** Finds lines in a text that parses. A path that leads nowhere gets the line of the last part of it that exists. */
+/**
+ * Returns a function that finds a path's line in valid YAML. A missing path gets the line of its deepest existing
+ * parent.
+ */
 export function lineFinder(whole: string): (path: Path) => number {
-  const text = bare(whole);
+  const text = withoutFence(whole);
   type Spot = { offset: number; inside: Map<string, Spot> };
   const events = parseEvents(text, PARSING).values();
   function spotsInside(isMapping: boolean): Spot["inside"] {

@@ -4,12 +4,12 @@ import { buffer } from "node:stream/consumers";
 import { checkTotalSize, isYamlName, tallyOf, type YamlFile, yamlFileOf } from "../../core/definitions/transfer";
 import { ReinsError } from "../../core/errors";
 import { EXIT } from "../exit-codes";
-import { print, type Tone, tell } from "../output";
+import { print, printStatus, type Tone } from "../output";
 import { connect } from "./connect";
 
 const TONES: Record<string, Tone> = { "+": "green", "-": "red", "@": "dim" };
 
-/** Hidden folders and packages are left alone, since they hold other programs' YAML. */
+/** Skips hidden folders and node_modules, which hold other programs' YAML. */
 const yamlFilesIn = (folder: string): string[] =>
   readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
@@ -47,7 +47,7 @@ export async function apply(paths: string[], { check, dryRun = check, prune }: O
       for (const line of [...diff.split("\n"), ""]) print(line, TONES[line.charAt(0)]);
     }
   }
-  for (const note of report.notes) tell(note, "yellow");
+  for (const note of report.notes) printStatus(note, "yellow");
   print(`${tallyOf(report, !dryRun)}${dryRun ? ". This was a dry run." : ""}`);
   if (check && report.changes.length > 0) process.exitCode = EXIT.differs;
 }

@@ -6,21 +6,21 @@ import type { Decision } from "../../core/run/events";
 import type { PendingApproval } from "../../core/run/run-state";
 import { oneLine, printable } from "../../core/text/terminal-text";
 import { propertiesOf } from "../../core/tools/tool-rules";
-import { tell } from "../output";
+import { printStatus } from "../output";
 import { inputsOf } from "./narrate";
 
-/** Keys that were pressed before the question could be read arrive within this time, and are thrown away. */
+/** Keys that arrive within this time were pressed before the request was shown, and are discarded. */
 const TYPE_AHEAD_MS = 150;
 
-type Verdict = Omit<Decision, "by">;
+type DecisionInput = Omit<Decision, "by">;
 
 type Prompt = (label: string, typed?: string) => Promise<string>;
 
-/** Every input in full, since what is approved is what runs. */
+/** Shows every input in full, because the call runs with exactly what is approved. */
 export function showApprovalRequest({ text, command, reason }: PendingApproval): void {
   const unknown = reason === "outcome-unknown" ? " It may have taken effect, and approving sends it again." : "";
-  tell(`? ${oneLine(text)}${unknown}`, ["bold", "yellow"]);
-  tell([`  ${oneLine(command.name)}`, ...inputsOf(command)].join("\n    "));
+  printStatus(`? ${oneLine(text)}${unknown}`, ["bold", "yellow"]);
+  printStatus([`  ${oneLine(command.name)}`, ...inputsOf(command)].join("\n    "));
 }
 
 const isPlainText = (value: Json) => typeof value === "string" && /^\P{C}*$/u.test(value);
@@ -47,37 +47,41 @@ async function editedBody(prompt: Prompt, schema: JsonObject, body: JsonObject):
   return edited;
 }
 
-async function converse(prompt: Prompt, question: PendingApproval, decide: (verdict: Verdict) => Promise<unknown>) {
-  const editable = question.reason === "confirm";
-  let body = isObject(question.command.body) ? question.command.body : {};
+async function promptForDecision(
+  prompt: Prompt,
+  request: PendingApproval,
+  decide: (decision: DecisionInput) => Promise<unknown>,
+) {
+  const editable = request.reason === "confirm";
+  let body = isObject(request.command.body) ? request.command.body : {};
   for (;;) {
     const choice = (await prompt(`  [a]pprove${editable ? ", [e]dit" : ""} or [d]eny? `)).trim().toLowerCase();
     if (/^(d|deny|n|no)$/.test(choice))
       return decide({ decision: "deny", note: (await prompt("  A note for the model, if any: ")).trim() || undefined });
-    if (/^(e|edit)$/.test(choice) && editable) body = await editedBody(prompt, question.inputSchema, body);
+    if (/^(e|edit)$/.test(choice) && editable) body = await editedBody(prompt, request.inputSchema, body);
     if (!/^(a|approve|y|yes)$/.test(choice)) continue;
     try {
       return await decide({ decision: "approve", body });
     } catch (error) {
       if (!(error instanceof ReinsError && error.code === "invalid_input")) throw error;
-      tell(`  ${error.message}`, "red");
+      printStatus(`  ${error.message}`, "red");
     }
   }
 }
 
 /**
- * Asks at the terminal until a decision is accepted, or until `moot` says that none is needed any more.
- * Resolves to false if the person ends the input without deciding.
+ * Asks at the terminal until a decision is accepted, or until `obsolete` signals that none is needed any more. Resolves
+ * to false if the person ends the input without deciding.
  */
 export async function ask(
-  question: PendingApproval,
-  decide: (verdict: Verdict) => Promise<unknown>,
-  moot: AbortSignal,
+  request: PendingApproval,
+  decide: (decision: DecisionInput) => Promise<unknown>,
+  obsolete: AbortSignal,
 ) {
   const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt: "", historySize: 0 });
   const closed = new AbortController();
   terminal.on("close", () => closed.abort()).on("SIGINT", () => process.kill(process.pid, "SIGINT"));
-  const signal = AbortSignal.any([moot, closed.signal]);
+  const signal = AbortSignal.any([obsolete, closed.signal]);
   const prompt: Prompt = (label, typed = "") => {
     signal.throwIfAborted();
     const answer = terminal.question(label, { signal });
@@ -87,12 +91,12 @@ export async function ask(
   try {
     await sleep(TYPE_AHEAD_MS, undefined, { signal });
     terminal.write(null, { ctrl: true, name: "u" });
-    showApprovalRequest(question);
-    await converse(prompt, question, decide);
+    showApprovalRequest(request);
+    await promptForDecision(prompt, request, decide);
     return true;
   } catch (error) {
-    if (signal.aborted) return moot.aborted;
-    // Someone else decided first, which the run's events are about to tell.
+    if (signal.aborted) return obsolete.aborted;
+    // Someone else decided first. The run's next events will show that.
     if (isConflict(error)) return true;
     throw error;
   } finally {

@@ -7,7 +7,9 @@ import { readSettings, type Settings } from "../../server/settings";
 import { filesIn, secretOf } from "../../store/data-folder";
 import { Vault } from "../../store/vault";
 
-/** The server that started last on this data folder. Where several share the folder, PORT tells which is meant. */
+/**
+ * The address of the server that last started on this data folder. With PostgreSQL, PORT chooses among several servers.
+ */
 async function addressOf({ dataFolder, databaseUrl, port, ...settings }: Settings): Promise<Address> {
   if (databaseUrl && port) return addressAt(port, settings);
   return JSON.parse(await readFile(filesIn(dataFolder).address, "utf8"));
@@ -31,7 +33,7 @@ export async function localServer(): Promise<{ address: Address; vault: Vault }>
   return { address, vault: new Vault(secretOf(settings)) };
 }
 
-/** `url` is its address for people. */
+/** `url` is the server's public address, for links. */
 export type Server = { url: string; api: ReturnType<typeof createClient> };
 
 /** A client of the server that REINS_URL and REINS_API_KEY name, or else of the local one. */

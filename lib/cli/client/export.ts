@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { dirname, join } from "node:path";
 import { isYamlName, markOf, type YamlFile } from "../../core/definitions/transfer";
 import { ReinsError } from "../../core/errors";
-import { tell } from "../output";
+import { printStatus } from "../output";
 import { connect } from "./connect";
 
 const FOLDERS = ["agents", "tools", "tests"];
@@ -28,7 +28,7 @@ function writeAll(folder: string, files: YamlFile[], stale: string[]): number {
       "conflict",
       `${join(folder, foreign.path)} holds something else. Move it, or export elsewhere.`,
     );
-  // These go first: where letter case does not count, a stale file may be the very one that is written next.
+  // Remove stale files first: on a case-insensitive file system, a stale file may be the one that is written next.
   for (const path of stale) rmSync(join(folder, path));
   const differing = files.filter(({ path, text }) => textAt(join(folder, path))?.replaceAll("\r\n", "\n") !== text);
   for (const { path, text } of differing) {
@@ -46,13 +46,15 @@ export async function exportTo(target: string, { agent: agents }: { agent?: stri
   if (target === "-") process.stdout.write(text);
   else if (oneFile) {
     writeAll("", [{ path: target, text }], []);
-    tell(`Exported to ${target}`);
+    printStatus(`Exported to ${target}`);
   } else {
     const current = new Set([...files.map(({ path }) => path), ...others]);
     const stale = exportedIn(target).filter((path) => !current.has(path.normalize()));
     const written = writeAll(target, files, stale);
-    for (const path of stale) tell(`Removed ${join(target, path)}`);
-    tell(`Exported to ${target}: ${written} written, ${stale.length} removed, ${files.length - written} unchanged`);
+    for (const path of stale) printStatus(`Removed ${join(target, path)}`);
+    printStatus(
+      `Exported to ${target}: ${written} written, ${stale.length} removed, ${files.length - written} unchanged`,
+    );
   }
-  for (const note of notes) tell(note, "yellow");
+  for (const note of notes) printStatus(note, "yellow");
 }

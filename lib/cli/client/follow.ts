@@ -7,10 +7,10 @@ import type { Server } from "./connect";
 
 const RECONNECT_MS = 500;
 
-/** A minute's worth, which is enough for the server to restart. */
+/** These attempts take a minute, which is enough for the server to restart. */
 const RECONNECTS = 120;
 
-/** A run's events, each once and with the state after it, until the run ends. A broken stream is taken up again. */
+/** Yields each event of a run once, with the state after it, until the run ends. It reconnects if the stream breaks. */
 export async function* follow(server: Server, id: string): AsyncGenerator<{ event: RunEvent; state: RunState }> {
   let state: RunState | undefined;
   for (let failures = 0; failures < RECONNECTS; failures++) {

@@ -13,11 +13,11 @@ export function junitOf(evaluations: Evaluation[]): string {
     return evaluation.variants.map(({ label }, variant) => {
       const suite = escaped(`${evaluation.agent} (${label})`);
       const cases = evaluation.cases.map(({ name }, index) => {
-        const outcomes = table[index]?.[variant] ?? [];
+        const results = table[index]?.[variant] ?? [];
         const problems =
-          outcomes.length === 0 ? ["It was not run."] : [...new Set(outcomes.flatMap((outcome) => outcome.problems))];
-        const seconds = (outcomes.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3);
-        const rate = `${outcomes.filter(hasPassed).length} of ${outcomes.length} passed.`;
+          results.length === 0 ? ["It was not run."] : [...new Set(results.flatMap((result) => result.problems))];
+        const seconds = (results.reduce((sum, { ms }) => sum + ms, 0) / 1000).toFixed(3);
+        const rate = `${results.filter(hasPassed).length} of ${results.length} passed.`;
         const failure =
           problems.length > 0
             ? `<failure message="${escaped(problems[0] ?? "")}">${escaped([rate, ...problems].join("\n"))}</failure>`

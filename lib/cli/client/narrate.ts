@@ -2,19 +2,19 @@ import { isObject, stringifyJson } from "../../core/json/json";
 import type { Command, RunEvent } from "../../core/run/events";
 import type { RunState } from "../../core/run/run-state";
 import { oneLine } from "../../core/text/terminal-text";
-import { type Tone, tell } from "../output";
+import { printStatus, type Tone } from "../output";
 
 const LINE_LENGTH = 160;
 
 function say(text: string, tone?: Tone): void {
   const line = oneLine(text.slice(0, 2 * LINE_LENGTH));
-  tell(line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH).toWellFormed()}…` : line, tone);
+  printStatus(line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH).toWellFormed()}…` : line, tone);
 }
 
 export const inputsOf = ({ body }: Pick<Command, "body">): string[] =>
   Object.entries(isObject(body) ? body : {}).map(([input, value]) => `${oneLine(input)}: ${stringifyJson(value)}`);
 
-/** Says in a line what just happened, if a person would want to know. */
+/** Prints one line about an event, if it is of interest to a person. */
 export function narrate(event: RunEvent, state: RunState): void {
   if (event.type === "model-failed") say(`✗ The model ${event.model.name} failed: ${event.error.message}`, "red");
   if (event.type === "model-replied") {
@@ -30,8 +30,8 @@ export function narrate(event: RunEvent, state: RunState): void {
     say(`→ Calling ${name}${inputs && ` with ${inputs}`}`);
   }
   if (event.type === "decided") {
-    const verdict = event.decision === "deny" ? "denied" : event.body ? "edited and approved" : "approved";
-    say(`! ${event.by} ${verdict} ${call.asked?.command.name ?? name}`, "yellow");
+    const decision = event.decision === "deny" ? "denied" : event.body ? "edited and approved" : "approved";
+    say(`! ${event.by} ${decision} ${call.asked?.command.name ?? name}`, "yellow");
   }
   if (event.type === "call-finished") {
     if (event.result.isError) say(`✗ ${name}: ${event.result.content}`, "red");

@@ -4,7 +4,7 @@ import { invalid, messageOf } from "../../core/errors";
 import { stringifyJson } from "../../core/json/json";
 import { type PendingApproval, pendingApprovals, statusOf } from "../../core/run/run-state";
 import { EXIT } from "../exit-codes";
-import { print, tell } from "../output";
+import { print, printStatus } from "../output";
 import { ask, showApprovalRequest } from "./ask";
 import { connect, type Server } from "./connect";
 import { follow } from "./follow";
@@ -23,37 +23,37 @@ async function messageIn(words: string[]): Promise<string> {
   return (await text(process.stdin)).trimEnd();
 }
 
-/** Shows a run and puts its questions, until it has ended or is left waiting. */
-async function attend(server: Server, id: string, { wait, quiet }: Options, interrupted: AbortSignal): Promise<void> {
+/** Shows a run's steps and asks for decisions, until the run ends or is left waiting. */
+async function watchRun(server: Server, id: string, { wait, quiet }: Options, interrupted: AbortSignal): Promise<void> {
   const canAsk = process.stdin.isTTY && process.stderr.isTTY;
-  let open: { seq: number; moot: AbortController } | undefined;
+  let open: { seq: number; obsolete: AbortController } | undefined;
   return new Promise((leave, fail) => {
-    async function put(question: PendingApproval, moot: AbortSignal): Promise<void> {
-      const { callId, seq } = question;
+    async function askForDecision(request: PendingApproval, obsolete: AbortSignal): Promise<void> {
+      const { callId, seq } = request;
       if (canAsk) {
         const answered = await ask(
-          question,
-          (verdict) => server.api.runs.decide({ id, callId, seq, ...verdict }),
-          moot,
+          request,
+          (decision) => server.api.runs.decide({ id, callId, seq, ...decision }),
+          obsolete,
         );
         return answered ? undefined : leave();
       }
-      showApprovalRequest(question);
-      if (wait) tell(`Waiting for a decision at ${server.url}/runs/${id}`);
+      showApprovalRequest(request);
+      if (wait) printStatus(`Waiting for a decision at ${server.url}/runs/${id}`);
       else leave();
     }
 
     async function show(): Promise<void> {
-      interrupted.addEventListener("abort", () => open?.moot.abort());
+      interrupted.addEventListener("abort", () => open?.obsolete.abort());
       for await (const { event, state } of follow(server, id)) {
         const pending = pendingApprovals(state);
-        if (!pending.some(({ seq }) => seq === open?.seq)) open?.moot.abort();
+        if (!pending.some(({ seq }) => seq === open?.seq)) open?.obsolete.abort();
         if (!quiet) narrate(event, state);
-        const [question] = pending;
-        // Asking waits until the other calls of the step are done, so that their lines do not break into it.
-        if (question && question.seq !== open?.seq && statusOf(state) === "waiting" && !interrupted.aborted) {
-          open = { seq: question.seq, moot: new AbortController() };
-          put(question, open.moot.signal).catch(fail);
+        const [request] = pending;
+        // Ask only after the step's other calls are done, so that their output does not interrupt the prompt.
+        if (request && request.seq !== open?.seq && statusOf(state) === "waiting" && !interrupted.aborted) {
+          open = { seq: request.seq, obsolete: new AbortController() };
+          askForDecision(request, open.obsolete.signal).catch(fail);
         }
       }
     }
@@ -61,7 +61,10 @@ async function attend(server: Server, id: string, { wait, quiet }: Options, inte
   });
 }
 
-/** The first Ctrl+C stops the run. Under npm it arrives twice, so only one that comes later gives up on that. */
+/**
+ * The first Ctrl+C stops the run, and a second one exits at once. npm delivers each signal twice, so a repeat within
+ * 500 ms is ignored.
+ */
 function onInterrupt(stop: () => void): AbortSignal {
   const interrupted = new AbortController();
   let firstAt: number | undefined;
@@ -83,13 +86,13 @@ export async function run(agent: string, words: string[], options: Options): Pro
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const starting = api.runs.start({ agent, input, version, conversation, timeZone });
   const interrupted = onInterrupt(() => {
-    tell("Stopping the run…");
+    printStatus("Stopping the run…");
     starting
       .then(({ id }) => api.runs.cancel({ id }))
-      .catch((error) => tell(`It was not stopped: ${messageOf(error)}`, "red"));
+      .catch((error) => printStatus(`It was not stopped: ${messageOf(error)}`, "red"));
   });
   const { id } = await starting;
-  await attend(server, id, options, interrupted);
+  await watchRun(server, id, options, interrupted);
 
   const view = await api.runs.get({ id });
   const link = `${url}/runs/${id}`;
@@ -97,10 +100,10 @@ export async function run(agent: string, words: string[], options: Options): Pro
   else if (view.status === "succeeded") print(view.output ?? "");
   let code: number = EXIT.done;
   if (view.status === "failed" || view.status === "cancelled") {
-    tell(`${view.error ? `The run failed: ${view.error.message}` : "The run was stopped."}\n${link}`, "red");
+    printStatus(`${view.error ? `The run failed: ${view.error.message}` : "The run was stopped."}\n${link}`, "red");
     code = interrupted.aborted ? EXIT.interrupted : EXIT.failed;
   } else if (view.status !== "succeeded") {
-    tell(`The run waits for a person. Decide at ${link}`);
+    printStatus(`The run waits for a person. Decide at ${link}`);
     code = EXIT.waiting;
   }
   // The stream of a waiting run would keep the process alive.

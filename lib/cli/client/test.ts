@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Protocol } from "../../core/definitions/agent";
 import { ReinsError } from "../../core/errors";
 import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
-import { printable } from "../../core/text/terminal-text";
 import { EXIT } from "../exit-codes";
+import { print } from "../output";
 import { connect } from "./connect";
 import { junitOf } from "./junit";
 
@@ -13,22 +13,22 @@ const POLL_MS = 100;
 
 type Options = { junit?: string; repeat: string; concurrency: string; model?: string[]; protocol?: Protocol[] };
 
-const print = (line: string) => console.log(printable(line.replaceAll("\n", " ")));
+const printLine = (line: string) => print(line.replaceAll("\n", " "));
 
 /** Prints a line per test, and returns whether each passed. */
 function report(evaluation: Evaluation, url: string): boolean[] {
   const table = tableOf(evaluation);
   return evaluation.variants.flatMap(({ label }, variant) => {
-    print(`${evaluation.agent} (${label})`);
+    printLine(`${evaluation.agent} (${label})`);
     return evaluation.cases.map(({ name }, index) => {
-      const outcomes = table[index]?.[variant] ?? [];
-      const failed = outcomes.filter((outcome) => !hasPassed(outcome));
-      const passed = outcomes.length > 0 && failed.length === 0;
-      const rate = outcomes.length === 1 ? "" : ` (${outcomes.length - failed.length} of ${outcomes.length})`;
-      const judge = outcomes.find(({ judgedBy }) => judgedBy)?.judgedBy;
-      print(`  ${passed ? "✓" : "✗"} ${name}${rate}${judge ? `, rubric judged by the model ${judge}` : ""}`);
-      for (const problem of new Set(failed.flatMap(({ problems }) => problems))) print(`      ${problem}`);
-      if (failed[0]?.run) print(`      ${url}/runs/${failed[0].run}`);
+      const results = table[index]?.[variant] ?? [];
+      const failed = results.filter((result) => !hasPassed(result));
+      const passed = results.length > 0 && failed.length === 0;
+      const rate = results.length === 1 ? "" : ` (${results.length - failed.length} of ${results.length})`;
+      const judge = results.find(({ judgedBy }) => judgedBy)?.judgedBy;
+      printLine(`  ${passed ? "✓" : "✗"} ${name}${rate}${judge ? `, rubric judged by the model ${judge}` : ""}`);
+      for (const problem of new Set(failed.flatMap(({ problems }) => problems))) printLine(`      ${problem}`);
+      if (failed[0]?.run) printLine(`      ${url}/runs/${failed[0].run}`);
       return passed;
     });
   });

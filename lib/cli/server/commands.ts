@@ -24,23 +24,23 @@ export function addServerCommands(program: Command): void {
     .description("write all data to one file, while the server runs or not")
     .argument("[file]", "by default reins-backup-TIME.tar.gz in the current folder")
     .option("--no-key", "leave out the encryption key, which a restore then needs from you")
-    .action(async (file, options) => (await import("./backup")).backup(file, options));
+    .action(async (file, options) => (await import("./maintenance")).backup(file, options));
 
   program
     .command("restore")
     .description("replace the data of a stopped server with a backup's")
     .argument("<file>")
-    .action(async (file) => (await import("./restore")).restore(file));
+    .action(async (file) => (await import("./maintenance")).restore(file));
 
   program
     .command("move")
     .description("move a stopped server's SQLite data into the empty database in REINS_DATABASE_URL")
-    .action(async () => (await import("./move")).move());
+    .action(async () => (await import("./maintenance")).move());
 
   program
     .command("cancel-runs")
     .description("cancel unfinished runs and end sessions, after PostgreSQL was restored by its own tools")
-    .action(async () => (await import("./restore")).cancelRuns());
+    .action(async () => (await import("./maintenance")).cancelRuns());
 
   program
     .command("rotate-key")
@@ -49,5 +49,5 @@ export function addServerCommands(program: Command): void {
       "after",
       "\nIt replaces secret.key. If the key is in REINS_SECRET, give the new one as REINS_NEW_SECRET.",
     )
-    .action(async () => (await import("./rotate-key")).rotateKey());
+    .action(async () => (await import("./maintenance")).rotateKey());
 }

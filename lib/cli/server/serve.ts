@@ -4,10 +4,10 @@ import { startServer } from "../../server/server";
 import { readSettings, type Settings } from "../../server/settings";
 
 async function runUntilSignalled(settings: Settings, kind: "server" | "worker") {
-  // What Reins writes is for this user alone, even in a folder that others can read.
+  // Only this user may read the files that Reins writes, even in a folder that others can read.
   process.umask(0o077);
   const { stop, ...server } = await startServer(settings, kind);
-  // The listeners stay, because under npm one Ctrl+C arrives more than once.
+  // The listeners are never removed, because under npm one Ctrl+C arrives more than once.
   new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve)).then(stop).then(() => process.exit(0));
   return server;
 }

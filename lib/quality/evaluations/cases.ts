@@ -1,4 +1,4 @@
-import { renamedIn } from "../../building/catalog/tests";
+import { renamedIn } from "../../building/catalog/renaming";
 import type { ChoiceQuestion, Test } from "../../core/definitions/test";
 import { messageOf } from "../../core/errors";
 import type { CaseResult, Evaluation } from "../../core/evaluation";

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { checkAgent } from "../../../building/catalog/checks";
 import { saving } from "../../../building/catalog/edits";
-import { findingsOnAgent } from "../../../building/coach/agent-findings";
-import { findingsOnUsage } from "../../../building/coach/usage-findings";
+import { findingsOnAgent, findingsOnUsage } from "../../../building/coach/agent-findings";
 import { agentSchema } from "../../../core/definitions/agent";
 import { previewOf } from "../../../engine/debugging/preview";
 import { snapshotOf } from "../../../engine/runner/freeze";

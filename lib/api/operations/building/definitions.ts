@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { duplicating, renaming } from "../../../building/catalog/edits";
-import { followingRename } from "../../../building/catalog/tests";
+import { duplicating } from "../../../building/catalog/edits";
+import { followingRename, renaming } from "../../../building/catalog/renaming";
 import { consequencesOfDeleting, deleting } from "../../../building/publishing/deletion";
 import { name } from "../../../core/definitions/fields";
 import type { Kind } from "../../../core/definitions/kinds";

@@ -6,7 +6,7 @@ export type Part = { name: string; text: string; contentType?: string; filename?
 /** A value in quotes, or up to the next semicolon. */
 const WORD = String.raw`\s*(?:"((?:[^"\\]|\\.)*)"[^;]*|([^;]*))`;
 const VALUE = new RegExp(`^${WORD}`, "s");
-/** A media type takes in the parameters after it, such as a charset. */
+/** The value of `type=` includes the parameters after it, such as a charset. */
 const SETTING = new RegExp(String.raw`;\s*(?:type=((?:(?!;\s*(?:filename|headers|encoder)=).)*)|(\w+)=${WORD})`, "gis");
 
 const textOf = (quoted: string | undefined, bare = "") => quoted?.replace(/\\(["\\])/g, "$1") ?? bare.trim();
@@ -25,7 +25,7 @@ export function partOfOption(name: string, field: string): Part {
   return part;
 }
 
-/** The fields of a body that is written out, as browsers copy a FormData. */
+/** The fields of a raw multipart body, which is how browsers copy a FormData. */
 export async function partsOfBody(type: string, text: string): Promise<Part[]> {
   // A command for cmd.exe cannot hold a carriage return.
   const body = text.includes("\r\n") ? text : text.replaceAll("\n", "\r\n");

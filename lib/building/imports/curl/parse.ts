@@ -4,7 +4,7 @@ import { MAX_PATH_LENGTH } from "../../../core/definitions/actions";
 import { invalid } from "../../../core/errors";
 import { METHODS, MULTIPART_TYPE } from "../../../core/tools/http";
 import { type Part, partOfOption, partsOfBody } from "./multipart";
-import { argumentsOf } from "./words";
+import { argumentsOf } from "./shell-words";
 
 export type CurlRequest = {
   method: (typeof METHODS)[number];
@@ -14,15 +14,17 @@ export type CurlRequest = {
   body?: { type?: string; text: string } | { type: typeof MULTIPART_TYPE; parts: Part[] };
 };
 
-/** Options that take a value, with their letters. Those after `url-query` matter only so that the value is passed over. */
-const VALUED = `request:X header:H data:d data-raw data-binary data-ascii data-urlencode json form:F form-string user:u
+/**
+ * Options that take a value, as `name:letter`. Those after `url-query` are listed only so that their value is skipped.
+ */
+const OPTIONS_WITH_VALUE = `request:X header:H data:d data-raw data-binary data-ascii data-urlencode json form:F form-string user:u
   oauth2-bearer cookie:b user-agent:A referer:e range:r upload-file:T config:K url url-query output:o max-time:m
   write-out:w proxy:x cookie-jar:c dump-header:D cert:E proxy-user:U connect-timeout retry retry-delay retry-max-time
   max-redirs cacert capath key resolve limit-rate aws-sigv4 noproxy max-filesize keepalive-time trace trace-ascii stderr`;
 
 const OPTIONS: ParseArgsConfig["options"] = {
   ...Object.fromEntries(
-    VALUED.split(/\s+/).map((option) => {
+    OPTIONS_WITH_VALUE.split(/\s+/).map((option) => {
       const [name, short] = option.split(":");
       return [name, { type: "string", ...(short && { short }) }];
     }),
@@ -74,7 +76,7 @@ function urlIn(addresses: string[]): URL {
   return url;
 }
 
-/** Those given with -H, then those that other options stand for, unless -H names them too. */
+/** The headers given with -H, then those that other options imply. A header given with -H wins. */
 function headersIn(options: Option[]): CurlRequest["headers"] {
   const all = (name: string) => valuesOf(options, name);
   const lines = all("header").map((line) => {
@@ -101,7 +103,9 @@ function headersIn(options: Option[]): CurlRequest["headers"] {
   ];
 }
 
-/** The data options' values as one text. Pieces of --json continue each other, and the rest are joined by &. */
+/**
+ * The values of all data options as one text. As in curl, --json values are concatenated, and others are joined by &.
+ */
 function dataIn(options: Option[]): string | undefined {
   const pieces = options.filter(({ name }) => name.startsWith("data") || name === "json");
   if (pieces.length === 0) return undefined;
@@ -139,8 +143,8 @@ export async function parseCurl(command: string): Promise<CurlRequest> {
   const has = (name: string) => all(name).length > 0;
   const unsupported = UNSUPPORTED.find(has);
   if (unsupported) throw invalid(`The command uses --${unsupported}, which a tool cannot do.`);
-  const filed = options.find(({ name, value }) => readsFile(name, value));
-  if (filed) throw invalid(`The command reads a file, in ${filed.value}. Put the file's text in its place.`);
+  const fileOption = options.find(({ name, value }) => readsFile(name, value));
+  if (fileOption) throw invalid(`The command reads a file, in ${fileOption.value}. Put the file's text in its place.`);
 
   // Brackets and braces in an address are patterns to curl, so browsers escape them.
   const unescaped = (address: string) => (has("globoff") ? address : address.replace(/\\([[\]{}])/g, "$1"));

@@ -3,35 +3,37 @@ import type { Connection } from "../../../core/definitions/connection";
 import type { Binding, Tool } from "../../../core/definitions/tool";
 import { invalid } from "../../../core/errors";
 import { asText } from "../../../core/json/json";
+import { normalizedUrl, pathThrough } from "../../../core/tools/base-url";
 import { usuallyHasBody } from "../../../core/tools/http";
 import { looksGenerated } from "../../../core/tools/likely-secrets";
 import { withSecretAdded } from "../../catalog/secrets";
 import { inputSchemaOf, withPlacements } from "../inputs";
-import { real } from "./credentials";
-import type { Command, Marks, Value } from "./read";
+import type { Command, Marks } from "./read";
+import { unlessPlaceholder } from "./secrets";
+import type { Segment, Value } from "./values";
 
 const MAX_EXAMPLE_LENGTH = 100;
 
-/** The command's own value is the best hint of what belongs there, unless it could be a secret that was not recognised. */
+/** Describes an input with the command's value as an example, unless that value could be an unrecognised secret. */
 function withExample(slot: Value): Value {
   const example = asText(slot.value ?? "");
   if (example === "" || example.length > MAX_EXAMPLE_LENGTH || slot.suspect || looksGenerated(example)) return slot;
   return { ...slot, schema: { ...slot.schema, description: `For example: ${example}` } };
 }
 
-/** Words of other scripts as they were written. They are encoded again, to the same bytes, when the call is made. */
+/** Decodes percent-encoded words in non-Latin scripts. A call encodes them again, to the same bytes. */
 const readable = (path: string) =>
   path.replace(/(%[89A-F][\dA-F])+/g, (bytes) => (/^[\p{L}\p{M}\p{N}]+$/u.test(decode(bytes)) ? decode(bytes) : bytes));
 
 /** The path, with `{name}` for each of these values that is in it. */
-export function pathWith(segments: Command["segments"], values: Value[]): string {
+export function pathWith(segments: Segment[], values: Value[]): string {
   const names = new Map(values.map(({ segment, name }) => [segment, `{${name}}`]));
   return segments.map(({ lead, text }, i) => lead + (names.get(i) ?? text)).join("");
 }
 
 /**
- * The model fills the inputs in `fill`. The rest is sent as in the command, and what is secret of it is added to the
- * connection, which is returned too.
+ * The model fills the inputs in `fill`. Other values are sent as in the command. Secret values are added to the
+ * connection, which is returned with the tool.
  */
 export function toolFromCurl(
   { values, segments, method, bodyType, connection: { baseUrl: origin } }: Command,
@@ -49,7 +51,7 @@ export function toolFromCurl(
     if (slot.credential) continue;
     if (secret) {
       const text = segment === undefined ? asText(value ?? "") : (segments[segment]?.text ?? "");
-      const added = withSecretAdded(connection, input, value === undefined ? undefined : real(text));
+      const added = withSecretAdded(connection, input, value === undefined ? undefined : unlessPlaceholder(text));
       connection = added.connection;
       inputs.set(input, slot);
       bindings.set(input, { secret: added.name });
@@ -62,16 +64,17 @@ export function toolFromCurl(
   }
 
   const address = origin + pathWith(segments, [...inputs.values()]);
-  const base = new URL(connection.baseUrl).href.replace(/\/+$/, "");
-  if (!address.startsWith(base) || !/^([/?]|$)/.test(address.slice(base.length)))
+  const path = pathThrough(connection, address);
+  if (path === undefined) {
+    const base = normalizedUrl(connection.baseUrl);
     throw invalid(`The command calls ${address}, and the connection "${through.name}" goes to ${base}.`);
+  }
 
   const saysType = bodyType !== "application/json" && (bodyType !== "none" || usuallyHasBody(method));
-  const path = readable(address.slice(base.length));
   const tool = {
     inputSchema: inputSchemaOf(inputs),
     action: withPlacements(
-      { kind: "http", connection: through.name, method, path, ...(saysType && { bodyType }) },
+      { kind: "http", connection: through.name, method, path: readable(path), ...(saysType && { bodyType }) },
       inputs,
     ),
     bindings: bindings.size > 0 ? Object.fromEntries(bindings) : undefined,

@@ -101,7 +101,7 @@ export function bodyOf(method: string, requestBody: JsonObject, schemas: Schemas
   return requestBody.required === true ? body : optional(body);
 }
 
-/** What the input schema must say of the body as a whole, given the inputs that its slots became. */
+/** The input schema's keywords that apply to the whole body, given the inputs that its slots became. */
 export function rulesFor({ neededIfSent = [], isOpen }: Body, inputs: Map<string, Slot>): JsonObject {
   const fields = [...inputs].filter(([, slot]) => slot.in === "body");
   const needed = fields.filter(([, { name }]) => neededIfSent.includes(name)).map(([input]) => input);

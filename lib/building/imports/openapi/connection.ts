@@ -62,7 +62,7 @@ export function credentialsIn(
   return { auth, ...(moreKeys.length > 0 && { moreKeys }) };
 }
 
-/** Tells whether a parameter is one of the document's API keys, listed a second time. */
+/** Returns a test for whether a parameter repeats one of the API keys in the document's security schemes. */
 export function credentialTest(document: JsonObject): (place: string, name: string) => boolean {
   const schemes = Object.values(objectIn(objectIn(document.components).securitySchemes)).map(objectIn);
   return (place, name) =>

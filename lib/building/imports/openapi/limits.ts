@@ -7,7 +7,7 @@ const MAX_DEPTH = 500;
 export const tooLarge = (): ReinsError =>
   new ReinsError("too_large", `The document is larger than the limit of ${SOURCE_LIMITS.documentBytes / 2 ** 20} MB.`);
 
-/** A few lines of YAML aliases can stand for billions of values, or for a circle. */
+/** A few lines of YAML aliases can expand to billions of values, or form a cycle. */
 export function checkExpansion(document: unknown): void {
   let values = 0;
   (function visit(value: unknown, depth: number) {

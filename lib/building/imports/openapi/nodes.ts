@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from "../../../core/json/json";
 import { resolvePointer } from "../../../core/json/json-pointer";
 
-// Real documents are often not quite valid, so every part is read as what it should be, or else as empty.
+// Real documents are often slightly invalid, so a node of the wrong type is read as empty.
 
 export const objectIn = (node: Json | undefined): JsonObject => (isObject(node) ? node : {});
 

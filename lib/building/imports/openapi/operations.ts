@@ -1,14 +1,14 @@
 import type { JsonObject } from "../../../core/json/json";
-import { answerTypesOf } from "./accept";
+import { responseTypesOf } from "./accept";
 import { listIn, objectIn, resolved } from "./nodes";
 
 const METHOD_KEYS = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
-export type Operation = { operation: JsonObject; answerTypes: string[] };
+export type Operation = { operation: JsonObject; responseTypes: string[] };
 
-export type Found = { method: string; path: string } & (Operation | { error: unknown });
+export type FoundOperation = { method: string; path: string } & (Operation | { error: unknown });
 
-function attempt(where: { method: string; path: string }, read: () => Found[]): Found[] {
+function attempt(where: { method: string; path: string }, read: () => FoundOperation[]): FoundOperation[] {
   try {
     return read();
   } catch (error) {
@@ -17,7 +17,7 @@ function attempt(where: { method: string; path: string }, read: () => Found[]): 
 }
 
 /** Every operation, with its references followed and what it inherits from its path filled in. */
-export function operationsOf(document: JsonObject): Found[] {
+export function operationsOf(document: JsonObject): FoundOperation[] {
   const paths = Object.entries(objectIn(document.paths)).filter(([path]) => !path.startsWith("x-"));
   return paths.flatMap(([path, node]) =>
     attempt({ method: "*", path }, () => {
@@ -33,8 +33,8 @@ export function operationsOf(document: JsonObject): Found[] {
           );
           const parameters = [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()];
           const servers = listIn(operation.servers ?? item.servers);
-          const answerTypes = answerTypesOf(document, whole, parameters);
-          return [{ ...where, answerTypes, operation: { ...operation, parameters, servers } }];
+          const responseTypes = responseTypesOf(document, whole, parameters);
+          return [{ ...where, responseTypes, operation: { ...operation, parameters, servers } }];
         });
       });
     }),

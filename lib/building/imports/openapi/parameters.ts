@@ -13,7 +13,7 @@ export function styleIn({ style, explode }: JsonObject): Pick<Placement, "style"
   return { style: known, explode: typeof explode === "boolean" && known !== "deepObject" ? explode : undefined };
 }
 
-/** `isCredential` tells which parameters the connection supplies, and so the model must not. */
+/** `isCredential` identifies the parameters that the connection supplies. Those do not become inputs. */
 export function parameterSlots(
   path: string,
   parameters: JsonObject[],

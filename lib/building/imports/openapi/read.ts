@@ -17,7 +17,7 @@ const splitAcrossFiles = ({ ref }: OutsideReference) =>
     `This is only the root of a document that is split across several files: its operations are in others, such as ${ref}. Bundle them into one file, for example with "npx @redocly/cli bundle", and import that.`,
   );
 
-/** Reads a document into checked offers, and the connection that it suggests. */
+/** Reads a document into validated tool candidates and a suggested connection. */
 export async function readOpenApi({
   text,
   address,
@@ -35,7 +35,7 @@ export async function readOpenApi({
     serverIn([{ url: "/" }], address) ??
     "";
 
-  const reading: ImportContents = { title: textIn(objectIn(document.info).title).trim(), offers: [], skipped: [] };
+  const contents: ImportContents = { title: textIn(objectIn(document.info).title).trim(), candidates: [], skipped: [] };
   const errors: unknown[] = [];
   for (const one of found) {
     const operation = `${one.method} ${one.path}`;
@@ -44,21 +44,21 @@ export async function readOpenApi({
       const own = serverIn(one.operation.servers, address) ?? main;
       const isBelow = `${own}/`.startsWith(`${main}/`) && URL.canParse(own) === URL.canParse(main);
       const path = (isBelow ? own.slice(main.length) : "") + one.path;
-      reading.offers.push({
+      contents.candidates.push({
         operation,
         ...toolFor(document, one.method, path, one),
         ...(!isBelow && { server: own }),
       });
     } catch (error) {
       errors.push(error);
-      reading.skipped.push({ operation, reason: messageOf(error) });
+      contents.skipped.push({ operation, reason: messageOf(error) });
     }
   }
   const outside = errors.find((error) => error instanceof OutsideReference);
   if (outside && operations.length === 0) throw splitAcrossFiles(outside);
   const credentials = credentialsIn(document, operations, URL.canParse(main) ? `${main}/` : undefined);
   return {
-    ...(await checkCandidates({ reading, progress })),
+    ...(await checkCandidates({ contents, progress })),
     connection: { kind: "http", baseUrl: main, ...credentials },
   };
 }

@@ -33,7 +33,7 @@ function plainKeywords(schema: JsonObject): JsonObject {
   if (types.length > 0) plain.type = types.length === 1 ? (types[0] as string) : [...new Set(types)];
   if (proseIn(schema.description)) plain.description = proseIn(schema.description);
   if (typeof schema.format === "string") plain.format = schema.format;
-  // Any other is left for the API to check.
+  // A pattern that JavaScript cannot run is dropped, and left for the API to check.
   if (typeof schema.pattern === "string" && isUnderstood(schema.pattern)) plain.pattern = inJavaScript(schema.pattern);
   for (const key of ["const", "default"]) if (schema[key] !== undefined) plain[key] = schema[key];
   for (const key of ["uniqueItems", "deprecated"]) if (schema[key] === true) plain[key] = true;
@@ -72,7 +72,7 @@ export class Schemas {
 
   convert(node: Json | undefined): JsonObject {
     const schema = objectIn(node);
-    // Generators also write it as a member of its own, since OpenAPI 3.0 ignores whatever stands beside a $ref.
+    // Generators also put `nullable` in an `allOf` member of its own, since OpenAPI 3.0 ignores keywords beside a $ref.
     const remarks = listIn(schema.allOf)
       .map(objectIn)
       .filter((part) => !part.type && !part.properties);
@@ -80,7 +80,7 @@ export class Schemas {
     return [schema, ...remarks].some(saysNullable) ? orNull(converted) : converted;
   }
 
-  /** Tells the properties that any part of an object's schema keeps for responses. */
+  /** Returns a test for whether any part of an object's schema marks a property as read-only. */
   readOnlyIn(whole: Json | undefined): (key: string) => boolean {
     const properties = propertiesOf(flatten(whole, this.document));
     return (key) => flatten(properties[key], this.document).readOnly === true;
@@ -106,7 +106,7 @@ export class Schemas {
     if (schema.patternProperties) converted.additionalProperties = true;
     else if (others !== undefined)
       converted.additionalProperties = isObject(others) ? this.convert(others) : others !== false;
-    // The members of a real `oneOf` often overlap, and only the API knows how it tells them apart.
+    // `oneOf` becomes `anyOf`: in real documents its members often overlap, and only the API can tell them apart.
     const members = listIn(schema.anyOf ?? schema.oneOf);
     if (members.length > 0) converted.anyOf = members.map((member) => this.convert(member));
     const parts = listIn(schema.allOf);
@@ -130,7 +130,7 @@ export class Schemas {
     return defs.length > 0 ? { ...schema, $defs: Object.fromEntries(defs) } : schema;
   }
 
-  /** `required` binds a read-only property in responses only. */
+  /** Leaves out read-only properties, which `required` applies to only in responses. */
   #sendable(required: Json | undefined, whole: JsonObject): string[] {
     if (!Array.isArray(required)) return [];
     const isReadOnly = this.readOnlyIn(whole);
@@ -139,7 +139,7 @@ export class Schemas {
 
   #asPart(part: Json, whole: JsonObject): Json {
     const { oneOf, anyOf, ...parent } = resolved(this.document, part);
-    // A parent that lists its children, each of which includes the parent, would be checked for ever.
+    // Drop a parent's list of children. Each child includes the parent, so validation would never end.
     if (parent.discriminator && (oneOf || anyOf)) return parent;
     if (!isObject(part)) return part;
     const sent = this.#sendable(Object.keys(propertiesOf(part)), whole).map((key) => [key, propertiesOf(part)[key]]);

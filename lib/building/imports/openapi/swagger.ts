@@ -2,7 +2,7 @@ import { upgradeFromTwoToThree } from "@scalar/openapi-parser";
 import type { JsonObject } from "../../../core/json/json";
 import { FORM_TYPE, MULTIPART_TYPE } from "../../../core/tools/http";
 import { listIn, objectIn, textIn } from "./nodes";
-import type { Found } from "./operations";
+import type { FoundOperation } from "./operations";
 
 const STYLE_OF_FORMAT: Record<string, string> = { ssv: "spaceDelimited", pipes: "pipeDelimited", tsv: "tabDelimited" };
 
@@ -11,7 +11,7 @@ const styleOf = ({ collectionFormat }: JsonObject) => ({
   explode: collectionFormat === "multi",
 });
 
-/** The upgrader keeps only the type of a form field, and forgets `tsv`. So both are put in a form that it leaves alone. */
+/** The upgrade library keeps only the type of a form field, and drops `tsv`. So both are converted here first. */
 function prepared(operation: JsonObject, document: JsonObject): JsonObject {
   const all = listIn(operation.parameters).map(objectIn);
   const consumes = listIn(operation.consumes ?? document.consumes).map(textIn);
@@ -39,7 +39,11 @@ function prepared(operation: JsonObject, document: JsonObject): JsonObject {
 }
 
 /** Turns Swagger 2.0, and the operations found in it, into OpenAPI 3. */
-export function upgraded(swagger: JsonObject, found: Found[], address?: URL): { document: JsonObject; found: Found[] } {
+export function upgraded(
+  swagger: JsonObject,
+  found: FoundOperation[],
+  address?: URL,
+): { document: JsonObject; found: FoundOperation[] } {
   const paths = found.map((one) => ("operation" in one ? { get: prepared(one.operation, swagger) } : {}));
   const schemes = listIn(swagger.schemes ?? [address?.protocol.replace(":", "") ?? "https"]);
   const document = upgradeFromTwoToThree({
@@ -47,7 +51,7 @@ export function upgraded(swagger: JsonObject, found: Found[], address?: URL): { 
     swagger: "2.0",
     host: swagger.host || address?.host,
     schemes: schemes.includes("https") ? ["https"] : schemes,
-    // Operations have their own copies of these by now.
+    // Shared parameters and responses are already resolved in each operation.
     parameters: {},
     responses: {},
     paths: structuredClone({ ...paths }),

@@ -2,8 +2,7 @@ import { withTags } from "../../../core/definitions/tag-filter";
 import type { JsonObject } from "../../../core/json/json";
 import { LIMITS } from "../../../core/limits";
 import { METHODS, usuallyHasBody } from "../../../core/tools/http";
-import { descriptionFrom, type ToolCandidate, toolNameFrom } from "../candidate";
-import { nameOfRequest, nounsOf } from "../http-names";
+import { descriptionFrom, nameOfRequest, nounsOf, type ToolCandidate, toolNameFrom } from "../candidate";
 import { inputSchemaOf, nameInputs, withPlacements } from "../inputs";
 import { acceptFor } from "./accept";
 import { bodyOf, rulesFor } from "./body";
@@ -15,7 +14,7 @@ import { Schemas } from "./schemas";
 
 function descriptionOf({ summary, description, deprecated }: JsonObject): string {
   const [short, long] = [proseIn(summary), proseIn(description)];
-  // A summary is a heading, which would run into what follows wherever the two are shown on one line.
+  // A summary gets a full stop, or it would run into the description where the two are shown on one line.
   const heading = long ? short.replace(/[\p{sc=Latin}\d]$/u, "$&.") : short;
   const lines = [deprecated === true && "Deprecated.", !long.includes(short) && heading, long];
   return descriptionFrom(lines.filter(Boolean).join("\n"));
@@ -26,7 +25,7 @@ export function toolFor(
   document: JsonObject,
   verb: string,
   fullPath: string,
-  { operation, answerTypes }: Operation,
+  { operation, responseTypes }: Operation,
 ): Pick<ToolCandidate, "name" | "tool"> {
   const method = METHODS.find((known) => known === verb);
   if (!method) throw new Error(`The method ${verb} is not supported.`);
@@ -45,7 +44,7 @@ export function toolFor(
 
   const sendsBody = slots.length > 0 || usuallyHasBody(method);
   const saysType = sendsBody && bodyType !== "application/json";
-  const accept = acceptFor(answerTypes);
+  const accept = acceptFor(responseTypes);
   const tags = listIn(operation.tags)
     .map((tag) => textIn(tag).trim().slice(0, LIMITS.nameLength).normalize())
     .filter(Boolean);

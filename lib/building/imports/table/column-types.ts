@@ -17,16 +17,16 @@ const NO = /^(false|no|否|لا)$/i;
 const NUMBERED = /\b(version|release|revision|build|firmware|section|chapter|clause)s?( n(o\.?|umber))?$|版本$/i;
 const DOTTED = /^\d+\.\d+$/;
 
-/** With this many more words than values so far, the rest of a column need not be read. */
+/** Once a column has this many more remarks than values, it is text, and the rest of it is not read. */
 const CLEARLY_TEXT = 1000;
 
-const truthIn = (cell: RawCell) => (YES.test(String(cell)) ? true : NO.test(String(cell)) ? false : undefined);
+const booleanIn = (cell: RawCell) => (YES.test(String(cell)) ? true : NO.test(String(cell)) ? false : undefined);
 const isEmpty = (cell: RawCell) => typeof cell === "string" && NO_VALUE.test(cell);
 
 /** Words, such as "TBD" or "about 20", where a number or a date was expected. */
 const isRemark = (cell: RawCell) => typeof cell === "string" && (!hasDigit(cell) || /^\p{L}{2,}\.? /u.test(cell));
 
-/** The column's values, if every cell that has one can be read this way, but for a minority of remarks. */
+/** The column's values, if `read` can parse every cell that is not empty. A minority of remarks is allowed. */
 function readAll(cells: RawCell[], read: (cell: RawCell) => Cell | undefined): Cell[] | undefined {
   const values: Cell[] = [];
   let [readable, remarks] = [0, 0];
@@ -41,14 +41,14 @@ function readAll(cells: RawCell[], read: (cell: RawCell) => Cell | undefined): C
   return readable > remarks ? values : undefined;
 }
 
-/** Release 1.10 comes after 1.9, and is not 1.1. */
+/** Whether a column holds version or section numbers. Those stay text, because 1.10 is not 1.1. */
 function isNumbering({ name, cells }: RawColumn, isWorkbook: boolean): boolean {
   const ending = cells.map(String).filter((text) => text.endsWith("0") && /^\d+\.\d+0$/.test(text));
   if (ending.length === 0) return false;
   if (NUMBERED.test(name)) return true;
   const texts = new Set(cells.filter((cell) => typeof cell === "string"));
   if (!ending.some((text) => texts.has(text))) return false;
-  // In a workbook, someone took the trouble to keep these as text, and amounts would have equally many decimals.
+  // In a workbook, these cells were stored as text on purpose, and amounts would all have the same number of decimals.
   const lengths = new Set(
     cells
       .map(String)
@@ -58,7 +58,7 @@ function isNumbering({ name, cells }: RawColumn, isWorkbook: boolean): boolean {
   return isWorkbook ? lengths.size > 1 : ending.some((text) => texts.has(text.slice(0, -1)));
 }
 
-/** The one unit of a column of numbers, "" if it has none, and nothing if its cells disagree. */
+/** The unit of a column of numbers: "" if it has none, and undefined if its cells disagree. */
 function unitIn(cells: RawCell[], values: Cell[]): string | undefined {
   const units = new Set<string>();
   let hasFraction = false;
@@ -83,11 +83,11 @@ type Convention<Way> = {
   reader(way: Way, columnName: string): (cell: RawCell) => Cell | undefined;
   chosen?: Way;
   usual?: Way;
-  question: string;
+  advice: string;
 };
 
-/** Reads each column that it can. One that reads both ways follows the user's choice, else the file's other columns. */
-function readColumns<Way>({ columns, rowNumbers }: Layout, { ways, reader, chosen, usual, question }: Convention<Way>) {
+/** Parses each column that it can. An ambiguous column follows the user's choice, or else the file's other columns. */
+function readColumns<Way>({ columns, rowNumbers }: Layout, { ways, reader, chosen, usual, advice }: Convention<Way>) {
   const readings = columns.map(({ name, cells }) => ways.map((way) => readAll(cells, reader(way, name))));
   const shown = ways.filter((_, i) => readings.some((both) => both[i] && !both[1 - i]));
   const way = chosen ?? (shown.length === 1 ? shown[0] : usual);
@@ -97,7 +97,7 @@ function readColumns<Way>({ columns, rowNumbers }: Layout, { ways, reader, chose
     if (way !== undefined) return way === ways[0] ? first : second;
     const { name, cells } = columns[i] as RawColumn;
     throw invalid(
-      `In row ${rowNumbers[differing]}, ${name} is "${cells[differing]}", which could be ${first?.[differing]} or ${second?.[differing]}. ${question}`,
+      `In row ${rowNumbers[differing]}, ${name} is "${cells[differing]}", which could be ${first?.[differing]} or ${second?.[differing]}. ${advice}`,
     );
   });
 }
@@ -118,7 +118,7 @@ export function typedColumns(
     chosen: decimalMark,
     // Where the comma is the decimal mark, spreadsheets separate values by something else.
     usual: delimiter === "," ? "." : undefined,
-    question: "Choose the decimal mark.",
+    advice: "Choose the decimal mark.",
   });
   const dates = readColumns<DateOrder>(open, {
     ways: ["day-first", "month-first"],
@@ -127,7 +127,7 @@ export function typedColumns(
       return (cell) => dateIn(cell, order, latestYear);
     },
     chosen: dateOrder,
-    question: "Choose whether the day or the month comes first.",
+    advice: "Choose whether the day or the month comes first.",
   });
   const isTaken = (name: string) => layout.columns.some((column) => column.name === name);
   return layout.columns.flatMap(({ name, cells }, i): TypedColumn[] => {
@@ -148,9 +148,9 @@ export function typedColumns(
         cells: asNumbers,
       });
     if (asDates) return withRemarks({ name, type: "date", cells: asDates });
-    const isTruths = cells.every((cell) => isEmpty(cell) || truthIn(cell) !== undefined);
-    const asTruths = isTruths && readAll((open.columns[i] as RawColumn).cells, truthIn);
-    if (asTruths) return [{ name, type: "boolean", cells: asTruths }];
+    const isBoolean = cells.every((cell) => isEmpty(cell) || booleanIn(cell) !== undefined);
+    const asBooleans = isBoolean && readAll((open.columns[i] as RawColumn).cells, booleanIn);
+    if (asBooleans) return [{ name, type: "boolean", cells: asBooleans }];
     return [{ name, type: "text", cells: cells.map((cell) => (cell === "" ? null : String(cell))) }];
   });
 }

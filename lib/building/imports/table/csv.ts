@@ -22,7 +22,7 @@ function decode(bytes: Uint8Array, encoding: string = markedEncoding(bytes)): st
   }
 }
 
-/** The one that splits the most rows, and most evenly. The parser's own guess is thrown by a title above the table. */
+/** The delimiter that splits the most rows, most evenly. A title above the table misleads the parser's own guess. */
 function delimiterOf(text: string): string {
   const scores = DELIMITERS.map((delimiter) => {
     const { data } = Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_ROWS, skipEmptyLines: true });

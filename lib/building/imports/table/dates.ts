@@ -8,14 +8,14 @@ const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 const TIME = /[T,،\s]+([上下]午)?\s*(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*([ap]m|ص|م)?\s*(Z|[+-]\d\d:?\d\d)?$/i;
 const AFTERNOON = /pm|م|下午/i;
 
-/** Such a year is far more likely of the Hijri calendar, and would compare wrongly with any date that is asked for. */
+/** Such a year is most likely in the Hijri calendar, and would compare wrongly with Gregorian dates. */
 const HIJRI_YEAR = /^1[34]\d\d$/;
 
 /** A two-digit year is the latest one that is at most this far ahead, as Java reads it. */
 const YEARS_AHEAD = 20;
 const BIRTH = /birth|\bborn\b|\bdob\b|geburt|geboren|naissance|nacimiento|nascita|出生|生日|ميلاد/i;
 
-/** The latest year that two digits can stand for in a column. Nobody is born in the future. */
+/** The latest year that a two-digit year can mean in this column. A date of birth is never in the future. */
 export const latestYearIn = (columnName: string): number =>
   new Date().getFullYear() + (BIRTH.test(columnName) ? 0 : YEARS_AHEAD);
 
@@ -56,7 +56,9 @@ const DAY_MS = 86_400_000;
 /** From 1927 to 2091. */
 const isSerial = (cell: Cell) => typeof cell === "number" && Number.isInteger(cell) && cell > 10_000 && cell < 70_000;
 
-/** A date that has lost its format is a count of days, such as 46460. Only the column's name tells it from an amount. */
+/**
+ * A date without its format is a count of days, such as 46460. Only the column's name shows that it is not an amount.
+ */
 export function datesOfSerials(columnName: string, numbers: Cell[]): Cell[] | undefined {
   if (!NAMES_A_DATE.test(columnName.replaceAll("_", " ")) || !numbers.every((cell) => cell === null || isSerial(cell)))
     return undefined;

@@ -2,7 +2,7 @@ import { ReinsError } from "../../../core/errors";
 import { SOURCE_LIMITS } from "../../../core/limits";
 import { type DecimalMark, numberIn } from "../../../core/text/numbers";
 
-/** A workbook's number that is shown otherwise than it is stored: 15%, $12.50 or 1.10. */
+/** A workbook's number whose displayed text differs from its stored value: 15%, $12.50 or 1.10. */
 export class FormattedNumber {
   constructor(
     readonly value: number,
@@ -30,7 +30,7 @@ export type Row = {
 
 export type Grid = { rows: Row[]; delimiter?: string; notes?: string[] };
 
-/** Room for titles and blank rows, so that reading can stop early in a file that is far too long. */
+/** Reading stops after this many rows. It is above the row limit, to leave room for titles and blank rows. */
 export const MAX_ROWS_READ = 2 * SOURCE_LIMITS.tableRows + 1000;
 
 export const tooManyRows = (): ReinsError =>
@@ -52,7 +52,7 @@ export const isLabel = (cell: RawCell): boolean =>
 export const hasDigit = (cell?: RawCell): boolean => /\p{Nd}/u.test(String(cell));
 
 /** The first few of many, for a note. */
-export const listed = (items: (string | number)[]): string =>
+export const firstFew = (items: (string | number)[]): string =>
   items.slice(0, 10).join(", ") + (items.length > 10 ? ` and ${items.length - 10} more` : "");
 
 export function rowsOf(lines: RawCell[][]): Row[] {

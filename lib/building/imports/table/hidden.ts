@@ -3,7 +3,7 @@ import { MAX_ROWS_READ } from "./grid";
 
 const ODS_TAG = /<\/?table:(table|table-column|table-row|table-row-group)(?=[\s/>])[^<>]*>/g;
 
-/** The library does not read which rows and columns an ODS file hides. This notes them as it does for the other formats. */
+/** SheetJS does not read which rows and columns an ODS file hides. This adds them in the form that it uses for XLSX. */
 export function noteHiddenInOds(book: WorkBook, bytes: Buffer): void {
   const content = Buffer.from(CFB.find(CFB.read(bytes, { type: "buffer" }), "/content.xml").content).toString();
   const sheets = book.SheetNames.map((name) => book.Sheets[name] as WorkSheet);
@@ -29,7 +29,7 @@ export function isColumnHidden(sheet: WorkSheet, column: number): boolean {
   return hidden === true || width === 0;
 }
 
-/** Rows under a filter or in a folded group are only out of view for now, and still belong to the table. */
+/** Rows that a filter or a collapsed group hides do not count as hidden: they still belong to the table. */
 export function isRowHidden(sheet: WorkSheet, row: number): boolean {
   const { hidden, level } = sheet["!rows"]?.[row] ?? {};
   if (!hidden || level) return false;

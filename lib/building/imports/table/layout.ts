@@ -1,7 +1,7 @@
 import { invalid } from "../../../core/errors";
 import { SOURCE_LIMITS } from "../../../core/limits";
 import { uniqueName } from "../../../core/text/unique-name";
-import { filledIn, type Grid, hasDigit, isLabel, listed, type RawCell, type Row, tooManyRows } from "./grid";
+import { filledIn, firstFew, type Grid, hasDigit, isLabel, type RawCell, type Row, tooManyRows } from "./grid";
 import { isBareTotal, totalsIn } from "./totals";
 
 const SAMPLE_ROWS = 50;
@@ -18,7 +18,7 @@ function headerIn(rows: Row[]): Row | undefined {
     if (cells.length === width) return true;
     // A line of group titles, such as "Address" over "Street" and "City", has the real names below it.
     const [below, further] = [sample[i + 1], sample[i + 2]].map((other) => (other ? filledIn(other) : []));
-    // A name that is merged down into both lines shows this too.
+    // A name whose cell is merged across both lines is another sign of group titles.
     const isMergedDown =
       row.spans?.length && row.cells.some((cell, c) => cell !== "" && cell === sample[i + 1]?.cells[c]);
     if (below?.length === width && below.every(isLabel) && (isMergedDown || !further?.every(isLabel))) return false;
@@ -38,7 +38,7 @@ function isFooter(row: Row, above: Row | undefined, width: number): boolean {
   );
 }
 
-/** A line such as "kg, EUR" under the names: it has no digit, and stands only over numbers. */
+/** Whether a row holds units, such as "kg, EUR": it has no digits, and its cells are only above numeric columns. */
 function isUnits(first: Row, others: Row[]): boolean {
   const isOverNumbers = (column: number) =>
     others.some(({ cells }) => hasDigit(cells[column])) && !others.some(({ cells }) => isLabel(cells[column] ?? ""));
@@ -47,13 +47,13 @@ function isUnits(first: Row, others: Row[]): boolean {
 
 const quoted = (row: Row) => `Row ${row.number}, "${filledIn(row).join(" ").slice(0, 60)}",`;
 
-/** A merged cell holds for each column that it covers, unless it is all of its row, as a heading is. */
+/** A merged cell's value applies to each column that it covers, unless it is the row's only value, like a heading. */
 function cellAt(row: Row | undefined, column: number): RawCell {
   const [first] = row?.spans?.find(([from, to]) => from < column && column <= to) ?? [];
   return (row && first !== undefined && filledIn(row).length > 1 ? row.cells[first] : row?.cells[column]) ?? "";
 }
 
-/** Where names repeat, as Q1 does under both 2026 and 2027, the merged titles above them tell them apart. */
+/** Repeated names get the merged title above them as a prefix: Q1 under 2026 becomes "2026 Q1". */
 function labelsOf(columns: number[], header: Row | undefined, titles: Row | undefined): string[] {
   const textAt = (row: Row | undefined, i: number) => String(cellAt(row, i)).replace(/\s+/g, " ");
   const labels = columns.map((i) => textAt(header, i));
@@ -80,7 +80,7 @@ export function layoutOf({ rows, delimiter, notes: known = [] }: Grid, chosen?: 
   ];
   const totals = totalsIn(below);
   if (totals.size > 0)
-    notes.push(`Rows that total others were left out: ${listed([...totals].map(({ number }) => number))}.`);
+    notes.push(`Rows that total others were left out: ${firstFew([...totals].map(({ number }) => number))}.`);
   const records = below.filter((row) => !totals.has(row));
   if (header && chosen === undefined && !filledIn(header).every(isLabel))
     notes.push(`${quoted(header)} was taken for the column names. If it is data, set the row of names to 0.`);

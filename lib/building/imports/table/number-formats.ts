@@ -1,7 +1,10 @@
 import { unitOf } from "../../../core/text/numbers";
 import { FormattedNumber, type RawCell } from "./grid";
 
-/** Quoted text, an escaped character, a currency in brackets, then what shows nothing, and the rest one by one. */
+/**
+ * One token of a number format: quoted text, an escaped character, a currency in brackets, an invisible directive, or
+ * any other character.
+ */
 const PIECE = /"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|(general|e[+-]|.)/gisu;
 const PLACEHOLDER = /^([0#?.,/@]|general|e[+-])$/i;
 
@@ -26,26 +29,26 @@ const withoutSigns = (text: string) => text.replace(/[()+\-\p{Bidi_Control}]/gu,
 function readerOf(code: string): (value: number, shown: string) => RawCell {
   const { before, digits, after, isPercent } = parseFormat(code);
   const [prefix, suffix] = [withoutSigns(before), withoutSigns(after)];
-  // A postcode, a phone number or INV-0042 is often a number in a format that spells it out.
+  // A postcode, a phone number or INV-0042 is often stored as a number with a format. Its displayed text is the value.
   const isCode = !/[.,/]/.test(digits) && (/^00|-/.test(digits) || (prefix !== "" && !unitOf(prefix)));
   if (isCode || digits === "") return (_, shown) => shown;
   // With a comma after its digits a format counts in thousands, so its "K" is not the unit of the value.
   const isScaled = /,$|,\./.test(digits);
   const unit = (isScaled ? unitOf(prefix + suffix) : `${prefix} ${suffix}`.trim()) || undefined;
   return (value, shown) => {
-    const amount = withoutNoise(isPercent ? value * 100 : value);
+    const amount = withoutRoundingError(isPercent ? value * 100 : value);
     return unit === undefined && shown === String(amount) ? amount : new FormattedNumber(amount, unit, shown);
   };
 }
 
 /** Spreadsheets show 15 digits, which hides binary rounding. */
-const withoutNoise = (value: number) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
+const withoutRoundingError = (value: number) => (Number.isInteger(value) ? value : Number(value.toPrecision(15)));
 
-/** Reads numbers by their formats, of which a sheet has few. */
+/** Returns a function that reads a number by its format. Parsed formats are cached, since a sheet has few. */
 export function numberReader(): (value: number, code: string, shown: string) => RawCell {
   const readers = new Map<string, ReturnType<typeof readerOf>>();
   return (value, code, shown) => {
-    if (/^(general|@|)$/i.test(code)) return withoutNoise(value);
+    if (/^(general|@|)$/i.test(code)) return withoutRoundingError(value);
     const read = readers.get(code) ?? readerOf(code);
     readers.set(code, read);
     return read(value, shown);
@@ -53,8 +56,8 @@ export function numberReader(): (value: number, code: string, shown: string) => 
 }
 
 /**
- * A format that would show a number so. The library names none for the dates and times that are built into East Asian
- * Excel, or for those that an ODS file sets on a whole column.
+ * Guesses a cell's format from its displayed text. SheetJS gives no format for the dates and times that are built into
+ * East Asian Excel, or for a format that an ODS file sets on a whole column.
  */
 export function formatShownBy(shown: string): string {
   if (/^\d+\/\d+\/\d+$/.test(shown)) return "m/d/yy";

@@ -28,7 +28,7 @@ function tableIn(grid: Grid, upload: Upload): ReadTable {
   return { headerRow, notes, columns, rows: rows.length, sample: rows.slice(0, SAMPLE_ROWS), json };
 }
 
-/** A problem comes with the workbook's sheets, since another sheet may be the answer to it. */
+/** A problem is returned with the workbook's sheet names, because choosing another sheet may solve it. */
 export async function readTable(
   upload: Upload,
 ): Promise<{ sheets: string[] } & ({ table: ReadTable } | { problem: string })> {

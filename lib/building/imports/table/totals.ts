@@ -16,7 +16,9 @@ const without = (word: RegExp, label: string) => label.replace(word, "").replace
 const isOnly = (word: RegExp, row: Row) =>
   word.test(labelOf(row)) && without(word, labelOf(row)) === "" && filledIn(row).filter(isLabel).length === 1;
 
-/** Its only words are "Total" or the like, at its start. At the end of a table that is enough. */
+/**
+ * Whether the row starts with a word like "Total" and has no other text. At the end of a table, that makes it a total.
+ */
 export const isBareTotal = (row: Row): boolean => isLabel(filledIn(row)[0] ?? "") && isOnly(TOTAL_WORD, row);
 
 function saysTotal(row: Row): boolean {
@@ -24,7 +26,7 @@ function saysTotal(row: Row): boolean {
   return TOTAL_WORD.test(label) || SUBTOTAL_WORD.test(label);
 }
 
-/** How many records have gone by, and what each column adds up to, by either decimal mark. */
+/** The number of records so far, and each column's sum, once for each decimal mark. */
 type Tally = { count: number; sums: number[] };
 
 const amountsIn = ({ cells }: Row) => cells.flatMap((cell) => [numberOf(cell, "."), numberOf(cell, ",")]);
@@ -33,7 +35,7 @@ function addsUp(row: Row, last: Row, now: Tally, since: Tally): boolean {
   const count = now.count - since.count;
   const name = without(TOTAL_WORD, without(SUBTOTAL_WORD, labelOf(row)));
   const namesGroup = name === "" || last.cells.some((cell) => folded(String(cell)) === name);
-  // One equal number is easily chance, so a record such as "Colgate Total" needs more against it.
+  // One matching sum may be chance, so a record such as "Colgate Total" counts as a total only with more evidence.
   if (count === 0 || !(namesGroup || (count > 1 && filledIn(row).length < filledIn(last).length))) return false;
   const matches = amountsIn(row).flatMap((amount, i) =>
     amount ? Math.abs((now.sums[i] ?? 0) - (since.sums[i] ?? 0) - amount) < ROUNDING : [],

@@ -1,10 +1,13 @@
 import { type CellObject, read, SSF, utils, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import { invalid, messageOf } from "../../../core/errors";
-import { type Grid, listed, MAX_ROWS_READ, type RawCell, type Row, rowsOf, tooManyRows } from "./grid";
+import { firstFew, type Grid, MAX_ROWS_READ, type RawCell, type Row, rowsOf, tooManyRows } from "./grid";
 import { isColumnHidden, isRowHidden, noteHiddenInOds } from "./hidden";
 import { formatShownBy, numberReader } from "./number-formats";
 
-/** How a zip archive (XLSX, ODS) and an OLE file (XLS, or any with a password) begin. The library reads anything else as text. */
+/**
+ * The first bytes of a zip archive (XLSX, ODS) and of an OLE file (XLS, or any workbook with a password). SheetJS would
+ * read any other file as text.
+ */
 const SIGNATURES = ["504b", "d0cf"];
 
 const SHOWS_NOTHING = ";;;";
@@ -18,7 +21,7 @@ export function openWorkbook(bytes: Buffer): WorkBook {
   if (!SIGNATURES.includes(bytes.toString("hex", 0, 2)))
     throw invalid("The file is not a workbook, though it is named like one. If it is text, rename it to end in .csv.");
   try {
-    // Which rows and columns are hidden comes with the styles.
+    // SheetJS reports hidden rows and columns only with `cellStyles`.
     const book = read(bytes, {
       dense: true,
       cellNF: true,
@@ -74,7 +77,7 @@ function rawCellOf(
 const sumsOwnColumn = (cell: CellObject | undefined, c: number) =>
   cell?.f !== undefined && cell.f.match(COLUMN_SUM)?.[1] === utils.encode_col(c);
 
-/** Gives each row of a merged cell its value, in the first column that shows. Returns the columns that it covers there. */
+/** Copies a merged cell's value to each of its rows, in its first visible column. Returns each row's merged ranges. */
 function unmerge(sheet: WorkSheet, lines: RawCell[][]): Row["spans"][] {
   const spans: Row["spans"][] = [];
   for (const { s: start, e: end } of sheet["!merges"] ?? []) {
@@ -93,7 +96,7 @@ function unmerge(sheet: WorkSheet, lines: RawCell[][]): Row["spans"][] {
   return spans;
 }
 
-/** Empties what the sheet hides, and says what that was. */
+/** Empties the hidden cells, and returns notes that list their rows and columns. */
 function leaveOutHidden(sheet: WorkSheet, lines: RawCell[][]): string[] {
   const [rows, columns] = [new Set<number>(), new Set<string>()];
   for (const [r, line] of lines.entries()) {
@@ -107,7 +110,7 @@ function leaveOutHidden(sheet: WorkSheet, lines: RawCell[][]): string[] {
   }
   return Object.entries({ columns, rows })
     .filter(([, places]) => places.size > 0)
-    .map(([kind, places]) => `Hidden ${kind} were left out: ${listed([...places])}.`);
+    .map(([kind, places]) => `Hidden ${kind} were left out: ${firstFew([...places])}.`);
 }
 
 export function readSheet(book: WorkBook, name: string): Grid {

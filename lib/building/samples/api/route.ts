@@ -6,7 +6,7 @@ import type { Database } from "../../../store/database";
 export const route = (tag: string, method: "GET" | "POST", path: HTTPPath, description: string) =>
   os.$context<{ db: Database }>().route({ method, path, description, tags: [tag] });
 
-/** A check for a clash and the write that follows it must not be interleaved with another. */
+/** A lock, so that no other request runs between a check for a conflict and the write that follows it. */
 export const oneAtATime = pLimit(1);
 
 export function found<Item>(item: Item | undefined, what: string): Item {

@@ -2,14 +2,14 @@ import type { NamedTool } from "../../../core/definitions/tool";
 import { exampleOf } from "../../../core/json/schema-example";
 import { openSchemaOf } from "../../../core/tools/tool-rules";
 import { SEARCH_TOOL, searchTools } from "../../../engine/prompt/tools/tool-search";
-import type { Move, Turn } from "./turn";
+import type { Reply, Turn } from "./turn";
 
 const NOT_AI = "I am a scripted demo, not AI. For real answers, add a model under Models and choose it for this agent.";
 
 const SHOWN_LENGTH = 2000;
 
 /** Exercises an agent that the demo has no rules for: one call, with example inputs, and its real result. */
-export function anyAgent({ message, results }: Turn, tools: NamedTool[], canSearch: boolean): Move {
+export function anyAgent({ message, results }: Turn, tools: NamedTool[], canSearch: boolean): Reply {
   if (canSearch && results.length === 0) {
     return { why: "I have to find a tool first.", call: { name: SEARCH_TOOL.name, body: { query: message } } };
   }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../../../core/json/json";
 import { RESOURCES } from "../api/records";
-import { apology, type Move, resultOf, rowsOf, type Turn } from "./turn";
+import { apology, type Reply, resultOf, rowsOf, type Turn } from "./turn";
 
 const SLOT_MINUTES = 30;
 const WORKDAY = { from: 9 * 60, to: 17 * 60 };
@@ -34,7 +34,7 @@ function spanOf({ start, end }: JsonObject, offset: string): string {
   return `${from?.slice(0, 10)} from ${from?.slice(11, 16)} to ${to?.slice(11, 16)}`;
 }
 
-export function booking(turn: Turn): Move {
+export function booking(turn: Turn): Reply {
   const { message, offset } = turn;
   const failure = turn.results.find(({ isError }) => isError);
   if (failure) return apology(failure);
@@ -96,7 +96,7 @@ export function booking(turn: Turn): Move {
   return bookAt(turn, person, { start: at(start), end: at(start + length) });
 }
 
-function bookAt(turn: Turn, person: JsonObject, times: { start: string; end: string }): Move {
+function bookAt(turn: Turn, person: JsonObject, times: { start: string; end: string }): Reply {
   const squeezed = turn.message.toLowerCase().replaceAll(" ", "");
   const resources = RESOURCES.filter((resource) => squeezed.includes(resource.toLowerCase()));
   const rooms = resultOf(turn, "ListMeetingRooms");

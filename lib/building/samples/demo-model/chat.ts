@@ -14,7 +14,7 @@ import { allTools } from "../../../store/definitions/references";
 import { anyAgent } from "./any-agent";
 import { booking } from "./booking";
 import { support } from "./support";
-import { type ChatMessage, type Move, turnOf } from "./turn";
+import { type ChatMessage, type Reply, turnOf } from "./turn";
 
 type ChatRequest = { messages: ChatMessage[]; tools?: { function: { name: string } }[] };
 
@@ -23,57 +23,59 @@ const PACE = { characters: 24, ms: 12 };
 
 const RULES = [
   {
-    needs: ["SearchUsers", "GetUserSchedule", "ListMeetingRooms", "CreateCalendarEvent"],
+    requiredTools: ["SearchUsers", "GetUserSchedule", "ListMeetingRooms", "CreateCalendarEvent"],
     about: /book|meet|schedule|calendar|\b(free|busy)\b/i,
-    move: booking,
+    reply: booking,
   },
   {
-    needs: ["get_order_status", "get_customer_balance", "get_shipping_quote", "refund_order"],
+    requiredTools: ["get_order_status", "get_customer_balance", "get_shipping_quote", "refund_order"],
     about: /order|refund|balance|owe|ship|\w-\d/i,
-    move: support,
+    reply: support,
   },
 ];
 
-function moveFor(catalog: Catalog, { messages, tools = [] }: ChatRequest): Move {
+function replyTo(catalog: Catalog, { messages, tools = [] }: ChatRequest): Reply {
   const turn = turnOf(messages);
   const definitions = [messages[0]?.content, ...turn.results.map(({ text }) => text)].join("\n");
   const names = new Set([
     ...tools.map((tool) => tool.function.name),
     ...[...definitions.matchAll(/^type (\S+) =/gm)].map(([, name]) => name),
   ]);
-  // The request says which tools there are. Their schemas come from the catalog, which spares parsing TypeScript.
-  const offered = allTools(catalog).filter(({ name }) => names.has(identifierOf(name)) || names.has(wireNameOf(name)));
-  const rule = RULES.find(({ needs }) => needs.every((name) => names.has(name)));
-  // What no rule is about goes by the descriptions, so that editing one changes what the demo picks.
-  if (rule && (rule.about.test(turn.message) || searchTools(offered, turn.message).length === 0))
-    return rule.move(turn);
-  return anyAgent(turn, offered, names.has(BUILT_IN.searchTools));
+  // The request names the tools. Their schemas come from the catalog, to avoid parsing the prompt's TypeScript.
+  const available = allTools(catalog).filter(
+    ({ name }) => names.has(identifierOf(name)) || names.has(wireNameOf(name)),
+  );
+  const rule = RULES.find(({ requiredTools }) => requiredTools.every((name) => names.has(name)));
+  // If no rule matches the message, a tool is picked by its description, so that editing a description has an effect.
+  if (rule && (rule.about.test(turn.message) || searchTools(available, turn.message).length === 0))
+    return rule.reply(turn);
+  return anyAgent(turn, available, names.has(BUILT_IN.searchTools));
 }
 
-function asCommand({ why, ...move }: Move): string {
-  const ending = "answer" in move ? BUILT_IN.finish : BUILT_IN.askUser;
+function asCommand({ why, ...reply }: Reply): string {
+  const ending = "answer" in reply ? BUILT_IN.finish : BUILT_IN.askUser;
   return stringifyJson({
     thoughts: { plan: why },
-    command: "call" in move ? move.call : { name: ending, body: move },
+    command: "call" in reply ? reply.call : { name: ending, body: reply },
   });
 }
 
-async function* chunksOf(request: ChatRequest, move: Move): AsyncGenerator<unknown> {
+async function* chunksOf(request: ChatRequest, reply: Reply): AsyncGenerator<unknown> {
   const chunk = (delta: object, finish_reason: string | null = null) => ({
     object: "chat.completion.chunk",
     choices: [{ index: 0, delta, finish_reason }],
   });
   const native = !request.messages[0]?.content?.includes(`type ${BUILT_IN.finish} =`);
-  const said = "answer" in move ? move.answer : "question" in move ? move.question : move.why;
-  const text = native ? said : asCommand(move);
+  const said = "answer" in reply ? reply.answer : "question" in reply ? reply.question : reply.why;
+  const text = native ? said : asCommand(reply);
   const characters = [...text];
   for (let at = 0; at < characters.length; at += PACE.characters) {
     yield chunk({ content: characters.slice(at, at + PACE.characters).join("") });
     await sleep(PACE.ms);
   }
   const call =
-    native && "call" in move
-      ? { name: wireNameOf(move.call.name), arguments: stringifyJson(move.call.body) }
+    native && "call" in reply
+      ? { name: wireNameOf(reply.call.name), arguments: stringifyJson(reply.call.body) }
       : undefined;
   if (call) yield chunk({ tool_calls: [{ index: 0, id: randomUUID(), type: "function", function: call }] });
   const usage = {
@@ -91,5 +93,5 @@ export async function completeChat(
   response: ServerResponse,
 ): Promise<void> {
   const body = (await readJson(request, LIMITS.importBytes)) as ChatRequest;
-  await sendEvents(response, chunksOf(body, moveFor(catalog, body)));
+  await sendEvents(response, chunksOf(body, replyTo(catalog, body)));
 }

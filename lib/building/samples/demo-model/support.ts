@@ -1,15 +1,15 @@
 import { isObject, type JsonObject } from "../../../core/json/json";
-import { apology, type Move, resultOf, type Turn } from "./turn";
+import { apology, type Reply, resultOf, type Turn } from "./turn";
 
 const dollars = (amount: unknown) => `$${Math.abs(Number(amount)).toFixed(2)}`;
 
-export function support(turn: Turn): Move {
+export function support(turn: Turn): Reply {
   const { message } = turn;
   const failure = turn.results.find(({ isError }) => isError);
   if (failure) return apology(failure);
 
-  /** Calls a tool, or once its result is in, goes on with that. */
-  function using(name: string, body: JsonObject, why: string, then: (data: JsonObject) => Move | string): Move {
+  /** Calls a tool. If the tool already has a result, passes that result to `then` instead. */
+  function using(name: string, body: JsonObject, why: string, then: (data: JsonObject) => Reply | string): Reply {
     const result = resultOf(turn, name);
     if (!result) return { why, call: { name, body } };
     const onward = isObject(result.data) ? then(result.data) : result.text;

@@ -1,4 +1,4 @@
-// The model and the back end, in a process of their own. They keep nothing, so that they cost as little as they can.
+// A mock model and a mock API, in their own process. They keep no state, so that they use as little CPU as possible.
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -12,7 +12,7 @@ import { installedBrowser } from "../browser.js";
 import { ROOT } from "../steps.js";
 import { taskOf } from "./parcels.js";
 
-/** The inputs differ from one time to the next, unless this is set. */
+/** The inputs differ on every run, unless SEED is set. */
 export const SEED = Number(process.env.SEED ?? Date.now() % 100_000);
 
 export const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
@@ -27,11 +27,11 @@ export async function msOf(work) {
 
 const rounded = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 2 ? 2 : value < 20 ? 1 : 0 });
 
-async function addAgents({ api, publish }, standIn) {
-  await api("PUT", "/models/stand-in", { provider: "openai-compatible", baseUrl: standIn, model: "stand-in" });
+async function addAgents({ api, publish }, mockUrl) {
+  await api("PUT", "/models/stand-in", { provider: "openai-compatible", baseUrl: mockUrl, model: "stand-in" });
   await api("PUT", "/connections/depot", {
     kind: "http",
-    baseUrl: standIn,
+    baseUrl: mockUrl,
     auth: { type: "bearer", token: "a secret to scrub for" },
   });
   await api("PUT", "/tools/weigh", {
@@ -53,18 +53,18 @@ async function addAgents({ api, publish }, standIn) {
 }
 
 /** Sets up Reins with the agents `command` and `native`, and resolves to the figures that `measure` noted. */
-export async function withStage(kind, env, measure) {
-  const child = fork(join(ROOT, "scripts/bench/stand-in.js"));
-  const standIn = `http://127.0.0.1:${(await once(child, "message"))[0]}`;
+export async function withHarness(kind, env, measure) {
+  const child = fork(join(ROOT, "scripts/bench/mock-server.js"));
+  const mockUrl = `http://127.0.0.1:${(await once(child, "message"))[0]}`;
   const database = kind === "postgresql" ? await createDatabase() : undefined;
   const reins = await startReins({ env: { ...database?.env, ...env } });
   const pool = new RoundRobinPool(reins.url.replace("localhost", "127.0.0.1"));
   const figures = new Map();
   let [browser, nextParcel] = [null, SEED];
 
-  const stage = {
+  const harness = {
     reins,
-    standIn,
+    mockUrl,
     database,
     sql: (statement) => runSql(reins, statement),
     cli: async (...args) =>
@@ -75,7 +75,7 @@ export async function withStage(kind, env, measure) {
     async time(label, work, rounds = 1) {
       const all = [];
       for (let round = 0; round < rounds; round++) all.push(await msOf(() => work(round)));
-      stage.note(`${label}, ms`, median(all));
+      harness.note(`${label}, ms`, median(all));
     },
 
     task(calls, waitMs) {
@@ -83,13 +83,13 @@ export async function withStage(kind, env, measure) {
       return taskOf(nextParcel, calls, waitMs);
     },
 
-    /** Has `ask` put a new task, and checks the answer that it resolves to. */
+    /** Passes a new task to `ask`, and checks the answer. */
     async check(ask, calls, waitMs) {
-      const { input, answer } = stage.task(calls, waitMs);
+      const { input, answer } = harness.task(calls, waitMs);
       assert.equal(await ask(input), answer);
     },
 
-    /** Runs an agent over REST. It is lighter than `fetch`, which would take the server's share of the cores. */
+    /** Runs an agent over REST. It avoids `fetch`, which would take more CPU time away from the server. */
     async run(agent, input) {
       const headers = { authorization: `Bearer ${ADMIN_KEY}` };
       const { body } = await pool.request({
@@ -102,7 +102,7 @@ export async function withStage(kind, env, measure) {
     },
 
     ask: (agent) => async (input) => {
-      const { output, error } = await stage.run(agent, input);
+      const { output, error } = await harness.run(agent, input);
       return output ?? error.message;
     },
 
@@ -116,14 +116,14 @@ export async function withStage(kind, env, measure) {
       return page;
     },
 
-    /** Waits for text to be on the page. Playwright's own waiting looks too seldom to time anything by. */
+    /** Waits for text to be on the page. Playwright's locators poll too slowly for a measurement. */
     shown: (page, text) =>
       page.waitForFunction((wanted) => document.querySelector("main")?.textContent.includes(wanted), text),
   };
 
   try {
-    await addAgents(reins, standIn);
-    await measure(stage);
+    await addAgents(reins, mockUrl);
+    await measure(harness);
     return figures;
   } finally {
     await Promise.all([browser?.close(), pool.destroy(), reins.stop("SIGKILL")]);

@@ -10,7 +10,7 @@ function unclosed(): never {
   throw invalid("A quote in the command is never closed. Was all of it copied?");
 }
 
-/** What a piece of a word looks like, and what it stands for. The first that fits is taken. */
+/** A pattern for each piece of a shell word, with a function that returns the piece's text. The first match is used. */
 const PIECES: [RegExp, (inside: string, whole: string) => string][] = [
   [/'([^']*)'/y, (inside) => inside],
   [/\$'(?:[^'\\]|\\.)*'/sy, (_, whole) => split(whole).join("")],
@@ -20,7 +20,10 @@ const PIECES: [RegExp, (inside: string, whole: string) => string][] = [
   [/([^\s'"])/y, (inside) => inside],
 ];
 
-/** Word processors and wikis curl the quotes and lengthen the dashes. Within a word or quotes, both are data. */
+/**
+ * At the start of a word, curly quotes and long dashes are read as plain ones, because word processors and wikis
+ * replace them. Anywhere else they are data.
+ */
 const FIRST_PIECES: typeof PIECES = [
   [/‘(.*?)[’'](?=\s+[-–—\\^`|]|\s+‘|\s+https?:|\s*$)/sy, (inside) => inside],
   [/“(.*?)[”"](?=\s+[-–—\\^`|]|\s+“|\s+https?:|\s*$)/sy, (inside) => inside.replace(/\\(["“”])/g, '"')],
