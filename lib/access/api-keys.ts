@@ -5,7 +5,7 @@ import { allows, type Principal, type Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
 import type { ApiKey } from "../generated/prisma/client";
 import { COMMAND_LINE } from "../store/audit";
-import type { Database } from "../store/database";
+import type { Database, Queries } from "../store/database";
 import type { Vault } from "../store/vault";
 
 export const hashOf = (key: string) => createHash("sha256").update(key).digest("hex");
@@ -30,10 +30,10 @@ function newSecret() {
 }
 
 /** Deletes the invitations and reset links that these keys made, so that their former holders cannot regain access. */
-const deleteLinksMadeBy = (db: Database, ids: string[]) =>
+const deleteLinksMadeBy = (db: Queries, ids: string[]) =>
   db.invitation.deleteMany({ where: { by: { in: ids.map((id) => `key:${id}`) } } });
 
-export const revokeKeyStatements = (db: Database, ids: string[]) => [
+export const revokeKeyStatements = (db: Queries, ids: string[]) => [
   db.apiKey.deleteMany({ where: { id: { in: ids } } }),
   deleteLinksMadeBy(db, ids),
 ];
@@ -93,7 +93,7 @@ export class ApiKeys {
  * For each key's id, who was shown its current secret, according to the audit log. If key A was used to make key B,
  * the maker of A counts as the maker of B.
  */
-export async function keyMakers(db: Database): Promise<Map<string, Actor>> {
+export async function keyMakers(db: Queries): Promise<Map<string, Actor>> {
   const entries = await db.auditEntry.findMany({
     where: { action: { in: ["keys.create", "keys.replace"] } },
     orderBy: { id: "asc" },
@@ -107,7 +107,7 @@ export async function keyMakers(db: Database): Promise<Map<string, Actor>> {
 }
 
 /** The keys that someone made. With `role`, only the keys that have a higher role. */
-export async function keysMadeBy(db: Database, { id }: Actor, role?: Role) {
+export async function keysMadeBy(db: Queries, { id }: Actor, role?: Role) {
   const makers = await keyMakers(db);
   const keys = await db.apiKey.findMany({ select: { id: true, name: true, role: true }, orderBy: { name: "asc" } });
   return keys.filter((key) => makers.get(key.id)?.id === id && !(role && allows(role, key.role as Role)));

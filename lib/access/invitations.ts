@@ -1,9 +1,9 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { invalid, ReinsError } from "../core/errors";
 import type { Actor } from "../core/run/events";
-import type { Invitation, Prisma, User } from "../generated/prisma/client";
+import type { Invitation, User } from "../generated/prisma/client";
 import { recordAction } from "../store/audit";
-import type { Database } from "../store/database";
+import type { Database, Statement } from "../store/database";
 import { newId } from "../store/database";
 import { hashOf } from "./api-keys";
 import { checkEmailIsFree, setPasswordStatements } from "./credentials";
@@ -39,7 +39,7 @@ export async function findInvitation(db: Database, token: string): Promise<Invit
 }
 
 /** If two requests use one link at once, the second fails to delete it, and its whole transaction is rolled back. */
-const consume = (db: Database, { id }: Invitation, statements: Prisma.PrismaPromise<unknown>[]) =>
+const consume = (db: Database, { id }: Invitation, statements: Statement[]) =>
   db.$transaction([db.invitation.delete({ where: { id } }), ...statements]);
 
 type JoinForm = { token: string; name?: string; email?: string };

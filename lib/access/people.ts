@@ -1,14 +1,15 @@
 import { ReinsError } from "../core/errors";
 import type { Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
-import type { Prisma, User } from "../generated/prisma/client";
-import type { Database } from "../store/database";
+import type { User } from "../generated/prisma/client";
+import type { Queries } from "../store/database";
+import { withLock } from "../store/locks";
 import type { Stores } from "../store/stores";
 import { keysMadeBy, revokeKeyStatements } from "./api-keys";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
 
-export async function getPerson(db: Database, id: string): Promise<User> {
+export async function getPerson(db: Queries, id: string): Promise<User> {
   const person = await db.user.findUnique({ where: { id } });
   if (!person) throw new ReinsError("not_found", "There is no such person.");
   return person;
@@ -18,24 +19,26 @@ export async function getPerson(db: Database, id: string): Promise<User> {
  * Changes a person's role. With no role, removes the person, their sessions and their password. Returns the names of
  * the revoked keys. A former admin's invitations and reset links are deleted, so they cannot be used to regain access.
  */
-export async function setRole({ db, catalog }: Stores, id: string, role: Role | undefined, revokeKeys: boolean) {
-  let revoked: string[] = [];
+export function setRole({ db }: Stores, id: string, role: Role | undefined, revokeKeys: boolean): Promise<string[]> {
   // The lock keeps two admins from removing each other at the same time.
-  await catalog.edit(async () => {
-    const person = await getPerson(db, id);
-    const writes: Prisma.PrismaPromise<unknown>[] = role
-      ? [db.user.updateMany({ where: { id }, data: { role } })]
-      : [db.invitation.deleteMany({ where: { userId: id } }), db.user.deleteMany({ where: { id } })];
-    if (role === "admin") return { along: writes };
-    if (person.role === "admin" && (await db.user.count({ where: { role: "admin" } })) === 1)
+  return withLock(db, "people", async (transaction) => {
+    const { user, invitation } = transaction;
+    const person = await getPerson(transaction, id);
+    if (role !== "admin" && person.role === "admin" && (await user.count({ where: { role: "admin" } })) === 1)
       throw new ReinsError("conflict", `${person.name} is the last admin. Make someone else an admin first.`);
+
+    if (role) await user.updateMany({ where: { id }, data: { role } });
+    else {
+      await invitation.deleteMany({ where: { userId: id } });
+      await user.deleteMany({ where: { id } });
+    }
+    if (role === "admin") return [];
+
     const actor = actorOfUser(person);
-    const keys = revokeKeys ? await keysMadeBy(db, actor, role) : [];
+    await invitation.deleteMany({ where: { by: actor.id } });
+    const keys = revokeKeys ? await keysMadeBy(transaction, actor, role) : [];
     const keyIds = keys.map((key) => key.id);
-    revoked = keys.map((key) => key.name);
-    return {
-      along: [db.invitation.deleteMany({ where: { by: actor.id } }), ...revokeKeyStatements(db, keyIds), ...writes],
-    };
+    for (const statement of revokeKeyStatements(transaction, keyIds)) await statement;
+    return keys.map((key) => key.name);
   });
-  return revoked;
 }

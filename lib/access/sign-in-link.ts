@@ -11,6 +11,5 @@ export const signInLink = (vault: Vault, url: string, now = Date.now()): string 
 
 export function isValidToken(vault: Vault, token: string, now = Date.now()): boolean {
   const expiry = Number.parseInt(token, 10);
-  const [given, expected] = [Buffer.from(token), Buffer.from(tokenUntil(vault, expiry))];
-  return expiry > now && given.length === expected.length && timingSafeEqual(given, expected);
+  return expiry > now && isSameSecret(token, tokenUntil(vault, expiry));
 }

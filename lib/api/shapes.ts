@@ -26,7 +26,6 @@ export const caller = {
     .describe("Secrets for bound inputs. Encrypted, and masked in the trace."),
 };
 
-export { timeZone } from "../channels/shapes";
 
 export const byId = z.object({ id: z.string() });
 

@@ -43,7 +43,9 @@ export const announcementSender =
 
 /** How many announcements have failed and will be sent again. */
 export const countRetrying = (db: Database): Promise<number> =>
-  db.outboxMessage.count({ where: { kind: ANNOUNCEMENT, problem: { not: null }, run: { openApprovals: { some: {} } } } });
+  db.outboxMessage.count({
+    where: { kind: ANNOUNCEMENT, problem: { not: null }, run: { openApprovals: { some: {} } } },
+  });
 
 /**
  * Escapes text for Slack and for programs that accept its format. Entities disable mentions and links in angle brackets.

@@ -4,11 +4,11 @@ import { Access } from "../access/access";
 import { ApiKeys } from "../access/api-keys";
 import { moveStoredLogins } from "../building/catalog/secrets";
 import { Samples } from "../building/samples/samples";
+import { Jobs } from "../engine/jobs/jobs";
 import { Driver } from "../engine/runner/driver";
 import { Runner } from "../engine/runner/runner";
 import { startTelemetry } from "../engine/telemetry/telemetry";
 import { takeStdioServersFrom } from "../engine/tools/mcp/stdio-servers";
-import { Jobs } from "../engine/jobs/jobs";
 import { evaluationHandler } from "../quality/evaluations/evaluation-job";
 import { markAsMoved, noteAddress } from "../store/data-folder";
 import { listen } from "./listen";
@@ -40,11 +40,7 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
     await dispatcher.start(await recurringTasks({ ...stores, runner }, jobs, publicUrl));
     const keys = new ApiKeys(db, vault, settings.adminKey);
     const access = new Access(keys, db, vault, address.publicUrl, settings.proxies);
-    return createRoutes(
-      { ...stores, runner, jobs, samples, access, openAiKey: settings.openAiKey },
-      telemetry,
-      kind,
-    );
+    return createRoutes({ ...stores, runner, jobs, samples, access, openAiKey: settings.openAiKey }, telemetry, kind);
   })();
   server.on("request", async (request, response) => (await ready)(request, response));
   await ready;

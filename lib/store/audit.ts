@@ -1,8 +1,7 @@
-import type { Queries } from "./database";
 import { isObject, type Json, parseJson, stringifyJson } from "../core/json/json";
 import { ROLES } from "../core/roles";
 import type { Actor } from "../core/run/events";
-import type { Prisma } from "../generated/prisma/client";
+import type { Queries } from "./database";
 import { type Database, newId } from "./database";
 
 const TEXT_LENGTH = 200;
@@ -35,12 +34,7 @@ function brief(field: string, value: Json | undefined): Json | undefined {
 }
 
 /** Writes an entry in the audit log. `sources` are the request and the response. A field is taken from the last that has it. */
-export async function recordAction(
-  db: Queries,
-  by: Actor,
-  action: string,
-  ...sources: unknown[]
-): Promise<void> {
+export async function recordAction(db: Queries, by: Actor, action: string, ...sources: unknown[]): Promise<void> {
   const latestFirst = sources.filter(isObject).reverse();
   const kept = (field: string) =>
     latestFirst.map((source) => brief(field, source[field])).find((value) => value !== undefined);

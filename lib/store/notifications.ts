@@ -15,9 +15,7 @@ export type Piece = Required<Delta> & { textAt: number; reasoningAt: number };
 
 /** Each must be under PostgreSQL's limit of 8,000 bytes. */
 export type Notification =
-  | { edited: true; accessEnded?: true }
-  | { run: string; appended: Appended }
-  | { run: string; piece: Piece };
+  { edited: true; accessEnded?: true } | { run: string; appended: Appended } | { run: string; piece: Piece };
 export type ReceivedNotification = Notification & { from: string };
 
 /** Emits "ended" when another process reports that someone may have lost access. */

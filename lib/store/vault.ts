@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { ReinsError } from "../core/errors";
 import type { Database } from "./database";
 
@@ -43,6 +43,11 @@ export class Vault {
     }
   }
 }
+
+const sha256 = (text: string) => createHash("sha256").update(text).digest();
+
+/** Compares in constant time, so that the response time reveals nothing about the secret. */
+export const isSameSecret = (a: string, b: string): boolean => timingSafeEqual(sha256(a), sha256(b));
 
 export const KEY_CHECK = "key-check";
 

@@ -1,6 +1,6 @@
+import { z } from "zod";
 import { countRetrying, testAnnouncement } from "../../approvals/announcements";
 import { countInbox, listInbox, MAX_COUNT, openRequestsOf, type RunWithRequests } from "../../approvals/inbox";
-import { z } from "zod";
 import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
 import { name } from "../../core/definitions/fields";
 import { ReinsError } from "../../core/errors";
@@ -84,7 +84,11 @@ export const approvals = {
     .output(waitingRun)
     .handler(async ({ input, context }) => show(context, await openRequestsOf(context.db, input.id))),
 
-  webhook: operation("admin", "GET /approvals/webhook", "Where approval requests are announced, and whether the last one arrived")
+  webhook: operation(
+    "admin",
+    "GET /approvals/webhook",
+    "Where approval requests are announced, and whether the last one arrived",
+  )
     .output(
       z.object({
         origin: z.string().optional().describe("The rest of the address is a secret. Left out if none is set."),
@@ -107,8 +111,8 @@ export const approvals = {
     .output(z.object({ secret: z.string().describe("What messages are signed with. It is shown only this once.") }))
     .handler(async ({ input, context }) => ({ secret: await setWebhook(context, input.url) })),
 
-  removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing approval requests").handler(({ context }) =>
-    removeWebhook(context.db),
+  removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing approval requests").handler(
+    ({ context }) => removeWebhook(context.db),
   ),
 
   testWebhook: operation("admin", "POST /approvals/webhook/test", "Send a test message")

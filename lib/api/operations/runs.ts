@@ -12,7 +12,8 @@ import { watch } from "../../engine/runner/watch";
 import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { resultDownload } from "../result-download";
 import { runSchema, showRun } from "../run-view";
-import { byId, caller, decisionFields, idempotencyKey, result, timeZone, versionName } from "../shapes";
+import { byId, caller, decisionFields, idempotencyKey, result, versionName } from "../shapes";
+import { timeZone } from "../../channels/shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 

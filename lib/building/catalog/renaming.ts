@@ -1,8 +1,7 @@
 import type { Kind } from "../../core/definitions/kinds";
 import type { ChoiceQuestion, Test } from "../../core/definitions/test";
 import { parseJson, stringifyJson } from "../../core/json/json";
-import type { Prisma } from "../../generated/prisma/client";
-import type { Database } from "../../store/database";
+import type { Database, Statement } from "../../store/database";
 import type { Catalog, Edit, Entry, Write } from "../../store/definitions/catalog";
 import { holdersOf } from "../../store/definitions/references";
 import { checkToolName } from "./checks";
@@ -36,11 +35,7 @@ export function renamedIn(test: Test, kind: Kind, swap: (name: string) => string
 /**
  * The statements that write a definition's new name into the runs, evaluations, tests and questions that mention it.
  */
-export async function followingRename(
-  db: Database,
-  { kind, id, name: from }: Entry,
-  to: string,
-): Promise<Prisma.PrismaPromise<unknown>[]> {
+export async function followingRename(db: Database, { kind, id, name: from }: Entry, to: string): Promise<Statement[]> {
   if (kind === "agent") {
     const move = { where: { agent: from }, data: { agent: to } };
     return [

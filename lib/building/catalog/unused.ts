@@ -19,7 +19,9 @@ function* inPages<Item>(items: Item[]): Generator<Item[]> {
 async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): Promise<Set<string>> {
   const holders = [...(await db.run.groupBy({ by: "snapshot" })), ...(await db.version.groupBy({ by: "snapshot" }))];
   const tables = catalog.list("tool").flatMap(({ spec }) => tableOf(spec));
-  const used = new Set([...holders.map(({ snapshot }) => snapshot), ...drafts, ...tables]);
+  const specs = await db.job.findMany({ select: { spec: true } });
+  const ofJobs = specs.flatMap(({ spec }) => spec.match(/(?<="snapshot":")[\w-]+/g) ?? []);
+  const used = new Set([...holders.map(({ snapshot }) => snapshot), ...drafts, ...tables, ...ofJobs]);
 
   const mayRefer = ['"inner":{"snapshot"', '"kind":"table"'].map((contains) => ({ content: { contains } }));
   const rows = await db.snapshot.findMany({ where: { OR: mayRefer }, select: { hash: true } });

@@ -1,14 +1,14 @@
 import { count, listed } from "../../core/text/words";
-import type { Prisma } from "../../generated/prisma/client";
-import type { Database } from "../../store/database";
+import type { Database, Statement } from "../../store/database";
 import type { Edit, Entry } from "../../store/definitions/catalog";
 import { usersOf } from "../../store/definitions/references";
+import { takeLock } from "../../store/locks";
 import type { Stores } from "../../store/stores";
 import { removing } from "../catalog/edits";
 import { checkNoVersionDependsOn, versionsUsing } from "./dependencies";
 
 /** The statements that delete an agent's tests, versions, links and triggers with it. Its runs stay. */
-export function deletingAgentData(db: Database, { kind, id: agentId, name }: Entry): Prisma.PrismaPromise<unknown>[] {
+export function deletingAgentData(db: Database, { kind, id: agentId, name }: Entry): Statement[] {
   if (kind !== "agent") return [];
   const where = { agentId };
   return [
@@ -17,6 +17,8 @@ export function deletingAgentData(db: Database, { kind, id: agentId, name }: Ent
     db.evaluation.deleteMany({ where: { agent: name } }),
     db.version.deleteMany({ where }),
     db.chatLink.deleteMany({ where }),
+    db.job.deleteMany({ where }),
+    takeLock(db, "triggers"),
     db.trigger.deleteMany({ where }),
   ];
 }

@@ -1,5 +1,6 @@
 import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
 import { parseJson } from "../../core/json/json";
+import { readEvaluation } from "../../store/evaluations";
 import type { Database } from "../../store/database";
 
 const EVALUATIONS_SEARCHED = 50;
@@ -10,12 +11,13 @@ export type TestResult = { passed: number; total: number; run?: string; at: stri
 async function resultsOn(db: Database, agent: string, snapshot: string, edited: Map<string, Date>) {
   const rows = await db.evaluation.findMany({
     where: { agent, kind: "tests", data: { contains: snapshot } },
+    select: { id: true, createdAt: true },
     orderBy: { id: "desc" },
     take: EVALUATIONS_SEARCHED,
   });
   const results = new Map<string, TestResult>();
-  for (const { data, createdAt } of rows) {
-    const evaluation = parseJson<Evaluation>(data);
+  for (const { id, createdAt } of rows) {
+    const evaluation = await readEvaluation(db, id);
     const table = tableOf(evaluation);
     for (const [index, { name }] of evaluation.cases.entries()) {
       const caseResults = evaluation.variants.flatMap((variant, place) =>

@@ -1,24 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Agent } from "../../core/definitions/agent";
-import type { Source, VersionName } from "../../core/definitions/version";
+import type { Source } from "../../core/definitions/version";
 import { ReinsError } from "../../core/errors";
 import { parseJson, sameJson, stringifyJson } from "../../core/json/json";
-import { allows, type Principal } from "../../core/roles";
 import { freeze, snapshotOf } from "../../engine/runner/freeze";
 import type { Database } from "../../store/database";
-import type { Catalog, Entry } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/catalog";
 import type { Stores } from "../../store/stores";
 import { sourceOf } from "./source";
-
-type Caller = Pick<Principal, "role" | "agentId">;
-
-/** To whoever is limited to one agent, the others do not exist. */
-export function agentFor(catalog: Catalog, { agentId }: Caller, name: string): Entry<"agent"> {
-  const agent = catalog.agentCalled(name);
-  if (!agent || (agentId && agent.id !== agentId))
-    throw new ReinsError("not_found", `There is no agent named "${name}".`);
-  return agent;
-}
 
 /** Without a number, the version that callers get: the highest that is not withdrawn. */
 export const findVersion = (db: Database, agentId: string, number?: number) =>
@@ -40,53 +28,6 @@ export async function getVersion(db: Database, { id, name }: Entry, wanted: numb
 export async function sourceOfVersion(db: Database, agentId: string, number: number): Promise<Source> {
   const { source } = await db.version.findUniqueOrThrow({ where: { agentId_number: { agentId, number } } });
   return parseJson(source);
-}
-
-/** What a caller's run is made from. Only builders get the draft, or a version that was withdrawn. */
-export async function snapshotToRun(
-  stores: Stores,
-  caller: Caller,
-  name: string,
-  wanted: VersionName,
-): Promise<{ snapshot: string; version?: number }> {
-  const builds = allows(caller.role, "builder");
-  const agent = agentFor(stores.catalog, caller, name);
-  if (wanted === "draft") {
-    if (!builds) throw new ReinsError("forbidden", "Running the draft needs the builder role. Leave out `version`.");
-    return { snapshot: await freeze(stores, agent.name) };
-  }
-  const version = await getVersion(stores.db, agent, wanted);
-  if (version.withdrawn && !builds) throw new ReinsError("forbidden", `Version ${wanted} of ${name} was withdrawn.`);
-  return { snapshot: version.snapshot, version: version.number };
-}
-
-export type Published = {
-  id: string;
-  name: string;
-  version: number;
-  publishedAt: Date;
-  spec: Pick<Agent, "description" | "suggestions">;
-};
-
-/** The published agents that a caller can reach, or only the one of that name. */
-export async function publishedAgents({ db, catalog }: Stores, caller: Caller, name?: string): Promise<Published[]> {
-  const agentId = name === undefined ? caller.agentId : agentFor(catalog, caller, name).id;
-  const latest = await db.version.groupBy({
-    by: ["agentId"],
-    where: { agentId, withdrawn: false },
-    _max: { number: true },
-  });
-  const rows = await db.version.findMany({
-    where: { OR: latest.map(({ agentId, _max }) => ({ agentId, number: _max.number ?? 0 })) },
-    omit: { source: true },
-  });
-  const byId = new Map(rows.map((row) => [row.agentId, row]));
-  return catalog.list("agent").flatMap(({ id, name }) => {
-    const row = byId.get(id);
-    return row
-      ? { id, name, version: row.number, publishedAt: row.createdAt, spec: parseJson<Published["spec"]>(row.profile) }
-      : [];
-  });
 }
 
 /** The draft as it would be published. Its `digest` changes with anything that a version would hold. */

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../core/text/words";
 import { isObject } from "../../core/json/json";
 import {
   DISTINCTIVE_LENGTH,
@@ -22,7 +23,6 @@ const NAMED_VALUES: Record<string, { lead: RegExp; value: string }> = {
   code: { lead: /\b(\w{1,64})["']? ?[:=] ?["'`]/g, value: "[^\\s\"'`]{8,}(?=[\"'`])" },
 };
 
-const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Whether the name of a header, a fixed input or a test's context value says that it is a secret. */
 function isSecretField(item: Item, path: Path, value: string): boolean {

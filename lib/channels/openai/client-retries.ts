@@ -17,14 +17,14 @@ export async function runIdOfAttempt(context: RequestContext, prompt: Prompt): P
   const key = keyOf(context, prompt);
   if (Number(header("x-stainless-retry-count")) > 0) {
     const since = new Date(Date.now() - RETRIED_WITHIN_MS);
-    const earlier = await db.receipt.findFirst({ where: { key, createdAt: { gt: since } } });
+    const earlier = await db.idempotencyKey.findFirst({ where: { key, createdAt: { gt: since } } });
     if (earlier) return earlier.runId;
   }
   const attempt = { runId: newId(), createdAt: new Date() };
-  await db.receipt.upsert({ where: { key }, create: { key, fingerprint: key, ...attempt }, update: attempt });
+  await db.idempotencyKey.upsert({ where: { key }, create: { key, fingerprint: key, ...attempt }, update: attempt });
   return attempt.runId;
 }
 
 /** Call this once the response is sent. An identical later request then starts a new run, even if it is a retry. */
 export const forgetAttempt = (context: RequestContext, prompt: Prompt, runId: string) =>
-  context.db.receipt.deleteMany({ where: { key: keyOf(context, prompt), runId } });
+  context.db.idempotencyKey.deleteMany({ where: { key: keyOf(context, prompt), runId } });

@@ -26,22 +26,22 @@ export async function recordHistory(
   const { earlier } = await loadRunSetup(context, state);
   const calls = [...earlier, state].flatMap(({ steps }) => steps.flatMap((step) => step.calls));
   const fingerprint = digestOf(calls.map(({ command, edited, result }) => ({ command, edited, result })));
-  const { receipt } = context.db;
-  const stored = await receipt.upsert({
+  const { openAiHistory } = context.db;
+  const stored = await openAiHistory.upsert({
     where: { key },
     create: { key, fingerprint, runId: id },
     update: { runId: id, createdAt: new Date() },
   });
   // Two users of one key may both have got the answer "Done.". Neither may continue from the other's tool results.
   if (stored.fingerprint !== fingerprint)
-    await receipt.updateMany({ where: { key }, data: { fingerprint: AMBIGUOUS } });
+    await openAiHistory.updateMany({ where: { key }, data: { fingerprint: AMBIGUOUS } });
 }
 
 /** The run that wrote the last message of this history. Null if it is unknown, ambiguous or deleted. */
 export async function findRunOfHistory(context: RequestContext, prompt: Prompt, agentId: string) {
   const { db } = context;
-  const receipt =
-    prompt.history.length > 0 && (await db.receipt.findUnique({ where: { key: keyOf(context, prompt) } }));
-  if (!receipt || receipt.fingerprint === AMBIGUOUS) return null;
-  return db.run.findUnique({ where: { id: receipt.runId, agentId }, select: { id: true, conversation: true } });
+  const known =
+    prompt.history.length > 0 && (await db.openAiHistory.findUnique({ where: { key: keyOf(context, prompt) } }));
+  if (!known || known.fingerprint === AMBIGUOUS) return null;
+  return db.run.findUnique({ where: { id: known.runId, agentId }, select: { id: true, conversation: true } });
 }

@@ -4,7 +4,10 @@ import { invalid, ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
 import type { Actor } from "../../core/run/events";
 import type { Trigger as Row } from "../../generated/prisma/client";
+import type { Queries } from "../../store/database";
 import { newId } from "../../store/database";
+import type { Catalog } from "../../store/definitions/catalog";
+import { withLock } from "../../store/locks";
 import type { Stores } from "../../store/stores";
 import type { Vault } from "../../store/vault";
 
@@ -28,13 +31,15 @@ export const actorFor = ({ id, name }: StoredTrigger): Actor => ({ id: `trigger:
 
 const newSecret = (vault: Vault) => vault.seal(randomBytes(24).toString("base64url"));
 
-async function findTrigger({ db, catalog }: Stores, { agent, name }: TriggerName) {
+type Lookup = { db: Queries; catalog: Catalog };
+
+async function findTrigger({ db, catalog }: Lookup, { agent, name }: TriggerName) {
   const agentId = catalog.get("agent", agent).id;
   const row = await db.trigger.findUnique({ where: { agentId_name: { agentId, name } } });
   return row && fromRow(row);
 }
 
-export async function getTrigger(stores: Stores, target: TriggerName): Promise<StoredTrigger> {
+export async function getTrigger(stores: Lookup, target: TriggerName): Promise<StoredTrigger> {
   const trigger = await findTrigger(stores, target);
   if (!trigger) throw new ReinsError("not_found", `${target.agent} has no trigger named "${target.name}".`);
   return trigger;
@@ -57,11 +62,14 @@ export async function saveTrigger(
   spec: Trigger,
   revision?: number,
 ): Promise<void> {
-  const { db, catalog, vault } = stores;
+  const { catalog, vault } = stores;
   if (spec.kind === "schedule") (await import("./cron")).describeSchedule(spec);
-  await catalog.edit(async () => {
+  await withLock(stores.db, "triggers", async (db) => {
     const agentId = catalog.get("agent", target.agent).id;
-    const former = await findTrigger(stores, target);
+    // The catalog may not know yet that another process has deleted the agent.
+    if (!(await db.definition.count({ where: { id: agentId } })))
+      throw new ReinsError("not_found", `There is no agent named "${target.agent}".`);
+    const former = await findTrigger({ db, catalog }, target);
     if (revision === 0 && former)
       throw new ReinsError("conflict", `${target.agent} already has a trigger named "${target.name}".`);
     if (revision && revision !== former?.revision)
@@ -77,17 +85,15 @@ export async function saveTrigger(
       spec: stringifyJson({ ...spec, secret, revision: (former?.revision ?? 0) + 1 }),
       dueAt: await dueAtAfter(spec, former?.spec),
     };
-    const write = former
-      ? db.trigger.updateMany({ where: { id: former.id }, data })
-      : db.trigger.createMany({ data: { id: newId(), agentId, name: target.name, ...data } });
-    return { along: [write] };
+    if (former) await db.trigger.updateMany({ where: { id: former.id }, data });
+    else await db.trigger.createMany({ data: { id: newId(), agentId, name: target.name, ...data } });
   });
 }
 
 export const replaceAddress = (stores: Stores, target: TriggerName): Promise<void> =>
-  stores.catalog.edit(async () => {
-    const { id, spec, revision } = await getTrigger(stores, target);
+  withLock(stores.db, "triggers", async (db) => {
+    const { id, spec, revision } = await getTrigger({ db, catalog: stores.catalog }, target);
     if (spec.kind !== "webhook") throw invalid(`"${target.name}" is a schedule, which has no address.`);
     const data = { spec: stringifyJson({ ...spec, revision, secret: newSecret(stores.vault) }) };
-    return { along: [stores.db.trigger.updateMany({ where: { id }, data })] };
+    await db.trigger.updateMany({ where: { id }, data });
   });

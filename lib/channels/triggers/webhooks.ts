@@ -1,3 +1,4 @@
+import { isSameSecret } from "../../store/vault";
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Webhook } from "../../core/definitions/trigger";
@@ -19,7 +20,6 @@ const DELIVERIES_PER_MINUTE = 600;
 /** The headers in which senders put a delivery's id. A retried delivery has the same id. */
 const DELIVERY_IDS = ["idempotency-key", "webhook-id", "x-github-delivery"];
 
-const isSameSecret = (a: string, b: string) => timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 
 async function webhookAt({ db, vault }: RunServices, path: string): Promise<StoredTrigger<Webhook>> {
   const [, id, secret = ""] = path.match(/^\/hooks\/(\w+)\/([\w-]+)$/) ?? [];

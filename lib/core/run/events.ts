@@ -174,6 +174,8 @@ export type Started = {
   /** For an inner run: how many tokens and how much money the calling run had left. */
   allowance?: Partial<Spent>;
   hasFallback?: boolean;
+  /** The job that started the run. Such runs queue behind all others. */
+  job?: string;
   /** The run had to wait in the queue. The `taken-up` event ends that wait. */
   queued?: boolean;
 } & Staging;

@@ -25,3 +25,6 @@ export const listed = (names: readonly string[], most = 5): string =>
   new Intl.ListFormat("en-GB").format(
     names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names,
   );
+
+/** A regular expression's source that matches exactly this text. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -99,7 +99,11 @@ export class Queued implements Dispatcher {
   #add(ids: string[], priority?: number): Promise<unknown> {
     for (const id of ids) this.#toAdd.set(id, priority);
     this.#adding ??= nextTurn().then(() => {
-      const entries = [...this.#toAdd].map(([id, priority]) => ({ name: id, data: {}, opts: { jobId: entryIdOf(id), priority } }));
+      const entries = [...this.#toAdd].map(([id, priority]) => ({
+        name: id,
+        data: {},
+        opts: { jobId: entryIdOf(id), priority },
+      }));
       this.#toAdd.clear();
       this.#adding = undefined;
       return this.#runs.addBulk(entries).catch((err) => logger.warn({ err }, "Runs could not be queued yet"));

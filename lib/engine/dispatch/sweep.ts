@@ -5,7 +5,11 @@ import { rootOf } from "../runner/steps/inner-run";
 const SWEEP_EVERY_MS = 5000;
 
 /** The sweep resumes runs that were abandoned, for example by a crash. */
-export const sweepTask = (work: RecurringTask["work"]): RecurringTask => ({ name: "sweep", everyMs: SWEEP_EVERY_MS, work });
+export const sweepTask = (work: RecurringTask["work"]): RecurringTask => ({
+  name: "sweep",
+  everyMs: SWEEP_EVERY_MS,
+  work,
+});
 
 /** The unfinished runs that no process is driving. Of a run and its inner runs, it returns only the outermost. */
 export async function abandonedRuns(db: Database, isDriven: (id: string) => boolean): Promise<string[]> {

@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../../core/text/words";
+
 /** As in Ruby, these match letters of any script. */
 const POSIX_CLASSES: Record<string, string> = {
   alnum: "\\p{L}\\p{M}\\p{Nd}",
@@ -36,7 +38,7 @@ function translated(source: string, unicode: boolean): string {
     if (piece === "[" || piece === "]") inClass = piece === "[";
     if (posix) return posix;
     if (isDashAfterSet) return "\\-";
-    if (piece.startsWith("\\Q")) return piece.replace(/^\\Q|\\E$/g, "").replace(/[\^$\\.*+?()[\]{}|]/g, "\\$&");
+    if (piece.startsWith("\\Q")) return escapeRegExp(piece.replace(/^\\Q|\\E$/g, ""));
     if (piece.startsWith("\\x{")) return piece.replace("x", "u");
     if (/^\\p[A-Z]$/.test(piece)) return `\\p{${piece[2]}}`;
     if (unicode && isNeedlessEscape(piece)) return codeOf(piece.slice(1));

@@ -54,7 +54,13 @@ export const evaluationHandler = (stores: Stores): JobHandler<Spec, CaseResult> 
     try {
       const snapshot = await stores.snapshots.load(hash);
       const { id, state } = await row.run({ ...(await prepare(snapshot)), snapshot: hash });
-      return { ...position, run: id, ms: workedMs(state), cost: spentBy(state).cost, ...(await judge(state, snapshot)) };
+      return {
+        ...position,
+        run: id,
+        ms: workedMs(state),
+        cost: spentBy(state).cost,
+        ...(await judge(state, snapshot)),
+      };
     } catch (error) {
       if (isTemporary(error)) throw error;
       return { ...position, problems: [messageOf(error)], ms: 0 };

@@ -1,12 +1,11 @@
-import type { Statement } from "../database";
 import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import type { Kind, Specs } from "../../core/definitions/kinds";
 import { ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
 import type { Reference } from "../../core/run/snapshot";
-import type { Definition, Prisma } from "../../generated/prisma/client";
-import type { Database } from "../database";
+import type { Definition } from "../../generated/prisma/client";
+import type { Database, Statement } from "../database";
 import { isWriteConflict, storageError, throwStorageError } from "../errors";
 import { notifyOthers } from "../notifications";
 import { checkKey, type Vault } from "../vault";

@@ -1,6 +1,6 @@
-import type { Queries } from "../database";
 import { ReinsError } from "../../core/errors";
 import type { Prisma } from "../../generated/prisma/client";
+import type { Queries } from "../database";
 import { type Database, NO_TIME_LIMIT } from "../database";
 import { KEY_CHECK } from "../vault";
 

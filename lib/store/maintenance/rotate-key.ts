@@ -1,8 +1,6 @@
-import type { Queries } from "../database";
 import { existsSync, renameSync } from "node:fs";
 import { invalid, ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
-import type { Prisma } from "../../generated/prisma/client";
 import { COMMAND_LINE, recordAction } from "../audit";
 import {
   existingDatabaseIn,
@@ -14,6 +12,7 @@ import {
   secretOf,
   writeKey,
 } from "../data-folder";
+import type { Queries } from "../database";
 import { type Database, NO_TIME_LIMIT } from "../database";
 import { EDITS, holdsSecret } from "../definitions/catalog";
 import { causeOf } from "../errors";

@@ -9,7 +9,8 @@ import type { Entry } from "../../../store/definitions/catalog";
 import { toolsOf } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
-import { finding, timeZone } from "../../shapes";
+import { finding } from "../../shapes";
+import { timeZone } from "../../../channels/shapes";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
 
 const storedAgent = agentSchema.extend(stamp);

@@ -16,7 +16,8 @@ import type { CurrentRun } from "../../../engine/runner/runner";
 import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { runSchema } from "../../run-view";
-import { decisionFields, idempotencyKey, timeZone } from "../../shapes";
+import { decisionFields, idempotencyKey } from "../../shapes";
+import { timeZone } from "../../../channels/shapes";
 
 const id = z.string().regex(/^\w{1,100}$/, "Not an id that Reins gave out");
 const ofAgent = z.strictObject({ agent: name });
@@ -170,7 +171,7 @@ export const chat = {
       const { questions } = await turnOf(context, await ownRun(context, { agent, id }));
       // With `seq`, the decision cannot apply to a later approval request, which may be for staff.
       const request = questions.find((each) => each.callId === callId && each.seq === seq);
-      if (!request) throw new ReinsError("conflict", "That question is not yours to answer, or was answered already.");
+      if (!request) throw new ReinsError("conflict", "You cannot decide that request, or it was decided already.");
       const added = body ? stringifyJson(body).length - stringifyJson(request.command.body).length : 0;
       const length = note.length + Math.max(0, added);
       const run = await withinChatLimits(context, { kind: "decision", length }, () =>

@@ -17,7 +17,7 @@ import { STATUSES, type Status } from "../../../core/run/run-state";
 import { type Context, operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
-import { timeZone } from "../../shapes";
+import { timeZone } from "../../../channels/shapes";
 import { stamp, stampOnSave } from "../building/definitions";
 
 const RUNS_SHOWN = 5;

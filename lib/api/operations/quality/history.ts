@@ -12,7 +12,8 @@ import { readRun } from "../../../store/runs/run-rows";
 import { OF_A_RUN, OF_AN_AGENT, operation } from "../../operation";
 import { pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
-import { byId, timeZone } from "../../shapes";
+import { byId } from "../../shapes";
+import { timeZone } from "../../../channels/shapes";
 import { byName } from "../building/definitions";
 
 const MAX_PERIODS = 400;

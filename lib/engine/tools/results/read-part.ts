@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../../core/text/words";
 import { invalid } from "../../../core/errors";
 import { isObject, type Json, stringifyJson } from "../../../core/json/json";
 import { keysOfPointer } from "../../../core/json/json-pointer";
@@ -93,7 +94,7 @@ function readText(text: string, input: ReadResultInput, room: number): string {
 
 /** The lines that hold every word. Of a very long line, only what is near a match counts. */
 function* passagesOf(text: string, words: string[], around: number) {
-  const patterns = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const patterns = words.map(escapeRegExp);
   const tests = patterns.map((pattern) => new RegExp(pattern, "i"));
   const first = new RegExp(patterns[0] as string, "gi");
   for (let match = first.exec(text); match; match = first.exec(text)) {
