@@ -1,5 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
-import type { Vault } from "../store/vault";
+import { isSameSecret, type Vault } from "../store/vault";
 
 export const LINK_MINUTES = 30;
 

@@ -4,6 +4,7 @@ import { ReinsError } from "../../core/errors";
 import { sendJson } from "../../platform/http/json-body";
 import { openApiOf } from "../../platform/http/openapi";
 import { type Handler, serveRouter } from "../../platform/http/serve-router";
+import { isSameSecret } from "../../store/vault";
 import type { Database } from "../../store/database";
 import type { Catalog } from "../../store/definitions/catalog";
 import { office } from "./api/office";
@@ -19,8 +20,7 @@ const sampleApi = { ...office, ...shop };
  */
 export function samplesHandler(db: Database, catalog: Catalog, token: string): Handler {
   function checkToken({ headers }: IncomingMessage): void {
-    const [given, expected] = [Buffer.from(headers.authorization ?? ""), Buffer.from(`Bearer ${token}`)];
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) {
+    if (!isSameSecret(headers.authorization ?? "", `Bearer ${token}`)) {
       throw new ReinsError(
         "unauthorized",
         "The samples need their own token, which the sample connection and model hold.",
