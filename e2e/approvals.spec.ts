@@ -13,7 +13,7 @@ test("questions are decided from the inbox, which follows what others do", async
   await run("My parcel is broken.");
   await page.goto("/approvals");
   const rows = page.getByRole("list", { name: "Waiting for a decision" }).getByRole("link");
-  const question = page.getByRole("region", { name: "Question" });
+  const question = page.getByRole("region", { name: "Approval request" });
   await expect(question).toContainText("Expires in 1 hour");
   await question.getByLabel("amount").fill("25");
 
@@ -25,7 +25,7 @@ test("questions are decided from the inbox, which follows what others do", async
   await expect(page.getByRole("link", { name: "Approvals 1 waiting" })).toBeVisible();
 
   await page.setViewportSize({ width: 390, height: 800 });
-  await question.getByRole("link", { name: "Next question" }).click();
+  await question.getByRole("link", { name: "Next request" }).click();
   await expect(question).toContainText("Mine never came.");
   const key = await reins.keyOf("operator", { name: "Night shift" });
   await reins.request(
@@ -35,7 +35,7 @@ test("questions are decided from the inbox, which follows what others do", async
     key,
   );
   await expect(question.getByRole("status")).toContainText("Night shift");
-  await question.getByRole("link", { name: "All that is waiting" }).click();
+  await question.getByRole("link", { name: "All approval requests" }).click();
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
 
   const twice = await scenario({
@@ -99,7 +99,7 @@ test("triggers are set up on the page, and their question is announced with a li
 
   await expect.poll(() => slack.requests.length).toBeGreaterThan(0);
   await page.goto(slack.requests[0].json.data.url);
-  await expect(page.getByRole("region", { name: "Question" })).toContainText(/Shop · Webhook.*Refund order 17\./);
+  await expect(page.getByRole("region", { name: "Approval request" })).toContainText(/Shop · Webhook.*Refund order 17\./);
   await expect(page.getByRole("link", { name: "Approvals 2 waiting" })).toBeVisible();
   expect(slack.requests).toHaveLength(1);
   slack.stop();

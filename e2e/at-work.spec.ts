@@ -27,7 +27,7 @@ test("the published booking sample books through the chat page, the OpenAI clien
   const operator = await joinAsOperator(browser, reins);
   async function approve(message) {
     await operator.goto("/approvals");
-    const question = operator.getByRole("region", { name: "Question" });
+    const question = operator.getByRole("region", { name: "Approval request" });
     await expect(question).toContainText(message);
     await question.getByRole("button", { name: "Approve", exact: true }).click();
     await expect(question).toContainText("Approved by Olga");

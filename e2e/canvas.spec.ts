@@ -32,7 +32,7 @@ async function dropFromPalette(page, item, target = pane(page)) {
 
 test.beforeEach(async ({ page }) => {
   await page.goto("/agents/BookingAgent");
-  await expect(node(page, "tool:SearchUsers")).toContainText("In, by Teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Included by Teams");
 });
 
 test("a tag is dragged in from the palette, undone and redone", async ({ page, reins }) => {
@@ -48,7 +48,7 @@ test("a tag is dragged in from the palette, undone and redone", async ({ page, r
 
 test("a tool dropped on the canvas comes in alone, and undo takes its tag off again", async ({ page, reins }) => {
   await dropFromPalette(page, "tool get_order_status");
-  await expect(node(page, "tool:get_order_status")).toContainText("In, by BookingAgent");
+  await expect(node(page, "tool:get_order_status")).toContainText("Included by BookingAgent");
   await expect(node(page, "agent:")).toContainText("5 tools");
   await tagsOf(reins, "get_order_status").toEqual(["Support", "BookingAgent"]);
   await button(page, "Undo").click();
@@ -114,7 +114,7 @@ test("taking a tag out of the filter names the tools that come in, and a new too
   reins,
 }) => {
   await page.getByLabel("None of these tags").fill("Teams,");
-  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has Teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Excluded by Teams");
   await page.getByLabel("None of these tags").press("Backspace");
   await expect(page.getByText("Removed Teams from the filter. BookingAgent gains SearchUsers.")).toBeVisible();
 
@@ -158,10 +158,10 @@ test("the model is swapped by dragging another in", async ({ page, reins }) => {
 
 test("edges follow the filter as it is typed, and a tool says why it is out", async ({ page }) => {
   await page.getByLabel("None of these tags").pressSequentially("teams");
-  await expect(node(page, "tool:SearchUsers")).toContainText("Out: has Teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Excluded by Teams");
   await page.getByLabel("None of these tags").fill("");
   await page.getByLabel("All of these tags").pressSequentially("Calendar");
-  await expect(node(page, "tool:SearchUsers")).toContainText("Out: lacks Calendar");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Excluded: missing Calendar");
   await expect(node(page, "agent:")).toContainText("3 tools");
 });
 
@@ -196,7 +196,7 @@ test("a tag of 500 tools is folded, and unfolds in parts", async ({ page, reins 
   await expect(page.locator(".react-flow__node")).toHaveCount(11);
   await node(page, "more:teams").click();
   await expect(node(page, "more:teams")).toContainText("473 more");
-  await button(page, "Fold large tags").click();
+  await button(page, "Collapse large tags").click();
   await expect(node(page, "more:teams")).toContainText("497 more");
 });
 

@@ -69,7 +69,7 @@ test("the snippet works on a listed site, with no storage, and on no other", asy
   const serve = (_, response) => void response.setHeader("content-type", "text/html").end(snippet);
   const [listed, unlisted] = [await startLoopback(serve), await startLoopback(serve)];
   await page.goto(`/agents/${name}/chat`);
-  await page.getByLabel("Sites that may embed it").fill(listed.url);
+  await page.getByLabel("Allowed sites").fill(listed.url);
   await page.getByRole("button", { name: "Save" }).click();
   snippet = await page.getByText("<iframe").innerText();
 

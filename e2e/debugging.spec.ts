@@ -51,18 +51,18 @@ test("find the bad run, change one description, fork, see it fixed, and keep it 
   await button(page, "Save and fork").click();
   await expect(part(page, "answer")).toContainText("It is in Leeds.");
 
-  await link(page, "Compare with its origin").click();
-  await expect(page.getByRole("button", { expanded: true })).toContainText(/invoices.*tracking.*Another command/);
+  await link(page, "Compare with the original").click();
+  await expect(page.getByRole("button", { expanded: true })).toContainText(/invoices.*tracking.*Different command/);
   await expect(part(page, "tool_result")).toHaveText([/no such invoice/, /Leeds/]);
   await link(page, `${name}, fork`).click();
 
   await button(page, "Keep as a test").click();
-  await page.getByLabel("It contains").fill("Leeds");
+  await page.getByLabel("Must contain").fill("Leeds");
   await button(page, "Save and run").click();
   await expect(page.getByRole("row", { name: /Where is parcel/ })).toContainText("Passed");
 
   await page.getByText("code: P-7").last().click();
-  await page.getByLabel("What the model is handed").fill('{"place":"York"}');
+  await page.getByLabel("Tool result").fill('{"place":"York"}');
   await button(page, "Save").click();
   await expect(page.getByRole("row", { name: /Where is parcel/ })).toContainText("Not run");
   await button(page, "Run it").click();
@@ -104,8 +104,8 @@ test("a tool's failure is rehearsed, and its result then edited in a fork", asyn
   await link(page, "Replay").click();
   await expect(page.getByText("This result was rehearsed.")).toBeVisible();
   await button(page, "Fork with another result").click();
-  await page.getByLabel("What the model is handed").fill('{"status":"lost at sea","items":["Lamp"],"total":5}');
-  await page.getByLabel("As an error").uncheck();
+  await page.getByLabel("Tool result").fill('{"status":"lost at sea","items":["Lamp"],"total":5}');
+  await page.getByLabel("Return as an error").uncheck();
   await button(page, "Fork").click();
   await expect(part(page, "answer")).toContainText("lost at sea");
   await page.getByRole("tab", { name: "Timeline" }).click();
@@ -148,7 +148,7 @@ test("charts lead to the runs behind them, where two can be compared and deleted
   for (const box of await page.getByRole("checkbox").all()) await box.check();
   await expect(link(page, "Compare")).toHaveAttribute("href", /compare\?a=\w+&b=\w+/);
   await button(page, "More actions").click();
-  await page.getByRole("menuitem", { name: "Delete the ticked runs" }).click();
+  await page.getByRole("menuitem", { name: "Delete the selected runs" }).click();
   await button(page, "Delete").click();
   await button(page, "Show all runs").click();
   await expect(page.getByRole("table", { name: "Runs" }).getByRole("link")).toHaveText([/SP-1024/]);
@@ -189,7 +189,7 @@ test("a long result is a table, and all of it can be opened or downloaded", asyn
   const downloading = page.waitForEvent("download");
   await part(page, "tool_result").getByRole("link", { name: "Download" }).click();
   expect((await downloading).suggestedFilename()).toMatch(/^result-\w+\.json$/);
-  await button(page, "Open all of it").click();
+  await button(page, "Open the full result").click();
   await expect(page.getByRole("dialog").getByRole("table", { name: "400 rows" })).toBeVisible();
 });
 
@@ -223,7 +223,7 @@ test("a fork saves every description that was edited, and none if it is refused"
     await page.getByRole("option", { name: tool }).click();
     await page.getByLabel(`Description of ${tool}`).fill(`New ${tool}.`);
   }
-  await page.getByText("Another message or model").click();
+  await page.getByText("Change the message or model").click();
   await page.getByRole("dialog").getByLabel("Message").fill("");
   await button(page, "Save and fork").click();
   await expect(page.getByRole("dialog").getByRole("alert")).toBeVisible();

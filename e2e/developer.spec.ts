@@ -96,7 +96,7 @@ test("a large API is imported and narrowed, a wrong choice fixed, and its test p
   await upload("questions.csv", ["question,expected", ...rows, `${QUESTION},getTaskStatus`].join("\n"));
   await button(page, "Ask all").click();
   await expect(page.getByText("1 wrong of 13")).toBeVisible();
-  await expect(page.getByText("Not drawn: 10 tools")).toBeVisible();
+  await expect(page.getByText("Not shown: 10 tools")).toBeVisible();
   const mistake = button(page, "1 wrong: getTaskSubtasks in place of getTaskStatus");
   await expect(mistake).toBeInViewport();
   await mistake.click();
@@ -112,7 +112,7 @@ test("a large API is imported and narrowed, a wrong choice fixed, and its test p
   await button(page, "Fork").click();
   await expect(page.getByRole("region", { name: "answer", exact: true })).toContainText("It is due on Friday.");
   await button(page, "Keep as a test").click();
-  await page.getByText("The model is first shown an earlier conversation").click();
+  await page.getByText("Conversation history").click();
   await expect(page.getByText("Good morning.")).toBeVisible();
 
   const workspace = testInfo.outputPath("workspace");

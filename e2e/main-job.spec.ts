@@ -40,7 +40,7 @@ test("define a tool and an agent, run it, edit and approve a call, and replay th
     'desk: "D1" | "D4" // Which desk',
   );
   await page.getByLabel("Tags").fill("Desks,");
-  await page.getByLabel("Confirmation question").fill("Reserve this desk?");
+  await page.getByLabel("Confirmation text").fill("Reserve this desk?");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByText("Saved", { exact: true })).toBeVisible();
 

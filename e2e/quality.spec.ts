@@ -49,7 +49,7 @@ test("no page for building and debugging has a serious accessibility violation",
   await check("", "Waiting for a person", () => click("Timeline", "tab"));
   await check("", "This run stays as it is", () => click("Fork from here"));
   await check("/runs?view=charts", "By tool");
-  await check(`/compare?a=${failed.id}&b=${waiting.id}`, "Another message");
+  await check(`/compare?a=${failed.id}&b=${waiting.id}`, "Different message");
   await reins.api("POST", `/runs/${failed.id}/tests`, {});
   await check("/agents/SupportAgent/tests", "Last result", () => click("Where is order").then(() => click("Run it")));
   await check("/agents/SupportAgent/choice", "wrong of 15", () => click("Ask all"));

@@ -55,8 +55,8 @@ test("OpenAPI: choose by tag, with the connection prefilled, and a second API of
     },
   };
   await addFrom(page, "OpenAPI document");
-  await field(page, "Or its text").fill(JSON.stringify(document));
-  await button(page, "Read it").click();
+  await field(page, "Or paste the document").fill(JSON.stringify(document));
+  await button(page, "Continue").click();
   await field(page, "All of Staff").uncheck();
   await field(page, "Token").fill("hotel-token");
   await button(page, "Import 1 tool").click();
@@ -65,8 +65,8 @@ test("OpenAPI: choose by tag, with the connection prefilled, and a second API of
   expect(backend.requests[0].headers.authorization).toBe("Bearer hotel-token");
 
   await addFrom(page, "OpenAPI document");
-  await field(page, "Or its text").fill(JSON.stringify({ ...document, servers: [], paths: { "/bills": { get: {} } } }));
-  await button(page, "Read it").click();
+  await field(page, "Or paste the document").fill(JSON.stringify({ ...document, servers: [], paths: { "/bills": { get: {} } } }));
+  await button(page, "Continue").click();
   await field(page, "Address").fill(backend.url);
   await field(page, "Token").fill("other-token");
   await button(page, "Import 1 tool").click();
@@ -94,7 +94,7 @@ test("cURL: choose what the model fills and what is secret, then edit the keys",
     .click();
   await field(page, "Authentication").selectOption("None");
   await button(page, "Key for every call").click();
-  await field(page, "Key's name").fill("X-New");
+  await field(page, "Key name").fill("X-New");
   await field(page, "Value of X-New").fill("new");
   await button(page, "Save connection").click();
   await expect(button(page, "Save connection")).toBeHidden();

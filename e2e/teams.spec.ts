@@ -70,7 +70,7 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
   await guest.close();
 
   await page.getByRole("link", { name: "Audit log" }).click();
-  await page.getByLabel("Who").selectOption("Olga");
+  await page.getByLabel("Actor").selectOption("Olga");
   await expect(page.getByRole("list", { name: "Audit log" }).getByRole("listitem")).toContainText([
     `Olga approved “pay” for “${name}”`,
     "Olga joined as olga@example.com, with the operator role",
@@ -108,7 +108,7 @@ test("a person's keys and unsaved edits do not outlast them, and Settings says w
   await expect(page.getByText("You are still signed in. Reins did not answer.")).toBeVisible();
   await page.unroute("**/sign-out");
 
-  const minutes = page.getByLabel("Minutes to decide");
+  const minutes = page.getByLabel("Approval timeout (minutes)");
   async function leaveUnsavedEdit() {
     await page.goto("/agents/SupportAgent");
     await page.getByText("More limits and options").click();

@@ -152,7 +152,7 @@ test("Improve shows a model's rewrite as a diff", async ({ page, scenario }) => 
   await page.goto("/tools/invoices");
   await button(page, "Improve").click();
   await expect(page.getByRole("dialog").getByRole("deletion")).toHaveText("all");
-  await button(page, "Use it").click();
+  await button(page, "Use this description").click();
   await expect(page.getByLabel("What it does")).toHaveValue("Lists open invoices. Call when asked about bills.");
   expect(model.lastMessage().content).toContain("type invoices");
 });
@@ -241,8 +241,8 @@ test("a binding follows only a rename that a person made, goes with its input, a
   await page.getByLabel("Example", { exact: true }).fill('{"client":"c7","pin":"1"}');
   await button(page, "Use these fields").click();
   await button(page, "Save").click();
-  await expect(page.getByText(/Not saved.*what became of customer/)).toBeVisible();
-  await button(page, "It is now called…").click();
+  await expect(page.getByText(/Not saved.*whether customer was renamed/)).toBeVisible();
+  await button(page, "Renamed to…").click();
   await page.getByRole("option", { name: "client" }).click();
   await page.getByLabel("Name of client").fill("buyer");
 

@@ -86,7 +86,7 @@ export function Inbox() {
             <Empty
               icon={InboxIcon}
               title="Nothing is waiting"
-              text="When any agent needs a person to approve a call, its question appears here."
+              text="When an agent needs a person to approve a call, the approval request appears here."
             >
               <Link href="/runs" className={buttonClass()}>
                 See the runs

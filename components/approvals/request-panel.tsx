@@ -58,9 +58,9 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
   if (!state) {
     if (!error) return <Loading />;
     return (
-      <Empty icon={CircleAlert} title="This question could not be loaded" text={error.message}>
+      <Empty icon={CircleAlert} title="This approval request could not be loaded" text={error.message}>
         <Link href="/approvals" className={buttonClass()}>
-          See what is waiting
+          See all approval requests
         </Link>
       </Empty>
     );
@@ -69,12 +69,12 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
   const askedAt = events[pending[0]?.seq ?? seq]?.at;
   const { reasoning, text: reason = reasoning } = state.steps.at(-1)?.thoughts ?? {};
   return (
-    <section aria-label="Question" className="min-w-0 flex-1 overflow-y-auto">
+    <section aria-label="Approval request" className="min-w-0 flex-1 overflow-y-auto">
       <div className="mx-auto flex max-w-2xl flex-col gap-4 p-4 pointer-coarse:**:[.control,button]:min-h-10 pointer-coarse:**:[.control]:text-base">
         <div className="flex flex-col gap-1">
           <div className="flex items-center gap-1">
             {alone && (
-              <Link href="/approvals" aria-label="All that is waiting" className="-my-2 -ms-3 p-3 text-muted">
+              <Link href="/approvals" aria-label="All approval requests" className="-my-2 -ms-3 p-3 text-muted">
                 <ChevronLeft className="size-4!" />
               </Link>
             )}
@@ -113,7 +113,7 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
             />
             {next && (
               <Link href={next} className={`${buttonClass("primary")} pointer-coarse:min-h-10 sm:w-fit`}>
-                Next question <ArrowRight />
+                Next request <ArrowRight />
               </Link>
             )}
           </>

@@ -19,15 +19,15 @@ function AddressDialog({ onClose }: { onClose(): void }) {
   if (save.data) {
     return (
       <SecretDialog
-        title="The signing secret"
-        text="A receiver of your own checks each message with it. Slack does not need it. It is not shown again."
+        title="Signing secret"
+        text="Use this secret to verify each message in your own receiver. Slack does not need it. It is not shown again."
         secret={save.data.secret}
         onClose={onClose}
       />
     );
   }
   return (
-    <FormDialog title="Announce questions" submit="Save" action={save} onSubmit={save.mutate} onClose={onClose}>
+    <FormDialog title="Send approval requests to a webhook" submit="Save" action={save} onSubmit={save.mutate} onClose={onClose}>
       <Field label="Webhook address" hint="It is encrypted, and only its host is shown again.">
         <Input required type="url" placeholder="https://hooks.slack.com/services/…" value={url} onChange={setUrl} />
       </Field>
@@ -44,10 +44,9 @@ export function WebhookSection() {
   const stop = useAction(() => api.approvals.removeWebhook(), { inPlace: true, onDone: close });
   if (!enabled) return null;
   return (
-    <Section title="Announcing questions">
+    <Section title="Approval webhook">
       <p className="text-muted">
-        Posts a message to Slack, or to any webhook, when an agent waits for a decision. It links to the form, and holds
-        none of the call's inputs.
+        Posts a message to Slack, or to any webhook, when an agent waits for a decision. The message links to the approval request, and contains none of the call's inputs.
       </p>
       <Loaded query={webhook}>
         {({ origin, last, retrying }) =>
@@ -65,7 +64,7 @@ export function WebhookSection() {
                 </Button>
                 <Button onClick={() => setDialog("address")}>Change the address</Button>
                 <Button look="quiet" onClick={() => setDialog("stop")}>
-                  Stop announcing
+                  Remove the webhook
                 </Button>
               </div>
             </>
@@ -80,9 +79,9 @@ export function WebhookSection() {
       {dialog === "stop" && (
         <FormDialog
           danger
-          title="Stop announcing questions?"
-          text="The address and the signing secret are forgotten. Questions still appear in the inbox."
-          submit="Stop announcing"
+          title="Remove the approval webhook?"
+          text="The address and the signing secret are deleted. Approval requests still appear in the inbox."
+          submit="Remove the webhook"
           action={stop}
           onSubmit={stop.mutate}
           onClose={close}

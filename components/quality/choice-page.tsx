@@ -57,7 +57,7 @@ function CellDialog({
       onClose();
     },
   });
-  const title = isWrong(cell) ? `It picked ${mistakeOf(cell)}` : `It rightly picked ${nameOf(picked)}`;
+  const title = isWrong(cell) ? `The model picked ${mistakeOf(cell)}` : `The model correctly picked ${nameOf(picked)}`;
   return (
     <FormDialog
       title={title}
@@ -67,7 +67,7 @@ function CellDialog({
       onSubmit={save.mutate}
       onClose={onClose}
     >
-      <ul aria-label="Its questions" className="flex list-disc flex-col gap-1 ps-4">
+      <ul aria-label="Questions in this cell" className="flex list-disc flex-col gap-1 ps-4">
         {outcomes.slice(0, LISTED).map(({ run = "", case: index }) => (
           <li key={run}>
             <Link href={pathTo.run(run)} className="line-clamp-2 hover:text-accent">
@@ -96,7 +96,7 @@ function Results({ latest, previous, onRun }: { latest: Evaluation; previous?: E
           {latest.variants[0]?.label} · {moment(latest.createdAt)}
         </p>
       </div>
-      <Callout>{cause && `${count(undecided, "question")} got no decision, and did not count. ${cause}`}</Callout>
+      <Callout>{cause && `${count(undecided, "question")} got no choice from the model, and did not count. ${cause}`}</Callout>
       <ConfusionMatrix cells={cellsOf(latest)} onOpen={setOpen} />
       {open && <CellDialog cell={open} evaluation={latest} onRun={onRun} onClose={() => setOpen(undefined)} />}
     </div>
@@ -134,8 +134,8 @@ export function ChoicePage({ name: agent }: { name: string }) {
               ) : (
                 <Empty
                   icon={Grid3x3}
-                  title="Does it pick the right tool?"
-                  text="Each question is put to the model, and only its first decision is run. No tool is called."
+                  title="Does the model pick the right tool?"
+                  text="The model gets each question, and only its first choice is checked. No tool is called."
                 />
               )}
             </section>

@@ -93,8 +93,8 @@ export function ConfusionMatrix({ cells, onOpen }: Props) {
       {tools.length > 0 && <Grid tools={tools} cells={cells} onOpen={onOpen} />}
       {listed.length > 0 && <Mistakes cells={listed} onOpen={onOpen} />}
       <p className="text-xs text-muted">
-        {faultless > 0 && `Not drawn: ${count(faultless, "tool")} that it never got wrong. `}
-        {tools.length > 0 && "Open a cell to see its questions and edit the descriptions behind it."}
+        {faultless > 0 && `Not shown: ${count(faultless, "tool")} with no mistakes. `}
+        {tools.length > 0 && "Open a cell to see its questions and edit the tools' descriptions."}
       </p>
     </>
   );

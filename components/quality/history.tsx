@@ -6,7 +6,7 @@ import { Disclosure } from "../ui/layout";
 /** The conversation that a test continues. */
 export const History = ({ turns, onClear }: { turns: NonNullable<Test["history"]>; onClear(): void }) => (
   <div className="col-span-full grid grid-cols-[1fr_auto] items-start gap-2">
-    <Disclosure label="The model is first shown an earlier conversation">
+    <Disclosure label="Conversation history">
       <ol className="flex flex-col gap-2">
         {[...turns.entries()].map(([index, turn]) => (
           <li key={index}>
@@ -22,7 +22,7 @@ export const History = ({ turns, onClear }: { turns: NonNullable<Test["history"]
       </ol>
     </Disclosure>
     <Button small onClick={onClear}>
-      Start afresh
+      Clear history
     </Button>
   </div>
 );

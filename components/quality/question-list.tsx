@@ -56,7 +56,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
               )}
             </p>
             {picked !== undefined && picked !== question.expected && (
-              <p className="-mt-0.5 truncate text-[11px] text-failed">It picked {nameOf(picked)}</p>
+              <p className="-mt-0.5 truncate text-[11px] text-failed">The model picked {nameOf(picked)}</p>
             )}
           </>
         );
@@ -119,7 +119,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
               label="Models"
               trigger={
                 <Button small look="quiet" icon={Sparkles} busy={add.isPending}>
-                  Draft some
+                  Generate
                 </Button>
               }
               items={models.map((model) => ({
@@ -159,7 +159,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
             onChange={setText}
           />
           <Select
-            aria-label="Its expected tool"
+            aria-label="Expected tool of the new question"
             className="w-44! shrink-0 font-mono text-xs"
             value={expected}
             options={optionsFor()}
@@ -181,7 +181,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
       ) : (
         <Empty
           title="No questions yet"
-          text="Type some above, or bring a CSV, XLSX or JSON Lines file with the columns question and expected."
+          text="Type a question above, or upload a CSV, XLSX or JSON Lines file with the columns question and expected."
         />
       )}
     </section>

@@ -23,45 +23,45 @@ function AnswerExpectations({ expect, onChange }: { expect: Expectations; onChan
   return (
     <Section title="Expected answer">
       <div className="grid grid-cols-2 gap-3">
-        <Field label="It contains">
+        <Field label="Must contain">
           <LinesInput
             placeholder="One text on each line"
             lines={expect.answerHas ?? []}
             onChange={(answerHas) => onChange({ answerHas })}
           />
         </Field>
-        <Field label="It does not contain">
+        <Field label="Must not contain">
           <LinesInput
             placeholder="One text on each line"
             lines={expect.answerLacks ?? []}
             onChange={(answerLacks) => onChange({ answerLacks })}
           />
         </Field>
-        <Field label="Steps at most">
+        <Field label="Step limit">
           <NumberInput
             min={1}
             step={1}
-            placeholder="No ceiling"
+            placeholder="No limit"
             value={expect.maxSteps}
             onChange={(maxSteps) => onChange({ maxSteps })}
           />
         </Field>
-        <Field label="Dollars at most">
-          <NumberInput placeholder="No ceiling" value={expect.maxCost} onChange={(maxCost) => onChange({ maxCost })} />
+        <Field label="Cost limit (USD)">
+          <NumberInput placeholder="No limit" value={expect.maxCost} onChange={(maxCost) => onChange({ maxCost })} />
         </Field>
       </div>
       <Button small className="w-fit" onClick={() => setEditingSchema(true)}>
-        {expect.outputSchema ? "Edit the answer's fields" : "Expect JSON with certain fields"}
+        {expect.outputSchema ? "Edit the output schema" : "Expect JSON with certain fields"}
       </Button>
       {editingSchema && (
         <OutputSchemaDialog
-          text="The answer must be JSON that fits these."
+          text="The answer must be JSON that matches this schema."
           form={expect}
           edit={onChange}
           onClose={() => setEditingSchema(false)}
         />
       )}
-      <Field label="Rubric" hint="Optional. A model judges it, so the verdict is an opinion, and is labelled as one.">
+      <Field label="Rubric" hint="Optional. A model grades the answer against this text, and the result names that model.">
         <TextArea
           placeholder="It is polite, and promises nothing that the results do not show."
           value={rubric?.text}
@@ -87,7 +87,7 @@ export function TestForm({ agent, test, edit }: Props) {
         <Field label="Message">
           <TextArea value={test.input} onChange={(input) => edit({ input })} />
         </Field>
-        <Field label="The model is told it is" hint="Left empty, the real time.">
+        <Field label="Simulated date and time" hint="Leave empty to use the real time.">
           <DateTimeControl
             value={test.at?.replace(/:\d\d(\.\d+)?Z$/, ":00Z")}
             onChange={(at) => edit({ at: at ? String(at) : undefined })}
@@ -113,7 +113,7 @@ export function TestForm({ agent, test, edit }: Props) {
         </Checkbox>
         <Field label="Must not call">
           <TagInput
-            placeholder="Name a tool"
+            placeholder="Enter a tool name"
             value={expect.notCalled}
             suggestions={tools.map(({ name }) => name)}
             onChange={(notCalled) => expectAlso({ notCalled })}
@@ -121,7 +121,7 @@ export function TestForm({ agent, test, edit }: Props) {
         </Field>
       </Section>
       <AnswerExpectations expect={expect} onChange={expectAlso} />
-      <Section title="Mocks" text="The results that calls get. A call that has none fails the test.">
+      <Section title="Mocks" text="The results that tool calls return. A call without a mock fails the test.">
         <CallPatterns
           entries={test.mocks}
           tools={tools}
@@ -138,7 +138,7 @@ export function TestForm({ agent, test, edit }: Props) {
           )}
         </CallPatterns>
         <Checkbox value={test.liveReads} onChange={(liveReads) => edit({ liveReads })}>
-          Really make reads that have no mock. Changes are never made.
+          Call read-only tools that have no mock. Tools that change something are never called.
         </Checkbox>
       </Section>
     </>

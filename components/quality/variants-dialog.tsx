@@ -28,16 +28,16 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
   ]);
   const drafts: Option[] = [
     ["", "The current draft"],
-    ...[...earlier].map(([snapshot, label]): Option => [`snapshot/${snapshot}`, `As it was: ${label}`]),
+    ...[...earlier].map(([snapshot, label]): Option => [`snapshot/${snapshot}`, `Earlier: ${label}`]),
     ...agents.filter(({ name }) => name !== agent).map(({ name }): Option => [`agent/${name}`, `The agent ${name}`]),
   ];
-  const models: Option[] = [["", "Its own model"], ...(useModels().data ?? []).map(({ name }): Option => [name, name])];
+  const models: Option[] = [["", "The agent's model"], ...(useModels().data ?? []).map(({ name }): Option => [name, name])];
 
   return (
     <FormDialog
       wide
       title="Compare side by side"
-      text="Every test runs on each of these. Repeats turn a pass or fail into a rate."
+      text="Every test runs on each variant. With repeats, you get a pass rate."
       submit="Run"
       onSubmit={() => {
         onRun({ variants, repeats });
@@ -73,7 +73,7 @@ export function VariantsDialog({ agent, onRun, onClose }: Props) {
               aria-label={`Protocol ${i + 1}`}
               disabled={Boolean(variant.snapshot)}
               value={variant.protocol}
-              options={{ "": "Its own protocol", command: "Command", native: "Native" }}
+              options={{ "": "The agent's protocol", command: "Command", native: "Native" }}
               onChange={(protocol) => set({ ...variant, protocol: protocol || undefined })}
             />
             <IconButton

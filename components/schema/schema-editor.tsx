@@ -53,7 +53,7 @@ export function FromExample({ onChange }: Pick<Props, "onChange">) {
         <FormDialog
           wide
           title="Propose fields from an example"
-          text="Paste JSON like that which your API takes. The proposal replaces the present fields."
+          text="Paste an example of the JSON that your API takes. The proposal replaces the current fields."
           submit="Use these fields"
           disabled={!proposed}
           onSubmit={() => {

@@ -36,7 +36,7 @@ export function Password({ email: stored, asksForPassword }: { email?: string; a
           <Input type="email" required autoComplete="username" value={email} onChange={setEmail} />
         </Field>
         {asksForPassword && (
-          <Field label="Present password">
+          <Field label="Current password">
             <Input
               type="password"
               required

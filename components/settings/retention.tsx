@@ -18,12 +18,12 @@ export function Retention() {
     `For ${count(each, "day")}`,
   ]);
   return (
-    <Section title="Keeping runs">
+    <Section title="Run retention">
       <Select
         aria-label="How long runs are kept"
         className="max-w-48"
         value={String(days ?? "")}
-        options={[["", "For good"], ...options]}
+        options={[["", "Forever"], ...options]}
         onChange={(chosen) => (chosen ? setProposed(Number(chosen)) : save.mutate({ days: null }))}
       />
       {proposed && (

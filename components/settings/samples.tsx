@@ -57,8 +57,7 @@ export function Samples() {
   return (
     <Section title="Samples">
       <p className="text-muted">
-        Two agents with their tools, a small API and a scripted demo model. Removing them keeps those that you have
-        changed, published or use.
+        Two agents with their tools, a small API and a scripted demo model. Samples that you have changed, published or used elsewhere are not removed.
       </p>
       <div className="flex gap-2">
         {lacksSamples && (

@@ -49,8 +49,8 @@ test.describe(() => {
     await shoot(page, "fork");
     await button(page, "Save and fork").click();
     await expect(page.getByRole("region", { name: "answer" })).toContainText("get_shipping_quote");
-    await page.getByRole("link", { name: "Compare with its origin" }).click();
-    await expect(page.getByText("Another command")).toBeVisible();
+    await page.getByRole("link", { name: "Compare with the original" }).click();
+    await expect(page.getByText("Different command")).toBeVisible();
     await shoot(page, "comparison");
 
     await page.getByRole("link", { name: "SupportAgent, fork" }).click();

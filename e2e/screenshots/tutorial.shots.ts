@@ -87,8 +87,8 @@ test("the tutorial", async ({ page, reins, office }) => {
     await main("Tools").click();
     await page.getByRole("button", { name: /Add from|Sources of tools/ }).click();
     await page.getByRole("menuitem", { name: "OpenAPI document" }).click();
-    await field("Its address").fill(`${office.url}/openapi.json`);
-    await button("Read it").click();
+    await field("Document address").fill(`${office.url}/openapi.json`);
+    await button("Continue").click();
     await field("Connection").selectOption("Office");
     await button("Import 3 tools").click();
 
@@ -101,7 +101,7 @@ test("the tutorial", async ({ page, reins, office }) => {
     await save();
 
     await open("Tools", "CreateCalendarEvent");
-    await field("Confirmation question").fill("Book this meeting?");
+    await field("Confirmation text").fill("Book this meeting?");
     await field("Who confirms in a chat").selectOption({ label: "The visitor, or staff" });
     await save();
   });
@@ -143,7 +143,7 @@ test("the tutorial", async ({ page, reins, office }) => {
 
   await test.step("8. Keep it as a test", async () => {
     await button("Keep as a test").click();
-    await field("It does not contain").fill("Booked");
+    await field("Must not contain").fill("Booked");
     await button("Save and run").click();
     await expect(page.getByText("1 of 1 passed")).toBeVisible();
     expect(reins.cli("test", "Bookings")).toContain("1 passed, 0 failed");

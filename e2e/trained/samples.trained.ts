@@ -14,7 +14,7 @@ test("a local model is added from the home page, and answers from a tool in the 
   await page.getByLabel("Model id").fill(model);
   await page.getByText("Prices and tuning").click();
   await page.getByLabel("Temperature").fill("0");
-  await page.getByLabel("Idle timeout in seconds").fill("300");
+  await page.getByLabel("Idle timeout (seconds)").fill("300");
   await button("Test").click();
   await expect(page.getByRole("dialog")).toContainText("enforces schemas");
   await button("Save model").click();

@@ -98,22 +98,22 @@ export function AuditPage() {
     <>
       <TeamHeader view="Audit log" />
       <FilterBar onClear={clear}>
-        <Field label="Who" className="w-40">
+        <Field label="Actor" className="w-40">
           <Select
             value={params.actorId}
             options={withValue([["", "Anyone"], ...actors], params.actorId)}
             onChange={(actorId) => change({ actorId })}
           />
         </Field>
-        <Field label="What" className="w-34">
+        <Field label="Action" className="w-34">
           <Select
             value={params.action}
             options={withValue(Object.entries(AREAS), params.action)}
             onChange={(action) => change({ action })}
           />
         </Field>
-        <Field label="About" className="w-52">
-          <TypedFilter placeholder="An exact name" value={params.target} onChange={(target) => change({ target })} />
+        <Field label="Target" className="w-52">
+          <TypedFilter placeholder="Exact name" value={params.target} onChange={(target) => change({ target })} />
         </Field>
         <TimeFilters {...params} change={change} />
       </FilterBar>

@@ -22,7 +22,7 @@ function Replace({ of: { id, name }, onClose }: DialogProps) {
     <FormDialog
       danger
       title={`Replace ${name}?`}
-      text="It gets a new secret, and keeps its role and its conversations. Programs that use the old one are refused from now on."
+      text="The key gets a new secret, and keeps its role and its conversations. The old secret stops working immediately."
       submit="Replace"
       action={replace}
       onSubmit={replace.mutate}
@@ -37,7 +37,7 @@ function Revoke({ of: { id, name }, onClose }: DialogProps) {
     <FormDialog
       danger
       title={`Revoke ${name}?`}
-      text="Programs that use it are refused from now on."
+      text="The key stops working immediately."
       submit="Revoke"
       action={revoke}
       onSubmit={revoke.mutate}

@@ -46,12 +46,12 @@ export function NewKey({ agent, onClose }: { agent?: string; onClose(): void }) 
       onSubmit={create.mutate}
       onClose={onClose}
     >
-      <Field label="Name" hint="Shown beside the decisions that it makes.">
+      <Field label="Name" hint="Shown next to the approvals and denials made with this key.">
         <Input required value={name} onChange={setName} />
       </Field>
       <Field
         label="Role"
-        hint={agent ? "The REST API needs operator." : "Chat and operator keys can be limited to one agent."}
+        hint={agent ? "The REST API needs the operator role." : "Chat and operator keys can be limited to one agent."}
       >
         <Select<Role>
           value={role}

@@ -82,8 +82,8 @@ export function AccessDialog(props: Props) {
           </ul>
           <p className="ps-5.5 text-xs text-muted">
             {revoking
-              ? "Programs that use a revoked key are refused from now on."
-              : "Whoever kept a copy can go on using it, until you replace it under Settings."}
+              ? "A revoked key stops working immediately."
+              : "Anyone who has a copy of a key can use it until you replace it in Settings."}
           </p>
         </div>
       )}

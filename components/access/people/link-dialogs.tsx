@@ -26,7 +26,7 @@ export function InviteDialog({ onClose }: { onClose(): void }) {
   if (invite.data) return <LinkDialog title="Your invitation" {...invite.data} onClose={onClose} />;
   return (
     <FormDialog title="Invite someone" submit="Create link" action={invite} onSubmit={invite.mutate} onClose={onClose}>
-      <Field label="Who it is for" hint="Only admins see this.">
+      <Field label="Note" hint="For example, who it is for. Only admins see this.">
         <Input maxLength={200} value={note} onChange={setNote} />
       </Field>
       <fieldset className="flex flex-col gap-1">

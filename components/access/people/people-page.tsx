@@ -44,7 +44,7 @@ function PersonRow({ person }: { person: Person }) {
       <Menu
         label={`Actions for ${name}`}
         items={[
-          { label: "Make a reset link", icon: KeyRound, onSelect: () => reset.mutate() },
+          { label: "Create a password reset link", icon: KeyRound, onSelect: () => reset.mutate() },
           { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setAsking({}) },
         ]}
       />
@@ -58,7 +58,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
   const links = useQuery(queries.people.invitations.queryOptions(EVERYTHING)).data?.items;
   const revoke = useAction(api.people.revoke);
   return (
-    <Section title="Open links" text="Invitations and password resets that have not been used.">
+    <Section title="Pending links" text="Invitations and password resets that have not been used.">
       <ul className="divide-y border-y empty:hidden">
         {links?.map(({ id, role, note, userId, by, expiresAt }) => (
           <li key={id} className="flex min-h-13 items-center gap-2">
@@ -81,7 +81,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
         <p className="text-muted">
           There are none.{" "}
           <button type="button" className="link" onClick={onInvite}>
-            Make one for a colleague
+            Invite a colleague
           </button>
         </p>
       )}

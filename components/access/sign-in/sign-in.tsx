@@ -42,10 +42,10 @@ export function SignIn() {
         <Button type="submit" look="primary" busy={attempt.isPending}>
           Sign in
         </Button>
-        <p className="text-xs text-muted">Forgot your password? An admin can make you a reset link.</p>
+        <p className="text-xs text-muted">Forgot your password? Ask an admin for a reset link.</p>
       </form>
       <section className="flex flex-col gap-2 border-t pt-6">
-        <h2 className="font-semibold">As the owner, with a link</h2>
+        <h2 className="font-semibold">Sign in as the owner with a link</h2>
         <p className="text-muted">
           Run this in the Reins folder on the server, and open the link that it prints. It works for 30 minutes.
         </p>

@@ -17,10 +17,10 @@ const PROTOCOL_HINTS: Record<Protocol, string> = {
 };
 
 const OPTIONAL_LIMITS = [
-  { field: "maxSeconds", label: "Seconds at most", placeholder: "No limit" },
-  { field: "maxTokens", label: "Tokens at most", placeholder: "No limit" },
-  { field: "maxCost", label: "Dollars at most", placeholder: "No limit" },
-  { field: "searchAboveTools", label: "Tool search above", placeholder: `${DEFAULTS.searchAboveTools} tools` },
+  { field: "maxSeconds", label: "Time limit (seconds)", placeholder: "No limit" },
+  { field: "maxTokens", label: "Token limit", placeholder: "No limit" },
+  { field: "maxCost", label: "Cost limit (USD)", placeholder: "No limit" },
+  { field: "searchAboveTools", label: "Tool search threshold", placeholder: `${DEFAULTS.searchAboveTools} tools` },
 ] as const;
 
 export function BehaviourSection({ form, edit }: AgentEditProps) {
@@ -57,7 +57,7 @@ export function BehaviourSection({ form, edit }: AgentEditProps) {
             </Field>
           ))}
         </div>
-        <Field label="Minutes to decide" hint="A question that nobody answers in this time is denied.">
+        <Field label="Approval timeout (minutes)" hint="An approval request is denied if nobody decides in this time.">
           <NumberInput
             placeholder="No expiry"
             value={form.approvalMinutes}
@@ -85,12 +85,12 @@ export function BehaviourSection({ form, edit }: AgentEditProps) {
           />
         </Field>
         <Button className="w-fit" onClick={() => setEditingOutput(true)}>
-          {form.outputSchema ? "Edit the answer's fields" : "Make it answer in JSON"}
+          {form.outputSchema ? "Edit the output schema" : "Require a JSON answer"}
         </Button>
       </Disclosure>
       {editingOutput && (
         <OutputSchemaDialog
-          text="The final answer must be JSON that fits these. One that does not is sent back to the model to repair."
+          text="The final answer must be JSON that matches this schema. An answer that does not match is sent back to the model to correct."
           form={form}
           edit={edit}
           onClose={() => setEditingOutput(false)}

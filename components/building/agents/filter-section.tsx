@@ -26,7 +26,7 @@ export function FilterSection({ form, filter, tools, gestures, onTyping }: Inspe
   const known = useMemo(() => tagsOf(tools).map(({ tag }) => tag), [tools]);
   const matched = useMemo(() => tools.filter((tool) => matches(filter, tool.tags)), [tools, filter]);
   return (
-    <Section title="Tools" text="It may call those that have:">
+    <Section title="Tools" text="The agent can call tools that have:">
       {MODES.map((mode) => (
         <Field key={mode} label={MODE_LABELS[mode]}>
           <TagInput

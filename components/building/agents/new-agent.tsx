@@ -40,7 +40,7 @@ function NewAgentDialog({ onClose }: { onClose(): void }) {
       <Field label="Name">
         <Input required placeholder="OrdersAgent" value={name} onChange={setName} />
       </Field>
-      <Field label="Role" hint="What it is for, and how it should behave.">
+      <Field label="Role" hint="What the agent is for, and how it should behave.">
         <TextArea rows={3} placeholder={ROLE_EXAMPLE} value={role} onChange={setRole} />
       </Field>
       <Field label="Model">

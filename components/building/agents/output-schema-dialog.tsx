@@ -29,7 +29,7 @@ export function OutputSchemaDialog({ text: purpose, form, edit, onClose }: Props
   return (
     <FormDialog
       wide
-      title="The answer's fields"
+      title="Output schema of the answer"
       text={purpose}
       submit="Use these fields"
       disabled={!schema}

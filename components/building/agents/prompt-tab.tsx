@@ -16,7 +16,7 @@ const LISTED = 100;
 function BasePrompt({ form, edit }: AgentEditProps) {
   const reset = form.basePrompt !== undefined && (
     <Button small look="quiet" className="-my-1.5" onClick={() => edit({ basePrompt: undefined })}>
-      Back to the default
+      Reset to default
     </Button>
   );
   return (
@@ -58,7 +58,7 @@ export function PromptTab({ name, form, edit }: AgentEditProps & { name: string 
             <Section title="Tokens" text={`${tokens.toLocaleString("en")} before the first message`}>
               <Callout tone="info">
                 {searchesTools &&
-                  "Its tools are too many, or too long, to send whole, so it gets an overview and a tool search. A definition is sent only once it is found."}
+                  "The tool definitions are too many or too long to send, so the model gets an overview and a search tool. A definition is sent only after the model finds it."}
               </Callout>
               <div className="empty:hidden">
                 {tools
@@ -81,7 +81,7 @@ export function PromptTab({ name, form, edit }: AgentEditProps & { name: string 
             </Section>
             <Section title="System prompt" aside={<CopyButton text={system} />}>
               <Code text={system} />
-              <Disclosure label="The whole first request">
+              <Disclosure label="Full first request">
                 <ValueView value={request} />
               </Disclosure>
             </Section>

@@ -27,7 +27,7 @@ export function RoleSection(props: InspectorProps) {
         />
       </Field>
       <ModelField {...props} />
-      <Field compact label="Description" hint="For its callers, who never see the role.">
+      <Field compact label="Description" hint="Shown to callers. They never see the role.">
         <TextArea
           rows={1}
           maxLength={2000}

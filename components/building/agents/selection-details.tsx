@@ -24,7 +24,7 @@ function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSumm
       <p>
         {verdictInWords(verdict)}. {effect}, and {tool.asks ? "asks a person first" : "runs without asking"}.
       </p>
-      <Field label="Its tags">
+      <Field label="Tool tags">
         <TagInput
           value={tool.tags}
           onChange={(tags) =>
@@ -52,7 +52,7 @@ function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSumm
 function TagDetails({ tag, form, gestures }: InspectorProps & { tag: string }) {
   return (
     <>
-      <Field label="The filter has it under">
+      <Field label="Filter rule">
         <Select
           value={modeOf(form.tags, tag)}
           options={MODE_LABELS}
@@ -61,7 +61,7 @@ function TagDetails({ tag, form, gestures }: InspectorProps & { tag: string }) {
       </Field>
       <div className="flex gap-2">
         <Link href={pathTo.tag(tag)} className={buttonClass("plain", true)}>
-          List its tools
+          Show tools with this tag
         </Link>
         <Button small onClick={() => gestures.perform(() => remove(form.tags, { tags: [tag], tools: [], edges: [] }))}>
           Remove from the filter

@@ -134,7 +134,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
             onClick={() => perform(() => ({ label: "Arranged the nodes", quiet: true, agent: { layout: undefined } }))}
           />
           {Object.keys(shown).length > 0 && (
-            <IconButton small label="Fold large tags" icon={FoldVertical} onClick={() => setShown({})} />
+            <IconButton small label="Collapse large tags" icon={FoldVertical} onClick={() => setShown({})} />
           )}
           <IconButton small label="Undo" icon={Undo2} disabled={!gestures.undo} onClick={gestures.undo} />
           <IconButton small label="Redo" icon={Redo2} disabled={!gestures.redo} onClick={gestures.redo} />

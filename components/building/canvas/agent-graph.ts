@@ -22,15 +22,15 @@ export const modeOf = (filter: TagFilter, tag: string): Mode | undefined =>
 export function verdictInWords({ reason, tags }: Verdict): string {
   switch (reason) {
     case "matched":
-      return `In, by ${listed(tags)}`;
+      return `Included by ${listed(tags)}`;
     case "excluded":
-      return `Out: has ${listed(tags)}`;
+      return `Excluded by ${listed(tags)}`;
     case "lacks-all":
-      return `Out: lacks ${listed(tags)}`;
+      return `Excluded: missing ${listed(tags)}`;
     case "lacks-any":
-      return `Out: has none of ${listed(tags)}`;
+      return `Excluded: has none of ${listed(tags)}`;
     case "empty-filter":
-      return "Out: the filter names no tag";
+      return "Excluded: the filter has no tags";
   }
 }
 
@@ -95,7 +95,7 @@ export function agentGraph({ name, model, filter, tools, activity, shown }: Subj
               name: tagKey(tag),
               icon: Ellipsis,
               title: `${hidden} more`,
-              detail: "Click to unfold",
+              detail: "Click to expand",
             }),
           ]
         : [];

@@ -37,7 +37,7 @@ export const filterChanged = (filter: TagFilter, from: TagFilter, to: TagFilter)
   );
 
 export const addTag = (filter: TagFilter, tag: string, mode: Mode = "any"): Gesture => ({
-  label: `Put ${tag} in the filter`,
+  label: `Added ${tag} to the filter`,
   agent: { tags: filterWith(filter, tag, mode) },
 });
 
@@ -72,7 +72,7 @@ export function addTool(agent: string, filter: TagFilter, tool: Tagged, all: Tag
   const widened = matches(filter, required) ? undefined : filterWith(filter, own, "any");
   const tags = widened ? withTags(required, [own]) : required;
   return {
-    label: `Added ${tool.name}, by the tag ${listed(judge(widened ?? filter, tags).tags)}`,
+    label: `Added ${tool.name} with the tag ${listed(judge(widened ?? filter, tags).tags)}`,
     agent: widened && { tags: widened },
     retag: [{ tool, tags }],
   };

@@ -49,7 +49,7 @@ export function AuthFields({ auth, onlyKeys, onChange, ...place }: Props & { onl
             <Field label="Sent in">
               <Select value={auth.in} options={KEY_PLACES} onChange={(where) => onChange({ ...auth, in: where })} />
             </Field>
-            <Field label="Under the name">
+            <Field label="Parameter name">
               <Input required value={auth.name} onChange={(name) => onChange({ ...auth, name })} />
             </Field>
           </div>

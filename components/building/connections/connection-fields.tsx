@@ -13,7 +13,7 @@ export const CONNECTION_KINDS: Record<Connection["kind"], { label: string; examp
   http: {
     label: "Web API",
     example: "https://api.example.com/v1",
-    hint: "Tools add their paths to it, and can reach no other host.",
+    hint: "Tools add their paths to this address, and cannot reach any other host.",
   },
   mcp: { label: "MCP server", example: "https://example.com/mcp", hint: "The server's Streamable HTTP address." },
   postgres: {
@@ -36,7 +36,7 @@ function LocalServers({ onChoose }: { onChoose(baseUrl: string): void }) {
   if (servers.length === 0) return null;
   return (
     <div className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
-      Or one that runs beside Reins:
+      Or choose a local server:
       {servers.map(({ name }) => (
         <Button key={name} small onClick={() => onChoose(STDIO + name)}>
           {name}
@@ -103,7 +103,7 @@ export function ConnectionFields({ value, stored, onChange }: Props) {
       )}
       {kind === "mcp" && (
         <Checkbox value={value.trustHints} onChange={(trustHints) => edit({ trustHints })}>
-          Trust it: tools that it calls read-only run without asking
+          Trust this server: tools that it marks as read-only run without approval
         </Checkbox>
       )}
       <ConnectionTest value={value} stored={stored} />

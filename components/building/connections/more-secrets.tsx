@@ -26,7 +26,7 @@ export function MoreSecrets({ value: { baseUrl, moreKeys = [], secrets = [] }, s
             <Field label="Also sent in">
               <Select value={more.in} options={KEY_PLACES} onChange={(place) => change({ in: place })} />
             </Field>
-            <Field label="Key's name">
+            <Field label="Key name">
               <Input required value={more.name} onChange={(name) => change({ name })} />
             </Field>
             <IconButton
@@ -53,7 +53,7 @@ export function MoreSecrets({ value: { baseUrl, moreKeys = [], secrets = [] }, s
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: as above.
           <div key={i} className="grid grid-cols-[1fr_1fr_auto] gap-2 border-t pt-3">
-            <Field label="Secret's name" hint={`For a tool's input, or for {${secret.name || "name"}} in the address.`}>
+            <Field label="Secret name" hint={`For a tool's input, or for {${secret.name || "name"}} in the address.`}>
               <Input required value={secret.name} onChange={(name) => change({ name })} />
             </Field>
             <SecretField

@@ -25,7 +25,7 @@ export function OAuthFields({ auth, onChange, ...place }: Props) {
         />
       </Field>
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Client id">
+        <Field label="Client ID">
           <Input required value={auth.clientId} onChange={(clientId) => edit({ clientId })} />
         </Field>
         <SecretField
@@ -44,7 +44,7 @@ export function OAuthFields({ auth, onChange, ...place }: Props) {
           <Field label="Audience">
             <Input value={auth.audience} onChange={(audience) => edit({ audience })} />
           </Field>
-          <Field label="Secret goes in">
+          <Field label="Send the secret in">
             <Select
               value={auth.sendAs ?? "header"}
               options={{ header: "A header", body: "The body" }}

@@ -22,7 +22,7 @@ export function NewSecretDialog({ connection, onAdded, onClose, ...proposed }: D
   return (
     <FormDialog
       title="New secret"
-      text={`It is kept in the connection ${connection}, and sent only where a tool names it.`}
+      text={`The secret is stored in the connection ${connection}, and is sent only by tools that use it.`}
       submit="Add secret"
       action={add}
       onSubmit={add.mutate}
@@ -44,8 +44,8 @@ export function SecretPicker({ connection, value, onChange, onAdd }: Props) {
   const isMissing = data && value && !secrets.some(({ name, hasSecret }) => name === value && hasSecret);
   return (
     <Field
-      label="Secret of the connection"
-      hint={isMissing && <span className="text-failed">It has no value. Enter it under Connections.</span>}
+      label="Connection secret"
+      hint={isMissing && <span className="text-failed">This secret has no value. Enter one in Connections.</span>}
     >
       <Picker
         value={value}

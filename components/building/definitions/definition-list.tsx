@@ -65,7 +65,7 @@ export function DefinitionList<Stored extends { name: string }>({
       <PageHeader title={title} beside={<p className="ms-1 text-muted max-lg:hidden">{purpose}</p>}>
         <SearchBox label={`Search ${kind}s`} value={search} onChange={setSearch} className="w-44" />
         {actions}
-        {add || <span className="text-xs text-muted">Only admins change these.</span>}
+        {add || <span className="text-xs text-muted">Only admins can change these.</span>}
       </PageHeader>
       <Loaded query={query}>
         {(all) => {

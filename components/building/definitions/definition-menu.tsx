@@ -10,7 +10,7 @@ import { Menu } from "../../ui/menu";
 import { Callout } from "../../ui/states";
 
 const AFTER_RENAMING_AN_AGENT =
-  "Its runs, chats and keys follow. Callers can go on using the old name until another agent takes it.";
+  "The agent keeps its runs, chats and keys. The old name still works until another agent takes it.";
 
 type Subject = { kind: Kind; name: string };
 
@@ -44,7 +44,7 @@ function NameDialog({
       title={`${label} ${name}`}
       text={
         verb === "rename" &&
-        (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it follows the new name.")
+        (kind === "agent" ? AFTER_RENAMING_AN_AGENT : "Everything that uses it is updated to the new name.")
       }
       submit={label}
       action={act}

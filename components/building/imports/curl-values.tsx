@@ -9,7 +9,7 @@ type Value = Preview["values"][number];
 
 export type Use = "model" | "fixed" | "secret";
 
-const USES = { model: "The model fills it", fixed: "Fixed", secret: "Secret" };
+const USES = { model: "Filled by the model", fixed: "Fixed", secret: "Secret" };
 
 /** Every value of the command, with what a person chose for it, or else what is suggested. */
 export function usesOf({ values, secrets, segments }: Preview, chosen: Map<string, Use>): (Value & { use: Use })[] {

@@ -34,7 +34,7 @@ export function McpDialog({ connection: given = "", onClose }: DialogProps & { c
     <FormDialog
       wide
       title="Import from an MCP server"
-      text="Agents see a server's tools as you import them here. Later changes wait until you have read them."
+      text="Agents use the tools as they are when you import them. Later changes on the server apply only after you review them."
       submit={importLabel(chosen)}
       disabled={chosen.names.length === 0}
       action={run}

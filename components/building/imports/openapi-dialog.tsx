@@ -24,14 +24,14 @@ export function OpenApiDialog({ onClose }: DialogProps) {
     <FormDialog
       title="Import from OpenAPI"
       text="Most APIs publish a description of themselves, also called Swagger. Each operation in it can become a tool."
-      submit="Read it"
+      submit="Continue"
       disabled={!url && !pasted}
       action={read}
       aside={read.isPending && <ImportProgress id={progress} />}
       onSubmit={() => read.mutate(undefined)}
       onClose={onClose}
     >
-      <Field label="Its address">
+      <Field label="Document address">
         <Input
           type="url"
           disabled={Boolean(pasted)}
@@ -40,10 +40,10 @@ export function OpenApiDialog({ onClose }: DialogProps) {
           onChange={setUrl}
         />
       </Field>
-      <Field label="Or a file">
+      <Field label="Or upload a file">
         <FileInput accept=".json,.yaml,.yml,.txt" onChange={read.mutate} />
       </Field>
-      <Field label="Or its text">
+      <Field label="Or paste the document">
         <CodeArea rows={3} value={pasted} onChange={setPasted} />
       </Field>
     </FormDialog>

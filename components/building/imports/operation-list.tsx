@@ -135,7 +135,7 @@ export function OperationList({
         </Disclosure>
       )}
       <Callout tone="waiting">
-        {removed.length > 0 && `The source no longer has ${removed.join(", ")}. Nothing is deleted for you.`}
+        {removed.length > 0 && `The source no longer has ${removed.join(", ")}. No tool is deleted automatically.`}
       </Callout>
     </>
   );

@@ -14,7 +14,7 @@ type Options = Omit<Upload, "file" | "content">;
 type Table = NonNullable<Outputs["tables"]["preview"]["table"]>;
 
 const TYPES = { text: "Text", number: "Number", date: "Date", boolean: "Yes or no" };
-const AS_SHOWN: ["", string] = ["", "As the file shows"];
+const AS_SHOWN: ["", string] = ["", "Detect automatically"];
 const ENCODINGS = {
   "": AS_SHOWN[1],
   "windows-1252": "Western European",
@@ -80,7 +80,7 @@ function Sample({
                     }
                     className="min-h-6 bg-sunken font-normal text-muted disabled:appearance-none"
                   >
-                    <option value={isForced ? "" : type}>{isForced ? "As it looks" : TYPES[type]}</option>
+                    <option value={isForced ? "" : type}>{isForced ? "Detect automatically" : TYPES[type]}</option>
                     {(isForced || type !== "text") && <option value="text">{TYPES.text}</option>}
                   </select>
                 </th>
@@ -137,11 +137,11 @@ export function TableUpload({ chosen, choose, preview }: ReturnType<typeof useTa
       {chosen && (
         <Disclosure
           key={String(Boolean(problem) || Object.keys(options).length > 0)}
-          label="How to read it"
+          label="Import options"
           open={Boolean(problem) || Object.keys(options).length > 0}
         >
           <div className="grid grid-cols-2 gap-3 md:grid-cols-4">
-            <Field label="Row of names">
+            <Field label="Header row">
               <NumberInput
                 step={1}
                 placeholder={String(table?.headerRow ?? "")}

@@ -120,7 +120,7 @@ export function ModelDialog({
       />
       {!stored && (
         <Field label="Name in Reins">
-          <Input placeholder={model.model || "The same"} value={name} onChange={setName} />
+          <Input placeholder={model.model || "Same as the model id"} value={name} onChange={setName} />
         </Field>
       )}
       <Disclosure label="Prices and tuning" open={priced}>

@@ -35,7 +35,7 @@ export function ModelList() {
       kind="model"
       title="Models"
       icon={Cpu}
-      purpose="The language models that agents think with."
+      purpose="The language models that agents use."
       query={useModels()}
       columns={COLUMNS}
       editor={ModelDialog}

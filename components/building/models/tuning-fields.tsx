@@ -25,7 +25,7 @@ export function TuningFields({ model, listed, onChange }: Props) {
         {takesTemperature(model) ? (
           <NumberInput value={model.temperature} onChange={(temperature) => onChange({ temperature })} />
         ) : (
-          <NumberInput disabled placeholder="Claude takes none" value={undefined} onChange={() => {}} />
+          <NumberInput disabled placeholder="Not supported by Claude" value={undefined} onChange={() => {}} />
         )}
       </Field>
       <Field label="Reasoning effort">
@@ -35,7 +35,7 @@ export function TuningFields({ model, listed, onChange }: Props) {
           onChange={(effort) => onChange({ reasoningEffort: effort || undefined })}
         />
       </Field>
-      <Field label="Output tokens">
+      <Field label="Output token limit">
         <NumberInput value={model.maxOutputTokens} onChange={(maxOutputTokens) => onChange({ maxOutputTokens })} />
       </Field>
       <Field label="Context window">
@@ -45,23 +45,23 @@ export function TuningFields({ model, listed, onChange }: Props) {
           onChange={(contextWindow) => onChange({ contextWindow })}
         />
       </Field>
-      <Field label="Idle timeout in seconds">
+      <Field label="Idle timeout (seconds)">
         <NumberInput
           placeholder={String(DEFAULTS.modelIdleTimeoutMs / 1000)}
           value={model.idleTimeoutMs && model.idleTimeoutMs / 1000}
           onChange={(seconds) => onChange({ idleTimeoutMs: seconds && Math.round(seconds * 1000) })}
         />
       </Field>
-      <Field label="Wire format">
+      <Field label="API format">
         <Select value={formatIdOf(model)} options={FORMATS} onChange={(format) => onChange({ format })} />
       </Field>
       <div className="col-span-2 flex flex-col">
         <Checkbox value={enforcesSchemas(model)} onChange={(enforcesSchemas) => onChange({ enforcesSchemas })}>
-          The server enforces schemas <span className="text-xs text-muted">Test finds out</span>
+          The server enforces schemas <span className="text-xs text-muted">Detected by Test</span>
         </Checkbox>
         {formatIdOf(model) === "responses" && (
           <Checkbox value={asksForSummaries(model)} onChange={(reasoningSummaries) => onChange({ reasoningSummaries })}>
-            Ask for summaries of its reasoning
+            Request reasoning summaries
           </Checkbox>
         )}
       </div>

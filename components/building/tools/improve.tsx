@@ -36,9 +36,9 @@ export function Improve({ name, form, edit }: ToolEditProps & { name: string }) 
       </Button>
       {open && (
         <FormDialog
-          title="A proposed description"
+          title="Suggested description"
           text="Written by a model. Check that it is true before you use it."
-          submit="Use it"
+          submit="Use this description"
           disabled={!proposal}
           onSubmit={() => {
             edit({ description: proposal });

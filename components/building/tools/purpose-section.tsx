@@ -32,7 +32,7 @@ export function PurposeSection({ name, form, edit }: ToolEditProps & { name: str
       </Field>
       <Field
         label="Tags"
-        hint={agents.length > 0 ? usedBy : "Agents pick their tools by tag. None picks this one yet."}
+        hint={agents.length > 0 ? usedBy : "Agents get their tools by tag. No agent uses this tool yet."}
       >
         <TagInput value={form.tags} suggestions={known} onChange={(tags) => edit({ tags })} />
       </Field>

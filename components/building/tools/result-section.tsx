@@ -5,7 +5,7 @@ import type { ToolEditProps } from "./tool-form";
 
 export function ResultSection({ form, edit }: ToolEditProps) {
   return (
-    <Section title="Result" text="What the model is handed.">
+    <Section title="Result" text="What is sent back to the model.">
       <Field
         label="Trim expression"
         className="max-w-2xl"
@@ -15,7 +15,7 @@ export function ResultSection({ form, edit }: ToolEditProps) {
           dir="ltr"
           rows={1}
           className="font-mono text-xs"
-          placeholder="The whole response"
+          placeholder="Keep the whole response"
           value={form.trim}
           onChange={(trim) => edit({ trim: trim || undefined })}
         />
@@ -28,7 +28,7 @@ export function ResultSection({ form, edit }: ToolEditProps) {
             onChange={(message) => edit({ emptyMessage: message || undefined })}
           />
         </Field>
-        <Field label="Most characters">
+        <Field label="Length limit (characters)">
           <NumberInput
             placeholder={String(DEFAULTS.maxResultLength)}
             value={form.maxResultLength}

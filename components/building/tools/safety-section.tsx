@@ -13,9 +13,9 @@ const EFFECTS: Record<Effect, string> = {
 };
 
 const IF_NO_ANSWER: Record<Effect, string> = {
-  read: "After a crash it is simply sent again.",
-  repeatable: "After a crash it is sent again, with the same idempotency key.",
-  change: "If no answer comes, a person decides whether to send it again.",
+  read: "After a crash, the call is retried.",
+  repeatable: "After a crash, the call is retried with the same idempotency key.",
+  change: "If no response arrives, a person decides whether to retry the call.",
 };
 
 const CONFIRMERS = { staff: "Staff", visitor: "The visitor, or staff" };
@@ -37,7 +37,7 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
             onChange={(chosen) => edit({ effect: chosen === usual ? undefined : chosen })}
           />
         </Field>
-        <Field label="Timeout in seconds">
+        <Field label="Timeout (seconds)">
           <NumberInput
             placeholder={
               { agent: "None", code: String(SOURCE_LIMITS.codeMs / 1000) }[form.action.kind as string] ??
@@ -56,7 +56,7 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
       </Checkbox>
       {asks && (
         <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_12rem]">
-          <Field label="Confirmation question">
+          <Field label="Confirmation text">
             <Input
               placeholder={defaultQuestion}
               value={form.confirm === defaultQuestion ? "" : form.confirm || ""}

@@ -30,6 +30,6 @@ export function toolToSave(form: ToolForm, stored: Tool): Tool {
   const tool = toolOf(form);
   const accepted = new Map(unlistedBindings(stored));
   const [input] = unlistedBindings(tool).find(([input]) => !accepted.has(input)) ?? [];
-  if (input !== undefined) throw new Error(`Say under Inputs what became of ${input}.`);
+  if (input !== undefined) throw new Error(`Under Inputs, say whether ${input} was renamed or removed.`);
   return tool;
 }

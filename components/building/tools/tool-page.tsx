@@ -102,7 +102,7 @@ function ToolEditor({ stored }: { stored: StoredTool }) {
           <PurposeSection name={name} form={form} edit={edit} />
           <Section
             title="Inputs"
-            text="What the model fills in. Edit either side."
+            text="What the model fills in. Edit the fields or the JSON."
             aside={<FromExample onChange={(schemaText) => edit({ schemaText })} />}
           >
             <UnlistedBindings form={form} edit={edit} />

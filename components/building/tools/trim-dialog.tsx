@@ -73,7 +73,7 @@ export function TrimDialog({ response, trim, onTrim, onClose }: Props) {
     <FormDialog
       wide
       title="Choose fields to keep"
-      text="The model is handed only these. Fewer fields cost less, and keep private data out of its sight."
+      text="The model gets only these fields. Fewer fields cost less, and keep private data away from the model."
       submit="Keep these fields"
       disabled={kept.size === 0}
       onSubmit={() => {

@@ -23,7 +23,7 @@ export function UnlistedBindings({ form, edit }: ToolEditProps) {
               <Picker
                 value={undefined}
                 options={open}
-                placeholder="It is now called…"
+                placeholder="Renamed to…"
                 onChange={(to) => edit(withInputMoved(form, { from, to }))}
               />
             </div>

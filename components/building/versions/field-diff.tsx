@@ -19,7 +19,7 @@ const LABELS: Record<string, string> = {
   confirm: "Approval",
   confirmedBy: "Who may approve",
   system: "Prompt",
-  timeoutMs: "Timeout in ms",
+  timeoutMs: "Timeout (ms)",
 };
 
 /** Values that say nothing as they are stored. A field that is left out is under "undefined". */
@@ -30,7 +30,7 @@ const MEANINGS: Record<string, Record<string, string>> = {
     read: "Only reads",
     repeatable: "Changes, and is safe to repeat",
     change: "Changes something",
-    undefined: "As its action implies",
+    undefined: "Default for the action",
   },
   "action.writes": { true: "Yes", false: "No", undefined: "No" },
 };

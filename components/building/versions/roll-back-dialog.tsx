@@ -52,7 +52,7 @@ export function RollBackDialog({ agent: name, version, verb, onClose }: Props) {
       {preview.isPending && <Loading />}
       <Callout>{preview.error?.message}</Callout>
       <Callout tone="waiting">
-        {plan?.withdrawn && `Version ${version} was withdrawn. Make sure that the reason no longer holds.`}
+        {plan?.withdrawn && `Version ${version} was withdrawn. Check that its problem is solved.`}
       </Callout>
       {plan && plan.changes.length > 0 && (
         <div className="max-h-[50vh] overflow-y-auto rounded-md border [&_li:last-child]:border-b-0">

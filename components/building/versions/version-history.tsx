@@ -82,7 +82,7 @@ export function VersionHistory({ agent, versions: { items, published, changed },
           </p>
           <div className="flex min-h-6.5 items-center justify-between *:relative">
             <Link href={pathTo.runs({ agent, version: String(version) })} prefetch={false} className="link text-xs">
-              Its runs
+              View runs
             </Link>
             {version !== published && <RollBack agent={agent} version={version} withdrawn={withdrawn} />}
           </div>

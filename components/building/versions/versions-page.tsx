@@ -32,7 +32,7 @@ function Unpublish({ agent }: { agent: string }) {
         <FormDialog
           danger
           title={`Unpublish ${agent}?`}
-          text="Its chat, endpoints and triggers stop until you publish again or restore a version. Runs under way go on."
+          text="Its chat, endpoints and triggers stop until you publish again or restore a version. Runs in progress continue."
           submit="Unpublish"
           action={unpublish}
           onSubmit={unpublish.mutate}
@@ -55,7 +55,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
         <Section
           className="border-b!"
           title={from ? `${labelOf(to)} against version ${from.version}` : labelOf(to)}
-          text={shown || from ? undefined : "Publishing freezes it with its tools, for chat, endpoints and triggers."}
+          text={shown || from ? undefined : "Publishing saves the agent and its tools as a version, which chat, endpoints and triggers use."}
           aside={
             shown &&
             !shown.withdrawn &&

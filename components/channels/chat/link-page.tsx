@@ -20,7 +20,7 @@ const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ENDINGS = {
   replace: { label: "Replace", title: "Replace the link?", sequel: "The new one keeps the same settings." },
-  revoke: { label: "Turn off", title: "Turn the link off?", sequel: "Its settings are forgotten." },
+  revoke: { label: "Turn off", title: "Turn the link off?", sequel: "Its settings are deleted." },
 };
 
 function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
@@ -36,7 +36,7 @@ function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
         <FormDialog
           danger
           title={title}
-          text={`This address stops working for good, also where it is embedded, and visitors lose sight of their conversations. ${sequel}`}
+          text={`This address stops working permanently, also where it is embedded, and visitors lose access to their conversations. ${sequel}`}
           submit={label}
           action={end}
           onSubmit={end.mutate}

@@ -14,12 +14,12 @@ import { Callout } from "../../ui/states";
 type Limit = Exclude<keyof ChatLink, "origins">;
 
 const LIMIT_FIELDS: [Limit, label: string, hint?: string][] = [
-  ["messagesPerDay", "Messages a day"],
-  ["tokensPerDay", "Tokens a day"],
-  ["dollarsPerDay", "Dollars a day"],
-  ["messagesPerMinute", "Messages a minute", "From one IP address."],
-  ["messageLength", "Characters in a message"],
-  ["runsAtOnce", "Runs at once", "Those under way when a limit is reached still finish."],
+  ["messagesPerDay", "Messages per day"],
+  ["tokensPerDay", "Tokens per day"],
+  ["dollarsPerDay", "Cost per day (USD)"],
+  ["messagesPerMinute", "Messages per minute", "From one IP address."],
+  ["messageLength", "Characters per message"],
+  ["runsAtOnce", "Concurrent runs", "Runs in progress still finish when a limit is reached."],
 ];
 
 const frameOf = (url: string) =>
@@ -42,7 +42,7 @@ export function LinkSettings({ name, url, saved }: { name: string; url: string; 
         save.mutate();
       }}
     >
-      <Section title="Limits" text="For all visitors together. People who are signed in have none.">
+      <Section title="Limits" text="Shared by all visitors. They do not apply to people who are signed in.">
         <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
           {LIMIT_FIELDS.map(([limit, label, hint]) => (
             <Field key={limit} label={label} hint={hint}>
@@ -60,7 +60,7 @@ export function LinkSettings({ name, url, saved }: { name: string; url: string; 
         title="Embedding"
         aside={saved.origins.length > 0 && <CopyButton text={frameOf(url)} label="Copy HTML" />}
       >
-        <Field label="Sites that may embed it" hint="One on each line. Browsers refuse to show it on any other.">
+        <Field label="Allowed sites" hint="One on each line. Only these sites can embed the chat.">
           <LinesInput
             dir="ltr"
             placeholder="https://www.example.com"

@@ -71,7 +71,7 @@ export function Fields({ schema, root = schema, isResponse }: Props) {
                 {nullable && !field.anyOf && " | null"}
               </span>
               {required && !isResponse && <span className="text-accent">required</span>}
-              {!required && isResponse && <span className="text-muted">if any</span>}
+              {!required && isResponse && <span className="text-muted">optional</span>}
               {field.default !== undefined && !isResponse && (
                 <span className="text-muted">default {stringifyJson(field.default)}</span>
               )}

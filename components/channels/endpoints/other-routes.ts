@@ -28,7 +28,7 @@ export const OTHER_ROUTES: Route[] = [
     path: "/v1/chat/completions",
     summary: "Run a published agent from an OpenAI client",
     notes:
-      "Parameters that are not listed here, such as `temperature` and `tools`, are ignored. If the run waits for a person, the reply says so, and the next message gets its outcome. A failed run is a 424.",
+      "Parameters that are not listed here, such as `temperature` and `tools`, are ignored. If the run waits for a person, the reply says so, and the next message gets the run's answer. A failed run is a 424.",
     body: object(
       {
         model: field("string", "The agent's name."),
@@ -40,13 +40,13 @@ export const OTHER_ROUTES: Route[] = [
         },
         stream: field("boolean", "Send the reply as server-sent events."),
         stream_options: object({ include_usage: field("boolean", "End with a chunk that holds `usage`.") }, []),
-        user: field("string", "Keeps apart the conversations of people who share a key."),
-        metadata: object({ timeZone: field("string", "The user's. By default the server's.") }, []),
+        user: field("string", "Separates the conversations of people who share a key."),
+        metadata: object({ timeZone: field("string", "The user's time zone. Defaults to the server's.") }, []),
       },
       ["model", "messages"],
     ),
     response: object({
-      choices: list(object({ message: object({ content: field("string", "The answer, or that the run waits.") }) })),
+      choices: list(object({ message: object({ content: field("string", "The answer, or a note that the run is waiting.") }) })),
       usage: field("object", "The tokens of all the run's steps."),
       reins: object({ run: field("string", "The run's id."), status: { enum: [...STATUSES] } }),
     }),
@@ -75,7 +75,7 @@ export const OTHER_ROUTES: Route[] = [
     path: "/mcp",
     summary: "Offer published agents as MCP tools, over Streamable HTTP",
     notes:
-      "Each agent's tool takes a `message`, and a `conversation` to go on with. `get_outcome` takes a `run` that was waiting for a person or still working.",
+      "Each agent's tool takes a `message`, and a `conversation` to continue. `get_outcome` takes a `run` that was waiting for a person or still working.",
     example: {
       headers: ["Accept: application/json, text/event-stream"],
       body: { jsonrpc: "2.0", id: 1, method: "tools/list" },
@@ -90,7 +90,7 @@ export const OTHER_ROUTES: Route[] = [
     notes:
       "The agent's Triggers view makes the address, and says how the body becomes a message. A repeat with the same `Idempotency-Key` header starts nothing.",
     response: object(
-      { id: field("string", "The run's."), output: field("string", "The answer, if the webhook is set to wait.") },
+      { id: field("string", "The run's id."), output: field("string", "The answer, if the webhook is set to wait.") },
       ["id"],
     ),
     example: { body: { text: "Hello" } },

@@ -17,7 +17,7 @@ import { matches, type Route, routesOf } from "./routes";
 const DOCUMENT_URL = `${API_URL}/openapi.json`;
 
 const BASICS = [
-  `Send an API key as \`Authorization: Bearer KEY\`. The examples read it from \`${KEY_VARIABLE}\`, and you fill in what is in capitals. Each route shows the least role that may call it.`,
+  `Send an API key as \`Authorization: Bearer KEY\`. The examples read it from \`${KEY_VARIABLE}\`, and you fill in what is in capitals. Each route shows the minimum role that it needs.`,
   "A failure is `{ error: { code, message } }` with a fitting status. A list is `{ items, next }`: pass `next` as `cursor` for the following page.",
 ];
 

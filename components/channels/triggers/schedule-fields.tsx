@@ -98,7 +98,7 @@ export function ScheduleFields({ schedule, edit }: Props) {
       <TimeZoneField value={schedule.timeZone} onChange={(timeZone) => edit({ timeZone })} />
       <Preview schedule={schedule} />
       <Checkbox value={schedule.overlap} onChange={(overlap) => edit({ overlap })}>
-        Fire even while the last run is still running or waiting
+        Start a run even if the previous run has not ended
       </Checkbox>
     </>
   );

@@ -12,7 +12,7 @@ function WebhookFields({ webhook, edit }: { webhook: Webhook; edit(patch: Partia
     <>
       <Field
         label="Message"
-        hint="Left empty, it is whatever was sent. {{body}} stands for all of that, and {{body.customer.name}} for one field."
+        hint="Leave empty to use the request body. {{body}} inserts the whole body, and {{body.customer.name}} inserts one field."
       >
         <TextArea
           rows={3}
@@ -23,7 +23,7 @@ function WebhookFields({ webhook, edit }: { webhook: Webhook; edit(patch: Partia
       </Field>
       <TimeZoneField value={webhook.timeZone} onChange={(timeZone) => edit({ timeZone })} />
       <Checkbox value={webhook.wait} onChange={(wait) => edit({ wait })}>
-        Keep the sender waiting, and give it the agent's answer
+        Wait for the run, and respond with the agent's answer
       </Checkbox>
     </>
   );

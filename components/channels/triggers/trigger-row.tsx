@@ -102,7 +102,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         </p>
       )}
       <Callout tone="waiting">
-        {state.last?.problem && `It started no run on ${moment(state.last.at)}: ${state.last.problem}`}
+        {state.last?.problem && `No run was started on ${moment(state.last.at)}: ${state.last.problem}`}
       </Callout>
       <LatestRuns agent={agent} trigger={trigger} />
 
@@ -112,7 +112,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         <FormDialog
           danger
           title={`Replace the address of ${name}?`}
-          text="The present address stops working at once. Give the new one to each sender."
+          text="The current address stops working at once. Give the new one to each sender."
           submit="Replace"
           action={replace}
           onSubmit={replace.mutate}
@@ -120,7 +120,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         />
       )}
       {dialog === "delete" && (
-        <DeleteDialog title={`Delete ${name}?`} text="Its runs stay." action={remove} onClose={close} />
+        <DeleteDialog title={`Delete ${name}?`} text="Its runs are kept." action={remove} onClose={close} />
       )}
     </section>
   );

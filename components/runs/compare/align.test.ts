@@ -14,8 +14,8 @@ test("an extra step does not make the later ones differ", () => {
     [1, 1, undefined],
     [undefined, 2, "Only in one run"],
     [2, 3, undefined],
-    [3, 4, "Another input"],
-    [4, 5, "Another command"],
+    [3, 4, "Different input"],
+    [4, 5, "Different command"],
   ]);
 });
 
@@ -38,5 +38,5 @@ test("two searches differ in the tools that they found, and not in how those wer
   });
   const origin = search(["a", "b"], "Old.");
   expect(align(origin, search(["b", "a"], "New."))[1].difference).toBeUndefined();
-  expect(align(origin, search(["a", "c"], "New."))[1].difference).toBe("Another result");
+  expect(align(origin, search(["a", "c"], "New."))[1].difference).toBe("Different result");
 });

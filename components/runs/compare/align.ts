@@ -14,16 +14,16 @@ const outcomeOf = ({ found, result }: Call) => found?.toSorted() ?? result;
 /** Thoughts and timings always differ, so they do not count. */
 function differenceOf(a: Step, b: Step): string | undefined {
   const differ = (of: (step: Step) => unknown) => !sameJson(of(a), of(b));
-  if (differ(shapeOf)) return "Another command";
-  if (differ(({ calls }) => calls.map((call) => [call.command.body, call.edited]))) return "Another input";
-  if (differ(({ calls }) => calls.map(outcomeOf))) return "Another result";
-  return differ(({ answer }) => answer) ? "Another answer" : undefined;
+  if (differ(shapeOf)) return "Different command";
+  if (differ(({ calls }) => calls.map((call) => [call.command.body, call.edited]))) return "Different input";
+  if (differ(({ calls }) => calls.map(outcomeOf))) return "Different result";
+  return differ(({ answer }) => answer) ? "Different answer" : undefined;
 }
 
 /** Lines two runs up by the tools that they call, so that one extra step does not make all later ones differ. */
 export function align(a: RunState, b: RunState): Pair[] {
   const pairs: Pair[] = [
-    { a: 0, b: 0, difference: a.started.input === b.started.input ? undefined : "Another message" },
+    { a: 0, b: 0, difference: a.started.input === b.started.input ? undefined : "Different message" },
   ];
   let [left, right] = [0, 0];
   function take(fromLeft: number, fromRight: number) {

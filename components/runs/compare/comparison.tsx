@@ -144,7 +144,7 @@ export function Comparison() {
     <Empty
       icon={Columns2}
       title="Choose two runs"
-      text={error?.message ?? "Tick them in the list, and they are lined up here step by step."}
+      text={error?.message ?? "Select two runs in the list to compare them step by step."}
     >
       <Link href="/runs" className={buttonClass("primary")}>
         See all runs

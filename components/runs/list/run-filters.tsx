@@ -10,12 +10,12 @@ import { VIA_LABELS } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
 
 const ERRORS = {
-  "": "Any or none",
+  "": "All runs",
   any: "Any error",
   tool_error: "A tool failed",
   unusable_reply: "An unusable reply",
   step_limit: "Step limit reached",
-  repeated_failure: "Kept failing",
+  repeated_failure: "Repeated failures",
 };
 
 const KINDS = { "": "All but tests", run: "Real runs", fork: "Forks", rehearsal: "Rehearsals", test: "Tests" };
@@ -88,7 +88,7 @@ export function RunFilters({ filter, change }: FilterProps) {
       <Field label="Kind" className="w-30">
         <Select<string> value={filter.kind} options={KINDS} onChange={(kind) => change({ kind })} />
       </Field>
-      <Field label="Via" className="w-28">
+      <Field label="Channel" className="w-28">
         <Select<string> value={filter.via} options={{ "": "Any", ...VIA_LABELS }} onChange={(via) => change({ via })} />
       </Field>
       <Field label="Started by" className="w-28">

@@ -51,7 +51,7 @@ function DeleteRuns({
       inPlace: true,
       onDone(deleted) {
         const others =
-          ticked.length > deleted ? " The others have not ended, or go only with the run that called them." : "";
+          ticked.length > deleted ? " The others have not ended, or can only be deleted with the run that called them." : "";
         toast(`Deleted ${count(deleted, "run")}.${others}`);
         onClose(true);
       },
@@ -86,7 +86,7 @@ export function RunList() {
   return (
     <>
       <PageHeader title="Runs" beside={<Switcher label="View" views={views} />}>
-        {ticked.length === 1 && <span className="text-xs text-muted">Tick another to compare</span>}
+        {ticked.length === 1 && <span className="text-xs text-muted">Select another run to compare</span>}
         {first && second && ticked.length === 2 && (
           <Link href={pathTo.comparison(first, second)} className={buttonClass("primary")}>
             <Columns2 /> Compare
@@ -100,7 +100,7 @@ export function RunList() {
             label="More actions"
             items={[
               {
-                label: ticked.length > 0 ? "Delete the ticked runs" : "Delete all matching runs",
+                label: ticked.length > 0 ? "Delete the selected runs" : "Delete all matching runs",
                 icon: Trash2,
                 danger: true,
                 onSelect: () => setDeleting(true),

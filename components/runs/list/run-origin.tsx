@@ -23,7 +23,7 @@ type Made = { agent: string; version?: number | null; parent?: string | null };
 /** Leads a builder to the version, and an operator, who does not read definitions, to its other runs. */
 export function VersionLink({ agent, version, parent }: Made) {
   const builds = useCan("builder");
-  if (!version) return <span className="text-muted">{parent ? "Its caller's" : "Draft"}</span>;
+  if (!version) return <span className="text-muted">{parent ? "From parent" : "Draft"}</span>;
   return (
     <Link
       href={builds ? pathTo.versions(agent, version) : pathTo.runs({ agent, version: String(version) })}

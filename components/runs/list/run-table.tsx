@@ -38,7 +38,7 @@ const COLUMNS: Column<RunSummary>[] = [
     ),
   },
   {
-    title: "Outcome",
+    title: "Answer",
     className: "text-muted max-xl:hidden",
     cell: ({ outcome }) => <bdi>{outcome?.replace(/[*`#]/g, "")}</bdi>,
   },

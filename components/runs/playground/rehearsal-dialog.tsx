@@ -110,7 +110,7 @@ export function RehearsalDialog({ tools, rehearsal, onChange, onClose }: Props) 
   return (
     <FormDialog
       title="Rehearse"
-      text="See how the agent copes before it has to. A rehearsed tool is not called; the others are. It starts a new chat."
+      text="Simulate tool failures and results to see what the agent does. A rehearsed tool is not called, but the others are. This starts a new chat."
       submit="Rehearse"
       onSubmit={apply}
       onClose={onClose}
@@ -122,7 +122,7 @@ export function RehearsalDialog({ tools, rehearsal, onChange, onClose }: Props) 
         <p className="ps-5.5 text-xs text-muted">You read the prompt and pick each command. It needs no key.</p>
       </div>
       {tools.length > LISTED && (
-        <SearchBox label="Search its tools" className="w-full" value={search} onChange={setSearch} />
+        <SearchBox label="Search the agent's tools" className="w-full" value={search} onChange={setSearch} />
       )}
       <ul>
         {[...new Set([...found.slice(0, LISTED), ...faults.keys()])].map((tool) => (

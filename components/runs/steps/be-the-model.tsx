@@ -49,7 +49,7 @@ export function BeTheModel({ id, step }: { id: string; step: number }) {
       <div className="flex flex-col gap-3 p-3">
         <Disclosure label="Read the prompt">
           <Code text={brief?.system ?? ""} />
-          <Disclosure label="The whole request">
+          <Disclosure label="Full request">
             <WholeRequest id={id} step={step} />
           </Disclosure>
         </Disclosure>

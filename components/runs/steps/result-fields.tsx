@@ -6,7 +6,7 @@ type Props = { value: Result; rows?: number; onChange(result: Result): void };
 /** A result that a person writes in a tool's place. */
 export const ResultFields = ({ value, rows, onChange }: Props) => (
   <>
-    <Field label="What the model is handed">
+    <Field label="Tool result">
       <TextArea
         rows={rows}
         className="font-mono text-xs"
@@ -15,7 +15,7 @@ export const ResultFields = ({ value, rows, onChange }: Props) => (
       />
     </Field>
     <Checkbox value={value.isError} onChange={(isError) => onChange({ ...value, isError })}>
-      As an error
+      Return as an error
     </Checkbox>
   </>
 );

@@ -17,7 +17,7 @@ import { ResultView } from "./result-view";
 const SUPPLIED = {
   fork: "This result was written for the fork.",
   rehearsal: "This result was rehearsed. The tool was not called.",
-  mock: "This result is a test's. The tool was not called.",
+  mock: "This result is a test's mock. The tool was not called.",
 };
 
 function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
@@ -71,7 +71,7 @@ function CallDetails({ run, call, actions }: { run: string; call: Call; actions?
         <ValueView value={command.body} />
       </Part>
       {written !== undefined && (
-        <Part label="converted from" aside="As the model wrote it, before it was read as the tool's types.">
+        <Part label="converted from" aside="The input as the model wrote it, before conversion to the tool's types.">
           <Code text={stringifyJson(written)} />
         </Part>
       )}

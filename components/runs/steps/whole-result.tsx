@@ -49,13 +49,13 @@ export function WholeResult({ run, file }: StoredResult) {
     <div className="flex flex-wrap items-center gap-x-1 text-xs text-muted">
       <span className="me-auto">The model was given a part of this result.</span>
       <Button small look="quiet" icon={Maximize2} onClick={() => setOpen(true)}>
-        Open all of it
+        Open the full result
       </Button>
       <a href={address} download className={buttonClass("quiet", true)}>
         <Download /> Download
       </a>
       {open && (
-        <Dialog wide title="The whole result" onClose={() => setOpen(false)}>
+        <Dialog wide title="Full result" onClose={() => setOpen(false)}>
           <Contents address={address} />
         </Dialog>
       )}

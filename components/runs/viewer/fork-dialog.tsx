@@ -79,11 +79,11 @@ export function ForkDialog({
           {descriptions.fields}
         </div>
       )}
-      <Disclosure label="Another message or model" open={position === 0}>
+      <Disclosure label="Change the message or model" open={position === 0}>
         <Field label="Message">
           <TextArea value={input} onChange={setInput} />
         </Field>
-        <Field label="Model" hint="Left empty, the agent's own.">
+        <Field label="Model" hint="Leave empty to use the agent's model.">
           <ModelPicker value={model} onChange={setModel} />
         </Field>
       </Disclosure>

@@ -92,7 +92,7 @@ export function PositionView({ id, state, events, playback: { position, go }, on
     step?.cost !== undefined && dollars(step.cost),
   ];
   const none = (
-    <Empty title="The model has no part in this" text="Choose a step to see what it was sent and what it replied." />
+    <Empty title="No model request here" text="Choose a step to see the request to the model and its reply." />
   );
   const happened = step ? (
     <Page key={position}>
@@ -133,7 +133,7 @@ export function PositionView({ id, state, events, playback: { position, go }, on
                   <Code text={step.reply.text} />
                 </Part>
               )}
-              <Part label="rest">
+              <Part label="other fields">
                 <Code text={stringifyJson({ ...step.reply, text: undefined }, 2)} />
               </Part>
             </Page>

@@ -31,7 +31,7 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
     <>
       {started.fork && (
         <Link href={pathTo.comparison(started.fork.run, id)} className={buttonClass()}>
-          <Columns2 /> Compare with its origin
+          <Columns2 /> Compare with the original
         </Link>
       )}
       {builds && (

@@ -39,7 +39,7 @@ export function Timeline({
 }) {
   const spans = useMemo(() => timelineOf(events), [events]);
   const percent = useMemo(() => scaleOf(spans), [spans]);
-  if (spans.length === 0) return <Empty title="Nothing has taken time yet" />;
+  if (spans.length === 0) return <Empty title="No timings yet" />;
   const columns: Column<Span>[] = [
     { title: "Step", className: "w-14 text-muted", cell: (span) => span.position },
     {

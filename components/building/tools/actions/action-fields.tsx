@@ -35,7 +35,7 @@ export function ActionFields({ form, edit }: ToolEditProps): ReactElement {
       return (
         <Field
           label="Agent"
-          hint="It gets the input as its message, and its answer is the result. Its confirmations appear in the calling run."
+          hint="That agent gets the input as its message, and its answer is the tool's result. Its approval requests appear in the calling run."
         >
           <Picker
             value={action.agent}

@@ -65,7 +65,7 @@ function BindingFields({
         <Field label="Key in the run's tokens">
           <Input value={binding.token} onChange={(token) => onChange({ ...binding, token })} />
         </Field>
-        <Field label="Text before it">
+        <Field label="Prefix">
           <Input
             placeholder="Bearer "
             value={binding.prefix}
@@ -123,7 +123,7 @@ export function InputTable({ form, edit }: ToolEditProps) {
       <thead className="text-xs text-muted">
         <tr className="*:pb-1 *:text-start *:font-normal">
           <th>Input</th>
-          {action.kind === "http" && <th className="w-28">Sent in the</th>}
+          {action.kind === "http" && <th className="w-28">Sent in</th>}
           <th className="w-1/2">Supplied by</th>
         </tr>
       </thead>

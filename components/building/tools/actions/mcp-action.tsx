@@ -19,7 +19,7 @@ export function McpAction({ action, onChange }: { action: Mcp; onChange(action: 
           onChange={(connection) => onChange({ ...action, connection })}
         />
       </Field>
-      <Field label="Its name on the server">
+      <Field label="Tool name on the server">
         <Input value={action.tool} onChange={(tool) => onChange({ ...action, tool })} />
       </Field>
       <Button icon={RefreshCw} disabled={!action.connection} onClick={() => setRefreshing(true)}>

@@ -39,7 +39,7 @@ export function SqlAction({ action, form, edit }: ToolEditProps & { action: Acti
             onChange={(connection) => change({ connection })}
           />
         </Field>
-        <Field label="Most rows">
+        <Field label="Row limit">
           <NumberInput
             placeholder={String(DEFAULT_ROWS.sql)}
             value={action.maxRows}
@@ -59,7 +59,7 @@ export function SqlAction({ action, form, edit }: ToolEditProps & { action: Acti
         />
       </Field>
       <Checkbox value={action.writes} onChange={(writes) => edit({ action: { ...action, writes }, effect: undefined })}>
-        It changes data. Otherwise it runs read-only.
+        Allow writes. Otherwise the statement runs read-only.
       </Checkbox>
     </>
   );

@@ -79,7 +79,7 @@ export function TableAction({ action, form, edit }: Props) {
           {action.table ? "Replace the file" : "Upload a file"}
         </Button>
       </div>
-      <Field label="Most rows" className="w-32">
+      <Field label="Row limit" className="w-32">
         <NumberInput
           placeholder={String(DEFAULT_ROWS.table)}
           value={action.maxRows}

@@ -38,7 +38,7 @@ export function BulkTagging({ tools, knownTags, onDone, onClose }: Props) {
         <TagInput {...adding} suggestions={knownTags} />
       </Field>
       <Field label="Remove tags">
-        <TagInput {...removing} placeholder="Name a tag" suggestions={tagsOf(tools).map(({ tag }) => tag)} />
+        <TagInput {...removing} placeholder="Enter a tag" suggestions={tagsOf(tools).map(({ tag }) => tag)} />
       </Field>
       <TagEffects preview={preview} />
     </FormDialog>

@@ -106,7 +106,7 @@ export function NewToolDialog({ tags = [], onCreated, onClose }: Props) {
           hint={
             target?.connection
               ? `Uses the connection ${target.connection}.`
-              : "Put what the model fills in {braces}. With no API yet, leave it empty for a fixed reply."
+              : "Use {braces} for values that the model fills in. If you have no API yet, leave this empty to get a fixed reply."
           }
         >
           <Input
