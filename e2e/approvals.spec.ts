@@ -8,25 +8,25 @@ const refunder = {
   tools: { refund: { method: "POST", confirm: "Refund this?", inputSchema: inputs({ amount: { type: "number" } }) } },
 };
 
-test("questions are decided from the inbox, which follows what others do", async ({ page, reins, scenario }) => {
+test("approval requests are decided from the inbox, which follows what others do", async ({ page, reins, scenario }) => {
   const { run, backend } = await scenario({ ...refunder, agent: { approvalMinutes: 90 } });
   await run("My parcel is broken.");
   await page.goto("/approvals");
   const rows = page.getByRole("list", { name: "Waiting for a decision" }).getByRole("link");
-  const question = page.getByRole("region", { name: "Approval request" });
-  await expect(question).toContainText("Expires in 1 hour");
-  await question.getByLabel("amount").fill("25");
+  const request = page.getByRole("region", { name: "Approval request" });
+  await expect(request).toContainText("Expires in 1 hour");
+  await request.getByLabel("amount").fill("25");
 
   const second = await run("Mine never came.");
   await expect(rows).toContainText(["My parcel is broken.", "Mine never came."]);
-  await question.getByRole("button", { name: "Approve with edits" }).click();
-  await expect(question).toContainText(/Approved with edits by .*Refunded\./);
+  await request.getByRole("button", { name: "Approve with edits" }).click();
+  await expect(request).toContainText(/Approved with edits by .*Refunded\./);
   expect(backend.requests.map(({ json }) => json)).toEqual([{ amount: 25 }]);
   await expect(page.getByRole("link", { name: "Approvals 1 waiting" })).toBeVisible();
 
   await page.setViewportSize({ width: 390, height: 800 });
-  await question.getByRole("link", { name: "Next request" }).click();
-  await expect(question).toContainText("Mine never came.");
+  await request.getByRole("link", { name: "Next request" }).click();
+  await expect(request).toContainText("Mine never came.");
   const key = await reins.keyOf("operator", { name: "Night shift" });
   await reins.request(
     "POST",
@@ -34,8 +34,8 @@ test("questions are decided from the inbox, which follows what others do", async
     { callId: second.pending[0].callId, decision: "deny" },
     key,
   );
-  await expect(question.getByRole("status")).toContainText("Night shift");
-  await question.getByRole("link", { name: "All approval requests" }).click();
+  await expect(request.getByRole("status")).toContainText("Night shift");
+  await request.getByRole("link", { name: "All approval requests" }).click();
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
 
   const twice = await scenario({
@@ -45,10 +45,10 @@ test("questions are decided from the inbox, which follows what others do", async
   const asked = await twice.run();
   await reins.decide(await reins.decide(asked, "approve"), "deny");
   await page.goto(`/approvals?run=${asked.id}&seq=${asked.pending[0].seq}`);
-  await expect(question.getByRole("status")).toContainText(["Approved by", "Denied by"]);
+  await expect(request.getByRole("status")).toContainText(["Approved by", "Denied by"]);
 });
 
-test("triggers are set up on the page, and their question is announced with a link", async ({
+test("triggers are set up on the page, and their approval request is announced with a link", async ({
   page,
   reins,
   scenario,

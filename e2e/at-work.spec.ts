@@ -1,21 +1,12 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import OpenAI from "openai";
-import { expect, sendMessage, test } from "./fixtures";
+import { expect, sendMessage, test, joinAsOperator } from "./fixtures";
 
 const BOOKED = /Booked \W*Meeting with/;
 
-async function joinAsOperator(browser, reins) {
-  const operator = await browser.newPage({ baseURL: reins.url });
-  await operator.goto((await reins.api("POST", "/invitations", { role: "operator" })).link);
-  await operator.getByLabel("Name").fill("Olga");
-  await operator.getByLabel("Email").fill("olga@example.com");
-  await operator.getByLabel("Password").fill("a long password");
-  await operator.getByRole("button", { name: "Join" }).click();
-  await operator.waitForURL("/approvals");
-  return operator;
-}
+test.use({ ownServer: true });
 
-test("the published booking sample books through the chat page, the OpenAI client and the MCP client, as an operator approves", async ({
+test("the published booking sample books through the chat page, the OpenAI client and the MCP client, as an operator approves", { tag: "@slow" }, async ({
   page,
   browser,
   reins,
@@ -24,13 +15,14 @@ test("the published booking sample books through the chat page, the OpenAI clien
   await page.getByRole("button", { name: "Publish", exact: true }).click();
   await expect.poll(async () => (await reins.api("GET", "/chat")).items).toHaveLength(1);
   const key = await reins.keyOf("chat", { agent: "BookingAgent" });
-  const operator = await joinAsOperator(browser, reins);
+  const operator = await browser.newPage({ baseURL: reins.url });
+  await joinAsOperator(operator, (await reins.api("POST", "/invitations", { role: "operator" })).link);
   async function approve(message) {
     await operator.goto("/approvals");
-    const question = operator.getByRole("region", { name: "Approval request" });
-    await expect(question).toContainText(message);
-    await question.getByRole("button", { name: "Approve", exact: true }).click();
-    await expect(question).toContainText("Approved by Olga");
+    const request = operator.getByRole("region", { name: "Approval request" });
+    await expect(request).toContainText(message);
+    await request.getByRole("button", { name: "Approve", exact: true }).click();
+    await expect(request).toContainText("Approved by Olga");
   }
 
   await page.goto("/chat/BookingAgent");
@@ -58,7 +50,7 @@ test("the published booking sample books through the chat page, the OpenAI clien
   expect(status).toBe("waiting");
   await approve("with Mei");
   expect((await use("get_outcome", { run })).text).toMatch(BOOKED);
-  await mcp.close();
+  await Promise.all([mcp.close(), operator.close()]);
 
   expect((await reins.api("GET", "/runs")).items).toMatchObject(
     ["mcp", "openai", "chat"].map((via) => ({ via, version: 1, status: "succeeded" })),

@@ -1,11 +1,9 @@
 import { createGate } from "../test/loop/gate";
-import { expect, test } from "./fixtures";
+import { expect, test, button } from "./fixtures";
 
-test.use({ reusesServer: true });
 
 const node = (page, id) => page.locator(`.react-flow__node[data-id="${id}"]`);
 const edge = (page, id) => page.locator(`.react-flow__edge[data-id="${id}"]`);
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const pane = (page) => page.locator(".react-flow__pane");
 
 const stored = (reins, path, field) => expect.poll(async () => (await reins.api("GET", path))[field]);

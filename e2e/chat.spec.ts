@@ -3,7 +3,6 @@ import { inputs } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
-test.use({ reusesServer: true });
 
 const amount = { method: "POST", inputSchema: inputs({ amount: { type: "number" } }) };
 
@@ -87,9 +86,9 @@ test("the snippet works on a listed site, with no storage, and on no other", asy
   await sendMessage(frame, "More");
   await expect(frame.getByRole("article")).toHaveText(["HiHello.", "MoreAgain."]);
 
-  const refusal = site.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
+  const blocked = site.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
   await site.goto(unlisted.url);
-  await refusal;
+  await blocked;
   await site.close();
   for (const server of [listed, unlisted]) server.stop();
 });

@@ -1,14 +1,10 @@
 import { withStatus } from "../test/support/loopback";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, sendMessage, test } from "./fixtures";
+import { expect, sendMessage, test, button, link, region } from "./fixtures";
 
-test.use({ reusesServer: true });
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const link = (page, name) => page.getByRole("link", { name, exact: true });
-const part = (page, name) => page.getByRole("region", { name, exact: true });
 
-/** Its model goes by the descriptions: it takes the first tool that mentions parcels. */
+/** The scripted model calls the first tool whose description mentions the message's subject. */
 const PARCELS = {
   tools: { invoices: { description: "Finds invoices and parcels." }, tracking: { description: "Tracks parcels." } },
   backend: (request, response) =>
@@ -42,18 +38,18 @@ test("find the bad run, change one description, fork, see it fixed, and keep it 
   await page.reload();
   await expect(page.getByRole("table").getByRole("link")).toHaveText(["Where is parcel P-7?"]);
   await link(page, "Where is parcel P-7?").click();
-  await expect(part(page, "tool_result")).toContainText("no such invoice");
+  await expect(region(page, "tool_result")).toContainText("no such invoice");
   await page.getByText("GET /invoices?code=P-7 → 404").click();
   await expect(button(page, "Copy as cURL")).toBeVisible();
 
   await button(page, "Fork from here").click();
   await page.getByLabel("Description of invoices").fill("Finds invoices.");
   await button(page, "Save and fork").click();
-  await expect(part(page, "answer")).toContainText("It is in Leeds.");
+  await expect(region(page, "answer")).toContainText("It is in Leeds.");
 
   await link(page, "Compare with the original").click();
   await expect(page.getByRole("button", { expanded: true })).toContainText(/invoices.*tracking.*Different command/);
-  await expect(part(page, "tool_result")).toHaveText([/no such invoice/, /Leeds/]);
+  await expect(region(page, "tool_result")).toHaveText([/no such invoice/, /Leeds/]);
   await link(page, `${name}, fork`).click();
 
   await button(page, "Keep as a test").click();
@@ -66,7 +62,7 @@ test("find the bad run, change one description, fork, see it fixed, and keep it 
   await button(page, "Save").click();
   await expect(page.getByRole("row", { name: /Where is parcel/ })).toContainText("Not run");
   await button(page, "Run it").click();
-  await expect(part(page, "Last result")).toContainText('The answer lacks "Leeds".');
+  await expect(region(page, "Last result")).toContainText('The answer lacks "Leeds".');
   expect(backend.requests).toHaveLength(2);
 });
 
@@ -107,7 +103,7 @@ test("a tool's failure is rehearsed, and its result then edited in a fork", asyn
   await page.getByLabel("Tool result").fill('{"status":"lost at sea","items":["Lamp"],"total":5}');
   await page.getByLabel("Return as an error").uncheck();
   await button(page, "Fork").click();
-  await expect(part(page, "answer")).toContainText("lost at sea");
+  await expect(region(page, "answer")).toContainText("lost at sea");
   await page.getByRole("tab", { name: "Timeline" }).click();
   await expect(page.getByRole("table", { name: "Timeline" }).getByRole("button")).toHaveText([
     /Model: Demo/,
@@ -132,7 +128,7 @@ test("a person can be the model", async ({ page }) => {
   await expect(form).toContainText("type SearchUsers");
   await play("SearchUsers", "name", "Mei");
   await page.getByRole("button", { name: /Succeeded SearchUsers/ }).click();
-  await expect(part(page, "tool_result")).toContainText("mei@example.com");
+  await expect(region(page, "tool_result")).toContainText("mei@example.com");
   await play("Finish", "answer", "An engineer.");
   await expect(page.getByRole("article")).toContainText(/An engineer\..*2 steps/);
 });
@@ -141,7 +137,7 @@ test("charts lead to the runs behind them, where two can be compared and deleted
   for (const order of ["SP-1024", "SP-9999", "SP-9998"]) await reins.run("SupportAgent", `Where is order ${order}?`);
   await page.goto("/runs?view=charts");
   await expect(page.getByRole("figure", { name: "Cost" })).toContainText("unknown");
-  await expect(part(page, "By tool").getByRole("row", { name: /get_order_status/ })).toContainText("66.7%");
+  await expect(region(page, "By tool").getByRole("row", { name: /get_order_status/ })).toContainText("66.7%");
   await page.getByRole("figure", { name: "Error rate" }).locator(".recharts-bar-rectangle path").last().click();
   await expect(page.getByRole("table", { name: "Runs" }).getByRole("link")).toHaveText([/SP-9998/, /SP-9999/]);
 
@@ -181,13 +177,13 @@ test("a long result is a table, and all of it can be opened or downloaded", asyn
     script: [call("issues"), answer("There are 400.")],
   });
   await page.goto(`/runs/${(await run()).id}?step=1`);
-  const table = part(page, "tool_result").getByRole("table");
+  const table = region(page, "tool_result").getByRole("table");
   await expect(table.getByRole("columnheader")).toHaveText(Object.keys(items[0]));
   await expect(table.getByRole("row")).toHaveCount(31);
   await table.getByRole("button", { name: "2 fields" }).first().click();
   await expect(table).toContainText("Support");
   const downloading = page.waitForEvent("download");
-  await part(page, "tool_result").getByRole("link", { name: "Download" }).click();
+  await region(page, "tool_result").getByRole("link", { name: "Download" }).click();
   expect((await downloading).suggestedFilename()).toMatch(/^result-\w+\.json$/);
   await button(page, "Open the full result").click();
   await expect(page.getByRole("dialog").getByRole("table", { name: "400 rows" })).toBeVisible();
@@ -204,7 +200,7 @@ test("a 500-step run renders only what is in view, and scrubs to any step", asyn
   await page.goto(`/runs/${(await run()).id}`);
   await expect(page.getByText("501 / 501")).toBeVisible();
   await page.getByRole("slider").fill("250");
-  await expect(part(page, "tool_result")).toContainText("/page?n=250");
+  await expect(region(page, "tool_result")).toContainText("/page?n=250");
   expect(await page.getByRole("list", { name: "Steps" }).getByRole("listitem").count()).toBeLessThan(60);
 });
 

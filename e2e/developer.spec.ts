@@ -3,14 +3,11 @@ import { promisify } from "node:util";
 import { withStatus } from "../test/support/loopback";
 import { BIN, startReins } from "../test/support/reins";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, sendMessage, test } from "./fixtures";
+import { expect, sendMessage, test, button, link } from "./fixtures";
 
-test.use({ reusesServer: true });
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const link = (page, name) => page.getByRole("link", { name, exact: true });
 
-/** It must not block, since the scripted model lives in this process. Rejects unless the command exits with 0. */
+/** Asynchronous, because the scripted model runs in this process. Rejects unless the command exits with 0. */
 const terminal = async ({ settings }, ...args) =>
   (await promisify(execFile)(process.execPath, [BIN, ...args], { env: settings })).stdout;
 
@@ -41,7 +38,7 @@ const documentFor = (url) => ({
   ),
 });
 
-/** It takes the tool that a message names, else one that mentions due dates, else the subtasks. An error ends it. */
+/** Calls the tool that the message names, or one that mentions due dates, or the subtasks. Fails after an error. */
 function script({ json: { messages } }, response) {
   const last = messages.at(-1).content;
   if (last.includes('"isError":true')) return void response.writeHead(400).end("The model gave up.");
@@ -51,7 +48,7 @@ function script({ json: { messages } }, response) {
   return call(last.match(/^Use (\w+)/)?.[1] ?? described ?? "getTaskSubtasks", { id: "42" });
 }
 
-test("a large API is imported and narrowed, a wrong choice fixed, and its test passes on another installation", async ({
+test("a large API is imported and narrowed, a wrong choice fixed, and its test passes on another installation", { tag: "@slow" }, async ({
   page,
   reins,
   scenario,

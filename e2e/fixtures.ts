@@ -4,7 +4,14 @@ import { createScenario } from "../test/support/scenario";
 
 export { expect };
 
-/** Brings an installation back to its samples, which costs far less than starting another and loading its pages. */
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const link = (page, name) => page.getByRole("link", { name, exact: true });
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+
+/** The sign-in link that the server printed when it started. */
+export const ownerLink = (reins) => reins.output().match(/\S+token=\S+/)[0];
+
+/** Resets a server to its samples. This takes far less CPU than starting another server and loading Next again. */
 async function reset({ api }) {
   const all = async (path) => (await api("GET", path)).items;
   for (const kind of ["run", "fork", "rehearsal", "test"]) {
@@ -15,32 +22,37 @@ async function reset({ api }) {
       await api("DELETE", `/${kind}/${encodeURIComponent(name)}`);
   }
   for (const runs of [{}, { kind: "test" }]) await api("POST", "/deletions", { runs });
+  for (const { id } of await all("/keys")) await api("DELETE", `/keys/${id}`);
+  await api("DELETE", "/approvals/webhook");
   await api("DELETE", "/samples");
   await api("POST", "/samples", {});
 }
 
 /**
- * Each test gets a fresh installation and a signed-in page. It fails if that page throws, breaks the content policy
- * or requests anything from another origin. Tests that touch only definitions and runs can set `reusesServer`.
+ * Each test gets a server with only the samples, and a signed-in page. The test fails if that page throws, breaks the
+ * content policy or requests anything from another origin.
+ *
+ * A worker's tests share one server, which is reset between them. The reset leaves people, passwords and the audit log,
+ * so a test that changes or reads those sets `ownServer`. Setting `serverEnv` also gives a test its own server.
  */
 export const test = base.extend({
   serverEnv: [{}, { option: true }],
-  reusesServer: [false, { option: true }],
+  ownServer: [false, { option: true }],
 
-  lastingServer: [
+  sharedServer: [
     async ({ browserName: _ }, use) => {
-      const lasting = {};
-      await use(lasting);
-      await lasting.reins?.stop("SIGKILL");
+      const shared = {};
+      await use(shared);
+      await shared.reins?.stop("SIGKILL");
     },
     { scope: "worker" },
   ],
 
-  async reins({ serverEnv, reusesServer, lastingServer }, use) {
-    if (reusesServer && Object.keys(serverEnv).length === 0) {
-      if (lastingServer.reins) await reset(lastingServer.reins);
-      lastingServer.reins ??= await startReins();
-      return use(lastingServer.reins);
+  async reins({ serverEnv, ownServer, sharedServer }, use) {
+    if (!ownServer && Object.keys(serverEnv).length === 0) {
+      if (sharedServer.reins) await reset(sharedServer.reins);
+      sharedServer.reins ??= await startReins();
+      return use(sharedServer.reins);
     }
     const reins = await startReins({ env: serverEnv });
     await use(reins);
@@ -66,7 +78,7 @@ export const test = base.extend({
       "request",
       (request) => /^http/.test(request.url()) && !request.url().startsWith(reins.url) && problems.push(request.url()),
     );
-    await page.request.get(reins.output().match(/\S+token=\S+/)[0], { maxRedirects: 0 });
+    await page.request.get(ownerLink(reins), { maxRedirects: 0 });
     await use(page);
     expect(problems).toEqual([]);
   },
@@ -84,4 +96,14 @@ export async function typeInMonaco(page, text) {
 export async function sendMessage(page, text) {
   await page.getByLabel("Message", { exact: true }).fill(text);
   await page.getByRole("button", { name: "Send", exact: true }).click();
+}
+
+/** Accepts an operator's invitation as Olga, and waits for her home page. */
+export async function joinAsOperator(page, invitation) {
+  await page.goto(invitation);
+  await page.getByLabel("Name").fill("Olga");
+  await page.getByLabel("Email").fill("olga@example.com");
+  await page.getByLabel("Password").fill("a long password");
+  await page.getByRole("button", { name: "Join" }).click();
+  await page.waitForURL("/approvals");
 }

@@ -7,6 +7,8 @@ import { BIN, startReins } from "../test/support/reins";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, test } from "./fixtures";
 
+test.use({ ownServer: true });
+
 test.skip(!POSTGRES_URL, NO_POSTGRES);
 
 const cleanUps = [];
@@ -23,7 +25,7 @@ async function emptyDatabase() {
 const refuse = (_, response) => void response.writeHead(400).end();
 const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600_000).toISOString().slice(0, 16);
 
-test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, and finds last week's failure", async ({
+test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, and finds last week's failure", { tag: "@cluster" }, async ({
   page,
   reins,
   scenario,

@@ -3,7 +3,6 @@ import { inputs } from "../test/support/scenario";
 import { answer, call, calls, raw } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
-test.use({ reusesServer: true });
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 375, height: 720 }, hasTouch: true });
@@ -178,7 +177,7 @@ test("an edit outlasts a look elsewhere, and neither Enter nor a second click ap
   await expect(approve).toBeEnabled();
   expect(backend.requests).toEqual([]);
 
-  // With the page's clock held, the next form stays as it is at the moment that it slides under the pointer.
+  // Pausing the page's clock freezes the next form at the moment when it moves under the pointer.
   await page.clock.pauseAt(Date.now() + 600_000);
   await approve.click();
   await expect.poll(() => page.clock.runFor(30).then(() => page.getByRole("form").count())).toBe(1);

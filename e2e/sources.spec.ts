@@ -1,11 +1,9 @@
 import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/sources/setup";
 import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, test } from "./fixtures";
+import { expect, test, button } from "./fixtures";
 
-test.use({ reusesServer: true });
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const field = (page, name) => page.getByRole("dialog").last().getByLabel(name, { exact: true });
 
 async function addFrom(page, source) {
@@ -33,7 +31,7 @@ async function connect(page, name, address) {
   await expect(button(page, "Save connection")).toBeHidden();
 }
 
-/** Has an agent with the tag call the tool, and returns what the model was handed. */
+/** Has an agent with the tag call the tool, and returns the result that the model got. */
 async function calledByAgent(scenario, tool, input, tag = "made") {
   const s = await scenario({ script: [call(tool, input), answer("Done.")], agent: { tags: { any: [tag] } } });
   return resultsOf(await s.run())[0].content;

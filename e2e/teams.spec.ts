@@ -1,6 +1,8 @@
 import { createGate } from "../test/loop/gate";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, test } from "./fixtures";
+import { expect, test, joinAsOperator, ownerLink } from "./fixtures";
+
+test.use({ ownServer: true });
 
 test("an invited operator reads runs, is offered nothing else, and shows in the audit log", async ({
   page,
@@ -27,12 +29,7 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
     "response",
     (response) => response.status() >= 400 && response.url().includes("/api/") && refused.push(response.url()),
   );
-  await guest.goto(invitation);
-  await guest.getByLabel("Name").fill("Olga");
-  await guest.getByLabel("Email").fill("olga@example.com");
-  await guest.getByLabel("Password").fill("a long password");
-  await guest.getByRole("button", { name: "Join" }).click();
-  await guest.waitForURL("/approvals");
+  await joinAsOperator(guest, invitation);
   await guest.goto("/settings");
   const places = guest.getByRole("navigation", { name: "Main" }).getByRole("link");
   await expect(places).toHaveText(["Runs", /^Approvals/, "Chat", "Settings"]);
@@ -81,7 +78,7 @@ test("a person's keys and unsaved edits do not outlast them, and Settings says w
   const button = (name) => page.getByRole("button", { name, exact: true });
   const dialog = page.getByRole("dialog");
   const post = (path, data) => page.request.post(path, { data, headers: { origin: reins.url } });
-  const owner = reins.output().match(/\S+token=\S+/)[0];
+  const owner = ownerLink(reins);
   const token = (await reins.api("POST", "/invitations", { role: "admin" })).link.split("#")[1];
   await post("/api/auth/join", { token, name: "Owner", email: "two@example.com", password: "a long password" });
   await post("/api/v1/keys", { name: "Deploy" });

@@ -1,9 +1,7 @@
 import { raw } from "../test/support/scripted-model";
-import { expect, test, typeInMonaco } from "./fixtures";
+import { expect, test, typeInMonaco, button } from "./fixtures";
 
-test.use({ reusesServer: true });
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const monaco = (page) => page.locator(".monaco-editor .view-lines");
 
 async function save(page, reins, name) {

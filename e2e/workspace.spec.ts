@@ -1,6 +1,5 @@
-import { expect, test } from "./fixtures";
+import { expect, test, button } from "./fixtures";
 
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 async function act(page, name, action, to = undefined) {
   await button(page, `Actions for ${name}`).click();
@@ -11,10 +10,9 @@ async function act(page, name, action, to = undefined) {
   }
 }
 
-test.use({ reusesServer: true });
 
 test.describe(() => {
-  test.use({ reusesServer: false });
+  test.use({ ownServer: true });
 
   test("the signed-out page says how to get in, by link and then by password", async ({ browser, reins }) => {
     const page = await browser.newPage({ baseURL: reins.url });

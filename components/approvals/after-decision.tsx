@@ -2,11 +2,11 @@ import clsx from "clsx";
 import { CircleCheck, CircleSlash } from "lucide-react";
 import { titleOf } from "@/lib/core/run/approvals";
 import type { RunEvent } from "@/lib/core/run/events";
-import { directionOf } from "../ui/direction";
-import { moment } from "../ui/format";
-import { ValueView } from "../ui/json-view";
+import { formatTime } from "../ui/format";
+import { directionOf } from "../ui/text/direction";
+import { ValueView } from "../ui/text/json-view";
 
-/** What became of the question at `seq`. Nothing while it is open. */
+/** Shows how the approval request at `seq` ended. Renders nothing while the request is pending. */
 export function AfterDecision({ events, seq }: { events: RunEvent[]; seq: number }) {
   const asked = events[seq];
   if (asked?.type !== "confirmation-asked") return null;
@@ -16,7 +16,7 @@ export function AfterDecision({ events, seq }: { events: RunEvent[]; seq: number
   if (!end) return null;
   const decided = end.type === "decided" ? end : undefined;
   const approved = decided?.decision === "approve";
-  const verdict = approved ? (decided.body ? "Approved with edits" : "Approved") : "Denied";
+  const label = approved ? (decided.body ? "Approved with edits" : "Approved") : "Denied";
   return (
     <div className="rounded-lg border">
       <div
@@ -25,9 +25,9 @@ export function AfterDecision({ events, seq }: { events: RunEvent[]; seq: number
       >
         {approved ? <CircleCheck className="mt-0.5" /> : <CircleSlash className="mt-0.5" />}
         <p className="flex-1 font-semibold wrap-anywhere">
-          {decided ? `${verdict} by ${decided.by}` : "The run was stopped before anyone decided"}
+          {decided ? `${label} by ${decided.by}` : "The run was stopped before anyone decided"}
         </p>
-        <span className="mt-0.5 text-xs">{moment(end.at)}</span>
+        <span className="mt-0.5 text-xs">{formatTime(end.at)}</span>
       </div>
       <div className="flex flex-col gap-2 p-3 wrap-anywhere">
         <p dir={directionOf(titleOf(asked.question))} className="font-medium">

@@ -11,19 +11,19 @@ import { queries } from "../data/api";
 import { useUrlState } from "../data/use-url-state";
 import { originOf } from "../runs/list/run-origin";
 import { Button, buttonClass } from "../ui/button";
+import { Tag } from "../ui/forms/tags";
 import { PageHeader, useIsNarrow } from "../ui/layout";
 import { Callout, Empty, Loaded } from "../ui/states";
-import { Tag } from "../ui/tags";
 import { RequestPanel } from "./request-panel";
 import { Expiry, RelativeTime } from "./times";
 
 const REFRESH_MS = 3000;
 
-type AskingRun = Outputs["approvals"]["list"]["items"][number];
+type WaitingRun = Outputs["approvals"]["list"]["items"][number];
 
-const pathOf = ({ id, pending }: AskingRun) => pathToApproval(id, pending[0]?.seq ?? 0);
+const pathOf = ({ id, pending }: WaitingRun) => pathToApproval(id, pending[0]?.seq ?? 0);
 
-function Row({ run, selected }: { run: AskingRun; selected: boolean }) {
+function Row({ run, selected }: { run: WaitingRun; selected: boolean }) {
   const [first, ...more] = run.pending;
   if (!first) return null;
   return (
@@ -70,7 +70,7 @@ export function Inbox() {
   const other = runs.find(({ id }) => id !== selected);
   const next = other && pathOf(other);
 
-  // Once in the address, the selection stays put while the list changes around it.
+  // Putting the selection in the URL keeps it stable while the list changes.
   useEffect(() => {
     if (!selected && !narrow && next) history.replaceState(null, "", next);
   }, [selected, narrow, next]);

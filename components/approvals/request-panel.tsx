@@ -9,10 +9,10 @@ import { useRun } from "../data/use-run";
 import { originOf } from "../runs/list/run-origin";
 import { Confirmations } from "../runs/steps/confirmation";
 import { buttonClass } from "../ui/button";
-import { directionOf } from "../ui/direction";
-import { Markdown } from "../ui/markdown";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
+import { directionOf } from "../ui/text/direction";
+import { Markdown } from "../ui/text/markdown";
 import { AfterDecision } from "./after-decision";
 import { Expiry, RelativeTime } from "./times";
 
@@ -39,18 +39,18 @@ function Quote({ label, text = "", markdown }: { label: ReactNode; text?: string
 type Props = {
   id: string;
   seq: number;
-  /** The address of another run's question. */
+  /** The URL of the next run's approval request. */
   next?: string;
-  /** The list is not beside it. */
+  /** True when the list is hidden, as on a narrow screen. */
   alone: boolean;
 };
 
 export function RequestPanel({ id, seq, next, alone }: Props) {
   const { state, events = [], error } = useRun(id);
-  const asking = useQuery(queries.approvals.get.queryOptions({ input: { id } })).data;
+  const waitingRun = useQuery(queries.approvals.get.queryOptions({ input: { id } })).data;
   const pending = state ? pendingApprovals(state) : [];
   const client = useQueryClient();
-  const open = state && pending.map((question) => question.seq).join();
+  const open = state && pending.map((request) => request.seq).join();
   useEffect(() => {
     if (open !== undefined) void client.invalidateQueries({ queryKey: queries.approvals.key() });
   }, [open, client]);
@@ -79,7 +79,7 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
               </Link>
             )}
             <h2 className="truncate text-[15px] font-semibold">
-              <bdi>{asking?.agent ?? started.agent}</bdi>
+              <bdi>{waitingRun?.agent ?? started.agent}</bdi>
             </h2>
             <Link href={pathTo.run(id)} className="link ms-auto shrink-0 ps-2">
               Open the trace
@@ -92,7 +92,7 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
                 Asked <RelativeTime at={askedAt} />
               </span>
             )}
-            <Expiry pending={asking?.pending} />
+            <Expiry pending={waitingRun?.pending} />
           </p>
         </div>
         <Quote label="Message" text={started.input} />

@@ -1,6 +1,6 @@
 import { Timer } from "lucide-react";
 import { useEffect, useState } from "react";
-import { moment } from "../ui/format";
+import { formatTime } from "../ui/format";
 
 const TICK_MS = 5000;
 
@@ -19,18 +19,18 @@ function useNow(): number {
   return now;
 }
 
-/** `close` is said within a minute of now. */
+/** Shows the text `close` for a time within a minute of now. */
 export function RelativeTime({ at, close = "just now" }: { at: string | number; close?: string }) {
   const ms = new Date(at).getTime() - useNow();
   const [unit, length] = UNITS.find(([, length]) => Math.abs(ms) >= length) ?? [];
   return (
-    <time title={moment(at)} className="whitespace-nowrap">
+    <time title={formatTime(at)} className="whitespace-nowrap">
       {unit && length ? new Intl.RelativeTimeFormat("en").format(Math.trunc(ms / length), unit) : close}
     </time>
   );
 }
 
-/** The first of the questions to expire, if any does. */
+/** Shows when the first of the approval requests expires, if any has an expiry. */
 export function Expiry({ pending = [] }: { pending?: { expiresAt?: string }[] }) {
   const [at] = pending.flatMap(({ expiresAt }) => expiresAt ?? []).sort();
   if (!at) return null;

@@ -3,7 +3,7 @@ import { queries } from "../data/api";
 import { useCan } from "../data/use-role";
 
 const REFRESH_MS = 5000;
-const MOST_SHOWN = 999;
+const MAX_SHOWN = 999;
 
 export function WaitingCount() {
   const enabled = useCan("operator");
@@ -12,7 +12,7 @@ export function WaitingCount() {
   if (!runs) return null;
   return (
     <span className="ms-1.5 rounded-full bg-waiting-soft px-1.5 text-xs text-waiting">
-      {runs > MOST_SHOWN ? `${MOST_SHOWN}+` : runs}
+      {runs > MAX_SHOWN ? `${MAX_SHOWN}+` : runs}
       <span className="sr-only"> waiting</span>
     </span>
   );

@@ -6,11 +6,10 @@ import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
 import { Button } from "../ui/button";
-import { FormDialog } from "../ui/dialog";
-import { Field, Input } from "../ui/field";
-import { moment } from "../ui/format";
+import { FormDialog, SecretDialog } from "../ui/dialog";
+import { formatTime } from "../ui/format";
+import { Field, Input } from "../ui/forms/field";
 import { Section } from "../ui/layout";
-import { SecretDialog } from "../ui/secret-dialog";
 import { Callout, Loaded } from "../ui/states";
 
 function AddressDialog({ onClose }: { onClose(): void }) {
@@ -27,7 +26,13 @@ function AddressDialog({ onClose }: { onClose(): void }) {
     );
   }
   return (
-    <FormDialog title="Send approval requests to a webhook" submit="Save" action={save} onSubmit={save.mutate} onClose={onClose}>
+    <FormDialog
+      title="Send approval requests to a webhook"
+      submit="Save"
+      action={save}
+      onSubmit={save.mutate}
+      onClose={onClose}
+    >
       <Field label="Webhook address" hint="It is encrypted, and only its host is shown again.">
         <Input required type="url" placeholder="https://hooks.slack.com/services/…" value={url} onChange={setUrl} />
       </Field>
@@ -46,7 +51,8 @@ export function WebhookSection() {
   return (
     <Section title="Approval webhook">
       <p className="text-muted">
-        Posts a message to Slack, or to any webhook, when an agent waits for a decision. The message links to the approval request, and contains none of the call's inputs.
+        Posts a message to Slack, or to any webhook, when an agent waits for a decision. The message links to the
+        approval request, and contains none of the call's inputs.
       </p>
       <Loaded query={webhook}>
         {({ origin, last, retrying }) =>
@@ -54,9 +60,9 @@ export function WebhookSection() {
             <>
               <p className="wrap-anywhere">
                 <code className="me-3 font-mono text-xs">{origin}/…</code>{" "}
-                {last && !last.problem && <span className="text-xs text-good">Delivered {moment(last.at)}</span>}
+                {last && !last.problem && <span className="text-xs text-good">Delivered {formatTime(last.at)}</span>}
               </p>
-              <Callout>{last?.problem && `Not delivered on ${moment(last.at)}. ${last.problem}`}</Callout>
+              <Callout>{last?.problem && `Not delivered on ${formatTime(last.at)}. ${last.problem}`}</Callout>
               <Callout tone="waiting">{retrying > 0 && `${count(retrying, "message")} will be sent again.`}</Callout>
               <div className="flex flex-wrap gap-2">
                 <Button icon={Send} busy={test.isPending} onClick={() => test.mutate()}>

@@ -1,11 +1,12 @@
 import { createTanstackQueryUtils } from "@orpc/tanstack-query";
 import { createClient, type Outputs } from "@/lib/api/client";
+import { ReinsError } from "@/lib/core/errors";
 import { PERSON_HEADER } from "@/lib/core/roles";
-import { pagePerson } from "./person";
+import { pageUserId } from "./storage-owner";
 
 export const API_URL = "/api/v1";
 
-export const api = createClient(API_URL, undefined, () => ({ [PERSON_HEADER]: pagePerson() ?? "" }));
+export const api = createClient(API_URL, undefined, () => ({ [PERSON_HEADER]: pageUserId() ?? "" }));
 
 export const queries = createTanstackQueryUtils(api);
 
@@ -14,3 +15,6 @@ export type StoredTool = Outputs["tools"]["get"];
 export type StoredAgent = Outputs["agents"]["get"];
 export type StoredModel = Outputs["models"]["get"];
 export type StoredConnection = Outputs["connections"]["get"];
+
+export const hasErrorCode = (error: unknown, code: ReinsError["code"]): boolean =>
+  error instanceof ReinsError && error.code === code;

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Kind } from "@/lib/core/definitions/kinds";
-import { tagKey } from "@/lib/core/definitions/tag-filter";
+import { matches, tagKey } from "@/lib/core/definitions/tag-filter";
 import { api, queries, type ToolSummary } from "./api";
 
 type Page<Item> = { items: Item[]; next?: string };
@@ -44,4 +44,9 @@ export function tagsOf(tools: readonly ToolSummary[] = []): { tag: string; count
     counts.set(tagKey(tag), { ...entry, count: entry.count + 1 });
   }
   return [...counts.values()].sort((a, b) => b.count - a.count || a.tag.localeCompare(b.tag));
+}
+
+export function useAgentTools(agent: string): ToolSummary[] {
+  const filter = useAgents().data?.find(({ name }) => name === agent)?.tags ?? {};
+  return useTools().data?.filter((tool) => matches(filter, tool.tags)) ?? [];
 }

@@ -1,6 +1,8 @@
 import { sameJson } from "@/lib/core/json/json";
 
-/** Joins two edits of the same thing, field by field. Where both changed a field, mine stays and it is a clash. */
+/**
+ * A three-way merge, field by field. If both sides changed a field, `mine` wins and the field is listed in `clashes`.
+ */
 export function merge<Form extends object>(
   base: Form,
   mine: Form,

@@ -1,8 +1,29 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { messageOf, ReinsError } from "@/lib/core/errors";
+import { messageOf } from "@/lib/core/errors";
 import { parseJson, sameJson, stringifyJson } from "@/lib/core/json/json";
-import { keepDraft, keptDraft } from "./kept-drafts";
+import { hasErrorCode } from "./api";
 import { merge } from "./merge";
+import { ownsStorage } from "./storage-owner";
+
+// Each tab stores its unsaved edits in sessionStorage. The latest are also in localStorage, to survive closing the tab.
+
+const loadDraft = (key: string): string | null => sessionStorage.getItem(key) ?? localStorage.getItem(key);
+
+/** An undefined `draft` deletes this tab's draft, but not another tab's. */
+function storeDraft(key: string, draft: string | undefined): void {
+  if (!ownsStorage()) return;
+  if (draft === undefined) {
+    if (loadDraft(key) === localStorage.getItem(key)) localStorage.removeItem(key);
+    sessionStorage.removeItem(key);
+    return;
+  }
+  try {
+    sessionStorage.setItem(key, draft);
+    localStorage.setItem(key, draft);
+  } catch {
+    // Storage is full. Editing and saving go on without it.
+  }
+}
 
 export type Revision<Form> = { form: Form; revision: number; updatedAt: string };
 
@@ -10,7 +31,7 @@ export type Revision<Form> = { form: Form; revision: number; updatedAt: string }
 type State<Form> = { base: Revision<Form>; form: Form; clashes: (keyof Form)[] };
 
 type Source<Form> = {
-  /** Where unsaved edits are kept in the browser. */
+  /** The browser storage key for unsaved edits. */
   key: string;
   stored: Revision<Form>;
   fetch(): Promise<Revision<Form>>;
@@ -27,11 +48,11 @@ function rebased<Form extends object>(state: State<Form>, latest: Revision<Form>
 export function useDraft<Form extends object>(source: Source<Form>) {
   const { key, stored } = source;
   const [state, setState] = useState<State<Form>>(() => {
-    const kept = keptDraft(key);
+    const kept = loadDraft(key);
     return kept ? parseJson(kept) : { base: stored, form: stored.form, clashes: [] };
   });
   const [progress, setProgress] = useState<{ saving?: boolean; error?: string }>({});
-  // A save outlasts the render that began it, and even the page.
+  // A ref, because a save can finish after a later render, or after the user has left the page.
   const now = useRef({ state, source, saves: Promise.resolve(true) });
   now.current.source = source;
 
@@ -41,7 +62,7 @@ export function useDraft<Form extends object>(source: Source<Form>) {
       if (next === now.current.state) return;
       now.current.state = next;
       setState(next);
-      keepDraft(key, sameJson(next.form, next.base.form) ? undefined : stringifyJson(next));
+      storeDraft(key, sameJson(next.form, next.base.form) ? undefined : stringifyJson(next));
     },
     [key],
   );
@@ -59,7 +80,7 @@ export function useDraft<Form extends object>(source: Source<Form>) {
         update((state) => ({ ...state, base: { form, revision, updatedAt } }));
         return true;
       } catch (error) {
-        if (!(error instanceof ReinsError && error.code === "edited_elsewhere")) throw error;
+        if (!hasErrorCode(error, "edited_elsewhere")) throw error;
         const latest = await now.current.source.fetch().catch(() => Promise.reject(error));
         update((state) => rebased(state, latest));
         if (now.current.state.base === base) throw error;
@@ -68,9 +89,9 @@ export function useDraft<Form extends object>(source: Source<Form>) {
     }
     now.current.saves = now.current.saves.then(async () => {
       setProgress({ saving: true });
-      const outcome = await attempt().catch(messageOf);
-      setProgress(typeof outcome === "string" ? { error: outcome } : {});
-      return outcome === true;
+      const result = await attempt().catch(messageOf);
+      setProgress(typeof result === "string" ? { error: result } : {});
+      return result === true;
     });
     return now.current.saves;
   }, [update]);
@@ -91,7 +112,7 @@ export function useDraft<Form extends object>(source: Source<Form>) {
       setProgress({});
       update(({ base }) => ({ base, form: base.form, clashes: [] }));
     },
-    settle(keep: "mine" | "theirs") {
+    resolveConflicts(keep: "mine" | "theirs") {
       update(({ base, form, clashes }) => {
         const theirs = Object.fromEntries(clashes.map((field) => [field, base.form[field]]));
         return { base, form: keep === "mine" ? form : { ...form, ...theirs }, clashes: [] };

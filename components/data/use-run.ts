@@ -45,10 +45,10 @@ function watch(id: string, show: (run: WatchedRun) => void): () => void {
 
   function connect() {
     source?.close();
-    // A browser allows few connections to one host, so a hidden tab gives its own up.
+    // Browsers allow few connections per host, so a hidden tab closes its stream.
     if (stopped || state?.ended || (document.hidden && state)) return;
     source = new EventSource(`${API_URL}/runs/${encodeURIComponent(id)}/events?from=${events.length}`);
-    // Each connection begins with all that has been written so far.
+    // On each new connection, the server first resends the reply so far.
     source.onopen = () => {
       writing = undefined;
     };

@@ -2,7 +2,7 @@ import { useSearchParams } from "next/navigation";
 
 type Changes = Record<string, string | undefined>;
 
-function addressWith(changes: Changes): URL {
+function urlWith(changes: Changes): URL {
   const url = new URL(location.href);
   for (const [key, value] of Object.entries(changes)) {
     if (value) url.searchParams.set(key, value);
@@ -11,15 +11,22 @@ function addressWith(changes: Changes): URL {
   return url;
 }
 
-const setParams = (changes: Changes) => history.replaceState(null, "", addressWith(changes));
+const setParams = (changes: Changes) => history.replaceState(null, "", urlWith(changes));
 
-/** For a change that comes late. It passes the router by, which would drop a navigation that has begun meanwhile. */
-export const noteInAddress = (changes: Changes) => history.replaceState(history.state, "", addressWith(changes));
+/** For delayed changes. Bypasses Next's router, which would cancel a navigation that has started in the meantime. */
+export const setParamsWithoutRouter = (changes: Changes) => history.replaceState(history.state, "", urlWith(changes));
 
-/** State that lives in the address, so that it can be shared and survives a reload. */
+/** State in the URL's query, so that it can be shared and survives a reload. */
 export function useUrlState<Key extends string>(): [
   Partial<Record<Key, string>>,
   (changes: Partial<Record<Key, string>>) => void,
 ] {
   return [Object.fromEntries(useSearchParams()) as Partial<Record<Key, string>>, setParams];
 }
+
+/** A list's filter: the parameters among `keys` that have a value. */
+export const filterOf = (params: Changes, keys: readonly string[]): Changes =>
+  Object.fromEntries(keys.filter((key) => params[key]).map((key) => [key, params[key]]));
+
+/** The changes that remove all of `keys` from the URL. */
+export const cleared = (keys: readonly string[]): Changes => Object.fromEntries(keys.map((key) => [key, ""]));

@@ -4,15 +4,15 @@ import { toast } from "sonner";
 import type { ProviderId } from "@/lib/core/definitions/providers";
 import { listed } from "@/lib/core/text/words";
 import { ModelDialog } from "../building/models/model-dialog";
-import { useOpenAiOffer } from "../building/models/use-openai-offer";
+import { useAddOpenAi } from "../building/models/use-add-openai";
 import { api } from "../data/api";
 import { useModels, useWorkspace } from "../data/lists";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
 import { Button } from "../ui/button";
-import { Picker } from "../ui/picker";
+import { Picker } from "../ui/forms/picker";
 
-/** Leads from the scripted demo to a real model. It is shown for as long as a sample runs on the demo. */
+/** Prompts the user to replace the scripted demo with a real model. Shown while any sample uses the demo. */
 export function FirstModel() {
   const { samplesOnDemo = [], demoModels = [] } = useWorkspace().data ?? {};
   const real = useModels().data?.filter(({ name }) => !demoModels.includes(name));
@@ -20,7 +20,7 @@ export function FirstModel() {
   const move = useAction((model: string) => api.workspace.moveSamples({ model }), {
     onDone: ({ agents }, model) => toast(`${listed(agents)} now ${agents.length === 1 ? "runs" : "run"} on ${model}.`),
   });
-  const offer = useOpenAiOffer(move.mutate);
+  const addOpenAi = useAddOpenAi(move.mutate);
   const administers = useCan("admin");
   if (!real || samplesOnDemo.length === 0) return null;
 
@@ -52,7 +52,7 @@ export function FirstModel() {
         ) : (
           administers && (
             <>
-              {offer && <Button onClick={offer.onSelect}>{offer.label}</Button>}
+              {addOpenAi && <Button onClick={addOpenAi.onSelect}>{addOpenAi.label}</Button>}
               <Button icon={Cloud} onClick={() => setProvider("openai")}>
                 Add a hosted model
               </Button>

@@ -17,11 +17,11 @@ import { pathTo } from "../data/paths";
 import { useAction } from "../data/use-action";
 import { useCan } from "../data/use-role";
 import { Button } from "../ui/button";
-import { directionOf } from "../ui/direction";
+import { Tag } from "../ui/forms/tags";
 import { PageHeader, SearchBox, useIsNarrow } from "../ui/layout";
 import { Empty, Loaded } from "../ui/states";
 import { ROW_LINK } from "../ui/table";
-import { Tag } from "../ui/tags";
+import { directionOf } from "../ui/text/direction";
 import { FirstModel } from "./first-model";
 import { mapGraph } from "./map-graph";
 

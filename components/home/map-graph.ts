@@ -6,7 +6,7 @@ import { iconOfKind } from "../building/tools/actions/action-kinds";
 import type { StoredAgent, ToolSummary } from "../data/api";
 
 /** More tools than this, all used by the same agents, are drawn as one node. */
-const UNFOLDED = 6;
+const COLLAPSE_ABOVE = 6;
 
 export function mapGraph(agents: StoredAgent[], tools: ToolSummary[]): Graph {
   const agentNodes = agents.map(({ name, model }) => nodeOf({ kind: "agent", name, icon: Bot, detail: model }));
@@ -21,7 +21,7 @@ export function mapGraph(agents: StoredAgent[], tools: ToolSummary[]): Graph {
   for (const [key, { users, members }] of byUsers) {
     const shared = users.length > 1 ? `Shared by ${users.length} agents` : undefined;
     const nodes =
-      members.length > UNFOLDED
+      members.length > COLLAPSE_ABOVE
         ? [
             nodeOf(
               {

@@ -8,9 +8,9 @@ const POLL_MS = 300;
 
 export type Variant = NonNullable<Inputs["evaluations"]["start"]["variants"]>[number];
 
-export type Shown = Outputs["evaluations"]["get"];
+export type EvaluationDetails = Outputs["evaluations"]["get"];
 
-function useEvaluation(id: string | undefined): Shown | undefined {
+function useEvaluation(id: string | undefined): EvaluationDetails | undefined {
   const input = id ? { id } : skipToken;
   return useQuery(
     queries.evaluations.get.queryOptions({
@@ -20,11 +20,11 @@ function useEvaluation(id: string | undefined): Shown | undefined {
   ).data;
 }
 
-const found = (results: { data?: Shown }[]) => results.flatMap(({ data }) => data ?? []);
+const found = (results: { data?: EvaluationDetails }[]) => results.flatMap(({ data }) => data ?? []);
 
 /**
- * An agent's latest evaluation of a kind, followed while it runs, and `earlier` ones, newest first. They go back to one
- * that made at least `runs` runs.
+ * An agent's latest evaluation of a kind, polled while it runs. `earlier` has the ones before it, newest first, back to
+ * the first that made at least `runs` runs.
  */
 export function useEvaluations(agent: string, kind: Evaluation["kind"], runs = 0) {
   const [newest, ...older] =

@@ -17,7 +17,7 @@ export const FIELD_TYPES = {
 
 export type FieldType = keyof typeof FIELD_TYPES;
 
-/** Nothing, for a schema that none of the list's types describes, such as a union or a `$ref`. */
+/** Returns undefined for a schema that the field list has no type for, such as a union or a `$ref`. */
 export function fieldTypeOf(schema: JsonObject): FieldType | undefined {
   const { type, format } = schema;
   if (Array.isArray(schema.enum)) return "choice";

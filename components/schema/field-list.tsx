@@ -3,8 +3,7 @@ import { useRef, useState } from "react";
 import type { JsonObject } from "@/lib/core/json/json";
 import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 import { Button, IconButton } from "../ui/button";
-import { Checkbox, Input, Select, TextArea } from "../ui/field";
-import { LinesInput } from "../ui/lines-input";
+import { Checkbox, Input, LinesInput, Select, TextArea } from "../ui/forms/field";
 import {
   asSchema,
   FIELD_TYPES,
@@ -40,11 +39,11 @@ const TYPE_OPTIONS = Object.entries(FIELD_TYPES).map(([type, { label }]): [Field
 
 function TypeSelect({ schema, label, onChange }: Props & { label: string }) {
   const type = fieldTypeOf(schema);
-  // Passing through another type must not cost a group its fields, or a choice its choices.
-  const left = useRef<Partial<Record<FieldType, JsonObject>>>({});
+  // Remembers the schema of each type, so that switching to another type and back keeps the fields or choices.
+  const previous = useRef<Partial<Record<FieldType, JsonObject>>>({});
   function choose(chosen: FieldType) {
-    if (type) left.current[type] = schema;
-    onChange(withType(schema, chosen, left.current[chosen]));
+    if (type) previous.current[type] = schema;
+    onChange(withType(schema, chosen, previous.current[chosen]));
   }
   if (!type && hiddenKeywords(schema).length > 0)
     return <span className="w-32 shrink-0 px-2 text-muted">Set in JSON</span>;
@@ -99,7 +98,7 @@ function TypeDetails({ schema, name, onChange }: Props & { name: string }) {
 }
 
 function FieldRow({ schema: group, name, reserved = [], onChange }: ListProps & { name: string }) {
-  // Holds a name that cannot be used yet. One of digits alone would move its row, and the cursor with it, to the top.
+  // Holds a typed name that cannot be used yet. A name of only digits would sort its row, and the cursor, to the top.
   const [typed, setTyped] = useState<string>();
   const field = asSchema(propertiesOf(group)[name]);
   const setField = (changed: JsonObject) => onChange(withField(group, name, changed));

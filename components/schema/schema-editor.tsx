@@ -2,18 +2,18 @@ import { ClipboardPaste } from "lucide-react";
 import { useMemo, useState } from "react";
 import { isObject, tryParseJson } from "@/lib/core/json/json";
 import { Button } from "../ui/button";
-import { Code } from "../ui/code";
-import { CodeEditor } from "../ui/code-editor";
 import { FormDialog } from "../ui/dialog";
-import { Field, TextArea } from "../ui/field";
+import { Field, TextArea } from "../ui/forms/field";
+import { CodeEditor } from "../ui/monaco/code-editor";
 import { Callout } from "../ui/states";
+import { Code } from "../ui/text/code";
 import { FieldList, type FieldMove } from "./field-list";
 import { inferSchema } from "./infer-schema";
 import { readSchemaText, schemaToText } from "./schema-text";
 
 type Props = { text: string; onChange(text: string, move?: FieldMove): void };
 
-/** The same schema as a list of fields and as JSON. The text is the truth, so nothing typed is ever lost. */
+/** Edits one schema both as a list of fields and as JSON. The text is the source of truth, so nothing typed is lost. */
 export function SchemaEditor({ label, text, reserved, onChange }: Props & { label: string; reserved?: string[] }) {
   const { schema, problem } = useMemo(() => readSchemaText(text), [text]);
   return (

@@ -4,13 +4,13 @@ import { asText, isObject, type Json, type JsonObject } from "@/lib/core/json/js
 import { flatten, typeOf } from "@/lib/core/json/schema-node";
 import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 import { Button, IconButton } from "../ui/button";
-import { Field, Input, TextArea } from "../ui/field";
 import { browserTimeZone } from "../ui/format";
+import { Field, Input, TextArea } from "../ui/forms/field";
 import { ChoiceControl, ChoicesControl, type ControlProps, DateTimeControl, JsonControl } from "./value-controls";
 
 type Place = { root: JsonObject; schema: JsonObject };
 
-const MAX_TICK_BOXES = 12;
+const MAX_CHECKBOXES = 12;
 
 function Group({
   label,
@@ -136,7 +136,7 @@ function Value({
     const list = absent ? undefined : (value as Json[]);
     return (
       <Group label={label} hint={hint} aside={aside}>
-        {Array.isArray(choices) && choices.length <= MAX_TICK_BOXES ? (
+        {Array.isArray(choices) && choices.length <= MAX_CHECKBOXES ? (
           <ChoicesControl choices={choices} value={list} onChange={onChange} />
         ) : (
           <Items root={root} schema={schema} label={label} value={list} onChange={onChange} />
@@ -157,7 +157,7 @@ function Value({
   );
 }
 
-/** Only a field's own title names it. One behind a `$ref` names its type, which two fields may share. */
+/** Uses only the field's own title. A title behind a `$ref` names the type, which two fields may share. */
 const titleOf = (field: Json | undefined) =>
   isObject(field) && typeof field.title === "string" ? field.title : undefined;
 

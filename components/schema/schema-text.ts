@@ -21,7 +21,7 @@ const withLine = (message: string, text: string) =>
     (_, offset) => `on line ${text.slice(0, Number(offset)).split("\n").length}`,
   );
 
-/** The schema, for a request that cannot do without it. */
+/** Parses the schema, and throws if it is not valid. */
 export function schemaOfText(text: string): JsonObject {
   const { schema, problem } = readSchemaText(text);
   if (!schema) throw new Error(problem);

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json/json";
 import { plain } from "@/lib/core/text/spelling";
-import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/field";
+import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/forms/field";
 
-/** An empty control stands for no value. A control changes its value only when it is edited. */
+/** An empty control means undefined. A control changes its value only when the user edits it. */
 export type ControlProps<Value = Json> = {
   value: Value | undefined;
   required?: boolean;
@@ -45,7 +45,7 @@ export function ChoicesControl({ choices, value = [], onChange }: ControlProps<J
   );
 }
 
-/** Text that is not JSON is passed on as text, so that the server refuses it by name rather than it being dropped. */
+/** Invalid JSON is passed on as a string, so that the server reports the field instead of the value being dropped. */
 function parseTyped(text: string): Json | undefined {
   const parsed = tryParseJson(text);
   return parsed === undefined && text.trim() ? text : parsed;
@@ -56,7 +56,9 @@ const parseNumeric = (text: string) => parseTyped(plain(text).replace(/[٫。]/,
 
 const showTyped = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
 
-/** For numbers, which keep every digit this way, and for whatever no other control can show. */
+/**
+ * Edits a value as JSON text. Used for numbers, so that no digit is lost, and for values that have no other control.
+ */
 export function JsonControl({ value, numeric, onChange, ...props }: ControlProps & { numeric?: boolean }) {
   const parse = numeric ? parseNumeric : parseTyped;
   const [text, setText] = useTypedText(showTyped(value), parse, showTyped);
@@ -73,15 +75,18 @@ export function JsonControl({ value, numeric, onChange, ...props }: ControlProps
 
 const MINUTE = 60_000;
 
-/** A moment on the viewer's clock. Before about 1900 that clock is seconds off UTC, which the offset cannot say. */
-function onViewersClock(value: string | undefined): string {
+/**
+ * Formats a time in the viewer's time zone. Before about 1900, offsets include seconds. ISO offsets cannot, so those
+ * are dropped.
+ */
+function toLocalTime(value: string | undefined): string {
   const at = new Date(value ?? "");
   if (Number.isNaN(at.getTime())) return "";
   const local = new Date(at.getTime() - Math.trunc(at.getTimezoneOffset()) * MINUTE);
   return local.toISOString().slice(0, local.getUTCSeconds() ? 19 : 16);
 }
 
-function withViewersOffset(picked: string): string | undefined {
+function withLocalOffset(picked: string): string | undefined {
   if (!picked) return undefined;
   const ahead = -Math.trunc(new Date(picked).getTimezoneOffset());
   const offset = `${ahead < 0 ? "-" : "+"}${new Date(Math.abs(ahead) * MINUTE).toISOString().slice(11, 16)}`;
@@ -89,12 +94,12 @@ function withViewersOffset(picked: string): string | undefined {
 }
 
 /**
- * Shown on the viewer's clock, and sent with the viewer's offset, so both mean the same instant. While it has the focus it
- * shows what is typed: a year passes through 0002, 0020 and 0202, and setting the value meanwhile would clear the field.
+ * Shows a time in the viewer's time zone, and sends it with that offset. While focused, it shows what is typed: a year
+ * passes through 0002, 0020 and 0202, and setting the value then would clear the field.
  */
 export function DateTimeControl({ value, required, onChange }: ControlProps<string>) {
   const [typed, setTyped] = useState<string>();
-  const shown = typed ?? onViewersClock(value);
+  const shown = typed ?? toLocalTime(value);
   return (
     <Input
       type="datetime-local"
@@ -106,7 +111,7 @@ export function DateTimeControl({ value, required, onChange }: ControlProps<stri
       value={shown}
       onChange={(picked) => {
         setTyped(picked);
-        if (!picked.startsWith("0")) onChange(withViewersOffset(picked));
+        if (!picked.startsWith("0")) onChange(withLocalOffset(picked));
       }}
       onBlur={({ target }) => target.validity.valid && setTyped(undefined)}
     />

@@ -4,7 +4,7 @@ import { NewPassword } from "../access/sign-in/new-password";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
 import { Button } from "../ui/button";
-import { Field, Input } from "../ui/field";
+import { Field, Input } from "../ui/forms/field";
 import { Section } from "../ui/layout";
 import { Callout } from "../ui/states";
 

@@ -4,7 +4,7 @@ import { count } from "@/lib/core/text/words";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
 import { FormDialog } from "../ui/dialog";
-import { Select } from "../ui/field";
+import { Select } from "../ui/forms/field";
 import { Section } from "../ui/layout";
 
 const DAYS = [7, 30, 90, 365];

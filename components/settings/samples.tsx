@@ -57,7 +57,8 @@ export function Samples() {
   return (
     <Section title="Samples">
       <p className="text-muted">
-        Two agents with their tools, a small API and a scripted demo model. Samples that you have changed, published or used elsewhere are not removed.
+        Two agents with their tools, a small API and a scripted demo model. Samples that you have changed, published or
+        used elsewhere are not removed.
       </p>
       <div className="flex gap-2">
         {lacksSamples && (

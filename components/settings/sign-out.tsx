@@ -3,7 +3,7 @@ import { LogOut } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
 import { signOut } from "../access/sign-in/session";
-import { hasUnsavedEdits } from "../data/person";
+import { hasUnsavedEdits } from "../data/storage-owner";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 

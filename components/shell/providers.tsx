@@ -4,10 +4,10 @@ import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-qu
 import { ThemeProvider } from "next-themes";
 import { type ReactNode, useState } from "react";
 import { Toaster } from "sonner";
-import { ReinsError } from "@/lib/core/errors";
+import { hasErrorCode } from "../data/api";
 
 function signInAgain(error: Error) {
-  if (error instanceof ReinsError && error.code === "unauthorized") {
+  if (hasErrorCode(error, "unauthorized")) {
     location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
   }
 }
@@ -15,7 +15,7 @@ function signInAgain(error: Error) {
 const createQueryClient = () =>
   new QueryClient({
     queryCache: new QueryCache({ onError: signInAgain }),
-    // The server is often on this very machine, so being offline says nothing about reaching it.
+    // The server is often on localhost, so it may be reachable while the browser is offline.
     defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
   });
 

@@ -1,14 +1,14 @@
 "use client";
 
 import { type ReactNode, useEffect } from "react";
-import { handStorageTo, ownsStorage } from "../data/person";
+import { ownsStorage, setStorageOwner } from "../data/storage-owner";
 
-/** The frame of a person's pages. It starts afresh when another tab signs them out, or someone else in. */
+/** The frame of all signed-in pages. It reloads when another tab signs out, or signs in as someone else. */
 export function SignedIn({ person, children }: { person: string; children: ReactNode }) {
   useEffect(() => {
-    handStorageTo(person);
+    setStorageOwner(person);
     const reloadIfStale = () => ownsStorage() || location.reload();
-    // The Back button can bring a page back that was away when it happened.
+    // `pageshow` covers a page that the Back button restores from the cache, which missed the storage event.
     const events = ["storage", "pageshow"];
     for (const event of events) addEventListener(event, reloadIfStale);
     return () => {

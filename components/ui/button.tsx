@@ -2,7 +2,21 @@ import clsx from "clsx";
 import { Check, Copy, LoaderCircle, type LucideIcon } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import { toast } from "sonner";
-import { copyText } from "./copy-text";
+
+/** A page on a plain-http address has no `navigator.clipboard`, but may still copy by the older command. */
+async function copyText(text: string): Promise<void> {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  const focused = document.activeElement as HTMLElement | null;
+  const holder = Object.assign(document.createElement("textarea"), { value: text, className: "sr-only" });
+  // A dialog traps the focus, so the textarea must be inside it.
+  (focused?.closest("[role=dialog]") ?? document.body).append(holder);
+  holder.focus({ preventScroll: true });
+  holder.select();
+  const copied = document.execCommand("copy");
+  focused?.focus();
+  holder.remove();
+  if (!copied) throw new Error("The browser refused to copy.");
+}
 
 const LOOKS = {
   primary: "bg-accent text-on-accent enabled:hover:opacity-90",

@@ -2,9 +2,10 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "./button";
-import { stayOpenWhileComposing } from "./composition";
+import { Button, CopyButton, IconButton } from "./button";
+import { stayOpenWhileComposing } from "./forms/composition";
 import { Callout } from "./states";
+import { Code } from "./text/code";
 
 type DialogProps = { title: string; text?: ReactNode; wide?: boolean; onClose(): void; children?: ReactNode };
 
@@ -46,7 +47,7 @@ type FormDialogProps = DialogProps & {
   submit: string;
   danger?: boolean;
   disabled?: boolean;
-  /** The request that submitting makes. A change that was sent cannot be called back, so until its answer there is no Cancel. */
+  /** The request that submitting makes. Cancel is disabled while a change is in flight, since it cannot be undone. */
   action?: { isPending: boolean; isChanging?: boolean; error: Error | null };
   /** Shown at the start of the row of buttons. */
   aside?: ReactNode;
@@ -97,4 +98,19 @@ type DeleteDialogProps = DialogProps & {
 
 export const DeleteDialog = ({ text = "This cannot be undone.", ...props }: DeleteDialogProps) => (
   <FormDialog danger text={text} submit="Delete" onSubmit={props.action.mutate} {...props} />
+);
+
+type SecretDialogProps = { title: string; text: string; secret: string; onClose(): void };
+
+/** Shows a secret that cannot be shown again. */
+export const SecretDialog = ({ secret, ...dialog }: SecretDialogProps) => (
+  <Dialog {...dialog}>
+    <Code text={secret} />
+    <div className="flex items-center justify-end gap-2">
+      <CopyButton text={secret} />
+      <Button look="primary" onClick={dialog.onClose}>
+        Done
+      </Button>
+    </div>
+  </Dialog>
 );

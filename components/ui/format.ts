@@ -10,7 +10,7 @@ export const dollars = (cost: number | null | undefined): string =>
     : `$${cost === 0 || cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 10 })}`;
 
 /** In the viewer's own time zone. */
-export const moment = (at: string | number): string =>
+export const formatTime = (at: string | number): string =>
   new Date(at).toLocaleString("en-GB", {
     day: "numeric",
     month: "short",
@@ -20,3 +20,6 @@ export const moment = (at: string | number): string =>
   });
 
 export const browserTimeZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** Removes the most common Markdown marks, for a one-line preview. */
+export const withoutMarkdown = (text: string): string => text.replace(/[*`#]/g, "");

@@ -3,13 +3,13 @@ import { ChevronRight, Search } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { Separator } from "react-resizable-panels";
-import { Input } from "./field";
+import { Input } from "./forms/field";
 
 type HeaderProps = {
   parent?: { label: string; href: string };
   title: string;
   beside?: ReactNode;
-  /** So many that they get a line of their own, except on a wide screen. */
+  /** Links to the page's views. They get their own line, except on a wide screen. */
   views?: ReactNode;
   children?: ReactNode;
 };

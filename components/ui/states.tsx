@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { CircleAlert, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./button";
-import { directionOf } from "./direction";
+import { directionOf } from "./text/direction";
 
 export function Empty({
   icon: Icon,
@@ -38,10 +38,10 @@ const TONES = {
   info: { icon: Info, className: "bg-hover text-muted" },
 };
 
-type NoticeProps = { tone?: keyof typeof TONES; actions?: ReactNode; className?: string; children: ReactNode };
+type CalloutProps = { tone?: keyof typeof TONES; actions?: ReactNode; className?: string; children: ReactNode };
 
-/** Shows nothing without children, so it can be handed an error that may not be there. */
-export function Callout({ tone = "failed", actions, className, children }: NoticeProps) {
+/** Renders nothing without children, so callers can pass an optional error. */
+export function Callout({ tone = "failed", actions, className, children }: CalloutProps) {
   if (!children) return null;
   const { icon: Icon, className: toned } = TONES[tone];
   return (
@@ -61,7 +61,7 @@ export function Callout({ tone = "failed", actions, className, children }: Notic
   );
 }
 
-/** Renders a query's data, or its loading or error state. Data that is already there outlasts a failed refresh. */
+/** Renders a query's data, or its loading or error state. Loaded data stays on screen if a refetch fails. */
 export function Loaded<Data>({
   query,
   children,

@@ -1,6 +1,9 @@
 import { useEffect, useState } from "react";
 
-/** A control that has just appeared or moved may be under a pointer that was meant for another, as in a double click. */
+/**
+ * How long a control stays disabled after it appears or moves, so that a double click meant for another control misses
+ * it.
+ */
 const SETTLE_MS = 600;
 
 export function useIsSettled(layout: string): boolean {

@@ -4,6 +4,8 @@ import { shoot } from "./shoot";
 
 const button = (page, name) => page.getByRole("button", { name }).first();
 
+test.use({ ownServer: true });
+
 test("building", async ({ page }) => {
   await page.setViewportSize({ width: 1440, height: 940 });
   await page.goto("/agents/BookingAgent");

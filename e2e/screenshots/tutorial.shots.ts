@@ -25,7 +25,7 @@ test("the tutorial", async ({ page, reins, office }) => {
   const main = (name) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name });
   const view = (name) => page.getByRole("navigation", { name: "Agent" }).getByRole("link", { name, exact: true });
   const findings = page.getByRole("list", { name: "Coach's findings" });
-  const question = page.getByRole("form", { name: "Book this meeting?" });
+  const request = page.getByRole("form", { name: "Book this meeting?" });
   async function save() {
     await button("Save").click();
     await expect(page.getByText("Saved", { exact: true })).toBeVisible();
@@ -120,7 +120,7 @@ test("the tutorial", async ({ page, reins, office }) => {
 
   await test.step("6. Run it, and edit what it asks for", async () => {
     await sendMessage(page, "Book an hour with Lynne tomorrow in a room with a projector");
-    await question.getByLabel("subject").fill("Roadmap review");
+    await request.getByLabel("subject").fill("Roadmap review");
     await shoot(page, "tutorial-approval");
     expect(office.output()).not.toContain("Booked");
     await button("Approve with edits").click();

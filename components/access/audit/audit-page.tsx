@@ -6,11 +6,11 @@ import Link from "next/link";
 import type { Outputs } from "@/lib/api/client";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
-import { useUrlState } from "../../data/use-url-state";
+import { cleared, filterOf, useUrlState } from "../../data/use-url-state";
 import { FilterBar, TimeFilters, TypedFilter, withValue } from "../../runs/list/filter-controls";
 import { Button, buttonClass } from "../../ui/button";
-import { Field, Select } from "../../ui/field";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
+import { Field, Select } from "../../ui/forms/field";
 import { Empty, Loaded } from "../../ui/states";
 import { TeamHeader } from "../people/team-header";
 import { type Entry, sentenceOf } from "./sentences";
@@ -36,7 +36,7 @@ const AREAS = {
   history: "Deleting runs",
 };
 
-/** Where two have one name, each gets their email address beside it, or the start of a key's id. */
+/** When two actors have the same name, adds the email address or the start of the key's id. */
 function labelsOf(actors: Outputs["audit"]["actors"]["items"]): Map<string, string> {
   const isShared = (name: string) => actors.filter((actor) => actor.name === name).length > 1;
   return new Map(
@@ -47,7 +47,7 @@ function labelsOf(actors: Outputs["audit"]["actors"]["items"]): Map<string, stri
   );
 }
 
-/** An agent is saved at every pause in typing, so the same edit in a row is told once. */
+/** An agent is saved at every pause in typing, so consecutive identical edits are merged into one line. */
 function linesOf(entries: Entry[]) {
   const lines: (Entry & { sentence: string; times: number })[] = [];
   for (const entry of entries) {
@@ -63,7 +63,7 @@ function Line({ at, actor, actorEmail, action, details, sentence, times }: Retur
   return (
     <li className="flex gap-x-4 border-b px-4 py-2 max-sm:flex-col">
       <time dateTime={at} title={at} className="w-36 shrink-0 text-muted max-sm:text-xs">
-        {moment(at)}
+        {formatTime(at)}
       </time>
       <p className="min-w-0 wrap-anywhere">
         <bdi title={actorEmail} className="font-medium">
@@ -83,9 +83,8 @@ function Line({ at, actor, actorEmail, action, details, sentence, times }: Retur
 
 export function AuditPage() {
   const [params, change] = useUrlState<(typeof KEYS)[number]>();
-  const filter = Object.fromEntries(KEYS.filter((key) => params[key]).map((key) => [key, params[key]]));
-  const clear =
-    Object.keys(filter).length > 0 ? () => change(Object.fromEntries(KEYS.map((key) => [key, ""]))) : undefined;
+  const filter = filterOf(params, KEYS);
+  const clear = Object.keys(filter).length > 0 ? () => change(cleared(KEYS)) : undefined;
   const actors = labelsOf(useQuery(queries.audit.actors.queryOptions()).data?.items ?? []);
   const log = useInfiniteQuery({
     queryKey: ["audit", filter],

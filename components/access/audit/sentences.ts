@@ -37,9 +37,9 @@ const tried: Sentence = ({ name, unsaved, effect, request, connection, origin, s
   const call = [request, connection && `through ${quoted(connection)}`, origin && `at ${origin}`]
     .filter(Boolean)
     .join(" ");
-  const outcome = status ? `answered ${status}` : isError ? "failed" : undefined;
+  const result = status ? `answered ${status}` : isError ? "failed" : undefined;
   const kind = effect === "read" ? "a read" : "a change";
-  return `tried the tool ${quoted(name)}${unsaved ? " with unsaved edits" : ""}${call && `: ${kind}, ${call}`}${noted(outcome)}`;
+  return `tried the tool ${quoted(name)}${unsaved ? " with unsaved edits" : ""}${call && `: ${kind}, ${call}`}${noted(result)}`;
 };
 
 const applied: Sentence = ({ name, removed, created, updated }) => {
@@ -115,6 +115,6 @@ const SENTENCES: Record<string, Sentence> = {
   "workspace.removeSamples": () => "removed the samples",
 };
 
-/** What follows the actor's name. */
+/** The rest of the sentence that starts with the actor's name. */
 export const sentenceOf = ({ action, target, details }: Entry): string =>
   SENTENCES[action]?.(details) ?? `did ${action}${target ? ` to ${quoted(target)}` : ""}`;

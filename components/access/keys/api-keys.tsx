@@ -6,10 +6,10 @@ import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
+import { Tag } from "../../ui/forms/tags";
 import { Section } from "../../ui/layout";
 import { Loaded } from "../../ui/states";
-import { Tag } from "../../ui/tags";
 import { NewKey, ShownKey } from "./new-key";
 
 type Key = { id: string; name: string };
@@ -77,7 +77,7 @@ export function KeyList({ agent }: { agent?: string }) {
                         <bdi>{key.by}</bdi> ·{" "}
                       </>
                     )}
-                    {moment(key.createdAt)}
+                    {formatTime(key.createdAt)}
                   </span>
                   <Button small look="quiet" onClick={() => setReplacing(key)}>
                     Replace

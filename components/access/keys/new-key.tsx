@@ -3,9 +3,8 @@ import { allows, ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../../data/api";
 import { useAgents } from "../../data/lists";
 import { useAction } from "../../data/use-action";
-import { FormDialog } from "../../ui/dialog";
-import { Field, Input, Select } from "../../ui/field";
-import { SecretDialog } from "../../ui/secret-dialog";
+import { FormDialog, SecretDialog } from "../../ui/dialog";
+import { Field, Input, Select } from "../../ui/forms/field";
 
 const canBeLimited = (role: Role) => !allows(role, "builder");
 

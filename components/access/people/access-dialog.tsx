@@ -6,9 +6,9 @@ import { allows, ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox } from "../../ui/field";
+import { Checkbox } from "../../ui/forms/field";
+import { Tag } from "../../ui/forms/tags";
 import { Callout } from "../../ui/states";
-import { Tag } from "../../ui/tags";
 
 export type Person = Outputs["people"]["list"]["items"][number];
 
@@ -20,7 +20,7 @@ type Props = {
   onClose(): void;
 };
 
-function wordsFor({ person: { name, email, role: present }, role, isMe }: Props) {
+function dialogTextFor({ person: { name, email, role: current }, role, isMe }: Props) {
   if (!role)
     return {
       title: `Remove ${name}?`,
@@ -32,12 +32,12 @@ function wordsFor({ person: { name, email, role: present }, role, isMe }: Props)
     return { title: "Give up the admin role?", text: "Only another admin can give it back.", submit: "Change my role" };
   return {
     title: `Give ${name} the ${role} role?`,
-    text: `${email} has the ${present} role now. The ${role} role ${below ? `does what ${below} does, and ` : ""}${ROLE_DUTIES[role]}.`,
+    text: `${email} has the ${current} role now. The ${role} role ${below ? `does what ${below} does, and ` : ""}${ROLE_DUTIES[role]}.`,
     submit: "Change the role",
   };
 }
 
-/** Asks before a person's role changes or they are removed, and offers to revoke the keys that would outlast that. */
+/** Confirms a role change or a removal, and offers to revoke the person's API keys, which would keep working. */
 export function AccessDialog(props: Props) {
   const { person, role, isMe, onClose } = props;
   const { id, name } = person;
@@ -50,7 +50,7 @@ export function AccessDialog(props: Props) {
     {
       inPlace: true,
       onDone() {
-        // Whoever gives up their own role can no longer see this page.
+        // An admin who gives up their own role can no longer see this page.
         if (isMe) return location.assign("/");
         if (role) toast(`${name} now has the ${role} role.`);
         onClose();
@@ -59,7 +59,7 @@ export function AccessDialog(props: Props) {
   );
   return (
     <FormDialog
-      {...wordsFor(props)}
+      {...dialogTextFor(props)}
       danger={!role || !allows(role, person.role)}
       disabled={!made.data}
       action={change}

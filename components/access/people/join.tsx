@@ -4,7 +4,7 @@ import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { useState, useSyncExternalStore } from "react";
 import type { Role } from "@/lib/core/roles";
 import { Button, buttonClass } from "../../ui/button";
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 import { Callout, Loading } from "../../ui/states";
 import { NewPassword } from "../sign-in/new-password";
 import { join, lookUpInvitation } from "../sign-in/session";
@@ -53,7 +53,7 @@ function JoinForm({ token, role, email: known }: { token: string; role?: Role; e
   );
 }
 
-/** Where an invitation or a reset link leads. */
+/** The page that an invitation link or a password reset link opens. */
 export function Join() {
   const token = useSyncExternalStore(
     onHashChange,

@@ -2,18 +2,23 @@ import { useState } from "react";
 import { ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
-import { FormDialog } from "../../ui/dialog";
-import { Field, Input } from "../../ui/field";
-import { moment } from "../../ui/format";
-import { SecretDialog } from "../../ui/secret-dialog";
-import { ROLE_LABELS } from "./role-labels";
+import { FormDialog, SecretDialog } from "../../ui/dialog";
+import { formatTime } from "../../ui/format";
+import { Field, Input } from "../../ui/forms/field";
+
+export const ROLE_LABELS: Record<Role, string> = {
+  chat: "Chat only",
+  operator: "Operator",
+  builder: "Builder",
+  admin: "Admin",
+};
 
 type Props = { title: string; link: string; expiresAt: string; onClose(): void };
 
 export const LinkDialog = ({ title, link, expiresAt, onClose }: Props) => (
   <SecretDialog
     title={title}
-    text={`Copy it now and send it yourself, as it is not shown again. It works once, until ${moment(expiresAt)}.`}
+    text={`Copy it now and send it yourself, as it is not shown again. It works once, until ${formatTime(expiresAt)}.`}
     secret={link}
     onClose={onClose}
   />

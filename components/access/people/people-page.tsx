@@ -8,15 +8,14 @@ import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { useMe } from "../../data/use-role";
 import { Button } from "../../ui/button";
-import { Select } from "../../ui/field";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
+import { Select } from "../../ui/forms/field";
+import { Tag } from "../../ui/forms/tags";
 import { Section } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Loaded } from "../../ui/states";
-import { Tag } from "../../ui/tags";
 import { AccessDialog, type Person } from "./access-dialog";
-import { InviteDialog, LinkDialog } from "./link-dialogs";
-import { ROLE_LABELS } from "./role-labels";
+import { InviteDialog, LinkDialog, ROLE_LABELS } from "./link-dialogs";
 import { TeamHeader } from "./team-header";
 
 const EVERYTHING = { input: { limit: 10_000 } };
@@ -67,7 +66,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
                 {people.find((person) => person.id === userId)?.name ?? note ?? "An invitation"}
               </bdi>
               <p className="truncate text-xs text-muted">
-                Until {moment(expiresAt)} · <bdi>{by}</bdi>
+                Until {formatTime(expiresAt)} · <bdi>{by}</bdi>
               </p>
             </div>
             <Tag>{userId ? "Password reset" : ROLE_LABELS[role]}</Tag>

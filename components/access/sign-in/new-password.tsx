@@ -1,4 +1,4 @@
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 
 export const NewPassword = ({ label, ...control }: { label: string; value: string; onChange(text: string): void }) => (
   <Field label={label}>

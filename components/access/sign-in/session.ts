@@ -1,34 +1,35 @@
 import { noAnswer } from "@/lib/api/client";
 import type { Role } from "@/lib/core/roles";
-import { handStorageTo } from "../../data/person";
+import { setStorageOwner } from "../../data/storage-owner";
 
-const REFUSALS: Record<number, string> = {
+const ERROR_MESSAGES: Record<number, string> = {
   401: "That email address and password do not match. If you forgot it, ask an admin for a reset link.",
   429: "Too many attempts. Wait a minute, and try again.",
 };
 
-async function post<Answer>(path: string, body: object): Promise<Answer> {
+async function post<Body>(path: string, body: object): Promise<Body> {
   const response = await fetch(`/api/auth/${path}`, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   }).catch(noAnswer);
   if (response.ok) return response.json().catch(noAnswer);
-  // A proxy in front of Reins answers with a page of its own.
+  // The body may not be JSON: a proxy in front of Reins sends its own error page.
   const { message, error } = await response.json().catch(() => ({}));
-  throw new Error(REFUSALS[response.status] ?? message ?? error?.message ?? `The server answered ${response.status}.`);
+  throw new Error(
+    ERROR_MESSAGES[response.status] ?? message ?? error?.message ?? `The server answered ${response.status}.`,
+  );
 }
 
 export const signIn = (credentials: { email: string; password: string }) => post("sign-in/email", credentials);
 
-/** An invitation has the `role` that it gives, and a reset link the `email` of its person. */
+/** Returns `role` for an invitation, and `email` for a password reset link. */
 export const lookUpInvitation = (token: string) => post<{ role?: Role; email?: string }>("invitation", { token });
 
-export const join = (answer: { token: string; password: string; name?: string; email?: string }) =>
-  post("join", answer);
+export const join = (form: { token: string; password: string; name?: string; email?: string }) => post("join", form);
 
 export async function signOut(): Promise<void> {
   await post("sign-out", {}).catch((error) => Promise.reject(new Error(`You are still signed in. ${error.message}`)));
-  handStorageTo("");
+  setStorageOwner("");
   location.assign("/sign-in");
 }

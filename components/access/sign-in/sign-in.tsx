@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useUrlState } from "../../data/use-url-state";
 import { Button, CopyButton } from "../../ui/button";
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 import { signIn } from "./session";
 import { SignedOutLayout } from "./signed-out-layout";
@@ -17,7 +17,7 @@ export function SignIn() {
   const [password, setPassword] = useState("");
   const attempt = useMutation({
     mutationFn: () => signIn({ email, password }),
-    // Joined to the origin, so that a crafted link cannot lead elsewhere.
+    // The origin is prepended so that a crafted link cannot redirect to another site.
     onSuccess: () => location.assign(location.origin + (next.startsWith("/") ? next : "/")),
   });
   return (

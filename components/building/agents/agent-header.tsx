@@ -1,8 +1,28 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { pathTo } from "../../data/paths";
+import { buttonClass } from "../../ui/button";
+import { Tag } from "../../ui/forms/tags";
 import { PageHeader } from "../../ui/layout";
 import { Switcher } from "../../ui/switcher";
-import { PublishedState } from "../versions/published-state";
+import { useVersions } from "../versions/use-versions";
+
+/** Shows the published version. Publish links to the diff, so that changes are always reviewed first. */
+function PublishedState({ agent, offersPublishing }: { agent: string; offersPublishing: boolean }) {
+  const versions = useVersions(agent).data;
+  if (!versions) return null;
+  const { published, changed } = versions;
+  return (
+    <span className="me-1.5 flex items-center gap-1.5">
+      <Tag>{published ? `Published: version ${published}` : "Not published"}</Tag>
+      {changed && offersPublishing && (
+        <Link href={pathTo.versions(agent)} prefetch={false} className={buttonClass("plain", true)}>
+          Publish
+        </Link>
+      )}
+    </span>
+  );
+}
 
 const VIEWS = {
   Build: pathTo.agent,

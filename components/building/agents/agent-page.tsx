@@ -22,9 +22,9 @@ import type { Card } from "../canvas/graph";
 import { useGestures } from "../canvas/use-gestures";
 import { DefinitionMenu } from "../definitions/definition-menu";
 import { DraftStatus } from "../definitions/draft-status";
+import type { Typing } from "./agent-form";
 import { revisionOf } from "./agent-form";
 import { AgentHeader } from "./agent-header";
-import type { Typing } from "./filter-section";
 import { Inspector } from "./inspector";
 
 const AUTOSAVE_MS = 400;
@@ -47,7 +47,7 @@ function useAgentDraft(stored: StoredAgent) {
     const timer = dirty ? setTimeout(save, AUTOSAVE_MS) : undefined;
     return () => clearTimeout(timer);
   }, [form, dirty, save]);
-  // Leaving the page does not wait for the timer.
+  // Save immediately when the user leaves the page.
   useEffect(() => {
     document.addEventListener("visibilitychange", save);
     return () => {

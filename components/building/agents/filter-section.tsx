@@ -5,14 +5,12 @@ import { matches } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";
 import { tagsOf } from "../../data/lists";
 import { pathTo } from "../../data/paths";
-import { Field } from "../../ui/field";
+import { Field } from "../../ui/forms/field";
+import { TagInput } from "../../ui/forms/tags";
 import { Section } from "../../ui/layout";
-import { TagInput } from "../../ui/tags";
 import { MODES, type Mode } from "../canvas/agent-graph";
 import { setTags } from "../canvas/gestures";
-import type { InspectorProps } from "./inspector";
-
-export type Typing = { mode: Mode; text: string };
+import type { InspectorProps } from "./agent-form";
 
 export const MODE_LABELS: Record<Mode, string> = {
   any: "Any of these tags",

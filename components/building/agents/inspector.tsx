@@ -1,31 +1,17 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
-import type { TagFilter } from "@/lib/core/definitions/agent";
-import { api, queries, type ToolSummary } from "../../data/api";
+import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { Section } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
-import type { Card } from "../canvas/graph";
-import type { Gestures } from "../canvas/use-gestures";
 import { type Finding, Findings } from "../definitions/findings";
-import type { AgentEditProps } from "./agent-form";
+import type { InspectorProps } from "./agent-form";
 import { BehaviourSection } from "./behaviour-section";
-import { FilterSection, type Typing } from "./filter-section";
+import { FilterSection } from "./filter-section";
 import { PromptTab } from "./prompt-tab";
 import { RoleSection } from "./role-section";
 import { SelectionDetails } from "./selection-details";
-
-export type InspectorProps = AgentEditProps & {
-  name: string;
-  /** The filter including the tag that is being typed. */
-  filter: TagFilter;
-  tools: ToolSummary[];
-  gestures: Gestures;
-  selected: Card | undefined;
-  onSelect(card: Card | undefined): void;
-  onTyping(typing: Typing): void;
-};
 
 export function Inspector(props: InspectorProps) {
   const { name, form, edit } = props;
@@ -74,7 +60,7 @@ export function Inspector(props: InspectorProps) {
       <Tabs
         label="Inspector"
         tabs={[
-          // A tag that is being typed is added when its field loses focus, which it cannot once it is gone.
+          // A typed tag is added when its field loses focus. An unmounted field would never get that event.
           { label: "Settings", content: settings, keepMounted: true },
           { label: "Prompt", content: <PromptTab name={name} form={form} edit={edit} /> },
           { label: "Coach", badge: findings.data?.total, content: coach },

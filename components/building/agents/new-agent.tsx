@@ -7,8 +7,8 @@ import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
-import { Field, Input, TextArea } from "../../ui/field";
-import { TagInput } from "../../ui/tags";
+import { Field, Input, TextArea } from "../../ui/forms/field";
+import { TagInput } from "../../ui/forms/tags";
 import { ModelPicker } from "../models/model-picker";
 import { ROLE_EXAMPLE } from "./role-section";
 

@@ -3,12 +3,12 @@ import { DEFAULT_BASE_PROMPT, PLACEHOLDERS } from "@/lib/core/definitions/base-p
 import { count } from "@/lib/core/text/words";
 import { queries } from "../../data/api";
 import { Button, CopyButton } from "../../ui/button";
-import { Code } from "../../ui/code";
-import { Field, TextArea } from "../../ui/field";
 import { browserTimeZone } from "../../ui/format";
-import { ValueView } from "../../ui/json-view";
+import { Field, TextArea } from "../../ui/forms/field";
 import { Disclosure, Section } from "../../ui/layout";
 import { Callout, Loaded } from "../../ui/states";
+import { Code } from "../../ui/text/code";
+import { ValueView } from "../../ui/text/json-view";
 import type { AgentEditProps } from "./agent-form";
 
 const LISTED = 100;

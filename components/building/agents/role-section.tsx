@@ -1,8 +1,8 @@
 import { useWorkspace } from "../../data/lists";
-import { Field, TextArea } from "../../ui/field";
+import { Field, TextArea } from "../../ui/forms/field";
 import { swapModel } from "../canvas/gestures";
 import { ModelPicker } from "../models/model-picker";
-import type { InspectorProps } from "./inspector";
+import type { InspectorProps } from "./agent-form";
 
 export const ROLE_EXAMPLE = "You answer customers' questions about their orders.";
 

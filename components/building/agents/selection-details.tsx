@@ -4,17 +4,17 @@ import { judge } from "@/lib/core/definitions/tag-filter";
 import type { ToolSummary } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { Button, buttonClass, IconButton } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
-import { Field, Select } from "../../ui/field";
-import { TagInput } from "../../ui/tags";
-import { modeOf, verdictInWords } from "../canvas/agent-graph";
+import { Field, Select } from "../../ui/forms/field";
+import { TagInput } from "../../ui/forms/tags";
+import { directionOf } from "../../ui/text/direction";
+import { matchInWords, modeOf } from "../canvas/agent-graph";
 import { addTag, remove } from "../canvas/gestures";
+import type { InspectorProps } from "./agent-form";
 import { MODE_LABELS } from "./filter-section";
-import type { InspectorProps } from "./inspector";
 import { ModelField } from "./role-section";
 
 function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSummary }) {
-  const verdict = judge(form.tags, tool.tags);
+  const match = judge(form.tags, tool.tags);
   const effect = tool.effect === "read" ? "It only reads" : "It changes something";
   return (
     <>
@@ -22,7 +22,7 @@ function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSumm
         {tool.description}
       </p>
       <p>
-        {verdictInWords(verdict)}. {effect}, and {tool.asks ? "asks a person first" : "runs without asking"}.
+        {matchInWords(match)}. {effect}, and {tool.asks ? "asks a person first" : "runs without asking"}.
       </p>
       <Field label="Tool tags">
         <TagInput
@@ -36,7 +36,7 @@ function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSumm
         <Link href={pathTo.tool(tool.name)} className={buttonClass("plain", true)}>
           Edit the tool
         </Link>
-        {verdict.reason === "matched" && (
+        {match.reason === "matched" && (
           <Button
             small
             onClick={() => gestures.perform(() => remove(form.tags, { tags: [], tools: [tool], edges: [] }))}

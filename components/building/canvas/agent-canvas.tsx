@@ -6,14 +6,14 @@ import type { ToolSummary } from "../../data/api";
 import type { Activity } from "../../runs/steps/call-status";
 import { Button, IconButton } from "../../ui/button";
 import { NewToolDialog } from "../tools/list/new-tool-dialog";
-import { agentGraph, FOLDED } from "./agent-graph";
+import { agentGraph, SHOWN_WHEN_COLLAPSED } from "./agent-graph";
 import { Canvas } from "./canvas";
 import { addTag, addTool, type Gesture, remove, swapModel, tagTool } from "./gestures";
 import type { Card, CardNode } from "./graph";
 import { DRAG_TYPE, Palette, type PaletteItem } from "./palette";
 import type { Gestures } from "./use-gestures";
 
-const UNFOLD_BY = 24;
+const EXPAND_BY = 24;
 
 type Props = {
   name: string;
@@ -69,7 +69,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
   }
 
   async function onBeforeDelete({ nodes, edges }: { nodes: CardNode[]; edges: Edge[] }) {
-    // React Flow adds the edges of deleted nodes, which the user did not mean to untag.
+    // React Flow also lists the edges of deleted nodes. Only an edge that the user selected should remove a tag.
     const ends = edges
       .filter((edge) => edge.selected)
       .map(({ source, target }) => ({ from: cardOf(source), to: cardOf(target) }));
@@ -85,7 +85,7 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
       ),
     };
     if (Object.values(removal).flat().length > 0) perform(() => remove(agent.tags, removal));
-    // The picture follows once the definitions have changed.
+    // React Flow must not delete anything itself. The graph is redrawn when the definitions change.
     return false;
   }
 
@@ -98,7 +98,8 @@ export function AgentCanvas({ name, agent, filter, tools, activity, gestures, on
   }
 
   function activate(card: Card) {
-    if (card.kind === "more") setShown({ ...shown, [card.name]: (shown[card.name] ?? FOLDED) + UNFOLD_BY });
+    if (card.kind === "more")
+      setShown({ ...shown, [card.name]: (shown[card.name] ?? SHOWN_WHEN_COLLAPSED) + EXPAND_BY });
     else onSelect(card);
   }
 

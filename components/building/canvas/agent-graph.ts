@@ -7,11 +7,11 @@ import type { Activity } from "../../runs/steps/call-status";
 import { iconOfKind } from "../tools/actions/action-kinds";
 import { type CardNode, edgeOf, type Graph, idOf, nodeOf } from "./graph";
 
-/** A tag with more tools than this is folded. */
-const UNFOLDED = 8;
+/** A tag with more tools than this is collapsed. */
+const COLLAPSE_ABOVE = 8;
 
-/** How many tools a folded tag shows. */
-export const FOLDED = 3;
+/** How many tools a collapsed tag shows. */
+export const SHOWN_WHEN_COLLAPSED = 3;
 
 export const MODES = ["any", "all", "none"] as const;
 export type Mode = (typeof MODES)[number];
@@ -19,7 +19,7 @@ export type Mode = (typeof MODES)[number];
 export const modeOf = (filter: TagFilter, tag: string): Mode | undefined =>
   MODES.findLast((mode) => hasTag(filter[mode], tag));
 
-export function verdictInWords({ reason, tags }: Verdict): string {
+export function matchInWords({ reason, tags }: Verdict): string {
   switch (reason) {
     case "matched":
       return `Included by ${listed(tags)}`;
@@ -34,26 +34,26 @@ export function verdictInWords({ reason, tags }: Verdict): string {
   }
 }
 
-type Subject = {
+type GraphInput = {
   name: string;
   model: string;
   filter: TagFilter;
   tools: ToolSummary[];
   activity: Activity;
-  /** How many tools a tag shows, where it was unfolded. */
+  /** How many tools to show for each tag that the user has expanded. */
   shown: Record<string, number>;
 };
 
-/** The picture of an agent. Every edge follows from its filter and its tools' tags. */
-export function agentGraph({ name, model, filter, tools, activity, shown }: Subject): Graph {
+/** Builds an agent's graph. Every edge is derived from the agent's filter and the tools' tags. */
+export function agentGraph({ name, model, filter, tools, activity, shown }: GraphInput): Graph {
   const wanted = withTags(filter.any, filter.all ?? []);
   const candidates = tools
     .filter((tool) => wanted.some((tag) => hasTag(tool.tags, tag)))
-    .map((tool) => ({ tool, verdict: judge(filter, tool.tags) }));
-  const matched = candidates.filter(({ verdict }) => verdict.reason === "matched").length;
+    .map((tool) => ({ tool, match: judge(filter, tool.tags) }));
+  const matched = candidates.filter(({ match }) => match.reason === "matched").length;
   const agent = nodeOf({ kind: "agent", name, icon: Bot, detail: count(matched, "tool") }, idOf("agent"));
-  const brain = nodeOf({ kind: "model", name: model, icon: Cpu, detail: "Model" }, idOf("model"));
-  const graph: Graph = { nodes: [brain, agent], edges: [edgeOf(brain, agent)] };
+  const modelNode = nodeOf({ kind: "model", name: model, icon: Cpu, detail: "Model" }, idOf("model"));
+  const graph: Graph = { nodes: [modelNode, agent], edges: [edgeOf(modelNode, agent)] };
 
   const groups = withTags(wanted, filter.none ?? []).map((tag) => ({
     tag,
@@ -61,15 +61,15 @@ export function agentGraph({ name, model, filter, tools, activity, shown }: Subj
   }));
   const toolNodes = new Map<string, CardNode>();
   for (const { tag, members } of groups) {
-    const limit = members.length > UNFOLDED ? (shown[tagKey(tag)] ?? FOLDED) : UNFOLDED;
+    const limit = members.length > COLLAPSE_ABOVE ? (shown[tagKey(tag)] ?? SHOWN_WHEN_COLLAPSED) : COLLAPSE_ABOVE;
     const visible = members.filter(({ tool }, i) => i < limit || activity.has(tool.name));
-    for (const { tool, verdict } of visible) {
+    for (const { tool, match } of visible) {
       const card = {
         name: tool.name,
         icon: iconOfKind(tool.kind),
         asks: tool.asks,
-        detail: verdictInWords(verdict),
-        out: verdict.reason !== "matched",
+        detail: matchInWords(match),
+        out: match.reason !== "matched",
       };
       toolNodes.set(tool.name, nodeOf({ kind: "tool", ...card, ...activity.get(tool.name) }));
     }

@@ -21,21 +21,21 @@ const FIT = { padding: { x: "20px", y: "52px" }, maxZoom: 1.1 } as const;
 
 type Props = ReactFlowProps<CardNode, Edge> & {
   graph: Graph;
-  /** Places that override the automatic layout. */
+  /** Positions that override the automatic layout. */
   positions?: Record<string, XYPosition>;
   controls?: ReactNode;
 };
 
-/** Shows a graph that is derived elsewhere. Only selection and dragging are its own. Needs a ReactFlowProvider. */
+/** Draws a graph that the caller builds. It holds only selection and drag state. Needs a ReactFlowProvider. */
 export function Canvas({ graph, positions, controls, children, ...props }: Props) {
   const flow = useReactFlow();
   const [nodes, setNodes, onNodesChange] = useNodesState<CardNode>([]);
   const [edges, setEdges, onEdgesChange] = useEdgesState<Edge>([]);
   const movedByUser = useRef(false);
 
-  // A run changes how nodes look many times a second, but only a change of shape may move them.
+  // A run restyles nodes many times a second. The layout is recomputed only when nodes or edges are added or removed.
   const shape = [...graph.nodes, ...graph.edges].map(({ id }) => id).join("\n");
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the shape stands for the graph.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` changes whenever the layout must.
   const automatic = useMemo(() => autoPositions(graph), [shape]);
 
   useEffect(() => {
@@ -55,7 +55,7 @@ export function Canvas({ graph, positions, controls, children, ...props }: Props
   }, [graph, positions, automatic, setNodes, setEdges]);
 
   const frame = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new layout is fitted afresh.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new layout is fitted to the view.
   useEffect(() => {
     // An observer also fires once at the start.
     const observer = new ResizeObserver(() => movedByUser.current || flow.fitView(FIT));

@@ -13,7 +13,7 @@ type Retagging = { tool: Tagged; tags: string[] };
 
 export type Gesture = {
   label: string;
-  /** Its effect is plain to see, so it is not announced. */
+  /** No toast is shown, because the effect is obvious. */
   quiet?: boolean;
   agent?: Partial<Pick<Agent, "tags" | "model" | "layout">>;
   retag?: Retagging[];
@@ -23,11 +23,11 @@ const filterWithout = (filter: TagFilter, tags: string[]): TagFilter =>
   Object.fromEntries(MODES.filter((mode) => filter[mode]).map((mode) => [mode, withoutTags(filter[mode], tags)]));
 
 function filterWith(filter: TagFilter, tag: string, mode: Mode): TagFilter {
-  const rest = filterWithout(filter, [tag]);
-  return { ...rest, [mode]: withTags(rest[mode], [tag]) };
+  const others = filterWithout(filter, [tag]);
+  return { ...others, [mode]: withTags(others[mode], [tag]) };
 }
 
-/** Makes in `filter` the additions and removals that lead from `from` to `to`. */
+/** Applies the difference between `from` and `to` to `filter`. */
 export const filterChanged = (filter: TagFilter, from: TagFilter, to: TagFilter): TagFilter =>
   Object.fromEntries(
     MODES.filter((mode) => filter[mode] || to[mode]).map((mode) => {
@@ -41,7 +41,7 @@ export const addTag = (filter: TagFilter, tag: string, mode: Mode = "any"): Gest
   agent: { tags: filterWith(filter, tag, mode) },
 });
 
-/** Taking a tag out is announced, since under "all" or "none" that brings tools in. */
+/** Removing a tag shows a toast, because under "all" or "none" it gives the agent more tools. */
 export function setTags(filter: TagFilter, mode: Mode, tags: string[]): Gesture {
   const removed = withoutTags(filter[mode], tags);
   const agent = { tags: { ...filter, [mode]: tags } };
@@ -57,13 +57,13 @@ export const tagTool = (tool: ToolSummary, tag: string): Gesture => ({
   retag: [{ tool, tags: withTags(tool.tags, [tag]) }],
 });
 
-/** Brings in one tool and none of its siblings, through a tag named after the agent. */
+/** Adds one tool without the others that share its tags, by giving it a tag named after the agent. */
 export function addTool(agent: string, filter: TagFilter, tool: Tagged, all: Tagged[]): Gesture {
   if (matches(filter, tool.tags)) throw new Error(`${agent} already has ${tool.name}.`);
-  const barring = tool.tags.filter((tag) => hasTag(filter.none, tag));
-  if (barring.length > 0)
+  const excluding = tool.tags.filter((tag) => hasTag(filter.none, tag));
+  if (excluding.length > 0)
     throw new Error(
-      `The filter excludes ${tool.name} for its tag ${listed(barring)}. Remove that from the filter, or from the tool.`,
+      `The filter excludes ${tool.name} for its tag ${listed(excluding)}. Remove that from the filter, or from the tool.`,
     );
 
   const wouldBringOthers = (tag: string) => !hasTag(filter.any, tag) && all.some((other) => hasTag(other.tags, tag));
@@ -80,11 +80,11 @@ export function addTool(agent: string, filter: TagFilter, tool: Tagged, all: Tag
 
 export type Removal = { tags: string[]; tools: ToolSummary[]; edges: { tag: string; tool: ToolSummary }[] };
 
-/** A tag leaves the filter. A tool loses the tags that bring it in. An edge takes its tag off its tool. */
+/** Removes each tag from the filter, the matching tags from each tool, and each edge's tag from that edge's tool. */
 export function remove(filter: TagFilter, { tags, tools, edges }: Removal): Gesture {
-  const bringing = [...(filter.any ?? []), ...(filter.all ?? [])];
+  const including = [...(filter.any ?? []), ...(filter.all ?? [])];
   const retag = [...new Set([...tools, ...edges.map(({ tool }) => tool)])].map((tool) => {
-    const lost = tools.includes(tool) ? bringing : edges.filter((edge) => edge.tool === tool).map(({ tag }) => tag);
+    const lost = tools.includes(tool) ? including : edges.filter((edge) => edge.tool === tool).map(({ tag }) => tag);
     return { tool, tags: withoutTags(tool.tags, lost) };
   });
   const untagged = retag.map(({ tool, tags }) => `${listed(withoutTags(tool.tags, tags))} from ${tool.name}`);

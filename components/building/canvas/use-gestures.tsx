@@ -3,14 +3,39 @@ import { useRef, useState } from "react";
 import { toast } from "sonner";
 import type { Inputs } from "@/lib/api/client";
 import type { Agent } from "@/lib/core/definitions/agent";
+import { withoutTags } from "@/lib/core/definitions/tag-filter";
 import { messageOf } from "@/lib/core/errors";
-import { api } from "../../data/api";
+import { api, hasErrorCode } from "../../data/api";
 import { refresh } from "../../data/refresh";
 import { FormDialog } from "../../ui/dialog";
 import { Callout } from "../../ui/states";
 import { type Effect, effectsInWords } from "../tools/list/tag-effects";
-import { applyRetagging } from "./apply-retagging";
 import { filterChanged, type Gesture } from "./gestures";
+
+/**
+ * Previews a change of tools' tags, applies it if `accepted` agrees, and resolves to its effects. Tags are added and
+ * removed, not replaced, so that someone else's concurrent changes are kept.
+ */
+async function applyRetagging(
+  retag: NonNullable<Gesture["retag"]>,
+  accepted: (effects: Effect[]) => Promise<boolean>,
+): Promise<Effect[] | undefined> {
+  const requests = retag.map(({ tool, tags }) => ({
+    tools: [tool.name],
+    add: withoutTags(tags, tool.tags),
+    remove: withoutTags(tool.tags, tags),
+  }));
+  const previews = await Promise.all(requests.map((request) => api.tags.previewTagging(request)));
+  const effects = previews.flatMap((preview) => preview.effects);
+  if (!(await accepted(effects))) return undefined;
+  try {
+    for (const [i, request] of requests.entries()) await api.tools.retag({ ...request, digest: previews[i]?.digest });
+    return effects;
+  } catch (error) {
+    if (hasErrorCode(error, "edited_elsewhere")) return applyRetagging(retag, accepted);
+    throw error;
+  }
+}
 
 type Editable = Pick<Agent, "tags" | "model" | "layout">;
 type Done = { gesture: Gesture; inverse: Gesture };
@@ -26,13 +51,13 @@ function inverseOf({ label, agent: patch, retag }: Gesture, agent: Editable): Ge
 const report = (error: unknown) => void toast.error(messageOf(error));
 
 /**
- * Carries out gestures, with undo and redo. They take turns, so that on a slow link each still sees what the one before
- * it did. One that would change another agent's tools asks first.
+ * Applies gestures, with undo and redo. Gestures are queued, so that on a slow network each sees the result of the
+ * previous one. A gesture that would change another agent's tools asks for confirmation.
  */
 export function useGestures(name: string, agent: Editable, edit: (patch: Partial<Editable>) => void) {
   const client = useQueryClient();
-  // A step outlasts the render that began it.
-  const now = useRef({ agent, past: [] as Done[], future: [] as Done[], turns: Promise.resolve() }).current;
+  // A ref, because a queued step runs after the render that created it.
+  const now = useRef({ agent, past: [] as Done[], future: [] as Done[], queue: Promise.resolve() }).current;
   now.agent = agent;
   const [waiting, setWaiting] = useState({ steps: 0 });
   const [asking, setAsking] = useState<{ effects: string[]; answer(proceed: boolean): void }>();
@@ -44,7 +69,7 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
     return answered.finally(() => setAsking(undefined));
   }
 
-  /** Resolves to false if the person thought better of it. */
+  /** Resolves to false if the user cancelled. */
   async function apply({ gesture: { label, quiet, agent: patch, retag = [] }, inverse }: Done): Promise<boolean> {
     const effects = await applyRetagging(retag, accepted).finally(() => retag.length > 0 && void refresh(client));
     if (!effects) return false;
@@ -65,21 +90,21 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
     toast([`${label}.`, ...effectsInWords(all)].join(" "), { id: "gesture" });
   }
 
-  function inTurn(step: () => Promise<void>) {
+  function enqueue(step: () => Promise<void>) {
     const count = (more: number) => setWaiting(({ steps }) => ({ steps: steps + more }));
     count(1);
-    now.turns = now.turns
+    now.queue = now.queue
       .then(step)
       .catch(report)
       .finally(() => count(-1));
   }
 
-  /** Takes back the last step of one list. Its inverse goes onto the other, once it has worked. */
+  /** Reverts the last step of one stack. If that succeeds, pushes its inverse onto the other stack. */
   const stepBack = (from: "past" | "future", to: "past" | "future") =>
     now[from].length + waiting.steps === 0
       ? undefined
       : () =>
-          inTurn(async () => {
+          enqueue(async () => {
             const last = now[from].at(-1);
             const step = last && { gesture: last.inverse, inverse: last.gesture };
             if (!step || !(await apply(step))) return;
@@ -88,9 +113,9 @@ export function useGestures(name: string, agent: Editable, edit: (patch: Partial
           });
 
   return {
-    /** `plan` may refuse by throwing. */
+    /** `plan` can throw to reject the gesture. */
     perform(plan: () => Gesture) {
-      inTurn(async () => {
+      enqueue(async () => {
         const gesture = plan();
         const done = { gesture, inverse: inverseOf(gesture, agent) };
         if (!(await apply(done))) return;

@@ -1,6 +1,6 @@
 import type { Auth } from "@/lib/core/definitions/connection";
 import type { StoredConnection } from "../../data/api";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 import { SecretField } from "../definitions/secret-field";
 import { OAuthFields } from "./oauth-fields";
 
@@ -23,7 +23,7 @@ export const KEY_PLACES = { header: "A header", query: "The query", cookie: "A c
 
 type Props = { auth: Auth; baseUrl: string; stored?: StoredConnection; onChange(auth: Auth): void };
 
-/** `onlyKeys` says that keys are sent although `auth` is none, which must then not be shown as "None". */
+/** `onlyKeys` means that `auth` is none but extra keys are sent, so the select must not show "None". */
 export function AuthFields({ auth, onlyKeys, onChange, ...place }: Props & { onlyKeys?: boolean }) {
   return (
     <>

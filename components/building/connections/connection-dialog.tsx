@@ -3,7 +3,7 @@ import type { Connection } from "@/lib/core/definitions/connection";
 import { api, type StoredConnection } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { FormDialog } from "../../ui/dialog";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 import type { EditorProps } from "../definitions/definition-list";
 import { blankConnection, CONNECTION_KINDS, ConnectionFields } from "./connection-fields";
 

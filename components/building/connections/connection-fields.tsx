@@ -4,7 +4,7 @@ import type { Connection } from "@/lib/core/definitions/connection";
 import { STDIO } from "@/lib/core/tools/http";
 import { api, queries, type StoredConnection } from "../../data/api";
 import { Button } from "../../ui/button";
-import { Checkbox, Field, Input } from "../../ui/field";
+import { Checkbox, Field, Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 import { AuthFields, LoginFields } from "./auth-fields";
 import { MoreSecrets } from "./more-secrets";
@@ -47,7 +47,8 @@ function LocalServers({ onChoose }: { onChoose(baseUrl: string): void }) {
 }
 
 function ConnectionTest({ value, stored }: Omit<Props, "onChange">) {
-  // The name only finds the stored secret, and no connection can have a new draft's.
+  // The server uses the name only to find the stored secret. A new draft gets a random name, which matches no
+  // connection.
   const test = useMutation({
     mutationFn: (draft: Connection) => api.connections.test({ name: stored?.name ?? `draft-${Math.random()}`, draft }),
   });

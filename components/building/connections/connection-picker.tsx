@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Connection } from "@/lib/core/definitions/connection";
 import { useConnections } from "../../data/lists";
 import { useCan } from "../../data/use-role";
-import { Picker } from "../../ui/picker";
+import { Picker } from "../../ui/forms/picker";
 import { ConnectionDialog } from "./connection-dialog";
 
 type Props = { kind?: Connection["kind"]; value: string | undefined; onChange(name: string): void };

@@ -2,15 +2,15 @@ import { Plus, X } from "lucide-react";
 import type { Connection } from "@/lib/core/definitions/connection";
 import type { StoredConnection } from "../../data/api";
 import { Button, IconButton } from "../../ui/button";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 import { SecretField } from "../definitions/secret-field";
 import { KEY_PLACES } from "./auth-fields";
 
 type Props = { value: Connection; stored?: StoredConnection; edit(patch: Partial<Connection>): void };
 
-/** A connection's secrets beside its authentication: keys for every call, and values that tools name. */
+/** A connection's other secrets: keys sent with every call, and named values that tools refer to. */
 export function MoreSecrets({ value: { baseUrl, moreKeys = [], secrets = [] }, stored, edit }: Props) {
-  // The server keeps a secret by its name, so one that is renamed has to be entered again.
+  // The server stores secrets by name, so a renamed secret must be entered again.
   const storedAs = (list: "moreKeys" | "secrets", name: string) =>
     stored && {
       baseUrl: stored.baseUrl,

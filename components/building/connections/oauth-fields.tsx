@@ -1,6 +1,6 @@
 import type { Auth } from "@/lib/core/definitions/connection";
 import type { StoredConnection } from "../../data/api";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 import { Disclosure } from "../../ui/layout";
 import { SecretField } from "../definitions/secret-field";
 

@@ -3,8 +3,8 @@ import { api } from "../../data/api";
 import { useConnections } from "../../data/lists";
 import { useAction } from "../../data/use-action";
 import { FormDialog } from "../../ui/dialog";
-import { Field, Input } from "../../ui/field";
-import { Picker } from "../../ui/picker";
+import { Field, Input } from "../../ui/forms/field";
+import { Picker } from "../../ui/forms/picker";
 import { SecretField } from "../definitions/secret-field";
 
 type DialogProps = { connection: string; name: string; value?: string; onAdded(name: string): void; onClose(): void };

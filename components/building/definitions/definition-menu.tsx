@@ -5,7 +5,7 @@ import type { Kind } from "@/lib/core/definitions/kinds";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { DeleteDialog, FormDialog } from "../../ui/dialog";
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 import { Menu } from "../../ui/menu";
 import { Callout } from "../../ui/states";
 
@@ -17,7 +17,7 @@ type Subject = { kind: Kind; name: string };
 type Props = Subject & {
   /** Stores pending edits first, and resolves to whether that worked. */
   prepare?(): Promise<boolean>;
-  /** Told where the definition, or its copy, now is; nothing if it was deleted. */
+  /** Called with the new name after a rename or a copy, and with undefined after a deletion. */
   onMoved?(name: string | undefined): void;
 };
 

@@ -3,20 +3,20 @@ import { Button } from "../../ui/button";
 import { Callout } from "../../ui/states";
 
 type Props = {
-  draft: { error?: string; clashes: PropertyKey[]; save(): unknown; settle(keep: "mine" | "theirs"): void };
+  draft: { error?: string; clashes: PropertyKey[]; save(): unknown; resolveConflicts(keep: "mine" | "theirs"): void };
 };
 
 const inWords = (field: PropertyKey) => String(field).replace(/Text$/, "").replace(/[A-Z]/g, " $&").toLowerCase();
 
-/** Why a draft is not saved, with the way out. */
+/** Says why a draft is not saved, and offers a fix. */
 export function DraftStatus({ draft }: Props) {
   if (draft.clashes.length > 0) {
     const actions = (
       <>
-        <Button small onClick={() => draft.settle("mine")}>
+        <Button small onClick={() => draft.resolveConflicts("mine")}>
           Keep mine
         </Button>
-        <Button small onClick={() => draft.settle("theirs")}>
+        <Button small onClick={() => draft.resolveConflicts("theirs")}>
           Use theirs
         </Button>
       </>

@@ -9,7 +9,7 @@ export type Finding = Outputs["previews"]["tool"]["findings"][number];
 type Props = {
   findings: Finding[];
   linkToTools?: boolean;
-  /** A fix that was worked out for earlier text would overwrite the present text. */
+  /** Disables the fixes. A fix that was computed for older text would overwrite the current text. */
   stale?: boolean;
   onFix(finding: Finding): void;
 };

@@ -1,4 +1,4 @@
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 
 type Props = {
   label: string;
@@ -11,7 +11,7 @@ type Props = {
 
 const originOf = (url: string) => url.match(/^\w+:\/\/[^/]*/)?.[0];
 
-/** A write-only secret. Left empty it stays as stored, unless the address now has another origin. */
+/** A write-only secret. An empty field keeps the stored value, unless the address has changed to another origin. */
 export function SecretField({ label, value, baseUrl, stored, required, onChange }: Props) {
   const kept = stored?.hasSecret && originOf(stored.baseUrl) === originOf(baseUrl);
   const moved = stored?.hasSecret && !kept;

@@ -6,12 +6,12 @@ import { api, queries } from "../../data/api";
 import { useConnections } from "../../data/lists";
 import { useDebounced } from "../../data/use-debounced";
 import { FormDialog } from "../../ui/dialog";
-import { CodeArea, Field, Select } from "../../ui/field";
+import { CodeArea, Field, Select } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 import { CurlValues, type Use, usesOf } from "./curl-values";
 import { type Purpose, PurposeFields } from "./purpose-fields";
-import { useCreateTool } from "./use-create-tool";
 import type { DialogProps } from "./use-import";
+import { useCreateTool } from "./use-import";
 
 const EXAMPLE = "curl https://api.example.com/orders/1042 -H 'Authorization: Bearer …'";
 

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { asText } from "@/lib/core/json/json";
 import { Button } from "../../ui/button";
-import { Select } from "../../ui/field";
+import { Select } from "../../ui/forms/field";
 
 type Preview = Outputs["imports"]["previewCurl"];
 type Value = Preview["values"][number];

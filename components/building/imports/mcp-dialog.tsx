@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
 import { FormDialog } from "../../ui/dialog";
-import { Field } from "../../ui/field";
+import { Field } from "../../ui/forms/field";
 import { Loaded } from "../../ui/states";
 import { ConnectionPicker } from "../connections/connection-picker";
 import { importLabel, OperationList, useChosen } from "./operation-list";
@@ -10,7 +10,7 @@ import { type DialogProps, useImport } from "./use-import";
 
 export function McpDialog({ connection: given = "", onClose }: DialogProps & { connection?: string }) {
   const [connection, setConnection] = useState(given);
-  // Never fetched behind the reader's back: what is imported must be what they read.
+  // Never refetched in the background: the import must match what the user reviewed.
   const preview = useQuery(
     queries.imports.previewMcp.queryOptions({
       input: { connection },

@@ -1,17 +1,32 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { slugOf, uniqueName } from "@/lib/core/text/unique-name";
-import { api } from "../../data/api";
+import { api, queries } from "../../data/api";
 import { useConnections } from "../../data/lists";
 import { FormDialog } from "../../ui/dialog";
-import { Field, Select } from "../../ui/field";
+import { Field, Select } from "../../ui/forms/field";
+import { TagInput } from "../../ui/forms/tags";
 import { Callout } from "../../ui/states";
-import { TagInput } from "../../ui/tags";
 import { ConnectionFields } from "../connections/connection-fields";
-import { ImportProgress } from "./import-progress";
 import { importLabel, OperationList, useChosen } from "./operation-list";
 import { type DialogProps, useImport } from "./use-import";
+
+export function ImportProgress({ id }: { id: string }) {
+  const { done = 0, total = 0 } =
+    useQuery(queries.imports.progress.queryOptions({ input: { id }, refetchInterval: 200, gcTime: 0 })).data ?? {};
+  return (
+    <span role="status" className="flex items-center gap-2 text-xs text-muted">
+      <progress
+        aria-label="Progress"
+        className="w-28 accent-accent"
+        max={total || 1}
+        value={total ? done : undefined}
+      />
+      {total ? `Checked ${done} of ${total} operations` : "Reading the document…"}
+    </span>
+  );
+}
 
 type Props = DialogProps & {
   source: { document?: string; url?: string; progress: string };
@@ -29,7 +44,7 @@ export function OpenApiChoices({ source, preview: first, onClose }: Props) {
   const [connection, setConnection] = useState(first.importedThrough ?? NEW);
   const [draft, setDraft] = useState(first.connection);
   const [typedTags, setTags] = useState<string[]>();
-  // A second API of the same title gets a tag of its own, or the first one's agents would gain its tools.
+  // A second API with the same title gets its own tag. Otherwise the first API's agents would gain its tools.
   const through = connection || newName;
   const tags = typedTags ?? [through.replace(/_\d+$/, "") === label ? through : label];
   // What counts as new or changed depends on the connection.

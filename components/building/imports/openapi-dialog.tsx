@@ -2,10 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../data/api";
 import { FormDialog } from "../../ui/dialog";
-import { CodeArea, Field, Input } from "../../ui/field";
-import { FileInput } from "./file-input";
-import { ImportProgress } from "./import-progress";
-import { OpenApiChoices } from "./openapi-choices";
+import { CodeArea, Field, FileInput, Input } from "../../ui/forms/field";
+import { ImportProgress, OpenApiChoices } from "./openapi-choices";
 import type { DialogProps } from "./use-import";
 
 export function OpenApiDialog({ onClose }: DialogProps) {

@@ -2,10 +2,10 @@ import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { asText } from "@/lib/core/json/json";
 import { count } from "@/lib/core/text/words";
-import { Checkbox } from "../../ui/field";
+import { Checkbox } from "../../ui/forms/field";
 import { Disclosure, SearchBox } from "../../ui/layout";
 import { Callout } from "../../ui/states";
-import { WordDiff } from "../../ui/word-diff";
+import { WordDiff } from "../../ui/text/word-diff";
 
 export type Preview = Omit<Outputs["imports"]["previewMcp"], "digest">;
 type Operation = Preview["operations"][number];
@@ -13,7 +13,10 @@ type Operation = Preview["operations"][number];
 /** With more than this, groups start closed. */
 const FEW = 25;
 
-/** The ticked operations. At first all, or on a second import those that changed, so that nothing slips in. */
+/**
+ * The selected operations. A first import selects all. A later one selects only changed ones, so nothing new is added
+ * unnoticed.
+ */
 export function useChosen(operations: Operation[] = []) {
   const [ticks, setTicks] = useState<Record<string, boolean>>({});
   const isFirst = operations.every(({ status }) => status === "new");
@@ -72,7 +75,7 @@ function Row({ one, chosen, marksNew }: { one: Operation; chosen: Chosen; marksN
   );
 }
 
-/** What a source offers, by tag, with what changed since it was last imported. */
+/** A source's tool candidates, grouped by tag, with what changed since the last import. */
 export function OperationList({
   preview: { operations, skipped, removed },
   chosen,

@@ -1,5 +1,5 @@
-import { Field, Input, TextArea } from "../../ui/field";
-import { TagInput } from "../../ui/tags";
+import { Field, Input, TextArea } from "../../ui/forms/field";
+import { TagInput } from "../../ui/forms/tags";
 
 export type Purpose = { name: string; description: string; tags: string[] };
 

@@ -8,8 +8,8 @@ import { ActionFields } from "../tools/actions/action-fields";
 import { ACTION_KINDS } from "../tools/actions/action-kinds";
 import { type ToolForm, toolOf } from "../tools/tool-form";
 import { PurposeFields } from "./purpose-fields";
-import { useCreateTool } from "./use-create-tool";
 import type { DialogProps } from "./use-import";
+import { useCreateTool } from "./use-import";
 
 const NO_INPUTS = { type: "object", properties: {} };
 const MESSAGE = {
@@ -32,7 +32,7 @@ const STARTERS = {
   calculator: { title: "Add a calculator", name: "calculate", tool: CALCULATOR },
 };
 
-/** Asks for what a tool of one kind cannot be saved without. The rest is done in its editor. */
+/** Asks only for the fields that this kind of tool needs to be saved. The others are set in the tool editor. */
 export function StarterDialog({ starter, onClose }: DialogProps & { starter: keyof typeof STARTERS }) {
   const {
     title,

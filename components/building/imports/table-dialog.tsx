@@ -4,8 +4,8 @@ import { api } from "../../data/api";
 import { FormDialog } from "../../ui/dialog";
 import { type Purpose, PurposeFields } from "./purpose-fields";
 import { TableUpload, useTableUpload } from "./table-upload";
-import { useCreateTool } from "./use-create-tool";
 import type { DialogProps } from "./use-import";
+import { useCreateTool } from "./use-import";
 
 export function TableDialog({ onClose }: DialogProps) {
   const upload = useTableUpload();

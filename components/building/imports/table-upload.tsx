@@ -4,10 +4,9 @@ import type { Inputs, Outputs } from "@/lib/api/client";
 import { SOURCE_LIMITS } from "@/lib/core/limits";
 import { api } from "../../data/api";
 import { base64Of } from "../../data/base64";
-import { Field, NumberInput, Select } from "../../ui/field";
+import { Field, FileInput, NumberInput, Select } from "../../ui/forms/field";
 import { Disclosure } from "../../ui/layout";
 import { Callout, Loading } from "../../ui/states";
-import { FileInput } from "./file-input";
 
 export type Upload = Inputs["tables"]["preview"];
 type Options = Omit<Upload, "file" | "content">;
@@ -61,7 +60,8 @@ function Sample({
         <thead className="sticky top-0 bg-sunken">
           <tr>
             {table.columns.map(({ name, type }) => {
-              // A column of amounts is shown with the unit that its cells had.
+              // The preview adds the cells' unit to the name of a column of amounts, so the name in the file may lack
+              // it.
               const inFile = type === "number" ? [name, name.replace(/ \([^()]+\)$/, "")] : [name];
               const isForced = textColumns.includes(name);
               return (

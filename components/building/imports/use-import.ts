@@ -27,3 +27,9 @@ export function useImport(
     },
   });
 }
+
+/** Creates a tool and opens its page. `create` resolves to the tool's name. */
+export function useCreateTool(create: () => Promise<string>) {
+  const router = useRouter();
+  return useAction(create, { inPlace: true, onDone: (name) => router.push(pathTo.tool(name)) });
+}

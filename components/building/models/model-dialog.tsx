@@ -1,12 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { Model } from "@/lib/core/definitions/model";
+import type { Listed, Model } from "@/lib/core/definitions/model";
 import { PROVIDER_IDS, PROVIDERS, type ProviderId } from "@/lib/core/definitions/providers";
-import { api, type StoredModel } from "../../data/api";
+import { api, queries, type StoredModel } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 import { Disclosure } from "../../ui/layout";
 import { Callout } from "../../ui/states";
 import type { EditorProps } from "../definitions/definition-list";
@@ -14,7 +14,12 @@ import { SecretField } from "../definitions/secret-field";
 import { ModelIdField } from "./model-id-field";
 import { PriceFields, type Prices } from "./price-fields";
 import { TuningFields } from "./tuning-fields";
-import { useListed } from "./use-listed";
+
+/** Looks up the typed model in the server's price list. No provider is contacted. */
+function useListed({ baseUrl, model }: Model): Listed {
+  const enabled = URL.canParse(baseUrl) && model.trim() !== "";
+  return useQuery(queries.models.listed.queryOptions({ input: { baseUrl, model }, enabled })).data ?? {};
+}
 
 const settingsOf = ({ id, name, revision, updatedAt, hasSecret, listed, prices, ...model }: StoredModel): Model =>
   model;
@@ -28,7 +33,7 @@ const presetOf = (provider: ProviderId): Model => ({
   apiKey: undefined,
 });
 
-/** What a test found out holds only for the model that it asked. */
+/** Test results apply only to the model that was tested. */
 const UNTESTED = { enforcesSchemas: undefined, reasoningSummaries: undefined };
 
 export function ModelDialog({
@@ -64,17 +69,17 @@ export function ModelDialog({
   );
   const test = useMutation({
     async mutationFn(draft: Model) {
-      const outcome = await api.models.test({ ...draft, savedAs: stored?.name });
-      const { enforcesSchemas = draft.enforcesSchemas, reasoningSummaries = draft.reasoningSummaries } = outcome;
-      return { ...outcome, model: { ...draft, enforcesSchemas, reasoningSummaries } };
+      const result = await api.models.test({ ...draft, savedAs: stored?.name });
+      const { enforcesSchemas = draft.enforcesSchemas, reasoningSummaries = draft.reasoningSummaries } = result;
+      return { ...result, model: { ...draft, enforcesSchemas, reasoningSummaries } };
     },
-    onSuccess: (outcome, draft) => setModel((current) => (current === draft ? outcome.model : current)),
+    onSuccess: (result, draft) => setModel((current) => (current === draft ? result.model : current)),
   });
-  // An outcome says nothing about settings that were edited since.
-  const outcome = test.error
+  // A test result is hidden once the settings are edited.
+  const result = test.error
     ? { ok: false, callsTools: false, message: test.error.message, model: test.variables }
     : test.data;
-  const tested = outcome?.model === model ? outcome : undefined;
+  const tested = result?.model === model ? result : undefined;
   return (
     <FormDialog
       title={stored?.name ?? "New model"}

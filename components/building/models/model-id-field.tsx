@@ -5,7 +5,7 @@ import type { Model } from "@/lib/core/definitions/model";
 import { count } from "@/lib/core/text/words";
 import { api } from "../../data/api";
 import { Button } from "../../ui/button";
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 
 type Props = { model: Model; savedAs?: string; onChange(id: string): void };

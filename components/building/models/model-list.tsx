@@ -9,7 +9,7 @@ import { Button } from "../../ui/button";
 import type { Column } from "../../ui/table";
 import { DefinitionList } from "../definitions/definition-list";
 import { ModelDialog } from "./model-dialog";
-import { useOpenAiOffer } from "./use-openai-offer";
+import { useAddOpenAi } from "./use-add-openai";
 
 const COLUMNS: Column<StoredModel>[] = [
   { title: "Provider", className: "max-sm:hidden", cell: ({ provider }) => PROVIDERS[provider].label },
@@ -29,7 +29,7 @@ const COLUMNS: Column<StoredModel>[] = [
 ];
 
 export function ModelList() {
-  const offer = useOpenAiOffer();
+  const addOpenAi = useAddOpenAi();
   return (
     <DefinitionList
       kind="model"
@@ -39,7 +39,7 @@ export function ModelList() {
       query={useModels()}
       columns={COLUMNS}
       editor={ModelDialog}
-      actions={offer && <Button onClick={offer.onSelect}>{offer.label}</Button>}
+      actions={addOpenAi && <Button onClick={addOpenAi.onSelect}>{addOpenAi.label}</Button>}
     />
   );
 }

@@ -1,17 +1,17 @@
 import { useState } from "react";
 import { useModels } from "../../data/lists";
 import { useCan } from "../../data/use-role";
-import { Picker } from "../../ui/picker";
+import { Picker } from "../../ui/forms/picker";
 import { ModelDialog } from "./model-dialog";
-import { useOpenAiOffer } from "./use-openai-offer";
+import { useAddOpenAi } from "./use-add-openai";
 
 export function ModelPicker({ value, onChange }: { value: string | undefined; onChange(name: string): void }) {
   const [adding, setAdding] = useState(false);
-  const offer = useOpenAiOffer(onChange);
+  const addOpenAi = useAddOpenAi(onChange);
   const options =
     useModels().data?.map(({ name, model }) => ({ name, detail: model === name ? undefined : model })) ?? [];
   const actions = useCan("admin")
-    ? [...(offer ? [offer] : []), { label: "New model…", onSelect: () => setAdding(true) }]
+    ? [...(addOpenAi ? [addOpenAi] : []), { label: "New model…", onSelect: () => setAdding(true) }]
     : [];
   return (
     <>

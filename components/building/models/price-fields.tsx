@@ -1,5 +1,5 @@
 import type { Model } from "@/lib/core/definitions/model";
-import { Field, NumberInput } from "../../ui/field";
+import { Field, NumberInput } from "../../ui/forms/field";
 
 export type Prices = Partial<NonNullable<Model["prices"]>>;
 

@@ -7,7 +7,7 @@ import {
 } from "@/lib/core/definitions/model-features";
 import { FORMATS, formatIdOf, REASONING_EFFORTS } from "@/lib/core/definitions/providers";
 import { DEFAULTS } from "@/lib/core/limits";
-import { Checkbox, Field, NumberInput, Select } from "../../ui/field";
+import { Checkbox, Field, NumberInput, Select } from "../../ui/forms/field";
 
 type Effort = NonNullable<Model["reasoningEffort"]> | "";
 

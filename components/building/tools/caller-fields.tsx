@@ -1,11 +1,11 @@
 import type { Binding } from "@/lib/core/definitions/tool";
-import { Field, Input } from "../../ui/field";
+import { Field, Input } from "../../ui/forms/field";
 
 export type CallerValues = { context?: Record<string, string>; tokens?: Record<string, string> };
 
 type Props = { bindings: Binding[]; values: CallerValues; onChange(values: CallerValues): void };
 
-/** Stands in for the program that would start a run, by supplying the values that bound inputs take from it. */
+/** Fields for the context values and tokens that a calling program would supply to bound inputs. */
 export function CallerFields({ bindings, values, onChange }: Props) {
   const keys = {
     context: new Set(bindings.flatMap((binding) => ("context" in binding ? binding.context : []))),

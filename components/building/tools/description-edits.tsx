@@ -1,10 +1,12 @@
 import { useQueries } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
-import { Field, TextArea } from "../../ui/field";
+import { Field, TextArea } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 
-/** Lets some tools' descriptions be edited where a wrong choice between them shows up. An edited one stays in view. */
+/**
+ * Fields for editing tools' descriptions, shown where the model chose the wrong tool. An edited field stays visible.
+ */
 export function useDescriptionEdits(names: string[]) {
   const [edits, setEdits] = useState(new Map<string, string>());
   const tools = useQueries({

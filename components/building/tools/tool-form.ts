@@ -25,7 +25,10 @@ export const revisionOf = ({
 /** Throws while the schema is not JSON. */
 export const toolOf = ({ schemaText, ...tool }: ToolForm): Tool => ({ ...tool, inputSchema: schemaOfText(schemaText) });
 
-/** Also throws for a binding that lost its input in this draft, which the server cannot know if it was never saved. */
+/**
+ * Also throws if this draft removed an input that still has a binding. The server cannot detect that if the input was
+ * never saved.
+ */
 export function toolToSave(form: ToolForm, stored: Tool): Tool {
   const tool = toolOf(form);
   const accepted = new Map(unlistedBindings(stored));

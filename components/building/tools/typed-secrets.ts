@@ -4,7 +4,7 @@ import { isLikelySecret, secretSegments } from "@/lib/core/tools/likely-secrets"
 
 type Typed = Pick<ActionOf<"http">, "path" | "headers" | "inputs">;
 
-/** Takes what looks secret out of a path and headers, and leaves an input in the place of each. */
+/** Replaces each value in a path or header that looks like a secret with an input. */
 export function withoutSecrets({ path, headers = {}, inputs }: Typed, taken: string[]) {
   const secrets: { input: string; value: string }[] = [];
   function inputFor(name: string, value: string): string {

@@ -6,13 +6,13 @@ import { count } from "@/lib/core/text/words";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox } from "../../ui/field";
+import { Checkbox } from "../../ui/forms/field";
 import { Callout, Loading } from "../../ui/states";
 import { ChangeList } from "./change-list";
 
 export function ApplyDialog({ files, onClose }: { files: YamlFile[]; onClose(): void }) {
   const [prune, setPrune] = useState(false);
-  // What is being read must not change by itself, since it is what gets applied.
+  // Never refetched in the background: what is applied must match what the user reviewed.
   const preview = useQuery({
     queryKey: ["apply", useId(), prune],
     queryFn: () => api.transfer.preview({ files, prune }),

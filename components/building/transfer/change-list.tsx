@@ -7,10 +7,10 @@ import { Disclosure } from "../../ui/layout";
 
 const PAGE = 100;
 
-/** With more changes than this, each starts folded. */
-const MOST_UNFOLDED = 10;
+/** With more changes than this, each starts collapsed. */
+const MAX_EXPANDED = 10;
 
-/** What loses something comes first. */
+/** In display order: destructive changes come first. */
 const LOOKS: Record<Change, string> = { delete: "text-failed", update: "text-waiting", create: "text-good" };
 
 const LINE_LOOKS: Record<string, string> = {
@@ -37,7 +37,7 @@ export function ChangeList({ changes }: Pick<Outputs["transfer"]["preview"], "ch
       {sorted.slice(0, shown).map(({ change, subject, diff }) => (
         <Disclosure
           key={subject}
-          open={changes.length <= MOST_UNFOLDED && change !== "delete"}
+          open={changes.length <= MAX_EXPANDED && change !== "delete"}
           label={
             <>
               <span className={clsx("w-12 shrink-0 capitalize", LOOKS[change])}>{change}</span>{" "}

@@ -6,7 +6,7 @@ import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { useCan } from "../../data/use-role";
 import { Button } from "../../ui/button";
-import { Select } from "../../ui/field";
+import { Select } from "../../ui/forms/field";
 import { Section } from "../../ui/layout";
 import { Callout } from "../../ui/states";
 import { ApplyDialog } from "./apply-dialog";
@@ -59,7 +59,7 @@ function Transfer() {
           accept=".yaml,.yml"
           onChange={({ target }) => {
             if (target.files?.length) upload.mutate([...target.files]);
-            // Otherwise the same file could not be chosen again once it is put right.
+            // Otherwise the user could not choose the same file again after correcting it.
             target.value = "";
           }}
         />

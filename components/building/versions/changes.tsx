@@ -11,7 +11,7 @@ const SHOWN_AT_FIRST = 50;
 const LOOKS = { added: "text-good", changed: "text-muted", removed: "text-failed" };
 
 function ChangeView({ kind, name, change, fields, asks }: Change) {
-  // What came or went as a whole is shown plain, since marking every word would say nothing.
+  // An added or removed item is shown without diff marks, since every word would be marked.
   const shown =
     change === "changed"
       ? fields
@@ -20,7 +20,7 @@ function ChangeView({ kind, name, change, fields, asks }: Change) {
   return (
     <li className="border-b px-4 py-2">
       <Disclosure
-        // A tool that comes or goes is told by its name. Its fields are one click away.
+        // An added or removed tool shows only its name until it is expanded.
         open={change === "changed" || kind === "agent"}
         label={
           <>

@@ -4,9 +4,9 @@ import { useMemo } from "react";
 import type { FieldChange } from "@/lib/core/definitions/version";
 import { isObject, type Json, stringifyJson } from "@/lib/core/json/json";
 import { wordsOf } from "@/lib/core/text/words";
-import { DiffParts } from "../../ui/word-diff";
+import { DiffParts } from "../../ui/text/word-diff";
 
-/** Past this, the two sides are shown whole, since a finer diff would stall the page. */
+/** Above this many edits, both sides are shown in full, because a finer diff would freeze the page. */
 const MAX_EDITS = 2000;
 
 const CODE = ["action.code", "action.statement", "trim"];
@@ -22,7 +22,7 @@ const LABELS: Record<string, string> = {
   timeoutMs: "Timeout (ms)",
 };
 
-/** Values that say nothing as they are stored. A field that is left out is under "undefined". */
+/** Labels for stored values that are unclear on their own. The key "undefined" is for a missing field. */
 const MEANINGS: Record<string, Record<string, string>> = {
   confirm: { false: "Runs without asking", undefined: "Asks first, unless it only reads" },
   confirmedBy: { staff: "Staff", undefined: "Staff", visitor: "Staff, and the person in the chat" },

@@ -7,7 +7,7 @@ import { api } from "../../data/api";
 import { refresh } from "../../data/refresh";
 import { useAction } from "../../data/use-action";
 import { Button } from "../../ui/button";
-import { Input } from "../../ui/field";
+import { Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 import type { Diff } from "./use-versions";
 
@@ -27,7 +27,7 @@ export function PublishForm({ agent, diff: { to, tests } }: { agent: string; dif
       className="flex flex-col gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        // A refusal means that the diff on screen is no longer the draft's.
+        // The draft may have changed since this diff was loaded, so an error reloads the diff.
         publish.mutate(undefined, { onError: () => refresh(client) });
       }}
     >

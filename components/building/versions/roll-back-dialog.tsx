@@ -18,7 +18,7 @@ export function RollBackDialog({ agent: name, version, verb, onClose }: Props) {
       const diff = plan.published ? await api.versions.diff({ name, from: plan.published, to: version }) : undefined;
       return { ...plan, changes: diff?.changes ?? [] };
     },
-    // What is being read must not change by itself, since it is what gets done.
+    // Never refetched in the background: the rollback must match what the user reviewed.
     staleTime: Infinity,
     gcTime: 0,
   });

@@ -5,11 +5,11 @@ import { useEffect } from "react";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { refresh } from "../../data/refresh";
-import { PassRate } from "../../quality/pass-rate";
 import { Progress } from "../../quality/progress";
+import { PassRate } from "../../quality/tests/pass-rate";
 import { useEvaluations } from "../../quality/use-evaluation";
 import { Button, buttonClass } from "../../ui/button";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
 import { Section } from "../../ui/layout";
 import { type Diff, labelOf } from "./use-versions";
 
@@ -17,7 +17,7 @@ function Result({ result }: { result: Diff["tests"][number]["after"] }) {
   const rate = <PassRate {...result} />;
   if (!result?.run) return rate;
   return (
-    <Link href={pathTo.run(result.run)} prefetch={false} title={moment(result.at)} className="hover:underline">
+    <Link href={pathTo.run(result.run)} prefetch={false} title={formatTime(result.at)} className="hover:underline">
       {rate}
     </Link>
   );

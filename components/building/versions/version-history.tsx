@@ -4,9 +4,9 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
 import { ROW_LINK } from "../../ui/table";
+import { directionOf } from "../../ui/text/direction";
 import { RollBackDialog } from "./roll-back-dialog";
 import { labelOf, type Versions } from "./use-versions";
 
@@ -78,7 +78,7 @@ export function VersionHistory({ agent, versions: { items, published, changed },
             {note}
           </p>
           <p className="flex gap-1 text-xs whitespace-nowrap text-muted">
-            <bdi className="truncate">{by}</bdi> · {moment(createdAt)}
+            <bdi className="truncate">{by}</bdi> · {formatTime(createdAt)}
           </p>
           <div className="flex min-h-6.5 items-center justify-between *:relative">
             <Link href={pathTo.runs({ agent, version: String(version) })} prefetch={false} className="link text-xs">

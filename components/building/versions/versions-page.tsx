@@ -10,9 +10,9 @@ import { useAction } from "../../data/use-action";
 import { useUrlState } from "../../data/use-url-state";
 import { Button, buttonClass } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
-import { directionOf } from "../../ui/direction";
 import { Section } from "../../ui/layout";
 import { Callout, Empty, Loaded } from "../../ui/states";
+import { directionOf } from "../../ui/text/direction";
 import { AgentHeader } from "../agents/agent-header";
 import { Changes } from "./changes";
 import { PublishForm } from "./publish-form";
@@ -55,7 +55,11 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
         <Section
           className="border-b!"
           title={from ? `${labelOf(to)} against version ${from.version}` : labelOf(to)}
-          text={shown || from ? undefined : "Publishing saves the agent and its tools as a version, which chat, endpoints and triggers use."}
+          text={
+            shown || from
+              ? undefined
+              : "Publishing saves the agent and its tools as a version, which chat, endpoints and triggers use."
+          }
           aside={
             shown &&
             !shown.withdrawn &&

@@ -12,7 +12,7 @@ import { Chat } from "./chat";
 
 const CHATS = { label: "Chat", href: "/chat" };
 
-// Each reading of `api.chat` makes a new object, which would reopen the stream.
+// Each access to `api.chat` creates a new object, which would reopen the stream.
 const chatApi = api.chat;
 
 const TO_APPROVALS = (
@@ -28,7 +28,13 @@ export function AgentChat({ name }: { name: string }) {
     <Loaded query={agents}>
       {({ items: [agent] }) =>
         agent ? (
-          <Chat api={chatApi} agent={agent} place={`chat/${name}`} parent={CHATS} forStaff={approves && TO_APPROVALS} />
+          <Chat
+            api={chatApi}
+            agent={agent}
+            storageKey={`chat/${name}`}
+            parent={CHATS}
+            forStaff={approves && TO_APPROVALS}
+          />
         ) : (
           <Empty icon={MessageSquareOff} title={`${name} is not published`} text="A chat runs the published version.">
             <Link href={builds ? pathTo.versions(name) : CHATS.href} className={buttonClass()}>

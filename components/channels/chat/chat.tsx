@@ -5,28 +5,49 @@ import type { Outputs } from "@/lib/api/client";
 import { Composer } from "../../runs/playground/composer";
 import { Suggestions } from "../../runs/playground/message";
 import { Button, IconButton } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
+import { formatTime } from "../../ui/format";
 import { PageHeader } from "../../ui/layout";
 import { Callout, Loading } from "../../ui/states";
-import { PastConversations } from "./past-conversations";
+import { directionOf } from "../../ui/text/direction";
 import { TurnView } from "./turn-view";
-import { type ChatApi, useChat } from "./use-chat";
+import { type ChatApi, type ChatState, useChat } from "./use-chat";
+
+type PastConversationsProps = { chat: ChatState; className: string; onPick(id: string): void };
+
+const PastConversations = ({ chat, className, onPick }: PastConversationsProps) => (
+  <nav aria-label="Conversations" className={clsx("flex-col gap-0.5 overflow-y-auto bg-sunken p-2", className)}>
+    {chat.past.map(({ id, title, createdAt }) => (
+      <button
+        key={id}
+        type="button"
+        aria-current={id === chat.id || undefined}
+        className="shrink-0 rounded-md px-2 py-1.5 text-start hover:bg-hover aria-[current]:bg-hover"
+        onClick={() => onPick(id)}
+      >
+        <span dir={directionOf(title)} className="block truncate">
+          {title}
+        </span>
+        <span className="text-xs text-muted">{formatTime(createdAt)}</span>
+      </button>
+    ))}
+  </nav>
+);
 
 type Props = {
   api: ChatApi;
   agent: Outputs["chat"]["agents"]["items"][number];
-  /** Where the browser remembers which conversation is open. */
-  place: string;
+  /** The storage key for the id of the open conversation. */
+  storageKey: string;
   parent?: { label: string; href: string };
   /** Shown beside a call that waits for staff. */
   forStaff?: ReactNode;
 };
 
-/** The same for a visitor and for someone who is signed in. */
-export function Chat({ api, agent: { name, description, suggestions }, place, parent, forStaff }: Props) {
-  const chat = useChat(api, name, place);
+/** The chat, for both visitors and signed-in users. */
+export function Chat({ api, agent: { name, description, suggestions }, storageKey, parent, forStaff }: Props) {
+  const chat = useChat(api, name, storageKey);
   const [text, setText] = useState("");
-  // On a narrow screen, the list takes the conversation's place.
+  // On a narrow screen, the list replaces the conversation.
   const [listing, setListing] = useState(false);
   const send = (input: string) =>
     chat.send.mutate(input, { onSuccess: () => setText((typed) => (typed === input ? "" : typed)) });

@@ -12,6 +12,7 @@ import { Button, buttonClass, CopyButton } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Section } from "../../ui/layout";
 import { Callout, Loaded } from "../../ui/states";
+import { NotPublished } from "../not-published";
 import { LinkSettings } from "./link-settings";
 import { SpentToday } from "./spent-today";
 
@@ -19,14 +20,14 @@ const REFRESH_MS = 10_000;
 const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ENDINGS = {
-  replace: { label: "Replace", title: "Replace the link?", sequel: "The new one keeps the same settings." },
-  revoke: { label: "Turn off", title: "Turn the link off?", sequel: "Its settings are deleted." },
+  replace: { label: "Replace", title: "Replace the link?", consequence: "The new one keeps the same settings." },
+  revoke: { label: "Turn off", title: "Turn the link off?", consequence: "Its settings are deleted." },
 };
 
 function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
   const [asking, setAsking] = useState(false);
   const end = useAction(() => api.chatLinks[how]({ name }), { inPlace: true, onDone: () => setAsking(false) });
-  const { label, title, sequel } = ENDINGS[how];
+  const { label, title, consequence } = ENDINGS[how];
   return (
     <>
       <Button small onClick={() => setAsking(true)}>
@@ -36,7 +37,7 @@ function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
         <FormDialog
           danger
           title={title}
-          text={`This address stops working permanently, also where it is embedded, and visitors lose access to their conversations. ${sequel}`}
+          text={`This address stops working permanently, also where it is embedded, and visitors lose access to their conversations. ${consequence}`}
           submit={label}
           action={end}
           onSubmit={end.mutate}
@@ -84,11 +85,6 @@ const LinkOn = ({ name, url }: { name: string; url: string }) => (
 
 export function LinkPage({ name }: { name: string }) {
   const link = useQuery(queries.chatLinks.get.queryOptions({ input: { name }, refetchInterval: REFRESH_MS }));
-  const toVersions = (
-    <Link href={pathTo.versions(name)} className={buttonClass("plain", true)}>
-      Go to Versions
-    </Link>
-  );
   return (
     <>
       <AgentHeader name={name} view="Chat">
@@ -102,9 +98,9 @@ export function LinkPage({ name }: { name: string }) {
         {(state) => (
           <div className="overflow-y-auto">
             <div className="mx-auto max-w-2xl py-2">
-              <Callout tone="waiting" className="mx-4 mt-2" actions={toVersions}>
+              <NotPublished agent={name}>
                 {!state.published && "Nobody can chat with this agent until it is published."}
-              </Callout>
+              </NotPublished>
               {state.url ? (
                 <>
                   <LinkOn name={name} url={state.url} />

@@ -5,11 +5,10 @@ import { sameJson } from "@/lib/core/json/json";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { Button, CopyButton } from "../../ui/button";
-import { Code } from "../../ui/code";
-import { Field, NumberInput } from "../../ui/field";
+import { Field, LinesInput, NumberInput } from "../../ui/forms/field";
 import { Section } from "../../ui/layout";
-import { LinesInput } from "../../ui/lines-input";
 import { Callout } from "../../ui/states";
+import { Code } from "../../ui/text/code";
 
 type Limit = Exclude<keyof ChatLink, "origins">;
 

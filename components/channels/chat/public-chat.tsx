@@ -6,16 +6,16 @@ import { nanoid } from "nanoid";
 import { useEffect, useMemo, useState } from "react";
 import { createClient } from "@/lib/api/client";
 import { VISITOR_SECRET_LENGTH, visitorKey } from "@/lib/core/chat";
-import { API_URL } from "../../data/api";
-import { recall, remember } from "../../data/storage";
+import { API_URL, hasErrorCode } from "../../data/api";
+import { readStorage, writeStorage } from "../../data/storage";
 import { Empty, Loaded } from "../../ui/states";
 import { Chat } from "./chat";
-import { type ChatApi, hasErrorCode } from "./use-chat";
+import type { ChatApi } from "./use-chat";
 
 function connect(token: string): ChatApi {
-  const place = `visitor/${token}`;
-  const secret = recall(place) ?? nanoid(VISITOR_SECRET_LENGTH);
-  remember(place, secret);
+  const storageKey = `visitor/${token}`;
+  const secret = readStorage(storageKey) ?? nanoid(VISITOR_SECRET_LENGTH);
+  writeStorage(storageKey, secret);
   return createClient(API_URL, visitorKey(token, secret)).chat;
 }
 
@@ -37,14 +37,14 @@ function Visit({ token }: { token: string }) {
   if (hasErrorCode(agents.error, "unauthorized")) return ended;
   return (
     <Loaded query={agents}>
-      {([agent]) => (agent ? <Chat api={api} agent={agent} place={`chat/${token}`} /> : ended)}
+      {([agent]) => (agent ? <Chat api={api} agent={agent} storageKey={`chat/${token}`} /> : ended)}
     </Loaded>
   );
 }
 
 export function PublicChat({ token }: { token: string }) {
   const defaultOptions = useQueryClient().getDefaultOptions();
-  // The app's own client answers a refusal by going to the sign-in page.
+  // The app's query client redirects to the sign-in page on a 401. A visitor has no account, so this page uses its own.
   const [client] = useState(() => new QueryClient({ defaultOptions }));
   return (
     <QueryClientProvider client={client}>

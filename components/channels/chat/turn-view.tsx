@@ -1,22 +1,12 @@
 import { Hourglass, LoaderCircle } from "lucide-react";
-import { type ComponentProps, memo, type ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { type ChatTurn, changesInWords } from "@/lib/core/chat";
-import { useStored } from "../../data/use-stored";
 import { Stopped, UserMessage } from "../../runs/playground/message";
-import { ConfirmationForm, type Edits } from "../../runs/steps/confirmation-form";
-import { Markdown } from "../../ui/markdown";
+import { ConfirmationForm } from "../../runs/steps/confirmation-form";
 import { Callout } from "../../ui/states";
+import { Markdown } from "../../ui/text/markdown";
 import { useIsSettled } from "../../ui/use-is-settled";
 import type { ChatApi } from "./use-chat";
-
-function Question({
-  turn,
-  ...props
-}: Omit<ComponentProps<typeof ConfirmationForm>, "edits" | "onEdit"> & { turn: string }) {
-  // Edits that a reload lost would let the unedited call be approved.
-  const [edits, setEdits] = useStored<Edits>("tab", `decision/${turn}/${props.question.seq}`);
-  return <ConfirmationForm {...props} forVisitor edits={edits} onEdit={setEdits} />;
-}
 
 function Progress({ status, activities }: ChatTurn) {
   if (status !== "queued" && status !== "running") return null;
@@ -31,19 +21,20 @@ function Progress({ status, activities }: ChatTurn) {
 type Props = { api: ChatApi; agent: string; turn: ChatTurn; writing: string; forStaff?: ReactNode };
 
 export const TurnView = memo(function TurnView({ api, agent, turn, writing, forStaff }: Props) {
-  const { id, input, status, questions } = turn;
-  const settled = useIsSettled(questions.map(({ seq }) => seq).join());
+  const { id, input, status, questions: requests } = turn;
+  const settled = useIsSettled(requests.map(({ seq }) => seq).join());
   const answer = turn.answer ?? (status === "running" ? writing : "");
   return (
     <article aria-label={input.slice(0, 100)} className="flex flex-col gap-3">
       <UserMessage>{input}</UserMessage>
-      {questions.map((question) => (
-        <Question
-          key={question.seq}
-          turn={id}
-          question={question}
+      {requests.map((request) => (
+        <ConfirmationForm
+          key={request.seq}
+          forVisitor
+          runId={id}
+          request={request}
           settled={settled}
-          onDecide={(verdict) => api.decide({ agent, id, ...verdict })}
+          onDecide={(decision) => api.decide({ agent, id, ...decision })}
         />
       ))}
       {turn.waitsForStaff && (

@@ -4,8 +4,9 @@ import type { createClient } from "@/lib/api/client";
 import type { ChatTurn } from "@/lib/core/chat";
 import { ReinsError } from "@/lib/core/errors";
 import { isOver } from "@/lib/core/run/run-state";
+import { hasErrorCode } from "../../data/api";
 import { refresh } from "../../data/refresh";
-import { recall, remember } from "../../data/storage";
+import { readStorage, writeStorage } from "../../data/storage";
 import { useSendKey } from "../../data/use-send-key";
 import { browserTimeZone } from "../../ui/format";
 
@@ -16,9 +17,6 @@ const FRESH_MS = 5000;
 
 const turnsKey = (conversation: string | undefined) => ["chat", "turns", conversation];
 
-export const hasErrorCode = (error: unknown, code: ReinsError["code"]) =>
-  error instanceof ReinsError && error.code === code;
-
 function onVisibilityChange(notify: () => void) {
   document.addEventListener("visibilitychange", notify);
   return () => document.removeEventListener("visibilitychange", notify);
@@ -28,7 +26,7 @@ function onVisibilityChange(notify: () => void) {
 function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): string {
   const client = useQueryClient();
   const [writing, setWriting] = useState({ id: "", text: "" });
-  // A browser allows few connections to one host, so a hidden tab gives its own up.
+  // Browsers allow few connections per host, so a hidden tab closes its stream.
   const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
   const id = turn && !isOver(turn.status) && !hidden ? turn.id : undefined;
 
@@ -52,7 +50,7 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
         refused = error instanceof ReinsError && error.status < 500;
       }
       await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
-      // The page's own queries meet the same refusal, and show it.
+      // The page's queries will get the same error, and show it.
       if (refused && !signal.aborted) await refresh(client, ["chat"]);
       if (!signal.aborted) void connect(id);
     }
@@ -63,17 +61,17 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
   return writing.id === id ? writing.text : "";
 }
 
-/** The open conversation with an agent. `place` names where the browser remembers which one that is. */
-export function useChat(api: ChatApi, agent: string, place: string) {
+/** The open conversation with an agent. Its id is stored in the browser under `storageKey`. */
+export function useChat(api: ChatApi, agent: string, storageKey: string) {
   const client = useQueryClient();
-  const [chosen, setChosen] = useState(() => recall(place));
+  const [chosen, setChosen] = useState(() => readStorage(storageKey));
   const past = useQuery({
     queryKey: ["chat", "conversations", agent],
     queryFn: async () => (await api.conversations({ agent })).items,
   });
   const turns = useQuery({
     queryKey: turnsKey(chosen),
-    // One that was deleted, or is of whoever was signed in before, gives way to a new one.
+    // If the conversation was deleted, or belongs to the previous user, a new one starts.
     queryFn: chosen
       ? () =>
           api.conversation({ agent, id: chosen }).then(
@@ -86,7 +84,7 @@ export function useChat(api: ChatApi, agent: string, place: string) {
   const last = turns.data?.at(-1);
 
   function choose(conversation: string | undefined) {
-    remember(place, conversation);
+    writeStorage(storageKey, conversation);
     setChosen(conversation);
   }
 
@@ -114,7 +112,7 @@ export function useChat(api: ChatApi, agent: string, place: string) {
     id: last?.conversation,
     turns: turns.data ?? [],
     isLoading: turns.isLoading,
-    // A fetch that the stream had overtaken would put an older turn back, so the stream begins after it.
+    // The stream opens only after the fetch ends. Otherwise a slow fetch could overwrite a turn with older data.
     writing: useFollowing(api, agent, turns.isFetching ? undefined : last),
     error: send.error ?? stop.error ?? turns.error,
     send,

@@ -5,16 +5,16 @@ import Link from "next/link";
 import { KeyList } from "../../access/keys/api-keys";
 import { AgentHeader } from "../../building/agents/agent-header";
 import { queries } from "../../data/api";
-import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
 import { buttonClass } from "../../ui/button";
 import { Section } from "../../ui/layout";
-import { Callout, Loaded } from "../../ui/states";
+import { Loaded } from "../../ui/states";
+import { NotPublished } from "../not-published";
 import { KEY_VARIABLE } from "./curl";
 import { SnippetTabs } from "./snippet-tabs";
 import { mcpSnippets, openAiSnippets, restSnippets } from "./snippets";
 
-const WAYS = [
+const CHANNELS = [
   {
     title: "REST API",
     text: "Returns the whole run, with its steps. Needs an operator key.",
@@ -51,11 +51,6 @@ function Keys({ agent }: { agent: string }) {
 export function EndpointsPage({ name }: { name: string }) {
   const agent = useQuery(queries.agents.get.queryOptions({ input: { name } }));
   const versions = useQuery(queries.versions.list.queryOptions({ input: { name, limit: 1 } }));
-  const toVersions = (
-    <Link href={pathTo.versions(name)} className={buttonClass("plain", true)}>
-      Go to Versions
-    </Link>
-  );
   return (
     <>
       <AgentHeader name={name} view="Endpoints" />
@@ -63,11 +58,11 @@ export function EndpointsPage({ name }: { name: string }) {
         {({ suggestions }) => (
           <div className="overflow-y-auto">
             <div className="mx-auto max-w-3xl py-2">
-              <Callout tone="waiting" className="mx-4 mt-2" actions={toVersions}>
+              <NotPublished agent={name}>
                 {versions.data?.published === null && "This agent is not published, so nothing below reaches it yet."}
-              </Callout>
+              </NotPublished>
               <Keys agent={name} />
-              {WAYS.map(({ title, text, route, snippetsFor }) => (
+              {CHANNELS.map(({ title, text, route, snippetsFor }) => (
                 <Section
                   key={title}
                   title={title}

@@ -6,7 +6,7 @@ import { Disclosure } from "../../ui/layout";
 
 type Props = {
   schema: JsonObject;
-  root?: JsonObject /** In a response, what stands out is what may be missing. */;
+  root?: JsonObject /** A response marks its optional fields instead of its required ones. */;
   isResponse?: boolean;
 };
 
@@ -36,7 +36,7 @@ export function shapesOf(given: Json | undefined, root: JsonObject, depth = 0): 
   return depth > 2 ? [] : inner.flatMap((member) => shapesOf(member, root, depth + 1));
 }
 
-/** A member of a union goes by the field that tells it from the others. */
+/** Labels a member of a union by its discriminator field. */
 function labelOf(shape: JsonObject): string {
   const fields = Object.entries(propertiesOf(shape));
   const [name, tag] = fields.find(([, field]) => isObject(field) && field.const !== undefined) ?? [];

@@ -46,7 +46,9 @@ export const OTHER_ROUTES: Route[] = [
       ["model", "messages"],
     ),
     response: object({
-      choices: list(object({ message: object({ content: field("string", "The answer, or a note that the run is waiting.") }) })),
+      choices: list(
+        object({ message: object({ content: field("string", "The answer, or a note that the run is waiting.") }) }),
+      ),
       usage: field("object", "The tokens of all the run's steps."),
       reins: object({ run: field("string", "The run's id."), status: { enum: [...STATUSES] } }),
     }),

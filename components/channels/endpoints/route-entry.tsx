@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { useUrlState } from "../../data/use-url-state";
-import { Tag } from "../../ui/tags";
+import { Tag } from "../../ui/forms/tags";
 import { Fields, Prose, shapesOf } from "./fields";
 import { curlFor, type Route } from "./routes";
 import { SnippetTabs } from "./snippet-tabs";
@@ -36,7 +36,7 @@ function Details({ route }: { route: Route }) {
   );
 }
 
-/** The address names the entry that was opened last, so that it can be shared. */
+/** The URL names the entry that was opened last, so that it can be shared. */
 export function RouteEntry({ route }: { route: Route }) {
   const { id, method, path, summary, role } = route;
   const [{ route: linked }, setUrl] = useUrlState<"route">();

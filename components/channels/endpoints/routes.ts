@@ -21,7 +21,7 @@ export type Route = {
   query?: JsonObject;
   body?: JsonObject;
   response?: JsonObject;
-  /** Where a better one is known than the schemas give. */
+  /** Overrides the example that is generated from the schemas. */
   example?: Pick<Example, "headers" | "body">;
 };
 
@@ -40,8 +40,8 @@ type Operation = {
 
 export type OpenApi = { paths: Record<string, Record<string, Operation>> };
 
-/** The least that these take would delete runs if it were run as copied. */
-const HARMLESS: Record<string, Route["example"]> = {
+/** The generated examples for these routes would delete runs if someone ran them as copied. */
+const SAFE_EXAMPLES: Record<string, Route["example"]> = {
   "history.removeMany": { body: { runs: { agent: "AGENT" } } },
   "history.setRetention": { body: { days: null } },
 };
@@ -75,7 +75,7 @@ export const routesOf = ({ paths }: OpenApi): Route[] =>
       query: asSchema(operation.parameters, "query"),
       body: jsonIn(operation.requestBody),
       response: jsonIn(operation.responses["200"]),
-      example: HARMLESS[operation.operationId],
+      example: SAFE_EXAMPLES[operation.operationId],
     })),
   );
 

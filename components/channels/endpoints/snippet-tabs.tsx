@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { CopyButton } from "../../ui/button";
-import { Code } from "../../ui/code";
 import { Tabs } from "../../ui/tabs";
+import { Code } from "../../ui/text/code";
 
-/** One request in several languages, by their names. */
+/** One request in several languages. The keys of `snippets` are the tab labels. */
 export function SnippetTabs({ label, snippets }: { label: string; snippets: Record<string, string> }) {
   const [language, setLanguage] = useState(Object.keys(snippets)[0] ?? "");
   const tabs = Object.entries(snippets).map(([name, text]) => ({

@@ -1,4 +1,7 @@
-/** Cron expressions with gaps: `t` for the minute and hour, `w` for the weekday and `d` for the day of the month. */
+/**
+ * Cron templates. The placeholders are `t` for the minute and hour, `w` for the weekday and `d` for the day of the
+ * month.
+ */
 export const PRESETS = {
   "Every 5 minutes": "*/5 * * * *",
   "Every 15 minutes": "*/15 * * * *",
@@ -11,7 +14,7 @@ export const PRESETS = {
 
 export type Preset = keyof typeof PRESETS;
 
-export type Gaps = { time: string; weekday: string; day: string };
+export type Placeholders = { time: string; weekday: string; day: string };
 
 const PATTERNS: Record<string, string> = {
   "*": "\\*",
@@ -20,15 +23,15 @@ const PATTERNS: Record<string, string> = {
   d: "(?<day>[1-9]|1\\d|2[0-8]|L)",
 };
 
-export function cronOf(preset: Preset, { time, weekday, day }: Gaps): string {
+export function cronOf(preset: Preset, { time, weekday, day }: Placeholders): string {
   const [hour, minute] = time.split(":").map(Number);
   return PRESETS[preset].replace("t", `${minute} ${hour}`).replace("w", weekday).replace("d", day);
 }
 
-/** The preset that gives this expression, if one does. Gaps that it lacks get their defaults. */
-export function presetOf(cron: string): Gaps & { preset?: Preset } {
+/** The preset that matches this expression, if any. Placeholders that the preset does not use get defaults. */
+export function presetOf(cron: string): Placeholders & { preset?: Preset } {
   const matchOf = (preset: Preset) =>
-    cron.match(`^${PRESETS[preset].replace(/[*twd]/g, (gap) => PATTERNS[gap] ?? "")}$`);
+    cron.match(`^${PRESETS[preset].replace(/[*twd]/g, (placeholder) => PATTERNS[placeholder] ?? "")}$`);
   const preset = (Object.keys(PRESETS) as Preset[]).find(matchOf);
   const { hour = "9", minute = "0", weekday = "1", day = "1" } = (preset && matchOf(preset)?.groups) ?? {};
   return { preset, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`, weekday, day };

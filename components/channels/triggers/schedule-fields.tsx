@@ -3,11 +3,24 @@ import { useState } from "react";
 import type { Schedule } from "@/lib/core/definitions/trigger";
 import { queries } from "../../data/api";
 import { useDebounced } from "../../data/use-debounced";
-import { Checkbox, Field, Input, Select, TextArea } from "../../ui/field";
-import { Picker } from "../../ui/picker";
+import { Checkbox, Field, Input, Select, TextArea } from "../../ui/forms/field";
+import { Picker } from "../../ui/forms/picker";
 import { Callout } from "../../ui/states";
-import { NextTimes } from "./next-times";
 import { cronOf, PRESETS, type Preset, presetOf } from "./presets";
+
+/** Shows the times in the schedule's time zone. */
+export function NextTimes({ times = [], timeZone }: { times?: string[]; timeZone: string }) {
+  if (times.length === 0) return null;
+  const { format } = new Intl.DateTimeFormat("en-GB", {
+    timeZone,
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
+  return <p className="text-xs text-muted">Next: {times.map((time) => format(new Date(time))).join(" · ")}</p>;
+}
 
 type Props = { schedule: Schedule; edit(patch: Partial<Schedule>): void };
 
@@ -19,7 +32,7 @@ const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Satur
   (weekday, i): Option => [String((i + 1) % 7), weekday],
 );
 
-// Later days would leave out the months that lack them.
+// A day after the 28th would skip the shorter months.
 const DAYS = [
   ...Array.from({ length: 28 }, (_, i): Option => [`${i + 1}`, `Day ${i + 1}`]),
   ["L", "The last day"] as Option,
@@ -32,7 +45,7 @@ function Repeat({ schedule, edit }: Props) {
     setChoice(chosen);
     if (chosen.preset && chosen.time) edit({ cron: cronOf(chosen.preset, chosen) });
   }
-  const has = (gap: string) => choice.preset && PRESETS[choice.preset].includes(gap);
+  const has = (placeholder: string) => choice.preset && PRESETS[choice.preset].includes(placeholder);
   return (
     <div className="flex flex-wrap gap-3 *:min-w-32 *:flex-1">
       <Field label="Repeat">

@@ -4,7 +4,7 @@ import { api } from "../../data/api";
 import { merge } from "../../data/merge";
 import { useAction } from "../../data/use-action";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox, Field, Input, TextArea } from "../../ui/field";
+import { Checkbox, Field, Input, TextArea } from "../../ui/forms/field";
 import { ScheduleFields, TimeZoneField } from "./schedule-fields";
 
 function WebhookFields({ webhook, edit }: { webhook: Webhook; edit(patch: Partial<Webhook>): void }) {
@@ -31,7 +31,7 @@ function WebhookFields({ webhook, edit }: { webhook: Webhook; edit(patch: Partia
 
 type Props = {
   agent: string;
-  /** Without a name, it is a new one. */
+  /** A trigger without a name is new. */
   trigger: Trigger & { name?: string };
   onClose(): void;
 };
@@ -44,7 +44,7 @@ export function TriggerDialog({ agent, trigger, onClose }: Props) {
     async () => {
       const name = (form.name ?? "").trim();
       if (!trigger.name) return api.triggers.save({ ...form, agent, name, revision: 0 });
-      // What someone else has changed meanwhile stays, such as that they paused it.
+      // Keep what someone else has changed in the meantime, such as pausing the trigger.
       const latest = await api.triggers.get({ agent, name });
       const { merged, clashes } = merge<typeof trigger>(base, form, latest);
       if (clashes.length === 0) return api.triggers.save({ ...merged, agent, name, revision: latest.revision });

@@ -2,20 +2,44 @@ import { CalendarClock, Pause, Pencil, Play, RefreshCw, Trash2, Webhook } from "
 import Link from "next/link";
 import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
+import type { Trigger } from "@/lib/core/definitions/trigger";
 import { api } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
 import { Button, CopyButton } from "../../ui/button";
 import { DeleteDialog, FormDialog } from "../../ui/dialog";
-import { directionOf } from "../../ui/direction";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
+import { CodeArea, Field } from "../../ui/forms/field";
+import { Tag } from "../../ui/forms/tags";
 import { Menu } from "../../ui/menu";
 import { Callout } from "../../ui/states";
 import { StatusIcon } from "../../ui/status";
-import { Tag } from "../../ui/tags";
-import { NextTimes } from "./next-times";
+import { directionOf } from "../../ui/text/direction";
+import { NextTimes } from "./schedule-fields";
 import { TriggerDialog } from "./trigger-dialog";
-import { TryDialog } from "./try-dialog";
+
+type TryDialogProps = { agent: string; name: string; kind: Trigger["kind"]; onClose(): void };
+
+function TryDialog({ agent, name, kind, onClose }: TryDialogProps) {
+  const [body, setBody] = useState("");
+  const start = useAction(() => api.triggers.try({ agent, name, body }), { inPlace: true, onDone: onClose });
+  return (
+    <FormDialog
+      title={`Try ${name}`}
+      text="This is a real run of the published version, with real tools."
+      submit="Run now"
+      action={start}
+      onSubmit={start.mutate}
+      onClose={onClose}
+    >
+      {kind === "webhook" && (
+        <Field label="Body" hint="JSON or text, as a sender would post it.">
+          <CodeArea rows={5} value={body} onChange={setBody} />
+        </Field>
+      )}
+    </FormDialog>
+  );
+}
 
 type Props = { agent: string; trigger: Outputs["triggers"]["get"] };
 
@@ -36,7 +60,7 @@ function LatestRuns({ agent, trigger: { kind, state } }: Props) {
       {state.runs.map(({ id, status, createdAt }) => (
         <li key={id}>
           <Link href={pathTo.run(id)} className="flex items-center gap-1 text-muted hover:text-ink">
-            <StatusIcon status={status} /> {moment(createdAt)}
+            <StatusIcon status={status} /> {formatTime(createdAt)}
           </Link>
         </li>
       ))}
@@ -102,7 +126,7 @@ export function TriggerRow({ agent, trigger }: Props) {
         </p>
       )}
       <Callout tone="waiting">
-        {state.last?.problem && `No run was started on ${moment(state.last.at)}: ${state.last.problem}`}
+        {state.last?.problem && `No run was started on ${formatTime(state.last.at)}: ${state.last.problem}`}
       </Callout>
       <LatestRuns agent={agent} trigger={trigger} />
 

@@ -2,21 +2,24 @@ import { diffArrays } from "diff";
 import { sameJson } from "@/lib/core/json/json";
 import type { Call, RunState, Step } from "@/lib/core/run/run-state";
 
-/** A step of each run, counted from 1, and in what they differ; one is missing where a run has no counterpart. */
+/**
+ * A step number from each run, counted from 1, and how the steps differ. A number is missing if that run has no
+ * matching step.
+ */
 export type Pair = { a?: number; b?: number; difference?: string };
 
 const shapeOf = ({ calls, problem }: Step) =>
   problem ? "/unusable" : calls.map(({ command }) => command.name).join("/");
 
-/** A search's text is definitions, which count no more than those in the prompt. */
-const outcomeOf = ({ found, result }: Call) => found?.toSorted() ?? result;
+/** Tool searches are compared by the tools found. Their text holds tool definitions, which the comparison ignores. */
+const resultOf = ({ found, result }: Call) => found?.toSorted() ?? result;
 
 /** Thoughts and timings always differ, so they do not count. */
 function differenceOf(a: Step, b: Step): string | undefined {
   const differ = (of: (step: Step) => unknown) => !sameJson(of(a), of(b));
   if (differ(shapeOf)) return "Different command";
   if (differ(({ calls }) => calls.map((call) => [call.command.body, call.edited]))) return "Different input";
-  if (differ(({ calls }) => calls.map(outcomeOf))) return "Different result";
+  if (differ(({ calls }) => calls.map(resultOf))) return "Different result";
   return differ(({ answer }) => answer) ? "Different answer" : undefined;
 }
 
@@ -34,7 +37,7 @@ export function align(a: RunState, b: RunState): Pair[] {
     }
   }
 
-  // Steps that one run has in place of the other's go side by side.
+  // When one run has different steps in the same place, they are shown side by side.
   let apart = { left: 0, right: 0 };
   for (const { added, removed, count } of diffArrays(a.steps.map(shapeOf), b.steps.map(shapeOf))) {
     if (removed) apart.left += count;

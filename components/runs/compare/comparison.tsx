@@ -10,11 +10,11 @@ import { pathTo } from "../../data/paths";
 import { useRun } from "../../data/use-run";
 import { useUrlState } from "../../data/use-url-state";
 import { buttonClass } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
-import { duration, moment } from "../../ui/format";
+import { duration, formatTime } from "../../ui/format";
 import { PageHeader } from "../../ui/layout";
 import { Callout, Empty, Loading } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
+import { directionOf } from "../../ui/text/direction";
 import { RunOrigin } from "../list/run-origin";
 import { costInWords, tokensInWords } from "../list/usage";
 import { StepDetails } from "../steps/step-details";
@@ -28,7 +28,7 @@ const HALVES = "grid grid-cols-2 *:min-w-0";
 function Heading({ id, state }: Side) {
   const { started, steps, ended } = state;
   const figures = [
-    moment(started.at),
+    formatTime(started.at),
     steps.at(-1)?.model.name,
     duration(workedMs(state)),
     tokensInWords(state),

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { DateTimeControl } from "../../schema/value-controls";
 import { Button } from "../../ui/button";
-import { Field, Input, Select } from "../../ui/field";
+import { Field, Input, Select } from "../../ui/forms/field";
 
 const TYPING_MS = 250;
 
@@ -10,7 +10,7 @@ const TYPING_MS = 250;
 export const withValue = (options: [string, string][], value = "", label = value): [string, string][] =>
   options.some(([option]) => option === value) ? options : [...options, [value, label]];
 
-/** Reports its text once typing pauses, or it is left. */
+/** A text filter that calls `onChange` when typing pauses or the field loses focus. */
 export function TypedFilter({
   value = "",
   onChange,
@@ -28,7 +28,7 @@ export function TypedFilter({
     const timer = setTimeout(() => onChange(typed), TYPING_MS);
     return () => clearTimeout(timer);
   }, [typed, value, onChange]);
-  // A report that came after a click on a link would drop that navigation.
+  // Report on blur: a delayed change after a click on a link would cancel that navigation.
   const reportNow = () => typed !== undefined && onChange(typed);
   return <Input type="search" {...props} value={typed ?? value} onChange={setTyped} onBlur={reportNow} />;
 }
@@ -44,7 +44,7 @@ const hoursAgo = (hours: number) => new Date(new Date().setSeconds(0, 0) - hours
 /** By their length in hours. */
 const RECENT = { 24: "Last 24 hours", 168: "Last 7 days", 720: "Last 30 days" };
 
-/** A shortcut that fills in From, so that a link goes on meaning the same period. */
+/** A shortcut that sets From to a fixed time, so that a shared link keeps its start. */
 function RecentPeriod({ from, to, change }: PeriodProps) {
   const hours = from && !to ? String(Math.round((Date.now() - Date.parse(from)) / HOUR_MS)) : "";
   const value = hours in RECENT ? hours : (from || to) && "custom";

@@ -7,11 +7,34 @@ import type { Outputs } from "@/lib/api/client";
 import { count } from "@/lib/core/text/words";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
-import { browserTimeZone, dollars, duration, moment } from "../../ui/format";
+import { browserTimeZone, dollars, duration, formatTime } from "../../ui/format";
 import { Section } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
-import { chartRange } from "./chart-range";
 import type { RunFilter } from "./use-run-filter";
+
+const HOUR = 60;
+const DAY = 24 * HOUR;
+const PERIODS = [15, HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
+const MAX_BARS = 60;
+const DEFAULT_DAYS = 14;
+
+/** What to chart: by default the last two weeks, in days that begin at the viewer's midnight. */
+function chartRange(filter: { from?: string; to?: string }, now = new Date()) {
+  const to = filter.to ? new Date(filter.to) : new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1);
+  const from = filter.from
+    ? new Date(filter.from)
+    : new Date(to.getFullYear(), to.getMonth(), to.getDate() - DEFAULT_DAYS);
+  const minutes = (to.getTime() - from.getTime()) / 60_000;
+  const periodMinutes =
+    PERIODS.find((period) => minutes / period <= (filter.from ? MAX_BARS : DEFAULT_DAYS + 1)) ?? 365 * DAY;
+  const label = (at: string) =>
+    new Date(at).toLocaleString("en-GB", {
+      day: "numeric",
+      month: "short",
+      ...(periodMinutes < DAY && { hour: "2-digit", minute: "2-digit" }),
+    });
+  return { range: { from: filter.from ?? from.toJSON(), to: filter.to ?? to.toJSON() }, periodMinutes, label };
+}
 
 type Stats = Outputs["history"]["stats"];
 type Figures = Stats["total"];
@@ -189,7 +212,7 @@ function Breakdown({
   );
 }
 
-/** Every figure and bar leads to the runs behind it. */
+/** Every figure and bar links to its runs. */
 export function RunCharts({ filter }: { filter: RunFilter }) {
   const { range, periodMinutes, label } = chartRange(filter);
   const query = { ...filter, ...range };
@@ -209,7 +232,7 @@ export function RunCharts({ filter }: { filter: RunFilter }) {
           <Empty
             icon={ChartColumn}
             title="Nothing to chart"
-            text={`No run matches between ${moment(range.from)} and ${moment(range.to)}. Widen the filter, or try an agent.`}
+            text={`No run matches between ${formatTime(range.from)} and ${formatTime(range.to)}. Widen the filter, or try an agent.`}
           />
         ) : (
           <div className="overflow-x-hidden overflow-y-auto *:-me-px">

@@ -2,8 +2,8 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import { useId } from "react";
 import { STATUSES } from "@/lib/core/run/run-state";
 import { queries } from "../../data/api";
-import { Field, Select } from "../../ui/field";
-import { moment } from "../../ui/format";
+import { formatTime } from "../../ui/format";
+import { Field, Select } from "../../ui/forms/field";
 import { STATUS_LOOKS } from "../../ui/status";
 import { FilterBar, TimeFilters, TypedFilter, withValue } from "./filter-controls";
 import { VIA_LABELS } from "./run-origin";
@@ -20,7 +20,7 @@ const ERRORS = {
 
 const KINDS = { "": "All but tests", run: "Real runs", fork: "Forks", rehearsal: "Rehearsals", test: "Tests" };
 
-export const draftLabel = ({ firstRunAt }: { firstRunAt: string }) => `Draft of ${moment(firstRunAt)}`;
+export const draftLabel = ({ firstRunAt }: { firstRunAt: string }) => `Draft of ${formatTime(firstRunAt)}`;
 
 /** A version is chosen by its number, and a draft by its snapshot. */
 function VersionFilter({ filter: { agent, version, snapshot }, change }: FilterProps) {

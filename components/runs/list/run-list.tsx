@@ -51,7 +51,9 @@ function DeleteRuns({
       inPlace: true,
       onDone(deleted) {
         const others =
-          ticked.length > deleted ? " The others have not ended, or can only be deleted with the run that called them." : "";
+          ticked.length > deleted
+            ? " The others have not ended, or can only be deleted with the run that called them."
+            : "";
         toast(`Deleted ${count(deleted, "run")}.${others}`);
         onClose(true);
       },
@@ -70,7 +72,7 @@ function DeleteRuns({
 
 export function RunList() {
   const { filter, view, change } = useRunFilter();
-  // Ticks belong to the filter that they were made under, so that nothing out of sight is deleted.
+  // The selection is cleared when the filter changes, so that no hidden run is deleted.
   const scope = JSON.stringify(filter);
   const [ticks, setTicks] = useState({ scope, ids: [] as string[] });
   const ticked = ticks.scope === scope ? ticks.ids : [];

@@ -18,10 +18,10 @@ export const VIA_LABELS: Record<Via, string> = {
 export const originOf = (via?: Via | null, by?: Actor | null): string =>
   [by?.name, via && VIA_LABELS[via]].filter(Boolean).join(" · ");
 
-type Made = { agent: string; version?: number | null; parent?: string | null };
+type VersionProps = { agent: string; version?: number | null; parent?: string | null };
 
-/** Leads a builder to the version, and an operator, who does not read definitions, to its other runs. */
-export function VersionLink({ agent, version, parent }: Made) {
+/** Links builders to the version. Operators cannot read definitions, so they get a link to the version's runs. */
+export function VersionLink({ agent, version, parent }: VersionProps) {
   const builds = useCan("builder");
   if (!version) return <span className="text-muted">{parent ? "From parent" : "Draft"}</span>;
   return (
@@ -35,7 +35,7 @@ export function VersionLink({ agent, version, parent }: Made) {
   );
 }
 
-/** What made a run, how it was started and by whom. */
+/** A run's version, its channel and who started it. */
 export function RunOrigin({ id, started }: { id: string; started: Started }) {
   const { version, parent, via, by } = started;
   // The agent may have been renamed since.

@@ -7,12 +7,12 @@ import { api } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
 import { Button, buttonClass } from "../../ui/button";
-import { Checkbox } from "../../ui/field";
-import { dollars, duration, moment } from "../../ui/format";
+import { dollars, duration, formatTime, withoutMarkdown } from "../../ui/format";
+import { Checkbox } from "../../ui/forms/field";
+import { Tag } from "../../ui/forms/tags";
 import { Empty, Loaded } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { type Column, ROW_LINK, Table } from "../../ui/table";
-import { Tag } from "../../ui/tags";
 import { originOf, VersionLink } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
 
@@ -40,7 +40,7 @@ const COLUMNS: Column<RunSummary>[] = [
   {
     title: "Answer",
     className: "text-muted max-xl:hidden",
-    cell: ({ outcome }) => <bdi>{outcome?.replace(/[*`#]/g, "")}</bdi>,
+    cell: ({ outcome: answer }) => <bdi>{withoutMarkdown(answer ?? "")}</bdi>,
   },
   { title: "Agent", className: "w-32 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
   { title: "Version", className: "w-22 max-md:hidden", cell: (run) => <VersionLink {...run} /> },
@@ -66,7 +66,11 @@ const COLUMNS: Column<RunSummary>[] = [
   },
   { title: "Cost", className: "w-20 text-end text-muted max-xl:hidden", cell: ({ totalCost }) => dollars(totalCost) },
   { title: "Time", className: "w-18 text-end max-xl:hidden", cell: ({ workedMs }) => duration(workedMs) },
-  { title: "Started", className: "w-39 text-end text-muted max-sm:hidden", cell: ({ createdAt }) => moment(createdAt) },
+  {
+    title: "Started",
+    className: "w-39 text-end text-muted max-sm:hidden",
+    cell: ({ createdAt }) => formatTime(createdAt),
+  },
 ];
 
 type Props = FilterProps & { ticked: string[]; onTick(ids: string[]): void };
@@ -79,7 +83,7 @@ export function RunTable({ filter, change, ticked, onTick }: Props) {
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,
-    // A text search reads every run, so it is not repeated unasked.
+    // A text search reads every run, so it is not polled.
     refetchInterval: ({ state }) => !filter.text && state.data?.pages.length === 1 && REFRESH_MS,
   });
   const tickColumn: Column<RunSummary> = {

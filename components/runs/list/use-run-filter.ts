@@ -1,5 +1,5 @@
 import type { Inputs } from "@/lib/api/client";
-import { useUrlState } from "../../data/use-url-state";
+import { cleared, filterOf, useUrlState } from "../../data/use-url-state";
 
 export type RunFilter = Omit<Inputs["history"]["list"], "limit" | "cursor">;
 
@@ -21,12 +21,12 @@ const KEYS = [
   "conversation",
 ] as const;
 
-export const NO_FILTER: FilterChanges = Object.fromEntries(KEYS.map((key) => [key, ""]));
+export const NO_FILTER: FilterChanges = cleared(KEYS);
 
-/** The filter, and whether the list or the charts show it. All of it is in the address; the server checks the values. */
+/** The filter and the view (list or charts). Both are in the URL. The server validates the values. */
 export function useRunFilter() {
   const [params, change] = useUrlState<keyof FilterChanges>();
-  const filter = Object.fromEntries(KEYS.filter((key) => params[key]).map((key) => [key, params[key]])) as RunFilter;
+  const filter = filterOf(params, KEYS) as RunFilter;
   return { filter, view: params.view, change };
 }
 

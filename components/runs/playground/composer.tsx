@@ -1,12 +1,12 @@
 import { ArrowUp, Square } from "lucide-react";
 import { Button, IconButton } from "../../ui/button";
-import { isComposing } from "../../ui/composition";
-import { TextArea } from "../../ui/field";
+import { isComposing } from "../../ui/forms/composition";
+import { TextArea } from "../../ui/forms/field";
 import { useIsSettled } from "../../ui/use-is-settled";
 
 type Props = { text: string; sending: boolean; onChange(text: string): void; onSend(): void; onStop?(): void };
 
-/** It takes the place of Send, where the second tap of a double tap would hit it. */
+/** Stop replaces Send, so it starts disabled: the second tap of a double tap must not stop the run. */
 const StopButton = ({ onStop }: { onStop(): void }) => (
   <Button icon={Square} disabled={!useIsSettled("shown")} onClick={onStop}>
     Stop

@@ -1,8 +1,8 @@
 import { CircleSlash } from "lucide-react";
 import { Button } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
+import { directionOf } from "../../ui/text/direction";
 
-// What the playground and the chat page show alike.
+// Components shared by the playground and the chat page.
 
 export const UserMessage = ({ children }: { children: string }) => (
   <p

@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Fault, Staging } from "@/lib/core/run/events";
 import { listed } from "@/lib/core/text/words";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox, NumberInput, Select, TextArea } from "../../ui/field";
+import { Checkbox, NumberInput, Select, TextArea } from "../../ui/forms/field";
 import { SearchBox } from "../../ui/layout";
 
 export type Rehearsal = Pick<Staging, "faults" | "byHand">;
@@ -25,7 +25,7 @@ const BLANK: Record<keyof typeof BEHAVIOURS, Fault | undefined> = {
   value: { kind: "value", text: "" },
 };
 
-/** Nothing if nothing is rehearsed. */
+/** Returns an empty string if nothing is rehearsed. */
 export function rehearsalInWords({ faults = {}, byHand }: Rehearsal): string {
   const staged = Object.entries(faults).map(
     ([tool, fault]) =>

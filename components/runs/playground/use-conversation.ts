@@ -1,12 +1,12 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { api, type StoredAgent } from "../../data/api";
+import { useStored } from "../../data/storage";
 import { useRun } from "../../data/use-run";
-import { useStored } from "../../data/use-stored";
 import type { Rehearsal } from "./rehearsal-dialog";
 
 /**
- * The playground's conversation with an agent, remembered so that closing the browser loses nothing. So is a rehearsal:
- * one that ended by itself would leave the next message to call the real tools.
+ * The playground's conversation with an agent. Its id is stored in the browser, and so is the rehearsal. If a reload
+ * ended the rehearsal, the next message would call the real tools.
  */
 export function useConversation({ id: agentId, name: agent }: StoredAgent) {
   const client = useQueryClient();
@@ -29,10 +29,10 @@ export function useConversation({ id: agentId, name: agent }: StoredAgent) {
       client.setQueryData(["conversation", run.conversation], [...new Set([...runIds, run.id])]);
       setId(run.conversation);
     },
-    /** Another window may have added to it. */
+    /** Refetches the conversation, since another window may have added to it. */
     catchUp: () => client.invalidateQueries({ queryKey: ["conversation", id] }),
     restart: () => setId(undefined),
-    /** It starts a new conversation, so that no real run is handed rehearsed results as its history. */
+    /** Also starts a new conversation, so that no real run gets rehearsed results as its history. */
     rehearse(changed: Rehearsal) {
       setRehearsal(changed);
       setId(undefined);

@@ -6,12 +6,12 @@ import { BUILT_IN } from "@/lib/core/tools/tool-rules";
 import { api, queries } from "../../data/api";
 import { SchemaForm } from "../../schema/schema-form";
 import { Button } from "../../ui/button";
-import { Code } from "../../ui/code";
-import { Field } from "../../ui/field";
-import { ValueView } from "../../ui/json-view";
+import { Field } from "../../ui/forms/field";
+import { Picker } from "../../ui/forms/picker";
 import { Disclosure } from "../../ui/layout";
-import { Picker } from "../../ui/picker";
 import { Callout, Loaded } from "../../ui/states";
+import { Code } from "../../ui/text/code";
+import { ValueView } from "../../ui/text/json-view";
 
 const FINISH = {
   name: BUILT_IN.finish,

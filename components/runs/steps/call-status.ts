@@ -7,7 +7,9 @@ export function statusOfCall({ phase, result }: Call): Status {
 
 export type Activity = Map<string, { status: Status; current: boolean }>;
 
-/** Each called tool's status after these steps. A failure stays marked, unless the tool is at work again. */
+/**
+ * Each called tool's status after these steps. A tool that failed stays marked, except while it runs or waits again.
+ */
 export function activityOf(steps: readonly Step[]): Activity {
   const activity: Activity = new Map();
   for (const step of steps) {

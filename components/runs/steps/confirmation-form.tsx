@@ -4,29 +4,31 @@ import { type JsonObject, sameJson } from "@/lib/core/json/json";
 import { titleOf } from "@/lib/core/run/approvals";
 import type { Decision } from "@/lib/core/run/events";
 import type { PendingApproval } from "@/lib/core/run/run-state";
+import { useStored } from "../../data/storage";
 import { SchemaForm } from "../../schema/schema-form";
 import { Button } from "../../ui/button";
-import { directionOf } from "../../ui/direction";
-import { Input } from "../../ui/field";
-import { ValueView } from "../../ui/json-view";
+import { Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
+import { directionOf } from "../../ui/text/direction";
+import { ValueView } from "../../ui/text/json-view";
 
-export type Edits = { body?: JsonObject; note?: string };
-
-export type Verdict = Omit<Decision, "by"> & Pick<PendingApproval, "callId" | "seq">;
+type Edits = { body?: JsonObject; note?: string };
 
 type Props = {
-  question: PendingApproval;
+  runId: string;
+  request: PendingApproval;
+  /** False for a moment after the form appears or moves. Its buttons are disabled until then. */
   settled: boolean;
-  /** For the person in a chat, to whom a tool's name means nothing. */
+  /** Hides the tool's name, which means nothing to the person in a chat. */
   forVisitor?: boolean;
-  edits: Edits | undefined;
-  onEdit(edits: Edits): void;
-  onDecide(verdict: Verdict): Promise<unknown>;
+  onDecide(decision: Omit<Decision, "by"> & Pick<PendingApproval, "callId" | "seq">): Promise<unknown>;
 };
 
-export function ConfirmationForm({ question, settled, forVisitor, edits = {}, onEdit, onDecide }: Props) {
-  const { callId, seq, command, inputSchema, reason, text } = question;
+/** The form in which a person approves, edits or denies one approval request. */
+export function ConfirmationForm({ runId, request, settled, forVisitor, onDecide }: Props) {
+  const { callId, seq, command, inputSchema, reason, text } = request;
+  // If a reload or a visit to another step lost the edits, the user could approve the unedited call by mistake.
+  const [edits = {}, setEdits] = useStored<Edits>("tab", `decision/${runId}/${seq}`);
   const { body = command.body as JsonObject, note = "" } = edits;
   const decide = useMutation({
     mutationFn: (decision: Decision["decision"]) =>
@@ -62,7 +64,7 @@ export function ConfirmationForm({ question, settled, forVisitor, edits = {}, on
             <ValueView value={command.body} />
           </>
         ) : (
-          <SchemaForm schema={inputSchema} value={body} onChange={(changed) => onEdit({ body: changed, note })} />
+          <SchemaForm schema={inputSchema} value={body} onChange={(changed) => setEdits({ body: changed, note })} />
         )}
         <Callout>{decide.error?.message}</Callout>
         <div className="flex flex-wrap gap-2 border-t pt-3">
@@ -77,7 +79,7 @@ export function ConfirmationForm({ question, settled, forVisitor, edits = {}, on
             placeholder="Note to the agent"
             className="w-44! flex-auto"
             value={note}
-            onChange={(changed) => onEdit({ body, note: changed })}
+            onChange={(changed) => setEdits({ body, note: changed })}
           />
         </div>
       </div>

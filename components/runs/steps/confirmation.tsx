@@ -1,33 +1,18 @@
 import { useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
-import { awaitsReply, type PendingApproval, pendingApprovals, type RunState } from "@/lib/core/run/run-state";
+import { awaitsReply, pendingApprovals, type RunState } from "@/lib/core/run/run-state";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { refresh } from "../../data/refresh";
-import { useStored } from "../../data/use-stored";
 import { Callout } from "../../ui/states";
 import { useIsSettled } from "../../ui/use-is-settled";
 import { BeTheModel } from "./be-the-model";
-import { ConfirmationForm, type Edits } from "./confirmation-form";
+import { ConfirmationForm } from "./confirmation-form";
 
-function Confirmation({ runId, question, settled }: { runId: string; question: PendingApproval; settled: boolean }) {
-  // Edits that were lost while looking at another step would let the unedited call be approved.
-  const [edits, setEdits] = useStored<Edits>("tab", `decision/${runId}/${question.seq}`);
+/** The forms for what a run is waiting for: its approval requests, or a reply that a person writes as the model. */
+export function Confirmations({ runId, state }: { runId: string; state: RunState }) {
   const client = useQueryClient();
   const recount = () => void refresh(client, queries.approvals.count.key());
-  return (
-    <ConfirmationForm
-      question={question}
-      settled={settled}
-      edits={edits}
-      onEdit={setEdits}
-      onDecide={(verdict) => api.runs.decide({ id: runId, ...verdict }).finally(recount)}
-    />
-  );
-}
-
-/** A form for each thing that the run is waiting on a person for. */
-export function Confirmations({ runId, state }: { runId: string; state: RunState }) {
   const pending = pendingApprovals(state);
   const settled = useIsSettled(pending.map(({ seq }) => seq).join());
   if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
@@ -43,7 +28,13 @@ export function Confirmations({ runId, state }: { runId: string; state: RunState
       </Callout>
     );
   }
-  return pending.map((question) => (
-    <Confirmation key={question.seq} settled={settled} runId={runId} question={question} />
+  return pending.map((request) => (
+    <ConfirmationForm
+      key={request.seq}
+      runId={runId}
+      request={request}
+      settled={settled}
+      onDecide={(decision) => api.runs.decide({ id: runId, ...decision }).finally(recount)}
+    />
   ));
 }

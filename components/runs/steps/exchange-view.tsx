@@ -1,9 +1,9 @@
 import type { Exchange } from "@/lib/core/run/events";
 import { METHODS } from "@/lib/core/tools/http";
 import { CopyButton } from "../../ui/button";
-import { Code } from "../../ui/code";
-import { JsonView } from "../../ui/json-view";
 import { Disclosure } from "../../ui/layout";
+import { Code } from "../../ui/text/code";
+import { JsonView } from "../../ui/text/json-view";
 import { asCurl } from "./as-curl";
 import { Part } from "./part";
 
@@ -12,7 +12,7 @@ const lines = (headers: Record<string, string> = {}) =>
 
 const isHttp = ({ method }: { method: string }) => METHODS.some((other) => other === method);
 
-/** Only HTTP has a status. How a statement or an MCP call went is in its result. */
+/** Only HTTP calls have a status. SQL and MCP calls report errors in their result. */
 function labelOf({ request, response }: Exchange): string {
   if (!request) return "Before trimming";
   const sent = `${request.method} ${request.url.replace(/^\w+:\/\/[^/]+/, "")}`;

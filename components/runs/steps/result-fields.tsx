@@ -1,5 +1,5 @@
 import type { Result } from "@/lib/core/run/events";
-import { Checkbox, Field, TextArea } from "../../ui/field";
+import { Checkbox, Field, TextArea } from "../../ui/forms/field";
 
 type Props = { value: Result; rows?: number; onChange(result: Result): void };
 

@@ -1,9 +1,9 @@
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Result } from "@/lib/core/run/events";
-import { Code } from "../../ui/code";
 import { duration } from "../../ui/format";
-import { JsonView } from "../../ui/json-view";
+import { Code } from "../../ui/text/code";
+import { JsonView } from "../../ui/text/json-view";
 import { Part } from "./part";
 import { type StoredResult, WholeResult } from "./whole-result";
 

@@ -5,11 +5,11 @@ import type { ModelFailed, Thoughts } from "@/lib/core/run/events";
 import type { Call, Step } from "@/lib/core/run/run-state";
 import { count, listed } from "@/lib/core/text/words";
 import { pathTo } from "../../data/paths";
-import { Code } from "../../ui/code";
-import { directionOf } from "../../ui/direction";
-import { ValueView } from "../../ui/json-view";
-import { Markdown } from "../../ui/markdown";
 import { Callout } from "../../ui/states";
+import { Code } from "../../ui/text/code";
+import { directionOf } from "../../ui/text/direction";
+import { ValueView } from "../../ui/text/json-view";
+import { Markdown } from "../../ui/text/markdown";
 import { ExchangeView } from "./exchange-view";
 import { Part } from "./part";
 import { ResultView } from "./result-view";
@@ -21,11 +21,11 @@ const SUPPLIED = {
 };
 
 function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
-  const told = Object.entries(thoughts).filter(([, text]) => text);
+  const given = Object.entries(thoughts).filter(([, text]) => text);
   return (
-    <Part label="thoughts" aside={told.length === 0 && "The model gave none."}>
+    <Part label="thoughts" aside={given.length === 0 && "The model gave none."}>
       <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1 empty:hidden">
-        {told.map(([kind, text]) => (
+        {given.map(([kind, text]) => (
           <div key={kind} className="contents">
             <dt className="text-muted">{kind}</dt>
             <dd dir={directionOf(text)} className="whitespace-pre-wrap wrap-anywhere">
@@ -128,7 +128,7 @@ export function StepDetails({ run, step, actionsFor }: Props) {
       {problem && (
         <Part label="reply">
           <Code text={step.reply.text || "(empty)"} />
-          <Callout>{problem} Nothing was run, and the model was told so.</Callout>
+          <Callout>{problem} Nothing was run, and the model was given so.</Callout>
         </Part>
       )}
       {answer !== undefined && (

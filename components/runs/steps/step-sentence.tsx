@@ -2,7 +2,7 @@ import { CircleAlert, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { asText, isObject, type Json } from "@/lib/core/json/json";
 import type { Call, Step } from "@/lib/core/run/run-state";
-import { duration } from "../../ui/format";
+import { duration, withoutMarkdown } from "../../ui/format";
 import { StatusIcon } from "../../ui/status";
 import { statusOfCall } from "./call-status";
 
@@ -60,7 +60,7 @@ export function StepSentences({ step }: { step: Step }) {
       <Sentence
         icon={<MessageSquare className="text-muted" />}
         title="Answer"
-        detail={step.answer.replace(/[*`#]/g, "")}
+        detail={withoutMarkdown(step.answer)}
         ms={step.ms}
       />
     );

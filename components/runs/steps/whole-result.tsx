@@ -4,8 +4,8 @@ import { useState } from "react";
 import { API_URL } from "../../data/api";
 import { Button, buttonClass } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
-import { JsonView } from "../../ui/json-view";
 import { Callout, Loading } from "../../ui/states";
+import { JsonView } from "../../ui/text/json-view";
 
 const MAX_SHOWN_MB = 5;
 
@@ -41,7 +41,7 @@ function Contents({ address }: { address: string }) {
   return data === undefined ? <Loading /> : <JsonView text={data} />;
 }
 
-/** The way to all of a result of which the model was given a part. */
+/** Buttons to open or download the full result, when the model got only a part of it. */
 export function WholeResult({ run, file }: StoredResult) {
   const [open, setOpen] = useState(false);
   const address = `${API_URL}/runs/${encodeURIComponent(run)}/files/${file}`;

@@ -7,13 +7,13 @@ import { count } from "@/lib/core/text/words";
 import { ModelPicker } from "../../building/models/model-picker";
 import { useDescriptionEdits } from "../../building/tools/description-edits";
 import { api, queries } from "../../data/api";
+import { useAgentTools } from "../../data/lists";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
-import { useAgentTools } from "../../quality/use-agent-tools";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox, Field, TextArea } from "../../ui/field";
+import { Checkbox, Field, TextArea } from "../../ui/forms/field";
+import { Picker } from "../../ui/forms/picker";
 import { Disclosure } from "../../ui/layout";
-import { Picker } from "../../ui/picker";
 import { ResultFields } from "../steps/result-fields";
 
 /** With a `call`, the fork keeps that call's step and goes on with an edited result. Otherwise it does the step again. */
@@ -31,7 +31,7 @@ export function ForkDialog({
   onClose(): void;
 }) {
   const router = useRouter();
-  // The log has the name that the agent had then.
+  // The agent may have been renamed since the log was written.
   const agent = useQuery(queries.runs.get.queryOptions({ input: { id } })).data?.agent ?? state.started.agent;
   const keep = call ? position : Math.max(0, position - 1);
   const [result, setResult] = useState(call?.result ?? { isError: false, content: "" });

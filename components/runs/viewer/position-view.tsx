@@ -8,12 +8,12 @@ import type { RunState } from "@/lib/core/run/run-state";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";
-import { Code } from "../../ui/code";
-import { directionOf } from "../../ui/direction";
-import { dollars, duration, moment } from "../../ui/format";
-import { ValueView } from "../../ui/json-view";
+import { dollars, duration, formatTime } from "../../ui/format";
 import { Callout, Empty, Loaded } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
+import { Code } from "../../ui/text/code";
+import { directionOf } from "../../ui/text/direction";
+import { ValueView } from "../../ui/text/json-view";
 import { Confirmations } from "../steps/confirmation";
 import { Part } from "../steps/part";
 import { ModelFailures, StepDetails } from "../steps/step-details";
@@ -44,7 +44,7 @@ function Opening({ id, state }: { id: string; state: RunState }) {
   const { started } = state;
   return (
     <Page>
-      <Part label="message" aside={`${moment(started.at)}, from ${started.timeZone}`}>
+      <Part label="message" aside={`${formatTime(started.at)}, from ${started.timeZone}`}>
         <p dir={directionOf(started.input)} className="whitespace-pre-wrap wrap-anywhere">
           {started.input}
         </p>

@@ -7,7 +7,10 @@ import { Canvas, READ_ONLY } from "../../building/canvas/canvas";
 import { edgeOf, type Graph, nodeOf } from "../../building/canvas/graph";
 import { activityOf } from "../steps/call-status";
 
-/** Every tool that the run calls, lit as it was at `position`. The shape is the whole run's, so playback moves nothing. */
+/**
+ * Every tool that the run calls, with its status at `position`. The graph covers the whole run, so playback moves no
+ * nodes.
+ */
 function runGraph({ started, steps }: RunState, position: number): Graph {
   const activity = activityOf(steps.slice(0, position));
   const calls = steps.flatMap((step) => step.calls);

@@ -10,18 +10,18 @@ import { kindOf } from "@/lib/core/run/staging";
 import { useCan } from "../../data/use-role";
 import { useRun } from "../../data/use-run";
 import { buttonClass } from "../../ui/button";
-import { duration, moment } from "../../ui/format";
+import { duration, formatTime } from "../../ui/format";
+import { Tag } from "../../ui/forms/tags";
 import { Divider, PageHeader, useIsNarrow } from "../../ui/layout";
 import { Empty, Loading } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
-import { Tag } from "../../ui/tags";
 import { RunOrigin } from "../list/run-origin";
 import { costInWords, tokensInWords } from "../list/usage";
 import { ForkDialog, type ForkPoint } from "./fork-dialog";
 import { PositionView } from "./position-view";
 import { RunActions } from "./run-actions";
 import { RunCanvas } from "./run-canvas";
-import { StepList, Transport } from "./step-list";
+import { PlaybackControls, StepList } from "./step-list";
 import { usePlayback } from "./use-playback";
 
 function Viewer({ id, state, events }: { id: string; state: RunState; events: RunEvent[] }) {
@@ -31,10 +31,10 @@ function Viewer({ id, state, events }: { id: string; state: RunState; events: Ru
   const [forking, setForking] = useState<ForkPoint>();
   const onFork = useCan("builder") ? setForking : undefined;
   const narrow = useIsNarrow();
-  const figures = [moment(started.at), duration(workedMs(state)), tokensInWords(state), costInWords(state)];
+  const figures = [formatTime(started.at), duration(workedMs(state)), tokensInWords(state), costInWords(state)];
   const steps = (
     <>
-      <Transport {...playback} />
+      <PlaybackControls {...playback} />
       <StepList state={state} playback={playback} />
     </>
   );

@@ -8,7 +8,7 @@ import { STATUS_LOOKS, StatusIcon } from "../../ui/status";
 import { Sentence, StepSentences } from "../steps/step-sentence";
 import type { Playback } from "./use-playback";
 
-export function Transport({ position, last, playing, go, toggle }: Playback) {
+export function PlaybackControls({ position, last, playing, go, toggle }: Playback) {
   return (
     <div className="flex h-10 shrink-0 items-center gap-0.5 border-b px-2">
       <IconButton small label={playing ? "Pause" : "Play"} icon={playing ? Pause : Play} onClick={toggle} />

@@ -1,15 +1,17 @@
 import { useEffect, useState } from "react";
 import { hasError, pendingApprovals, type RunState } from "@/lib/core/run/run-state";
-import { noteInAddress, useUrlState } from "../../data/use-url-state";
+import { setParamsWithoutRouter, useUrlState } from "../../data/use-url-state";
 
 const STEP_MS = 1100;
 
-/** Position 0 is the message, and 1 to N are the steps. One more follows when the run has more to tell than a step. */
+/**
+ * Position 0 is the message, and 1 to N are the steps. A last position is added for model failures, an error or a stop.
+ */
 export function lastPosition({ steps, failures, ended }: RunState): number {
   return steps.length + (failures.length > 0 || (ended && ended.status !== "succeeded") ? 1 : 0);
 }
 
-/** What matters most: the pending question, else the first error, else the end. */
+/** Opens at the pending approval request, or else the first error, or else the end. */
 function openingPosition(state: RunState): number {
   const firstError = state.ended
     ? state.steps.findIndex((step, i) => i >= (state.started.fork?.keep ?? 0) && hasError(step))
@@ -34,9 +36,10 @@ export function usePlayback(state: RunState) {
     setPlaying(!playing);
   }
 
-  // Browsers refuse to change the address as often as scrubbing would.
+  // Debounced, because browsers limit how often the URL can change.
   useEffect(() => {
-    const timer = chosen === undefined ? undefined : setTimeout(() => noteInAddress({ step: String(chosen) }), 150);
+    const timer =
+      chosen === undefined ? undefined : setTimeout(() => setParamsWithoutRouter({ step: String(chosen) }), 150);
     return () => clearTimeout(timer);
   }, [chosen]);
 

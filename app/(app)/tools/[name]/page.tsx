@@ -1,4 +1,4 @@
-import { ToolPage } from "@/components/building/tools/tool-page";
+import { ToolPage } from "@/components/building/tools/editor/tool-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

@@ -1,14 +1,41 @@
-import type { ReactElement } from "react";
-import type { Action } from "@/lib/core/definitions/actions";
+import { RefreshCw } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import type { Action, ActionOf } from "@/lib/core/definitions/actions";
 import { useAgents } from "../../../data/lists";
-import { Field, TextArea } from "../../../ui/field";
-import { Picker } from "../../../ui/picker";
+import { Button } from "../../../ui/button";
+import { Field, Input, TextArea } from "../../../ui/forms/field";
+import { Picker } from "../../../ui/forms/picker";
+import { ConnectionPicker } from "../../connections/connection-picker";
+import { McpDialog } from "../../imports/mcp-dialog";
 import type { ToolEditProps } from "../tool-form";
 import { CodeAction } from "./code-action";
 import { HttpAction } from "./http-action";
-import { McpAction } from "./mcp-action";
 import { SqlAction } from "./sql-action";
 import { TableAction } from "./table-action";
+
+type Mcp = ActionOf<"mcp">;
+
+function McpAction({ action, onChange }: { action: Mcp; onChange(action: Mcp): void }) {
+  const [refreshing, setRefreshing] = useState(false);
+  return (
+    <div className="grid max-w-2xl items-end gap-3 sm:grid-cols-[14rem_1fr_auto]">
+      <Field label="Connection">
+        <ConnectionPicker
+          kind="mcp"
+          value={action.connection}
+          onChange={(connection) => onChange({ ...action, connection })}
+        />
+      </Field>
+      <Field label="Tool name on the server">
+        <Input value={action.tool} onChange={(tool) => onChange({ ...action, tool })} />
+      </Field>
+      <Button icon={RefreshCw} disabled={!action.connection} onClick={() => setRefreshing(true)}>
+        Check for changes
+      </Button>
+      {refreshing && <McpDialog connection={action.connection} onClose={() => setRefreshing(false)} />}
+    </div>
+  );
+}
 
 export function ActionFields({ form, edit }: ToolEditProps): ReactElement {
   const { action } = form;

@@ -1,6 +1,6 @@
 import { useRef } from "react";
 import type { Action } from "@/lib/core/definitions/actions";
-import { Select } from "../../../ui/field";
+import { Select } from "../../../ui/forms/field";
 import { Section } from "../../../ui/layout";
 import type { ToolEditProps } from "../tool-form";
 import { ActionFields } from "./action-fields";
@@ -9,11 +9,11 @@ import { EncryptSecrets } from "./encrypt-secrets";
 import { InputTable } from "./input-table";
 
 export function ActionSection({ form, edit }: ToolEditProps) {
-  // Looking at another kind and coming back loses nothing.
-  const left = useRef<Partial<Record<string, Action>>>({});
+  // Remembers the action of each kind, so that switching to another kind and back loses nothing.
+  const previous = useRef<Partial<Record<string, Action>>>({});
   function changeKind(kind: Action["kind"]) {
-    left.current[form.action.kind] = form.action;
-    edit({ action: left.current[kind] ?? ACTION_KINDS[kind].blank });
+    previous.current[form.action.kind] = form.action;
+    edit({ action: previous.current[kind] ?? ACTION_KINDS[kind].blank });
   }
   const kinds = Object.entries(ACTION_KINDS).map(([kind, { label }]) => [kind, label] as [Action["kind"], string]);
   return (

@@ -4,7 +4,7 @@ import { SOURCE_LIMITS } from "@/lib/core/limits";
 import { api } from "../../../data/api";
 import { useDebounced } from "../../../data/use-debounced";
 import { schemaOfText } from "../../../schema/schema-text";
-import { CodeEditor } from "../../../ui/code-editor";
+import { CodeEditor } from "../../../ui/monaco/code-editor";
 import type { ToolEditProps } from "../tool-form";
 
 export function CodeAction({ action, form, edit }: ToolEditProps & { action: ActionOf<"code"> }) {

@@ -1,6 +1,6 @@
 import type { ActionOf } from "@/lib/core/definitions/actions";
 import { FORM_TYPE, MULTIPART_TYPE, usuallyHasBody } from "@/lib/core/tools/http";
-import { Field, Input, Select, TextArea, useTypedText } from "../../../ui/field";
+import { Field, Input, Select, TextArea, useTypedText } from "../../../ui/forms/field";
 import { Disclosure } from "../../../ui/layout";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import { METHOD_OPTIONS } from "./action-kinds";

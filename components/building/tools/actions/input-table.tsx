@@ -6,9 +6,9 @@ import { isLikelySecret } from "@/lib/core/tools/likely-secrets";
 import { placementOf, propertiesOf } from "@/lib/core/tools/tool-rules";
 import { readSchemaText } from "../../../schema/schema-text";
 import { JsonControl } from "../../../schema/value-controls";
-import { Checkbox, Field, Input, Select } from "../../../ui/field";
+import { Checkbox, Field, Input, Select } from "../../../ui/forms/field";
 import { NewSecretDialog, SecretPicker } from "../../connections/secret-picker";
-import { withBinding } from "../following-inputs";
+import { withBinding } from "../input-edits";
 import type { ToolEditProps } from "../tool-form";
 
 const SOURCES = {
@@ -114,7 +114,7 @@ export function InputTable({ form, edit }: ToolEditProps) {
   const bind = (input: string, binding: Binding | undefined) => edit(withBinding(form, input, binding));
   function choose(input: string, source: Source, earlier?: Binding) {
     const typed = earlier && "value" in earlier ? asText(earlier.value) : "";
-    // A value that was typed in moves into the secret, and stays as it is until that is stored.
+    // A typed value becomes the secret's value. The binding changes only after the secret is stored.
     if (source === "secret" && typed) setAdding({ name: input, value: typed });
     else bind(input, blank(source, input));
   }

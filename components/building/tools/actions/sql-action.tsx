@@ -5,7 +5,7 @@ import { DEFAULT_ROWS } from "@/lib/core/limits";
 import { numberParameters } from "@/lib/core/tools/sql";
 import { propertiesOf, requiredOf } from "@/lib/core/tools/tool-rules";
 import { readSchemaText, schemaToText } from "../../../schema/schema-text";
-import { Checkbox, CodeArea, Field, NumberInput } from "../../../ui/field";
+import { Checkbox, CodeArea, Field, NumberInput } from "../../../ui/forms/field";
 import { ConnectionPicker } from "../../connections/connection-picker";
 import type { ToolEditProps } from "../tool-form";
 
@@ -15,7 +15,7 @@ export function SqlAction({ action, form, edit }: ToolEditProps & { action: Acti
   const [added, setAdded] = useState<string[]>([]);
   const change = (patch: Partial<typeof action>) => edit({ action: { ...action, ...patch } });
 
-  /** A new :name becomes an input. One that was added on the way to a longer name goes again. */
+  /** Each new :name becomes an input. Inputs that were added for a half-typed name are removed again. */
   function write(statement: string) {
     const { schema } = readSchemaText(form.schemaText);
     if (!schema) return change({ statement });

@@ -10,18 +10,18 @@ import { useAction } from "../../../data/use-action";
 import { readSchemaText, schemaToText } from "../../../schema/schema-text";
 import { Button } from "../../../ui/button";
 import { FormDialog } from "../../../ui/dialog";
-import { Field, NumberInput } from "../../../ui/field";
+import { Field, NumberInput } from "../../../ui/forms/field";
 import { Callout } from "../../../ui/states";
 import { TableUpload, useTableUpload } from "../../imports/table-upload";
 import type { ToolEditProps } from "../tool-form";
 
 type Props = ToolEditProps & { action: ActionOf<"table"> };
 
-/** The inputs for a new file, and those of today's that have no column in it. */
+/** The input schema for a new file, and the current inputs that have no column in that file. */
 function inputsFor(columns: Column[], { action, form }: Omit<Props, "edit">) {
   const { schema } = readSchemaText(form.schemaText);
   if (!action.table) return { schemaText: schemaToText(tableSchemaOf(columns)), lost: [] };
-  // A schema that is being typed is left to its writer.
+  // A schema that is not valid JSON yet is left unchanged.
   if (!schema || sameJson(columns, action.columns)) return { schemaText: form.schemaText, lost: [] };
   const available = propertiesOf(tableSchemaOf(columns));
   return {

@@ -6,13 +6,13 @@ import { api, queries, type ToolSummary } from "../../../data/api";
 import { tagsOf } from "../../../data/lists";
 import { useAction } from "../../../data/use-action";
 import { FormDialog } from "../../../ui/dialog";
-import { Field } from "../../../ui/field";
-import { TagInput } from "../../../ui/tags";
+import { Field } from "../../../ui/forms/field";
+import { TagInput } from "../../../ui/forms/tags";
 import { TagEffects } from "./tag-effects";
 
 type Props = { tools: ToolSummary[]; knownTags: string[]; onDone(): void; onClose(): void };
 
-/** Text that is still being typed counts, since pressing Apply turns it into a tag. */
+/** Includes text that is still being typed, because pressing Apply turns it into a tag. */
 function useTypedTags() {
   const [value, onChange] = useState<string[]>([]);
   const [typing, onTyping] = useState("");

@@ -9,10 +9,10 @@ import { api, type StoredTool } from "../../../data/api";
 import { useConnections } from "../../../data/lists";
 import { useAction } from "../../../data/use-action";
 import { FormDialog } from "../../../ui/dialog";
-import { Checkbox, Field, Input, Select, TextArea } from "../../../ui/field";
+import { Checkbox, Field, Input, Select, TextArea } from "../../../ui/forms/field";
 import { AuthFields } from "../../connections/auth-fields";
 import { METHOD_OPTIONS } from "../actions/action-kinds";
-import { DESCRIPTION_EXAMPLE } from "../purpose-section";
+import { DESCRIPTION_EXAMPLE } from "../editor/purpose-section";
 import { withoutSecrets } from "../typed-secrets";
 import { splitAddress } from "./split-address";
 

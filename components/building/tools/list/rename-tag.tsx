@@ -4,7 +4,7 @@ import { hasTag, withoutTags } from "@/lib/core/definitions/tag-filter";
 import { api, queries } from "../../../data/api";
 import { useAction } from "../../../data/use-action";
 import { FormDialog } from "../../../ui/dialog";
-import { Field, Input } from "../../../ui/field";
+import { Field, Input } from "../../../ui/forms/field";
 import { TagEffects } from "./tag-effects";
 
 type Props = { tag: string; knownTags: string[]; onDone(to: string): void; onClose(): void };

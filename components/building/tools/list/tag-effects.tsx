@@ -7,14 +7,14 @@ type Report = Outputs["tags"]["previewTagging"];
 
 export type Effect = Report["effects"][number];
 
-/** Enough that a tool which matters is not hidden behind "and 3 more". */
-const MOST_NAMED = 20;
+/** High, so that an important tool is not hidden behind "and 3 more". */
+const MAX_NAMED = 20;
 
 export const effectsInWords = (effects: Effect[]): string[] =>
   effects.flatMap((effect) =>
     (["gains", "loses"] as const)
       .filter((verb) => effect[verb].length > 0)
-      .map((verb) => `${effect.agent} ${verb} ${listed(effect[verb], MOST_NAMED)}.`),
+      .map((verb) => `${effect.agent} ${verb} ${listed(effect[verb], MAX_NAMED)}.`),
   );
 
 /** What the server says that a change of tags will do. */

@@ -1,4 +1,4 @@
-import { ChoicePage } from "@/components/quality/choice-page";
+import { ChoicePage } from "@/components/quality/choice/choice-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";

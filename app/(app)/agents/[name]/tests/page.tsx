@@ -1,4 +1,4 @@
-import { TestsPage } from "@/components/quality/tests-page";
+import { TestsPage } from "@/components/quality/tests/tests-page";
 import { namedPage } from "@/components/shell/named-page";
 
 export { generateMetadata } from "@/components/shell/named-page";
