@@ -38,6 +38,8 @@ export default defineConfig({
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
     launchOptions: {
-executablePath: installedBrowser(), args: [`--disable-features=${[...ADDRESS_BAR, ...PLAYWRIGHT_DEFAULTS].join(",")}`] },
+      executablePath: installedBrowser(),
+      args: [`--disable-features=${[...ADDRESS_BAR, ...PLAYWRIGHT_DEFAULTS].join(",")}`],
+    },
   },
 });

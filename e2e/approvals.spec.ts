@@ -8,7 +8,11 @@ const refunder = {
   tools: { refund: { method: "POST", confirm: "Refund this?", inputSchema: inputs({ amount: { type: "number" } }) } },
 };
 
-test("approval requests are decided from the inbox, which follows what others do", async ({ page, reins, scenario }) => {
+test("approval requests are decided from the inbox, which follows what others do", async ({
+  page,
+  reins,
+  scenario,
+}) => {
   const { run, backend } = await scenario({ ...refunder, agent: { approvalMinutes: 90 } });
   await run("My parcel is broken.");
   await page.goto("/approvals");
@@ -99,7 +103,9 @@ test("triggers are set up on the page, and their approval request is announced w
 
   await expect.poll(() => slack.requests.length).toBeGreaterThan(0);
   await page.goto(slack.requests[0].json.data.url);
-  await expect(page.getByRole("region", { name: "Approval request" })).toContainText(/Shop · Webhook.*Refund order 17\./);
+  await expect(page.getByRole("region", { name: "Approval request" })).toContainText(
+    /Shop · Webhook.*Refund order 17\./,
+  );
   await expect(page.getByRole("link", { name: "Approvals 2 waiting" })).toBeVisible();
   expect(slack.requests).toHaveLength(1);
   slack.stop();

@@ -1,16 +1,14 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import OpenAI from "openai";
-import { expect, sendMessage, test, joinAsOperator } from "./fixtures";
+import { expect, joinAsOperator, sendMessage, test } from "./fixtures";
 
 const BOOKED = /Booked \W*Meeting with/;
 
 test.use({ ownServer: true });
 
-test("the published booking sample books through the chat page, the OpenAI client and the MCP client, as an operator approves", { tag: "@slow" }, async ({
-  page,
-  browser,
-  reins,
-}) => {
+test("the published booking sample books through the chat page, the OpenAI client and the MCP client, as an operator approves", {
+  tag: "@slow",
+}, async ({ page, browser, reins }) => {
   await page.goto("/agents/BookingAgent/versions");
   await page.getByRole("button", { name: "Publish", exact: true }).click();
   await expect.poll(async () => (await reins.api("GET", "/chat")).items).toHaveLength(1);

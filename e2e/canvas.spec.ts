@@ -1,6 +1,5 @@
 import { createGate } from "../test/loop/gate";
-import { expect, test, button } from "./fixtures";
-
+import { button, expect, test } from "./fixtures";
 
 const node = (page, id) => page.locator(`.react-flow__node[data-id="${id}"]`);
 const edge = (page, id) => page.locator(`.react-flow__edge[data-id="${id}"]`);

@@ -3,7 +3,6 @@ import { inputs } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
-
 const amount = { method: "POST", inputSchema: inputs({ amount: { type: "number" } }) };
 
 test("a visitor confirms their own call, waits for staff across a reload, and loses a link that is replaced", async ({

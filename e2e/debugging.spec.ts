@@ -1,8 +1,6 @@
 import { withStatus } from "../test/support/loopback";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, sendMessage, test, button, link, region } from "./fixtures";
-
-
+import { button, expect, link, region, sendMessage, test } from "./fixtures";
 
 /** The scripted model calls the first tool whose description mentions the message's subject. */
 const PARCELS = {

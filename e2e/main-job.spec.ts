@@ -2,7 +2,6 @@ import { withStatus } from "../test/support/loopback";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, sendMessage, test, typeInMonaco } from "./fixtures";
 
-
 const SCHEMA = {
   type: "object",
   properties: {

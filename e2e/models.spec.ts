@@ -2,7 +2,6 @@ import { delta, sendStream } from "../test/models/speaking";
 import { startLoopback, withStatus } from "../test/support/loopback";
 import { expect, test } from "./fixtures";
 
-
 const KEY = "the-right-key-0123456789";
 const PASSED = "The model answers and calls tools. Its server enforces schemas.";
 

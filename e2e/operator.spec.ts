@@ -25,11 +25,9 @@ async function emptyDatabase() {
 const refuse = (_, response) => void response.writeHead(400).end();
 const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600_000).toISOString().slice(0, 16);
 
-test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, and finds last week's failure", { tag: "@cluster" }, async ({
-  page,
-  reins,
-  scenario,
-}) => {
+test("an operator moves to PostgreSQL, rotates keys, loses a worker, restores, and finds last week's failure", {
+  tag: "@cluster",
+}, async ({ page, reins, scenario }) => {
   const button = (name) => page.getByRole("button", { name, exact: true });
   const env = { REINS_DATABASE_URL: await emptyDatabase() };
   const cli = (...args) => execFileSync(process.execPath, [BIN, ...args], { env: { ...reins.settings, ...env } });

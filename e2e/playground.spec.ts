@@ -3,7 +3,6 @@ import { inputs } from "../test/support/scenario";
 import { answer, call, calls, raw } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
-
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 375, height: 720 }, hasTouch: true });
 

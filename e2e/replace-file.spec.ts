@@ -1,6 +1,5 @@
 import { expect, test } from "./fixtures";
 
-
 test("replacing a table's file keeps what was written about its inputs", async ({ page, reins }) => {
   const content = Buffer.from("Item,Colour\nDesk,red").toString("base64");
   const tool = await reins.api("POST", "/tables", { file: "stock.csv", content });

@@ -1,8 +1,7 @@
 import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/sources/setup";
 import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, test, button } from "./fixtures";
-
+import { button, expect, test } from "./fixtures";
 
 const field = (page, name) => page.getByRole("dialog").last().getByLabel(name, { exact: true });
 
@@ -63,7 +62,9 @@ test("OpenAPI: choose by tag, with the connection prefilled, and a second API of
   expect(backend.requests[0].headers.authorization).toBe("Bearer hotel-token");
 
   await addFrom(page, "OpenAPI document");
-  await field(page, "Or paste the document").fill(JSON.stringify({ ...document, servers: [], paths: { "/bills": { get: {} } } }));
+  await field(page, "Or paste the document").fill(
+    JSON.stringify({ ...document, servers: [], paths: { "/bills": { get: {} } } }),
+  );
   await button(page, "Continue").click();
   await field(page, "Address").fill(backend.url);
   await field(page, "Token").fill("other-token");

@@ -3,7 +3,6 @@ import { startLoopback } from "../test/support/loopback";
 import { answer, call, startModel } from "../test/support/scripted-model";
 import { expect, sendMessage, test } from "./fixtures";
 
-
 const PHONE = { width: 375, height: 720 };
 
 const LEADS = [
@@ -64,7 +63,10 @@ async function compose(field, text) {
 }
 
 for (const lead of LEADS) {
-  test(`a support lead goes from a spreadsheet to an edited refund in ${lead.language}`, { tag: "@slow" }, async ({ page, reins }) => {
+  test(`a support lead goes from a spreadsheet to an edited refund in ${lead.language}`, { tag: "@slow" }, async ({
+    page,
+    reins,
+  }) => {
     const [order, , amount] = lead.sheet[0];
     const lookup = `search_${lead.tag}`;
     const findOrder = call(lookup, { [order]: "A-1024", search: lead.customer });

@@ -1,6 +1,6 @@
 import { createGate } from "../test/loop/gate";
 import { answer, call } from "../test/support/scripted-model";
-import { expect, test, joinAsOperator, ownerLink } from "./fixtures";
+import { expect, joinAsOperator, ownerLink, test } from "./fixtures";
 
 test.use({ ownServer: true });
 

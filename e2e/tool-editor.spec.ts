@@ -1,6 +1,5 @@
 import { raw } from "../test/support/scripted-model";
-import { expect, test, typeInMonaco, button } from "./fixtures";
-
+import { button, expect, test, typeInMonaco } from "./fixtures";
 
 const monaco = (page) => page.locator(".monaco-editor .view-lines");
 

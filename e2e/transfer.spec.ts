@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 
-
 test("a download is edited and uploaded, and applied after a look at its diff", async ({ page, reins }) => {
   await page.goto("/settings");
   const section = page.getByRole("region", { name: "Export and apply" });

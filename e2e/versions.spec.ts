@@ -1,7 +1,6 @@
 import { answer } from "../test/support/scripted-model";
 import { expect, test } from "./fixtures";
 
-
 test("a builder publishes, sees a change fail its test, and rolls back", async ({ page, reins, scenario }) => {
   const { name } = await scenario({
     script: ({ json }) => answer(json.messages[0].content.match(/Be \w+/)[0]),

@@ -1,5 +1,4 @@
-import { expect, test, button } from "./fixtures";
-
+import { button, expect, test } from "./fixtures";
 
 async function act(page, name, action, to = undefined) {
   await button(page, `Actions for ${name}`).click();
@@ -9,7 +8,6 @@ async function act(page, name, action, to = undefined) {
     await button(page, action).click();
   }
 }
-
 
 test.describe(() => {
   test.use({ ownServer: true });
