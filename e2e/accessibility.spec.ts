@@ -97,6 +97,7 @@ for (const { colorScheme, tag, rules } of THEMES) {
       await check("/agents/BookingAgent/triggers", "daily");
       await check("/approvals", "Approve");
       await check("/reference", "Basics");
+      await check((await reins.api("POST", "/invitations", { role: "chat" })).link, "You are invited");
       await check("/people", "Members");
       await check("/audit", "BookingAgent");
     });

@@ -29,7 +29,7 @@ async function dropFromPalette(page, item, target = pane(page)) {
 
 test.beforeEach(async ({ page }) => {
   await page.goto("/agents/BookingAgent");
-  await expect(node(page, "tool:SearchUsers")).toContainText("Included by Teams");
+  await expect(node(page, "tool:SearchUsers")).toContainText("Tagged Teams");
 });
 
 test("a tag is dragged in from the palette, undone and redone", async ({ page, reins }) => {
@@ -43,9 +43,12 @@ test("a tag is dragged in from the palette, undone and redone", async ({ page, r
   await filter(reins).toEqual({ any: ["Teams", "Calendar", "Support"] });
 });
 
-test("a tool dropped on the canvas comes in alone, and undo takes its tag off again", async ({ page, reins }) => {
+test("a tool dropped on the canvas comes in alone, and undo takes its tag off again", { tag: "@slow" }, async ({
+  page,
+  reins,
+}) => {
   await dropFromPalette(page, "tool get_order_status");
-  await expect(node(page, "tool:get_order_status")).toContainText("Included by BookingAgent");
+  await expect(node(page, "tool:get_order_status")).toContainText("Tagged BookingAgent");
   await expect(node(page, "agent:")).toContainText("5 tools");
   await tagsOf(reins, "get_order_status").toEqual(["Support", "BookingAgent"]);
   await button(page, "Undo").click();
@@ -53,7 +56,7 @@ test("a tool dropped on the canvas comes in alone, and undo takes its tag off ag
   await filter(reins).toEqual({ any: ["Teams", "Calendar"] });
 });
 
-test("a tool dropped on a tag gets that tag", async ({ page, reins }) => {
+test("a tool dropped on a tag gets that tag", { tag: "@slow" }, async ({ page, reins }) => {
   await dropFromPalette(page, "tool get_order_status", node(page, "tag:teams"));
   await tagsOf(reins, "get_order_status").toEqual(["Support", "Teams"]);
 });
@@ -68,7 +71,10 @@ test("drawing an edge tags a tool, and deleting it untags it", async ({ page, re
   await tagsOf(reins, "ListMeetingRooms").toEqual(["Teams"]);
 });
 
-test("deleting a tag, or its edge, edits the filter and leaves the tools' tags alone", async ({ page, reins }) => {
+test("deleting a tag, or its edge, edits the filter and leaves the tools' tags alone", { tag: "@slow" }, async ({
+  page,
+  reins,
+}) => {
   await edge(page, "agent:/tag:teams").locator(".react-flow__edge-interaction").click();
   await page.keyboard.press("Delete");
   await filter(reins).toEqual({ any: ["Calendar"] });
@@ -91,7 +97,7 @@ test("a gesture that would change another agent says so first", async ({ page, r
   await tagsOf(reins, "SearchUsers").toEqual([]);
 });
 
-test("undo and redo lose no step on a slow link", async ({ page, reins }) => {
+test("undo and redo lose no step on a slow link", { tag: "@slow" }, async ({ page, reins }) => {
   await dropFromPalette(page, "tool get_order_status");
   await expect(node(page, "tool:get_order_status")).toBeVisible();
   await dropFromPalette(page, "tag Support");
@@ -106,10 +112,9 @@ test("undo and redo lose no step on a slow link", async ({ page, reins }) => {
   await tagsOf(reins, "get_order_status").toEqual(["Support", "BookingAgent"]);
 });
 
-test("taking a tag out of the filter names the tools that come in, and a new tool is the one added", async ({
-  page,
-  reins,
-}) => {
+test("taking a tag out of the filter names the tools that come in, and a new tool is the one added", {
+  tag: "@slow",
+}, async ({ page, reins }) => {
   await page.getByLabel("None of these tags").fill("Teams,");
   await expect(node(page, "tool:SearchUsers")).toContainText("Excluded by Teams");
   await page.getByLabel("None of these tags").press("Backspace");
@@ -124,10 +129,9 @@ test("taking a tag out of the filter names the tools that come in, and a new too
   await tagsOf(reins, "refund_order").toEqual(["Support"]);
 });
 
-test("the list of tools tells what a tag that is still being typed would do, and renames a tag", async ({
-  page,
-  reins,
-}) => {
+test("the list of tools tells what a tag that is still being typed would do, and renames a tag", {
+  tag: "@slow",
+}, async ({ page, reins }) => {
   await page.goto("/tools?tag=Support");
   await page.getByLabel("Select refund_order").check();
   await button(page, "Tag 1 tool").click();
@@ -145,7 +149,7 @@ test("the list of tools tells what a tag that is still being typed would do, and
   await stored(reins, "/agents/SupportAgent", "tags").toEqual({ any: ["Help"] });
 });
 
-test("the model is swapped by dragging another in", async ({ page, reins }) => {
+test("the model is swapped by dragging another in", { tag: "@slow" }, async ({ page, reins }) => {
   await reins.api("PUT", "/models/Local", { provider: "openai-compatible", baseUrl: reins.url, model: "small" });
   await page.reload();
   await dropFromPalette(page, "model Local");
@@ -153,7 +157,7 @@ test("the model is swapped by dragging another in", async ({ page, reins }) => {
   await stored(reins, "/agents/BookingAgent", "model").toBe("Local");
 });
 
-test("edges follow the filter as it is typed, and a tool says why it is out", async ({ page }) => {
+test("edges follow the filter as it is typed, and a tool says why it is out", { tag: "@slow" }, async ({ page }) => {
   await page.getByLabel("None of these tags").pressSequentially("teams");
   await expect(node(page, "tool:SearchUsers")).toContainText("Excluded by Teams");
   await page.getByLabel("None of these tags").fill("");
@@ -162,10 +166,9 @@ test("edges follow the filter as it is typed, and a tool says why it is out", as
   await expect(node(page, "agent:")).toContainText("3 tools");
 });
 
-test("positions are remembered, by mouse or keyboard, until the layout is made automatic again", async ({
-  page,
-  reins,
-}) => {
+test("positions are remembered, by mouse or keyboard, until the layout is made automatic again", {
+  tag: "@slow",
+}, async ({ page, reins }) => {
   const placeOf = () => node(page, "tool:SearchUsers").evaluate((element) => element.style.transform);
   const automatic = await placeOf();
   await drag(page, node(page, "tool:SearchUsers"), { x: 700, y: 200 });
@@ -184,7 +187,7 @@ test("positions are remembered, by mouse or keyboard, until the layout is made a
   await expect.poll(placeOf).toBe(automatic);
 });
 
-test("a tag of 500 tools is folded, and unfolds in parts", async ({ page, reins }) => {
+test("a tag of 500 tools is folded, and unfolds in parts", { tag: "@slow" }, async ({ page, reins }) => {
   const tool = { description: "Reads.", tags: ["Teams"], inputSchema: {}, action: { kind: "fixed", reply: "ok" } };
   await reins.api("PUT", "/tools/archive_0", tool);
   for (let i = 1; i < 499; i++) await reins.api("POST", "/tools/archive_0/duplicate", { to: `archive_${i}` });
@@ -197,14 +200,14 @@ test("a tag of 500 tools is folded, and unfolds in parts", async ({ page, reins 
   await expect(node(page, "more:teams")).toContainText("497 more");
 });
 
-test("a failed tool stays marked after the run", async ({ page }) => {
+test("a failed tool stays marked after the run", { tag: "@slow" }, async ({ page }) => {
   await page.goto("/agents/SupportAgent");
   await button(page, "Where is order SP-9999?").click();
   await expect(page.getByText("That did not work.")).toBeVisible();
   await expect(node(page, "tool:get_order_status").getByRole("img", { name: "Failed" })).toBeVisible();
 });
 
-test("the home page maps the tools that agents share", async ({ page, reins }) => {
+test("the home page maps the tools that agents share", { tag: "@slow" }, async ({ page, reins }) => {
   await reins.api("PUT", "/agents/Directory", { role: "", model: "Demo (scripted, no AI)", tags: { any: ["Teams"] } });
   await page.goto("/");
   await expect(node(page, "tool:SearchUsers")).toContainText("Shared by 2 agents");

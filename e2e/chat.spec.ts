@@ -54,7 +54,7 @@ test("a visitor confirms their own call, waits for staff across a reload, and lo
   await expect(page).toHaveURL(url);
 });
 
-test("the snippet works on a listed site, with no storage, and on no other", async ({
+test("the snippet works on a listed site, with no storage, and on no other", { tag: "@slow" }, async ({
   page,
   browser,
   reins,
@@ -118,11 +118,9 @@ test("someone who is signed in picks an agent, stops a turn, and finds it again 
   await expect(page.getByRole("article")).toHaveText([/Refund it\s*Stopped\./]);
 });
 
-test("a double tap on Send stops nothing, a lost response sends once, and edits outlast a reload", async ({
-  page,
-  reins,
-  scenario,
-}) => {
+test("a double tap on Send stops nothing, a lost response sends once, and edits outlast a reload", {
+  tag: "@slow",
+}, async ({ page, reins, scenario }) => {
   const { name } = await scenario({
     tools: { book: { ...amount, confirmedBy: "visitor" } },
     script: [call("book", { amount: 1 })],

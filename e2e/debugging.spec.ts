@@ -85,7 +85,7 @@ test("the matrix leads to two descriptions, and shows before and after", async (
   await expect(page.getByText("2 wrong of 4, now 0")).toBeVisible();
 });
 
-test("a tool's failure is rehearsed, and its result then edited in a fork", async ({ page }) => {
+test("a tool's failure is rehearsed, and its result then edited in a fork", { tag: "@slow" }, async ({ page }) => {
   await page.goto("/agents/SupportAgent");
   await button(page, "Rehearse").click();
   await page.getByLabel("What get_order_status does").selectOption("Fails with a status");
@@ -109,7 +109,7 @@ test("a tool's failure is rehearsed, and its result then edited in a fork", asyn
   ]);
 });
 
-test("a person can be the model", async ({ page }) => {
+test("a person can be the model", { tag: "@slow" }, async ({ page }) => {
   await page.goto("/agents/BookingAgent");
   await button(page, "Rehearse").click();
   await page.getByLabel("Be the model").check();
@@ -148,7 +148,7 @@ test("charts lead to the runs behind them, where two can be compared and deleted
   await expect(page.getByRole("table", { name: "Runs" }).getByRole("link")).toHaveText([/SP-1024/]);
 });
 
-test("a suite compares both protocols side by side, with pass rates", async ({ page, reins }) => {
+test("a suite compares both protocols side by side, with pass rates", { tag: "@slow" }, async ({ page, reins }) => {
   const { id } = await reins.run("SupportAgent", "Where is order SP-1024?");
   await reins.api("POST", `/runs/${id}/tests`, {});
   await page.goto("/agents/SupportAgent/tests");
@@ -158,7 +158,10 @@ test("a suite compares both protocols side by side, with pass rates", async ({ p
   await expect(page.getByLabel("Totals")).toContainText(/command.*native/);
 });
 
-test("a long result is a table, and all of it can be opened or downloaded", async ({ page, scenario }) => {
+test("a long result is a table, and all of it can be opened or downloaded", { tag: "@slow" }, async ({
+  page,
+  scenario,
+}) => {
   const items = Array.from({ length: 400 }, (_, id) => ({
     id,
     title: `Export fails for order ${id}`,
@@ -187,7 +190,10 @@ test("a long result is a table, and all of it can be opened or downloaded", asyn
   await expect(page.getByRole("dialog").getByRole("table", { name: "400 rows" })).toBeVisible();
 });
 
-test("a 500-step run renders only what is in view, and scrubs to any step", async ({ page, scenario }) => {
+test("a 500-step run renders only what is in view, and scrubs to any step", { tag: "@slow" }, async ({
+  page,
+  scenario,
+}) => {
   const { run } = await scenario({
     agent: { maxSteps: 500 },
     model: { contextWindow: 8000 },
@@ -202,7 +208,11 @@ test("a 500-step run renders only what is in view, and scrubs to any step", asyn
   expect(await page.getByRole("list", { name: "Steps" }).getByRole("listitem").count()).toBeLessThan(60);
 });
 
-test("a fork saves every description that was edited, and none if it is refused", async ({ page, reins, scenario }) => {
+test("a fork saves every description that was edited, and none if it is refused", { tag: "@slow" }, async ({
+  page,
+  reins,
+  scenario,
+}) => {
   const { name, run } = await scenario({
     tools: { one: {}, two: {} },
     script: [call("one"), answer("Done."), answer("Again.")],

@@ -57,7 +57,10 @@ test("the snippets of an agent with an awkward name run as copied, with a key ma
   expect((await reins.request("GET", "/me", undefined, fresh)).status).toBe(200);
 });
 
-test("the reference lists every route, finds one, explains it, and its curl runs", async ({ page, reins }) => {
+test("the reference lists every route, finds one, explains it, and its curl runs", { tag: "@slow" }, async ({
+  page,
+  reins,
+}) => {
   const { paths } = await reins.api("GET", "/openapi.json");
   await page.goto("/reference");
   await expect(page.getByRole("button", { name: /^[A-Z]+ \/api\/v1\// })).toHaveCount(

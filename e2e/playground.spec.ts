@@ -25,7 +25,7 @@ test.describe("on a phone", () => {
   });
 });
 
-test("a run outlives the page, and coming back shows what was missed", async ({ page, scenario }) => {
+test("a run outlives the page, and coming back shows what was missed", { tag: "@slow" }, async ({ page, scenario }) => {
   let release = () => {};
   const { name, backend } = await scenario({
     script: [call("slow"), answer("All done.")],
@@ -84,7 +84,10 @@ test("a denial reaches the model with its note", async ({ page, scenario }) => {
 test.describe("in Shanghai, with the server in Riyadh", () => {
   test.use({ timezoneId: "Asia/Shanghai", serverEnv: { TZ: "Asia/Riyadh" } });
 
-  test("a form keeps instants, digits and unlisted fields, and edits nested ones", async ({ page, scenario }) => {
+  test("a form keeps instants, digits and unlisted fields, and edits nested ones", { tag: "@slow" }, async ({
+    page,
+    scenario,
+  }) => {
     const moment = { type: "string", format: "date-time" };
     const inputSchema = {
       ...inputs({
@@ -130,7 +133,7 @@ test.describe("in Shanghai, with the server in Riyadh", () => {
     await expect(page.getByRole("region", { name: "command" })).toContainText("9007199254740993");
   });
 
-  test("a run's time is shown on the viewer's clock", async ({ page, reins }) => {
+  test("a run's time is shown on the viewer's clock", { tag: "@slow" }, async ({ page, reins }) => {
     const { createdAt } = await reins.run("SupportAgent", "Where is order SP-1024?");
     expect(createdAt).toMatch(/Z$/);
     const inShanghai = new Date(Date.parse(createdAt) + 8 * 3_600_000);
@@ -184,7 +187,10 @@ test("an edit outlasts a look elsewhere, and neither Enter nor a second click ap
   await expect.poll(() => backend.requests.map(({ json }) => json)).toEqual([{ amount: 50 }]);
 });
 
-test("the playground stands in for the caller of a tool with a bound input", async ({ page, scenario }) => {
+test("the playground stands in for the caller of a tool with a bound input", { tag: "@slow" }, async ({
+  page,
+  scenario,
+}) => {
   const { name, backend } = await scenario({
     script: [call("orders"), answer("None.")],
     tools: {
@@ -204,7 +210,7 @@ test("the playground stands in for the caller of a tool with a bound input", asy
 test.describe("in Berlin", () => {
   test.use({ timezoneId: "Europe/Berlin", locale: "en-US" });
 
-  test("a year can be typed over a date, and half a date is not sent", async ({ page, scenario }) => {
+  test("a year can be typed over a date, and half a date is not sent", { tag: "@slow" }, async ({ page, scenario }) => {
     const { name, backend } = await scenario({
       tools: { book: { method: "POST", inputSchema: inputs({ at: { type: "string", format: "date-time" } }, []) } },
       script: [call("book", { at: "2027-03-01T09:00:00+01:00" }), answer("Booked.")],

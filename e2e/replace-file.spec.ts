@@ -1,6 +1,6 @@
 import { expect, test } from "./fixtures";
 
-test("replacing a table's file keeps what was written about its inputs", async ({ page, reins }) => {
+test("replacing a table's file keeps what was written about its inputs", { tag: "@slow" }, async ({ page, reins }) => {
   const content = Buffer.from("Item,Colour\nDesk,red").toString("base64");
   const tool = await reins.api("POST", "/tables", { file: "stock.csv", content });
   tool.inputSchema.properties.item.description = "As on the label";

@@ -104,7 +104,11 @@ test("cURL: choose what the model fills and what is secret, then edit the keys",
   ]);
 });
 
-test("MCP: import, then read a changed description before it is taken", async ({ page, scenario, reins }) => {
+test("MCP: import, then read a changed description before it is taken", { tag: "@slow" }, async ({
+  page,
+  scenario,
+  reins,
+}) => {
   const tools = [{ name: "weather", description: "Tells the weather.", inputSchema: { type: "object" } }];
   const server = await startMcp(tools, () => ({ content: [{ type: "text", text: "Sunny" }] }));
   await addFrom(page, "MCP server");
@@ -123,7 +127,7 @@ test("MCP: import, then read a changed description before it is taken", async ({
   server.stop();
 });
 
-test("SQL: a statement's names become inputs", async ({ page, scenario }) => {
+test("SQL: a statement's names become inputs", { tag: "@slow" }, async ({ page, scenario }) => {
   test.skip(!POSTGRES_URL, NO_POSTGRES);
   await addFrom(page, "SQL query");
   await connect(page, "db", POSTGRES_URL);
@@ -145,7 +149,7 @@ test("a spreadsheet: answer what is ambiguous, see the preview, then save", asyn
   );
 });
 
-test("code: the editor knows the input's type", async ({ page, scenario }) => {
+test("code: the editor knows the input's type", { tag: "@slow" }, async ({ page, scenario }) => {
   await addFrom(page, "Code");
   await create(page, "loud");
   await button(page, "Add a field").click();
@@ -160,13 +164,13 @@ test("code: the editor knows the input's type", async ({ page, scenario }) => {
   expect(await calledByAgent(scenario, "loud", { word: "four" })).toBe("4");
 });
 
-test("the calculator", async ({ page, scenario }) => {
+test("the calculator", { tag: "@slow" }, async ({ page, scenario }) => {
   await addFrom(page, "Calculator");
   await create(page, "calculate");
   expect(await calledByAgent(scenario, "calculate", { expression: "2^10 * 50%" })).toBe("512");
 });
 
-test("another agent", async ({ page, scenario }) => {
+test("another agent", { tag: "@slow" }, async ({ page, scenario }) => {
   const expert = await scenario({ script: [answer("Forty-two.")] });
   await addFrom(page, "Another agent");
   await field(page, "Agent").click();

@@ -4,7 +4,7 @@ import { expect, joinAsOperator, ownerLink, test } from "./fixtures";
 
 test.use({ ownServer: true });
 
-test("an invited operator reads runs, is offered nothing else, and shows in the audit log", async ({
+test("an invited operator reads runs, is offered nothing else, and shows in the audit log", { tag: "@slow" }, async ({
   page,
   browser,
   reins,
@@ -74,7 +74,10 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
   ]);
 });
 
-test("a person's keys and unsaved edits do not outlast them, and Settings says what is so", async ({ page, reins }) => {
+test("a person's keys and unsaved edits do not outlast them, and Settings says what is so", { tag: "@slow" }, async ({
+  page,
+  reins,
+}) => {
   const button = (name) => page.getByRole("button", { name, exact: true });
   const dialog = page.getByRole("dialog");
   const post = (path, data) => page.request.post(path, { data, headers: { origin: reins.url } });

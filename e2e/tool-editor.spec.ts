@@ -53,7 +53,9 @@ test("the field list and Monaco edit one schema, and the list drops nothing that
   });
 });
 
-test("Monaco completes keywords and marks errors, and a refused schema stays in it", async ({ page }) => {
+test("Monaco completes keywords and marks errors, and a refused schema stays in it", { tag: "@slow" }, async ({
+  page,
+}) => {
   await page.goto("/tools/SearchUsers");
   await expect(monaco(page)).toBeInViewport();
   await typeInMonaco(page, "");
@@ -71,7 +73,7 @@ test("Monaco completes keywords and marks errors, and a refused schema stays in 
   await expect(monaco(page)).toContainText("intger");
 });
 
-test("an example proposes a schema", async ({ page, reins }) => {
+test("an example proposes a schema", { tag: "@slow" }, async ({ page, reins }) => {
   await page.goto("/tools/SearchUsers");
   await button(page, "From an example").click();
   await page
@@ -141,7 +143,7 @@ test("the coach flags a vague tool as it is edited, and its fixes take one click
   );
 });
 
-test("Improve shows a model's rewrite as a diff", async ({ page, scenario }) => {
+test("Improve shows a model's rewrite as a diff", { tag: "@slow" }, async ({ page, scenario }) => {
   const { model } = await scenario({
     script: [raw("Lists open invoices. Call when asked about bills.")],
     tools: { invoices: { description: "Lists all invoices." } },
@@ -154,7 +156,7 @@ test("Improve shows a model's rewrite as a diff", async ({ page, scenario }) => 
   expect(model.lastMessage().content).toContain("type invoices");
 });
 
-test("edits survive leaving the page, and two tabs' edits are merged or put to the user", async ({
+test("edits survive leaving the page, and two tabs' edits are merged or put to the user", { tag: "@slow" }, async ({
   page,
   context,
   reins,
@@ -181,11 +183,9 @@ test("edits survive leaving the page, and two tabs' edits are merged or put to t
     .toMatchObject({ description: "Mine.", emptyMessage: "Nobody." });
 });
 
-test("a renamed input keeps its place, a group survives a change of type, and Ctrl+S takes a tag being typed", async ({
-  page,
-  reins,
-  scenario,
-}) => {
+test("a renamed input keeps its place, a group survives a change of type, and Ctrl+S takes a tag being typed", {
+  tag: "@slow",
+}, async ({ page, reins, scenario }) => {
   const address = { type: "object", properties: { city: { type: "string" } } };
   await scenario({
     tools: {
@@ -214,11 +214,9 @@ test("a renamed input keeps its place, a group survives a change of type, and Ct
     });
 });
 
-test("a binding follows only a rename that a person made, goes with its input, and can become a secret", async ({
-  page,
-  reins,
-  scenario,
-}) => {
+test("a binding follows only a rename that a person made, goes with its input, and can become a secret", {
+  tag: "@slow",
+}, async ({ page, reins, scenario }) => {
   const text = { type: "string" };
   const hook = "a1".repeat(12);
   const s = await scenario({

@@ -35,19 +35,19 @@ test.describe(() => {
     await expect(page.getByRole("link", { name: "SearchUsers" })).toBeVisible();
     await page.close();
   });
+});
 
-  test("an API key is shown once, and works until it is revoked", async ({ page, reins }) => {
-    await page.goto("/settings");
-    await button(page, "New key").click();
-    await page.getByLabel("Name").fill("CI");
-    await button(page, "Create key").click();
-    const key = await page.locator("pre").textContent();
-    expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({ name: "CI", role: "operator" });
-    await button(page, "Done").click();
-    await button(page, "Revoke").click();
-    await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
-    await expect.poll(async () => (await reins.request("GET", "/me", undefined, key)).status).toBe(401);
-  });
+test("an API key is shown once, and works until it is revoked", async ({ page, reins }) => {
+  await page.goto("/settings");
+  await button(page, "New key").click();
+  await page.getByLabel("Name").fill("CI");
+  await button(page, "Create key").click();
+  const key = await page.locator("pre").textContent();
+  expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({ name: "CI", role: "operator" });
+  await button(page, "Done").click();
+  await button(page, "Revoke").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await expect.poll(async () => (await reins.request("GET", "/me", undefined, key)).status).toBe(401);
 });
 
 test("tools are searched, filtered by tag and tagged in bulk", async ({ page, reins }) => {
@@ -67,7 +67,9 @@ test("tools are searched, filtered by tag and tagged in bulk", async ({ page, re
   await expect.poll(async () => (await reins.api("GET", "/tools?tag=Support")).items.length).toBe(6);
 });
 
-test("renaming breaks nothing, duplicating copies, and deleting names what depends on it", async ({ page }) => {
+test("renaming breaks nothing, duplicating copies, and deleting names what depends on it", { tag: "@slow" }, async ({
+  page,
+}) => {
   await page.goto("/connections");
   await act(page, "Sample API", "Rename", "办公室 API");
   await act(page, "办公室 API", "Delete");
@@ -89,7 +91,7 @@ test("renaming breaks nothing, duplicating copies, and deleting names what depen
   await expect(page.getByRole("table").getByRole("link")).toHaveCount(7);
 });
 
-test("without the samples every list offers the next step", async ({ page }) => {
+test("without the samples every list offers the next step", { tag: "@slow" }, async ({ page }) => {
   await page.goto("/settings");
   await button(page, "Remove the samples").click();
   await button(page, "Remove").click();
@@ -102,7 +104,7 @@ test("without the samples every list offers the next step", async ({ page }) => 
   await expect(page.getByRole("link", { name: "BookingAgent" })).toBeVisible();
 });
 
-test("a missing agent or run says so", async ({ page }) => {
+test("a missing agent or run says so", { tag: "@slow" }, async ({ page }) => {
   await page.goto("/agents/nobody");
   await expect(page.getByText('There is no agent named "nobody".')).toBeVisible();
   await page.goto("/runs/nothing");
@@ -112,7 +114,7 @@ test("a missing agent or run says so", async ({ page }) => {
 test.describe("with OPENAI_API_KEY set", () => {
   test.use({ serverEnv: { OPENAI_API_KEY: "sk-from-the-environment" } });
 
-  test("adding OpenAI is one click", async ({ page, reins }) => {
+  test("adding OpenAI is one click", { tag: "@slow" }, async ({ page, reins }) => {
     await page.goto("/");
     await button(page, "Add OpenAI from OPENAI_API_KEY").click();
     await expect
@@ -121,7 +123,9 @@ test.describe("with OPENAI_API_KEY set", () => {
   });
 });
 
-test("a renamed agent keeps its waiting conversation, and its runs lead back to it", async ({ page }) => {
+test("a renamed agent keeps its waiting conversation, and its runs lead back to it", { tag: "@slow" }, async ({
+  page,
+}) => {
   await page.goto("/agents/SupportAgent");
   await button(page, "Refund $80 on order SP-1024").click();
   await expect(button(page, "Approve")).toBeVisible();

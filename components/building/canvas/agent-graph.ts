@@ -22,7 +22,7 @@ export const modeOf = (filter: TagFilter, tag: string): Mode | undefined =>
 export function matchInWords({ reason, tags }: Verdict): string {
   switch (reason) {
     case "matched":
-      return `Included by ${listed(tags)}`;
+      return `Tagged ${listed(tags)}`;
     case "excluded":
       return `Excluded by ${listed(tags)}`;
     case "lacks-all":

@@ -158,7 +158,7 @@ export function QuestionList({ agent, items, revision, latest }: Props) {
             onChange={setText}
           />
           <Select
-            aria-label="Expected tool of the new question"
+            aria-label="Expected tool"
             className="w-44! shrink-0 font-mono text-xs"
             value={expected}
             options={optionsFor()}

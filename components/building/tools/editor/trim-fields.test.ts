@@ -25,7 +25,7 @@ test("with every field ticked the response is unchanged, and an unticked field i
     { seed: 7, numRuns: 200 },
   ));
 
-test("the ticks start at what the trim keeps, and not at other fields of the same name", () => {
+test("the checkboxes start at what the trim keeps, and not at other fields of the same name", () => {
   const order = { customer: { email: "a@x", name: "Ada" }, email: "shop@x" };
   expect(keptPathsOf(order, { email: "shop@x" })).toEqual(["/email"]);
   expect(keptPathsOf(order, order.customer)).toEqual(["/customer/email", "/customer/name"]);
