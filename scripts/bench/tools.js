@@ -65,7 +65,7 @@ export const tools = {
     );
     await time(
       "Browser: loading the canvas",
-      () => page.goto("/agents/all").then(() => shown(page, "Click to unfold")),
+      () => page.goto("/agents/all").then(() => shown(page, "Click to expand")),
       3,
     );
     await time("Browser: the prompt preview", () =>

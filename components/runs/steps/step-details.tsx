@@ -128,7 +128,7 @@ export function StepDetails({ run, step, actionsFor }: Props) {
       {problem && (
         <Part label="reply">
           <Code text={step.reply.text || "(empty)"} />
-          <Callout>{problem} Nothing was run, and the model was given so.</Callout>
+          <Callout>{problem} Nothing was run, and the model was told so.</Callout>
         </Part>
       )}
       {answer !== undefined && (
