@@ -4,7 +4,7 @@ import proxyAddress from "proxy-addr";
 import { z } from "zod";
 import { httpUrl } from "../core/definitions/fields";
 import { invalid } from "../core/errors";
-import { DEFAULTS } from "../core/limits";
+import { DEFAULTS, LIMITS } from "../core/limits";
 
 function areAddresses(proxies: string[]): boolean {
   try {
@@ -15,6 +15,22 @@ function areAddresses(proxies: string[]): boolean {
 }
 
 const encryptionKey = z.string().min(16, "use at least 16 characters").optional();
+
+/** To be listed here, a limit must be read on the main thread at each use, and not copied when its module loads. */
+const SETTABLE_LIMITS = ["queuedRuns", "trimMs", "firstRetryMs", "drainMs"] satisfies (keyof typeof LIMITS)[];
+
+const LIMITS_FORMAT = `expected pairs such as queuedRuns=500, with commas between them. The names are ${SETTABLE_LIMITS.join(", ")}`;
+
+const limits = z
+  .string()
+  .transform((list) => list.split(",").map((pair) => pair.trim().split("=")))
+  .refine((pairs) => pairs.every(isLimit), LIMITS_FORMAT)
+  .transform((pairs) => Object.fromEntries(pairs.map(([name, value]) => [name, Number(value)])));
+
+/** Nine digits at most, because a timer of more than 2³¹ ms fires at once. */
+function isLimit([name, ...value]: string[]): boolean {
+  return SETTABLE_LIMITS.some((settable) => settable === name) && /^[1-9]\d{0,8}$/.test(value.join("="));
+}
 
 const environment = z.object({
   PORT: z.coerce.number("expected a port number").int().min(0).max(65_535).optional(),
@@ -41,6 +57,7 @@ const environment = z.object({
     .min(0)
     .max(100_000)
     .default(DEFAULTS.concurrency),
+  REINS_LIMITS: limits.optional(),
   REINS_ADMIN_KEY: z.string().optional(),
   REINS_SECRET: encryptionKey,
   REINS_NEW_SECRET: encryptionKey,
@@ -50,6 +67,7 @@ const environment = z.object({
 
 export type Settings = ReturnType<typeof readSettings>;
 
+/** Validates the environment variables. Also applies REINS_LIMITS to `LIMITS`, for the whole process. */
 export function readSettings() {
   const parsed = environment.safeParse(
     Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== "")),
@@ -58,6 +76,7 @@ export function readSettings() {
     throw invalid(parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("\n"));
   }
   const env = parsed.data;
+  Object.assign(LIMITS, env.REINS_LIMITS);
   return {
     port: env.PORT,
     host: env.REINS_HOST,
