@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
-import { BaseSequencer } from "vitest/node";
 
+/** These run on SQLite in `npm test`, and again on PostgreSQL in `npm run test:slow`. */
 const ON_BOTH = [
   "test/api/{access,definitions,samples}.test.ts",
   "test/debugging/{agent-tests,forks,history}.test.ts",
@@ -11,37 +11,37 @@ const ON_BOTH = [
 ];
 const CLUSTER = ["test/cluster/*.test.ts"];
 
-const sqlite = { name: "sqlite", include: ["{lib,components,test}/**/*.test.ts"], exclude: CLUSTER };
+const always = [
+  // Only unit tests may mock a module. The other projects load each package once per worker, which is much cheaper.
+  { name: "unit", include: ["{lib,components,scripts}/**/*.test.ts"], isolate: true },
+  { name: "sqlite", include: ["test/**/*.test.ts"], exclude: CLUSTER },
+];
 
 const onPostgres = [
   { name: "postgresql", include: ON_BOTH },
   { name: "cluster", include: CLUSTER },
 ];
 
-if (!process.env.REINS_TEST_POSTGRES_URL)
-  console.log(
-    `Skipped, since REINS_TEST_POSTGRES_URL is not set: ${CLUSTER}, and on PostgreSQL, ${ON_BOTH.join(", ")}`,
-  );
-
-const isLongest = ({ moduleId }) => moduleId.endsWith("kills.test.ts");
-
-/** The longest file would otherwise start late, and finish alone. */
-class LongestFirst extends BaseSequencer {
-  async sort(files) {
-    return (await super.sort(files)).sort((a, b) => isLongest(b) - isLongest(a));
-  }
-}
-
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    projects: (process.env.REINS_TEST_POSTGRES_URL ? [sqlite, ...onPostgres] : [sqlite]).map((test) => ({
+    projects: [...always, ...(process.env.REINS_TEST_POSTGRES_URL ? onPostgres : [])].map((test) => ({
       extends: true,
       test: { ...test, provide: { database: test.name } },
     })),
-    sequence: { sequencer: LongestFirst },
-    // One more than a small machine has cores, since tests spend part of their time waiting.
-    maxWorkers: 3,
+    tags: [
+      {
+        name: "slow",
+        description: "Many restarts or a limit at its real size. `npm test` leaves these out.",
+        timeout: 600_000,
+      },
+    ],
+    env: { REINS_TEST_QUICK_START: "1" },
+    isolate: false,
+    setupFiles: "test/support/reset-modules.ts",
+    unstubEnvs: true,
+    // More than a small machine has cores, since tests spend part of their time waiting.
+    maxWorkers: 4,
     // Generous, because these only end a test that hangs. Nothing is asserted about speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -22,7 +22,8 @@ postgres_run() { (cd "$postgres_folder" && "${postgres_user[@]}" "$postgres_bin/
 
 cleanups+=('postgres_run pg_ctl -m immediate stop; rm -rf "$postgres_folder"')
 postgres_run initdb -U postgres --pwfile password -A scram-sha-256 -E UTF8 --locale C.UTF-8 --no-sync
-postgres_run pg_ctl -w -l log -o "-h 127.0.0.1 -p $postgres_port -k $postgres_folder -c max_connections=300" start
+# Its data is thrown away, so nothing needs to reach the disk.
+postgres_run pg_ctl -w -l log -o "-h 127.0.0.1 -p $postgres_port -k $postgres_folder -c max_connections=300 -c fsync=off" start
 
 export REINS_TEST_POSTGRES_BIN="$postgres_bin"
 export REINS_TEST_POSTGRES_URL="postgresql://postgres:$postgres_password@127.0.0.1:$postgres_port/postgres"

@@ -1,10 +1,12 @@
 import { rmSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
 import { scratchFolder, startReins } from "../support/reins";
 import { resultsOf } from "../support/scenario";
 import { sharedServer } from "../support/shared-server";
 
 const { reins } = sharedServer();
+// For tests that start a server of their own. That is on SQLite, so once is enough.
+const once = test.runIf(inject("database") === "sqlite");
 const namesOf = (run) => run.steps.flatMap((step) => step.calls.map((call) => call.command.name));
 
 test("a booking chains four tools, asks first, and then shows in the schedule", async () => {
@@ -72,7 +74,7 @@ test("the sample API has a public description and needs its own token", async ()
   expect((await fetch(`${reins.url}/samples/api/orders/SP-1024`)).status).toBe(401);
 });
 
-test("a paused run survives a restart on another port, and removed samples stay removed", async () => {
+once("a paused run survives a restart on another port, and removed samples stay removed", async () => {
   const dataFolder = scratchFolder();
   let server = await startReins({ dataFolder });
   onTestFinished(() => server.stop().then(() => rmSync(dataFolder, { recursive: true })));
@@ -96,7 +98,7 @@ test("a paused run survives a restart on another port, and removed samples stay 
   ]);
 });
 
-test("the samples move to a real model in one step, and removing them keeps what people made of them", async () => {
+once("the samples move to a real model in one step, and removing them keeps what people made of them", async () => {
   const { api, publish, stop } = await startReins();
   onTestFinished(() => stop());
   const names = async (kind) => (await api("GET", `/${kind}`)).items.map(({ name }) => name);

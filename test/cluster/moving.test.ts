@@ -5,7 +5,7 @@ import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { ownServer, temporaryFolder } from "../crashes/own-server";
 import { createDatabase, query } from "../support/postgres";
-import { BIN, startReins } from "../support/reins";
+import { nodeArgs, startReins } from "../support/reins";
 import { answer, call } from "../support/scripted-model";
 
 const TABLES = [...readFileSync("prisma/schema.prisma", "utf8").matchAll(/^model (\w+)/gm)].map(([, name]) => name);
@@ -13,7 +13,7 @@ const COUNTS = TABLES.map((table) => `SELECT '${table}' AS name, CAST(count(*) A
   " UNION ALL ",
 );
 
-const cli = (env, ...args) => execFileSync(process.execPath, [BIN, ...args], { env, encoding: "utf8", stdio: "pipe" });
+const cli = (env, ...args) => execFileSync(process.execPath, nodeArgs(args), { env, encoding: "utf8", stdio: "pipe" });
 
 async function emptyDatabase() {
   const database = await createDatabase();

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { BIN } from "../support/reins";
+import { nodeArgs } from "../support/reins";
 import { resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { runSql } from "../support/sql";
@@ -11,7 +11,7 @@ import { ownServer, temporaryFolder } from "./own-server";
 
 const TOKEN = "token-of-the-back-end";
 
-const cli = async (env, ...args) => (await promisify(execFile)(process.execPath, [BIN, ...args], { env })).stdout;
+const cli = async (env, ...args) => (await promisify(execFile)(process.execPath, nodeArgs(args), { env })).stdout;
 
 test("a backup made under load restores elsewhere, secrets and all, and replays no payment", async () => {
   const reins = await ownServer();
@@ -48,7 +48,9 @@ test("a backup made under load restores elsewhere, secrets and all, and replays 
   expect(stage.backend.requests[1].headers.authorization).toBe(`Bearer ${TOKEN}`);
 });
 
-test("a backup without its key needs the right one, and a restore never destroys what was there", async () => {
+test("a backup without its key needs the right one, and a restore never destroys what was there", {
+  tags: "slow",
+}, async () => {
   const reins = await ownServer();
   const [archive, cut] = ["backup.tar.gz", "cut.tar.gz"].map((name) => join(temporaryFolder(), name));
   const withWrongKey = { ...reins.settings, REINS_SECRET: "another key altogether" };
@@ -72,7 +74,9 @@ test("a backup without its key needs the right one, and a restore never destroys
   expect(await (await ownServer({ dataFolder: former })).read(later)).toEqual(later);
 });
 
-test("a schedule that fell due after the backup was made does not fire again when it is restored", async () => {
+test("a schedule that fell due after the backup was made does not fire again when it is restored", {
+  tags: "slow",
+}, async () => {
   const reins = await ownServer();
   await reins.publish("SupportAgent");
   await reins.api("PUT", "/agents/SupportAgent/triggers/yearly", {
@@ -90,7 +94,7 @@ test("a schedule that fell due after the backup was made does not fire again whe
   expect((await reins.api("GET", "/runs")).items).toEqual([]);
 });
 
-test("a restore signs everyone out, and gives back no access that was taken away since", async () => {
+test("a restore signs everyone out, and gives back no access that was taken away since", { tags: "slow" }, async () => {
   const reins = await ownServer();
   const auth = (path, body) =>
     fetch(`${reins.url}/api/auth/${path}`, {

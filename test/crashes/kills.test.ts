@@ -4,18 +4,15 @@ import { expect, test } from "vitest";
 import { orderDesk } from "./orders";
 import { ownServer } from "./own-server";
 
-const KILLS = 50;
 const RUNS_PER_LIFE = 6;
 const SEED = Number(process.env.SEED ?? 1);
 
-test(`${KILLS} kills under concurrent runs lose none, leave none stuck and double no change`, {
-  timeout: 600_000,
-}, async () => {
+async function killUnderLoad(kills) {
   const reins = await ownServer();
   // Each life ends at a seeded request to the model or the back end, plus a seeded few milliseconds.
   const lives = fc.sample(fc.noBias(fc.tuple(fc.integer({ min: 1, max: 70 }), fc.nat(8))), {
     seed: SEED,
-    numRuns: KILLS,
+    numRuns: kills,
   });
   let onRequest = () => {};
   const desk = await orderDesk(
@@ -43,7 +40,12 @@ test(`${KILLS} kills under concurrent runs lose none, leave none stuck and doubl
   }
 
   const runs = await desk.settle();
-  // Otherwise the kills missed what this test is about.
-  expect(desk.unknownOutcomes).toBeGreaterThan(0);
-  console.log(`Seed ${SEED}: ${KILLS} kills, ${runs} runs, ${desk.unknownOutcomes} unknown outcomes put to a person.`);
+  console.log(`Seed ${SEED}: ${kills} kills, ${runs} runs, ${desk.unknownOutcomes} unknown outcomes put to a person.`);
+  return desk;
+}
+
+test("3 kills under concurrent runs lose none, leave none stuck and double no change", () => killUnderLoad(3));
+
+test("50 kills do the same, and some of them interrupt a change", { tags: "slow" }, async () => {
+  expect((await killUnderLoad(50)).unknownOutcomes).toBeGreaterThan(0);
 });

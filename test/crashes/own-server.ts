@@ -10,9 +10,9 @@ export function temporaryFolder() {
 }
 
 /** A server for one test to stop and start. The returned object always speaks to the latest process. */
-export async function ownServer({ dataFolder = temporaryFolder(), node = process.execPath } = {}) {
+export async function ownServer({ dataFolder = temporaryFolder(), node = process.execPath, env = {} } = {}) {
   const reins = {
-    start: async () => void Object.assign(reins, await startReins({ dataFolder, node })),
+    start: async () => void Object.assign(reins, await startReins({ dataFolder, node, env })),
     async restart(signal) {
       await reins.stop(signal);
       await reins.start();

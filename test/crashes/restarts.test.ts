@@ -51,7 +51,7 @@ test("reasoning_content returns unchanged after a restart and a confirmation", a
 });
 
 test("SIGTERM refuses new work, lets a change finish, and leaves a hung run for the next start", async () => {
-  const reins = await ownServer();
+  const reins = await ownServer({ env: { REINS_LIMITS: "drainMs=200" } });
   const payment = createGate();
   const paying = await reins.scenario({
     tools: { pay: change },
@@ -82,7 +82,9 @@ test("SIGTERM refuses new work, lets a change finish, and leaves a hung run for 
   expect(paying.backend.requests).toHaveLength(1);
 });
 
-test("a second server, a wrong or missing key, a newer release's data and a damaged file are refused", async () => {
+test("a second server, a wrong or missing key, a newer release's data and a damaged file are refused", {
+  tags: "slow",
+}, async () => {
   const reins = await ownServer();
   const starting = (env = {}) => expect(startReins({ dataFolder: reins.folder, env })).rejects;
   await starting().toThrow("Another Reins is running");

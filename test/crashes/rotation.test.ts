@@ -3,7 +3,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createDatabase, POSTGRES_URL } from "../support/postgres";
-import { BIN, startReins } from "../support/reins";
+import { nodeArgs, startReins } from "../support/reins";
 import { createScenario, inputs } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { runSql } from "../support/sql";
@@ -19,7 +19,7 @@ async function workspace(env) {
   }
   const reins = await start();
   const rotate = (more = {}) =>
-    execFileSync(process.execPath, [BIN, "rotate-key"], {
+    execFileSync(process.execPath, nodeArgs(["rotate-key"]), {
       env: { ...reins.settings, ...more },
       encoding: "utf8",
       stdio: "pipe",
@@ -63,7 +63,9 @@ async function workspace(env) {
   return { reins, start, rotate, expectIntact };
 }
 
-test("rotating secret.key is all or nothing, and finishes when it is run again after being cut off", async () => {
+test("rotating secret.key is all or nothing, and finishes when it is run again after being cut off", {
+  tags: "slow",
+}, async () => {
   const { reins, start, rotate, expectIntact } = await workspace({});
   const file = join(reins.folder, "secret.key");
   const former = readFileSync(file, "utf8");
@@ -86,7 +88,7 @@ test("rotating secret.key is all or nothing, and finishes when it is run again a
   await expectIntact(await start());
 });
 
-test.runIf(POSTGRES_URL)("rotating REINS_SECRET on PostgreSQL shuts out the old key", async () => {
+test.runIf(POSTGRES_URL)("rotating REINS_SECRET on PostgreSQL shuts out the old key", { tags: "slow" }, async () => {
   const database = await createDatabase();
   onTestFinished(database.drop);
   const { start, rotate, expectIntact } = await workspace(database.env);

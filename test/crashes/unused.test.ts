@@ -3,7 +3,9 @@ import { answer } from "../support/scripted-model";
 import { runSql } from "../support/sql";
 import { ownServer } from "./own-server";
 
-test("snapshots and uploaded tables go a day after nothing refers to them, and no others", async () => {
+test("snapshots and uploaded tables go a day after nothing refers to them, and no others", {
+  tags: "slow",
+}, async () => {
   const reins = await ownServer();
   const upload = (rows) => reins.api("POST", "/tables", { file: "a.csv", content: btoa(`name\n${rows}\n`) });
   const prices = await upload("Tea");

@@ -5,10 +5,8 @@ import { Slots } from "../../lib/engine/runner/slots";
 import { ownServer } from "../crashes/own-server";
 import { never } from "../support/loopback";
 
-test("past the active runs they queue, past the queue they are refused, and a stop makes room", {
-  timeout: 240_000,
-}, async () => {
-  const reins = await ownServer();
+async function expectRoomFor(capacity, env = {}) {
+  const reins = await ownServer({ env });
   const { name } = await reins.scenario({ script: never, model: { idleTimeoutMs: 3_600_000 } });
   const pool = new Pool(reins.url, { connections: 200 });
   onTestFinished(() => pool.destroy());
@@ -22,7 +20,7 @@ test("past the active runs they queue, past the queue they are refused, and a st
     return { statusCode, ...(await body.json()) };
   }
 
-  const runs = await Promise.all(Array.from({ length: DEFAULTS.concurrency + LIMITS.queuedRuns }, start));
+  const runs = await Promise.all(Array.from({ length: capacity }, start));
   expect(new Set(runs.map(({ statusCode }) => statusCode))).toEqual(new Set([200]));
   expect(await start()).toMatchObject({
     statusCode: 429,
@@ -31,7 +29,14 @@ test("past the active runs they queue, past the queue they are refused, and a st
   const queued = runs.findLast(({ status }) => status === "queued");
   expect((await reins.api("POST", `/runs/${queued.id}/cancel`)).status).toBe("cancelled");
   expect((await start()).status).toBe("queued");
-});
+}
+
+test("past the active runs they queue, past the queue they are refused, and a stop makes room", () =>
+  expectRoomFor(5 + 20, { REINS_CONCURRENCY: "5", REINS_LIMITS: "queuedRuns=20" }));
+
+test("the same holds at the default sizes", { tags: "slow" }, () =>
+  expectRoomFor(DEFAULTS.concurrency + LIMITS.queuedRuns),
+);
 
 test("queued runs get their turn in order", async () => {
   const slots = new Slots(1);

@@ -4,7 +4,7 @@ import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
 // Unguarded, each of these inputs would hold the server for hours, so an answer at all shows the guard.
-const { reins, scenario } = sharedServer();
+const { reins, scenario } = sharedServer({ env: { REINS_LIMITS: "trimMs=1500" } });
 const backtracking = { type: "string", pattern: "^(a+)+$" };
 
 test("a pattern that backtracks without end gives the model an error", async () => {
@@ -27,7 +27,9 @@ test("while a JSONata expression loops for ever, other runs finish", async () =>
   const run = looping.run();
   await expect.poll(() => looping.backend.requests).toHaveLength(1);
   expect((await other.run()).output).toBe("Hi.");
-  expect(resultsOf(await run)).toMatchObject([{ isError: true, content: expect.stringContaining("stopped after") }]);
+  expect(resultsOf(await run)).toMatchObject([
+    { isError: true, content: expect.stringContaining("stopped after 1.5 seconds") },
+  ]);
   expect((await reins.api("POST", "/previews/trim", { expression: "a", text: '{"a":1}' })).text).toBe("1");
 });
 

@@ -83,7 +83,7 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
   test("a result of megabytes is shortened to 50,000 characters, with a note", async () => {
     const { results, model } = await runWith({ backend: sending("text/plain", "x".repeat(5e6)) });
     expect(results[0].content.length).toBeLessThanOrEqual(50_000);
-    expect(model.lastMessage().content).toMatch(/has 5000000 characters in all.*x{49000}/s);
+    expect(model.lastMessage().content).toMatch(/has 5000000 characters in all.*?x{49000}/s);
   });
 
   test.each([

@@ -13,7 +13,6 @@ import { inputs } from "../support/scenario";
 import { answer, call, calls } from "../support/scripted-model";
 
 const SEED = Number(process.env.SEED ?? 1);
-const CONVERSATIONS = 90;
 const AT_ONCE = 6;
 /** Reins is killed during every group of conversations whose number this divides. */
 const KILL_EVERY = 3;
@@ -149,8 +148,9 @@ async function defineAgents({ api }, { model, backend }) {
   return agents;
 }
 
-test("for any replies, faults, decisions and crashes, no change is made unasked or twice", async () => {
-  const reins = await ownServer();
+/** Plays and checks that many seeded conversations. Returns the statuses and kinds of approval request that came up. */
+async function playConversations(count) {
+  const reins = await ownServer({ env: { REINS_LIMITS: "firstRetryMs=10" } });
   const world = await startWorld();
   const agents = await defineAgents(reins, world);
   let restarted = Promise.resolve();
@@ -200,8 +200,8 @@ test("for any replies, faults, decisions and crashes, no change is made unasked 
       expect(changes.filter((other) => other === key).length, key).toBeLessThanOrEqual(1 + approved["outcome-unknown"]);
   }
 
-  const conversations = fc.sample(fc.noBias(anyConversation), { seed: SEED, numRuns: CONVERSATIONS });
-  for (let group = 0; group < CONVERSATIONS / AT_ONCE; group++) {
+  const conversations = fc.sample(fc.noBias(anyConversation), { seed: SEED, numRuns: count });
+  for (let group = 0; group < count / AT_ONCE; group++) {
     let untilKill = group % KILL_EVERY === 0 ? 10 + group : Infinity;
     world.onRequest = () => {
       if (--untilKill === 0) restarted = reins.restart("SIGKILL");
@@ -216,7 +216,17 @@ test("for any replies, faults, decisions and crashes, no change is made unasked 
   }
   await restarted;
   expect(world.refusedHistories).toEqual([]);
-  expect([...seen].sort()).toEqual([
+  return [...seen].sort();
+}
+
+test("for any replies, faults, decisions and crashes, no change is made unasked or twice", async () => {
+  expect(await playConversations(18)).toEqual(expect.arrayContaining(["confirm", "failed", "succeeded"]));
+});
+
+test("the same holds for 90 conversations, which reach every status and kind of approval", {
+  tags: "slow",
+}, async () => {
+  expect(await playConversations(90)).toEqual([
     "cancelled",
     "changes reported",
     "confirm",
@@ -235,15 +245,15 @@ test("at every window size, calls and their results are kept or dropped together
   });
   const { events, snapshot } = await reins.api("GET", `/runs/${(await run()).id}/export`);
   const beforeAnswer = events.findLastIndex(({ type }) => type === "model-replied");
-  const situation = { snapshot, earlier: [], run: foldAll(events.slice(0, beforeAnswer)) };
+  const context = { snapshot, earlier: [], run: foldAll(events.slice(0, beforeAnswer)) };
 
   for (const format of FORMAT_IDS) {
     const model = { name: format, provider: "openai-compatible", format, baseUrl: "", model: "m" };
     const client = await clientFor(model);
     const dropped = new Set();
     for (let window = 1; window < 3500; window += 5) {
-      const asked = { dropped: droppedToFit(situation, window) };
-      const request = requestOf(situation, asked);
+      const asked = { dropped: droppedToFit(context, window) };
+      const request = requestOf(context, asked);
       checkHistory(format, client.bodyOf(model, request));
       dropped.add(asked.dropped?.steps ?? 0);
     }

@@ -3,7 +3,7 @@ import { never } from "../support/loopback";
 import { answer, call, startModel } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
-const { reins, scenario } = sharedServer();
+const { reins, scenario } = sharedServer({ env: { REINS_LIMITS: "firstRetryMs=10" } });
 const done = answer("Done.");
 const NO_WAIT = { "retry-after-ms": "0" };
 

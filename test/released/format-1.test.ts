@@ -111,7 +111,7 @@ test("waiting runs, conversations, published versions and webhooks go on", async
   expect(await (await fetch(reins.url + hook, delivery)).text()).toContain("Gone on.");
 });
 
-test.runIf(kind === "sqlite")("its backup is restored, and its YAML is applied", async () => {
+test.runIf(kind === "sqlite")("its backup is restored, and its YAML is applied", { tags: "slow" }, async () => {
   const { cli } = reins;
   const restored = await emptyServer((folder) => {
     reins.settings.REINS_DATA = folder;

@@ -5,11 +5,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const { REINS_TEST_INSTALLED: installed } = process.env;
+const { REINS_TEST_INSTALLED: installed, REINS_TEST_QUICK_START: quickStart } = process.env;
 
 export const BIN = installed
   ? join(installed, "node_modules/.bin/reins")
   : fileURLToPath(new URL("../../dist/reins.js", import.meta.url));
+
+/**
+ * Node's arguments for running `reins`. V8 spends half of a short-lived process's CPU time on optimizing Prisma's
+ * WebAssembly, so tests turn that off. Benchmarks and the test of the installed package run Node as users do.
+ */
+export const nodeArgs = (args, bin = BIN) => [...(quickStart ? ["--liftoff-only"] : []), bin, ...args];
+
 export const ADMIN_KEY = "admin-key-for-tests-0123456789";
 
 export const scratchFolder = () => mkdtempSync(join(tmpdir(), "reins-test-"));
@@ -31,7 +38,7 @@ export async function startReins({
     TZ: "UTC",
     ...env,
   };
-  const child = spawn(node, [bin, command], { cwd: folder, env: settings });
+  const child = spawn(node, nodeArgs([command], bin), { cwd: folder, env: settings });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise((resolve, reject) => {
@@ -74,7 +81,7 @@ export async function startReins({
     keyOf: async (role, more = {}) => (await api("POST", "/keys", { name: role, role, ...more })).key,
     publish: (agent) => api("POST", `/agents/${encodeURIComponent(agent)}/versions`, {}),
     cli: (...args) =>
-      execFileSync(process.execPath, [bin, ...args], { env: settings, encoding: "utf8", stdio: "pipe" }).trim(),
+      execFileSync(process.execPath, nodeArgs(args, bin), { env: settings, encoding: "utf8", stdio: "pipe" }).trim(),
     run: (agent, input = "Go.", more = {}) => api("POST", "/runs", { agent, input, wait: true, ...more }),
     decide: (run, decision, more = {}) =>
       api("POST", `/runs/${run.id}/decisions`, { callId: run.pending[0].callId, decision, wait: true, ...more }),

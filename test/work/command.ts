@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished } from "vitest";
-import { BIN } from "../support/reins";
+import { nodeArgs } from "../support/reins";
 
 function watched(child) {
   const seen = { stdout: "", stderr: "" };
@@ -25,14 +25,14 @@ function watched(child) {
 
 /** Runs `reins` without blocking the scripted model, which lives in this process. Resolves to its code and output. */
 export function command(reins, args, { input = "", env = {} } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd: reins.folder, env: { ...reins.settings, ...env } });
+  const child = spawn(process.execPath, nodeArgs(args), { cwd: reins.folder, env: { ...reins.settings, ...env } });
   child.stdin.end(input);
   return watched(child);
 }
 
 /** The same on a real terminal, which util-linux's `script` provides. */
 export function atTerminal(reins, ...args) {
-  const line = `exec ${[process.execPath, BIN, ...args].map((word) => `'${word}'`).join(" ")}`;
+  const line = `exec ${[process.execPath, ...nodeArgs(args)].map((word) => `'${word}'`).join(" ")}`;
   const session = watched(spawn("script", ["-qefc", line, "/dev/null"], { env: { ...reins.settings, TERM: "xterm" } }));
   return Object.assign(session, {
     async answer(prompt, keys) {

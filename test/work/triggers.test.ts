@@ -154,6 +154,7 @@ test("a schedule needs a published version, and skips while its last run is unfi
 // Its own server is on SQLite, so once is enough.
 test.runIf(inject("database") === "sqlite")(
   "across restarts, missed times fire once, and a due time never fires twice",
+  { tags: "slow" },
   async () => {
     const server = await ownServer();
     const { name } = await server.scenario({ script: echo });
