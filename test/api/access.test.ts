@@ -115,7 +115,7 @@ describe("every route against every role", () => {
     ],
   };
 
-  /** Of what its role may call, all that a key which is limited to one agent may. */
+  /** The only routes that a key may call if it is limited to one agent. Its role still applies. */
   const WITHIN_ONE_AGENT = [
     ...LEAST_ROLES.visitor,
     "GET /me",
@@ -188,7 +188,7 @@ describe("every route against every role", () => {
 
     for (const { route, role, prefix = "", withinOneAgent } of [...(await apiRoutes()), ...OUTSIDE_THE_API]) {
       const [method, path] = route.replace(/\{\w+\}/g, "1").split(" ");
-      const outcomes = callers.map(async ({ headers }) => {
+      const statuses = callers.map(async ({ headers }) => {
         const response = await fetch(reins.url + prefix + path, { method, headers });
         await response.arrayBuffer();
         return [401, 403, 500].includes(response.status) ? response.status : "admitted";
@@ -198,7 +198,7 @@ describe("every route against every role", () => {
         const mayCall = RANKS.indexOf(caller.role) >= RANKS.indexOf(role) && (withinOneAgent || !caller.limited);
         return mayCall ? "admitted" : 403;
       });
-      expect(await Promise.all(outcomes), route).toEqual(expected);
+      expect(await Promise.all(statuses), route).toEqual(expected);
     }
   });
 });

@@ -41,8 +41,8 @@ test.each([
   ["/agents/a", { ...AGENT, basePrompt: "{{rol}}" }, "{{rol}}"],
   ["/connections/c", { kind: "http", baseUrl: "file:///etc" }, "baseUrl:"],
 ])("PUT %s is refused with its cause (%#)", async (path, body, cause) => {
-  const { status, body: refusal } = await reins.request("PUT", path, body);
-  expect({ status, ...refusal }).toEqual({
+  const { status, body: rejected } = await reins.request("PUT", path, body);
+  expect({ status, ...rejected }).toEqual({
     status: 400,
     error: { code: "invalid_input", message: expect.stringContaining(cause) },
   });

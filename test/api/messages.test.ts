@@ -6,7 +6,7 @@ import { sharedServer } from "../support/shared-server";
 
 const { reins } = sharedServer();
 
-test("a field that does not fit is named as code for programs, and in words on the pages", async () => {
+test("an invalid field is named by its path for programs, and in words on the pages", async () => {
   const agent = { model: "m", tags: { any: [""] }, protocol: "x", basePrompt: "", maxSteps: 1001, maxCost: 0, rol: "" };
   const { error } = (await reins.request("PUT", "/agents/a", agent)).body;
   expect(error.message.split(/(?<=\.) /)).toEqual([
@@ -29,7 +29,7 @@ test("a field that does not fit is named as code for programs, and in words on t
   );
 });
 
-test("an answer that breaks off is told in words", async () => {
+test("a response that breaks off gives a readable error", async () => {
   const server = await startLoopback((_, response) => void response.write("{", () => response.destroy()));
   onTestFinished(server.stop);
   await expect(createClient(server.url).account.get()).rejects.toThrow("Reins did not answer.");

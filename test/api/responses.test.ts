@@ -67,7 +67,7 @@ describe("a web page", () => {
     expect(await contentOf(HTML, body)).toBe(content);
   });
 
-  test("that tells of an error is converted too, also when it leaves a change's outcome unknown", async () => {
+  test("that reports an error is converted too, also when it leaves a change's outcome unknown", async () => {
     const down = [502, HTML, page("<h1>Back at noon</h1>")];
     expect(await tried([down])).toMatchObject({ isError: true, content: "HTTP 502 Bad Gateway.\n# Back at noon" });
     expect((await tried([down], { method: "POST" })).content).toMatch(
@@ -111,7 +111,7 @@ describe("headers", () => {
   const link = '</items?team=7&page=2>; rel="next", </items?team=7&page=9>; rel=last';
   const paged = { ...JSON_TYPE, link, "x-total-count": "412" };
 
-  test("tell that there are more pages and how to get them, in JSON that stays valid and exact", async () => {
+  test("say that there are more pages and how to get them, in JSON that stays valid and exact", async () => {
     const list = JSON.parse(await contentOf(paged, '[{"id":1},{"id":2}]', { path: "/items?team=7" }));
     expect(list.rows).toEqual([{ id: 1 }, { id: 2 }]);
     expect(list._headers).toMatch(/next page has page=2 \(http.*last page has page=9.*x-total-count: 412/);

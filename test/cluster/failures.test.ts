@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { orderDesk } from "../crashes/orders";
+import { startOrderLoad } from "../crashes/orders";
 import { createGate } from "../loop/gate";
 import { query } from "../support/postgres";
 import { createScenario, resultsOf } from "../support/scenario";
@@ -68,7 +68,7 @@ test("a worker that is told to stop as it picks up a job leaves the run to anoth
   const job = () => query(cluster.database.url, `SELECT state FROM bullmq.job WHERE id = 'run-${id}'`);
   await expect.poll(job).toEqual([{ state: "active" }]);
   const stopped = worker.stop();
-  // By its answer, the signal has been handled.
+  // Once the worker has answered a request, it has also handled the signal.
   await fetch(`${worker.url}/api/health`);
   await blocker.end();
   await stopped;
@@ -90,17 +90,17 @@ test.runIf(POSTGRES_BIN)(
       cluster.worker(),
     ]);
     let requests = 0;
-    const desk = await orderDesk(
+    const load = await startOrderLoad(
       scenariosOn(a),
       () => (requests++ % 2 ? a : b),
       () => sleep(100),
     );
 
     let loading = true;
-    const load = (async () => {
+    const sending = (async () => {
       while (loading) {
         // These fail while the database is away, and the run then does not count as accepted.
-        await Promise.allSettled([desk.decideAll(["confirm"]), desk.startRun(), desk.startRun()]);
+        await Promise.allSettled([load.decideAll(["confirm"]), load.startRun(), load.startRun()]);
         await sleep(200);
       }
     })();
@@ -141,14 +141,14 @@ test.runIf(POSTGRES_BIN)(
     expect(output).toBe("Still here.");
     await b.api("DELETE", `/runs/${id}`);
     loading = false;
-    await load;
+    await sending;
 
-    const runs = await desk.settle();
+    const runs = await load.settle();
     expect([a, b, second].map(({ child }) => child.exitCode)).toEqual([null, null, null]);
     const gaps = `SELECT "runId" FROM "EventBatch" GROUP BY 1 HAVING sum(json_array_length(events::json)) <> max(seq + json_array_length(events::json))`;
     expect(await sql(gaps)).toEqual([]);
     console.log(
-      `${runs} runs, ${desk.unknownOutcomes} unknown outcomes. Seconds until all went on: ${afterKill} after the kill, ${afterFreeze} after the freeze, ${afterCrash} after the crash.`,
+      `${runs} runs, ${load.unknownOutcomes} unknown outcomes. Seconds until all went on: ${afterKill} after the kill, ${afterFreeze} after the freeze, ${afterCrash} after the crash.`,
     );
   },
 );

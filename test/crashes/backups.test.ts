@@ -140,7 +140,7 @@ test("a restore signs everyone out, and gives back no access that was taken away
   expect((await reins.api("GET", "/agents/SupportAgent/chat-link")).url).toBeUndefined();
   expect(addressOf(await reins.api("GET", hook))).toBe(address);
 
-  // With nothing readable to go by, it names whom to look at.
+  // If the current database is unreadable, the restore lists the people and keys to review.
   const damaged = temporaryFolder();
   writeFileSync(join(damaged, "reins.db"), "Not a database. ".repeat(100));
   expect(await cli({ REINS_DATA: damaged }, "restore", archive)).toMatch(/gone@example.com.*API key "revoked"/s);

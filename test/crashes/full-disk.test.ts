@@ -45,20 +45,20 @@ test.runIf(canMount)(
       },
     });
     const finished = await reins.decide(await stage.run(), "approve");
-    const [struck, untouched] = [await stage.run(), await stage.run()];
+    const [interrupted, untouched] = [await stage.run(), await stage.run()];
 
-    const refusal = /507 .*the disk is full/;
-    await expect(reins.decide(struck, "approve")).rejects.toThrow(refusal);
-    await expect(reins.decide(untouched, "approve")).rejects.toThrow(refusal);
-    await expect(stage.run()).rejects.toThrow(refusal);
-    await expect(reins.api("PUT", "/agents/new", { role: "", model: stage.name, tags: {} })).rejects.toThrow(refusal);
-    await expect(reins.api("POST", "/keys", { name: "new" })).rejects.toThrow(refusal);
+    const diskFull = /507 .*the disk is full/;
+    await expect(reins.decide(interrupted, "approve")).rejects.toThrow(diskFull);
+    await expect(reins.decide(untouched, "approve")).rejects.toThrow(diskFull);
+    await expect(stage.run()).rejects.toThrow(diskFull);
+    await expect(reins.api("PUT", "/agents/new", { role: "", model: stage.name, tags: {} })).rejects.toThrow(diskFull);
+    await expect(reins.api("POST", "/keys", { name: "new" })).rejects.toThrow(diskFull);
     expect(await reins.read(finished)).toEqual(finished);
     expect(stage.backend.requests).toHaveLength(2);
 
     disk.free();
     // Its result was held until it could be written, so nobody has to be asked whether it happened.
-    await expect.poll(async () => (await reins.read(struck)).output).toBe("Done.");
+    await expect.poll(async () => (await reins.read(interrupted)).output).toBe("Done.");
     await reins.restart("SIGKILL");
     expect((await reins.decide(untouched, "approve")).output).toBe("Done.");
     expect(await reins.read(finished)).toEqual(finished);

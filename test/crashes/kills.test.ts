@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { orderDesk } from "./orders";
+import { startOrderLoad } from "./orders";
 import { ownServer } from "./own-server";
 
-const RUNS_PER_LIFE = 6;
+const RUNS_PER_BATCH = 6;
 const SEED = Number(process.env.SEED ?? 1);
 
 async function killUnderLoad(kills) {
   const reins = await ownServer();
-  // Each life ends at a seeded request to the model or the back end, plus a seeded few milliseconds.
-  const lives = fc.sample(fc.noBias(fc.tuple(fc.integer({ min: 1, max: 70 }), fc.nat(8))), {
+  // Each kill comes at a seeded request to the model or the back end, plus a seeded few milliseconds.
+  const moments = fc.sample(fc.noBias(fc.tuple(fc.integer({ min: 1, max: 70 }), fc.nat(8))), {
     seed: SEED,
     numRuns: kills,
   });
   let onRequest = () => {};
-  const desk = await orderDesk(
+  const load = await startOrderLoad(
     reins.scenario,
     () => reins,
     () => {
@@ -24,7 +24,7 @@ async function killUnderLoad(kills) {
     },
   );
 
-  for (const [requests, delayMs] of lives) {
+  for (const [requests, delayMs] of moments) {
     let left = requests;
     let killed = null;
     onRequest = () => {
@@ -32,16 +32,16 @@ async function killUnderLoad(kills) {
     };
     while (!killed) {
       // These fail when the kill comes in between, and the run then does not count as accepted.
-      await Promise.allSettled([desk.decideAll(), ...Array.from({ length: RUNS_PER_LIFE }, desk.startRun)]);
+      await Promise.allSettled([load.decideAll(), ...Array.from({ length: RUNS_PER_BATCH }, load.startRun)]);
       await sleep(60);
     }
     await killed;
     await reins.start();
   }
 
-  const runs = await desk.settle();
-  console.log(`Seed ${SEED}: ${kills} kills, ${runs} runs, ${desk.unknownOutcomes} unknown outcomes put to a person.`);
-  return desk;
+  const runs = await load.settle();
+  console.log(`Seed ${SEED}: ${kills} kills, ${runs} runs, ${load.unknownOutcomes} unknown outcomes put to a person.`);
+  return load;
 }
 
 test("3 kills under concurrent runs lose none, leave none stuck and double no change", () => killUnderLoad(3));

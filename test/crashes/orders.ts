@@ -15,7 +15,7 @@ function nextMove({ json: { messages } }) {
  * A load in which every run makes each kind of call once, in both protocols by turns. `server()` is the one to ask
  * next, and `beforeAnswer` is awaited by the model and the back end.
  */
-export async function orderDesk(scenario, server, beforeAnswer) {
+export async function startOrderLoad(scenario, server, beforeAnswer) {
   const slowly = (respond) => async (request) => {
     await beforeAnswer();
     return respond(request);
@@ -39,7 +39,7 @@ export async function orderDesk(scenario, server, beforeAnswer) {
   const accepted = [];
   let orders = 0;
 
-  const desk = {
+  const load = {
     unknownOutcomes: 0,
 
     async startRun() {
@@ -54,14 +54,14 @@ export async function orderDesk(scenario, server, beforeAnswer) {
         if (!reasons.includes(reason)) continue;
         const happened = reason === "outcome-unknown" && received(command.name, command.body.order).length > 0;
         await server().decide(run, happened ? "deny" : "approve", { wait: false, seq });
-        if (reason === "outcome-unknown") desk.unknownOutcomes++;
+        if (reason === "outcome-unknown") load.unknownOutcomes++;
       }
     },
 
     /** Sees every run to its end, checks that none is lost and no change doubled, and returns how many there were. */
     async settle() {
       const unfinished = async () => {
-        await desk.decideAll();
+        await load.decideAll();
         return (await list()).filter(({ status }) => status !== "succeeded");
       };
       await expect.poll(unfinished, { timeout: 120_000, interval: 200 }).toEqual([]);
@@ -78,5 +78,5 @@ export async function orderDesk(scenario, server, beforeAnswer) {
       return runs.length;
     },
   };
-  return desk;
+  return load;
 }

@@ -9,7 +9,7 @@ export function temporaryFolder() {
   return folder;
 }
 
-/** A server for one test to stop and start. The returned object always speaks to the latest process. */
+/** A server for one test to stop and start. The returned object always uses the latest process. */
 export async function ownServer({ dataFolder = temporaryFolder(), node = process.execPath, env = {} } = {}) {
   const reins = {
     start: async () => void Object.assign(reins, await startReins({ dataFolder, node, env })),

@@ -107,7 +107,7 @@ describe("a rehearsal", () => {
     [{ kind: "status", status: 503, body: "Back soon" }, true, "HTTP 503 Service Unavailable.\nBack soon"],
     [{ kind: "empty" }, false, "Nobody."],
     [{ kind: "value", text: '{"name":"Ada","salary":9}' }, false, "Ada"],
-  ])("acts out %j and calls nothing", async (fault, isError, content) => {
+  ])("simulates %j and calls nothing", async (fault, isError, content) => {
     const { run, backend } = await scenario({
       tools: { find: { trim: "name", emptyMessage: "Nobody." } },
       script: [call("find"), answer("Done.")],

@@ -3,7 +3,7 @@ import { inputs, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
-// Unguarded, each of these inputs would hold the server for hours, so an answer at all shows the guard.
+// Without its guard, each of these inputs would block the server for hours. So any answer shows that the guard works.
 const { reins, scenario } = sharedServer({ env: { REINS_LIMITS: "trimMs=1500" } });
 const backtracking = { type: "string", pattern: "^(a+)+$" };
 

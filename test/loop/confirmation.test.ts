@@ -52,8 +52,8 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
 
   test("of ten approvals at once, one counts", async () => {
     const { first, backend } = await refunding();
-    const outcomes = await Promise.allSettled(Array.from({ length: 10 }, () => reins.decide(first, "approve")));
-    expect(outcomes.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
+    const attempts = await Promise.allSettled(Array.from({ length: 10 }, () => reins.decide(first, "approve")));
+    expect(attempts.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
     expect(backend.requests).toHaveLength(1);
   });
 
@@ -110,7 +110,7 @@ test("a read beside two gated calls runs at once, and each gated call gets its o
   expect(stage.backend.requests.map(({ body }) => body)).toEqual(["", '{"amount":2}']);
 });
 
-test("a second approval of the first question does not send again a call whose outcome is now unknown", async () => {
+test("a second approval of the first approval request does not send again a call whose outcome is now unknown", async () => {
   const { run, backend } = await scenario({
     tools: { pay: { method: "POST" } },
     backend: (_, response) => void response.destroy(),

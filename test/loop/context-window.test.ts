@@ -31,7 +31,7 @@ describe.each(["command", "native"])("in the %s protocol", (protocol) => {
   });
 });
 
-test("with no window set, the provider's refusals shorten the conversation as far as it takes", async () => {
+test("with no window set, the provider's errors shorten the conversation as far as it takes", async () => {
   let limit = Infinity;
   const script = ({ body }, response) =>
     body.length > limit

@@ -69,6 +69,6 @@ test("a run's total cost has its inner agents', which share its budget", async (
   const endless = await scenario({ model, tools: { look: {} }, script: () => call("look", { n: n++ }) });
   const script = [calls(ask, call("ask", { message: "More." })), done];
   const run = await (await callerOf(endless, { model, script, agent: { maxCost: 0.65 } })).run();
-  // Each has half of what was left, and passes that by its last step.
+  // Each inner run gets half of the remaining budget, and exceeds that in its last step.
   expect([endless.model.requests.length, run.error.code]).toEqual([6, "cost_limit"]);
 });

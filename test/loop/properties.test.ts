@@ -14,7 +14,7 @@ import { answer, call, calls } from "../support/scripted-model";
 
 const SEED = Number(process.env.SEED ?? 1);
 const AT_ONCE = 6;
-/** Reins is killed during every group of conversations whose number this divides. */
+/** Reins is killed during every third group of conversations. */
 const KILL_EVERY = 3;
 const AGENT_TIMEOUT_MS = 150;
 const PROTOCOLS = ["command", "native"];

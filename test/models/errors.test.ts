@@ -125,7 +125,7 @@ test("a wait is read from an error inside a successful stream", async () => {
   });
 });
 
-test("anthropic: a refusal tells its explanation and category", async () => {
+test("anthropic: a refusal by the model includes its explanation and category", async () => {
   const stop_details = { type: "refusal", category: "cyber", explanation: "It could enable harm." };
   const failure = await failureFrom("anthropic", [
     { type: "message_delta", delta: { stop_reason: "refusal", stop_details } },

@@ -20,7 +20,7 @@ describe.runIf(url)("against llama.cpp's server", () => {
     expect(await reins.api("POST", "/previews/model-test", model)).toMatchObject({ ok: true, enforcesSchemas: true });
   });
 
-  test("its grammar holds noise to a schema with references, merged parts and alternatives", async () => {
+  test("its grammar makes random output fit a schema with references, merged parts and alternatives", async () => {
     const room = { $ref: "#/$defs/a~1room" };
     const outputSchema = {
       allOf: [inputs({ room, open: { type: ["boolean", "null"] } })],

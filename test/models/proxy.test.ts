@@ -14,7 +14,7 @@ import { STREAMS, sendStream } from "./speaking";
 const missing = ["tinyproxy", "openssl"].filter((program) => spawnSync(program, ["-h"]).error);
 if (missing.length > 0) console.log(`Skipped the tests through a real proxy, which need ${missing.join(" and ")}.`);
 
-/** In Reins no name resolves, as in a network whose only way out is its proxy. */
+/** Reins can resolve no host name, as in a network that is reachable only through its proxy. */
 const NO_NAMES = `
   const dns = require("node:dns");
   const { lookup } = dns;
@@ -23,7 +23,7 @@ const NO_NAMES = `
   dns.lookup = (name, ...rest) => (name.endsWith(".test") ? rest.at(-1)(notFound()) : lookup(name, ...rest));
 `;
 
-/** Stands for the internet: tinyproxy hands it everything, and it answers as a provider, with TLS inside a tunnel. */
+/** Replaces the internet: tinyproxy forwards everything to this server, which answers as a provider, with TLS inside a tunnel. */
 async function startOutside(tls) {
   const requests = [];
   const respond = (request, response) => {
@@ -100,7 +100,7 @@ describe.skipIf(missing.length > 0)("through tinyproxy", () => {
     },
   );
 
-  // The price list knows a seller by how its address begins, and only a proxy gives such a name to a server of ours.
+  // The price list finds a provider by its address. Only a proxy can route that address to a test's server.
   test("a run on a listed model has a cost, with no price typed", async () => {
     const model = { baseUrl: "https://api.openai.com.test/v1", model: "gpt-4o-2024-08-06" };
     const stage = await createScenario(reins, { model });

@@ -145,7 +145,7 @@ test("inlining references that double at each of 40 levels stays small", async (
   );
 });
 
-test("llama.cpp is told in words what its grammars cannot hold", async () => {
+test("llama.cpp gets in descriptions the constraints that its grammars cannot express", async () => {
   const schema = inputs({ code: { type: "string", pattern: "\\d+", maxLength: 5000, minLength: 2 } });
   expect((await schemaSent("llama-cpp", schema)).properties.code).toEqual({
     type: "string",
@@ -154,7 +154,7 @@ test("llama.cpp is told in words what its grammars cannot hold", async () => {
   });
 });
 
-test("ollama gets in the keywords that it keeps what it would drop", async () => {
+test("ollama gets the constraints that it would drop inside the keywords that it keeps", async () => {
   const schema = {
     ...inputs({
       to: { anyOf: [{ $ref: "#/$defs/Address" }, { type: "null" }] },

@@ -54,7 +54,7 @@ test.each([
     false,
     /command protocol.*--enable-auto/,
   ],
-])("the test tells when a model %s", async (_, script, callsTools, message) => {
+])("the test reports when a model %s", async (_, script, callsTools, message) => {
   const { baseUrl } = await addressOf(startModel(script));
   expect(await reins.api("POST", "/previews/model-test", { provider: "vllm", baseUrl, model: "m" })).toMatchObject({
     ok: true,
@@ -70,7 +70,7 @@ test.each([
   ["refuses it", (_, response) => void response.writeHead(400).end("Unknown field"), false],
   ["is busy", (_, response) => void response.writeHead(429).end(), undefined],
   ["is cut off", raw('{"pro', "length"), undefined],
-])("the test sends a schema whatever the setting, and tells when a server %s", async (_, reply, enforcesSchemas) => {
+])("the test sends a schema whatever the setting, and reports when a server %s", async (_, reply, enforcesSchemas) => {
   const { baseUrl, requests } = await addressOf(startModel([call("ping"), reply]));
   const model = { provider: "openai-compatible", baseUrl, model: "m", enforcesSchemas: false };
   const outcome = await reins.api("POST", "/previews/model-test", model);

@@ -79,6 +79,6 @@ const openAi = ({ unverified }) => ({
   replied() {},
 });
 
-/** `check` throws for a request that the format's vendor refuses. `replied` tells it what it answered. */
+/** `check` throws for a request that the format's vendor refuses. `replied` records the reply that was sent. */
 export const vendorOf = (format, account) =>
   ({ messages: anthropic, responses: openAi })[format]?.(account) ?? { check() {}, replied() {} };

@@ -29,7 +29,7 @@ async function stageOn(format, model, replies, { account = {}, ...setUp } = {}) 
 
 const rebuilt = async (run, step) => (await reins.request("GET", `/runs/${run.id}/steps/${step}/request`)).text;
 
-describe("Claude's thinking goes back only after what it was written after", () => {
+describe("Claude's thinking is sent back only while everything before it is unchanged", () => {
   const thoughtsSent = ({ requests }) => requests.map(({ body }) => body.match(/(?<=sealed )\w+/g)?.join() ?? "");
 
   test("when a search has added tools", async () => {
@@ -146,7 +146,7 @@ test("a request too large for the account's rate is sent again with less history
   expect(stage.requests.map(({ body }) => body.includes("word word"))).toEqual([true, true, false]);
 });
 
-test("a turn that Claude refused is not sent again, but its changes are told", async () => {
+test("a turn that Claude refused is not sent again, but its changes are reported", async () => {
   const refusal = (_, response) => sendStream(response, [{ type: "message_delta", delta: { stop_reason: "refusal" } }]);
   const stage = await stageOn("messages", CLAUDE, [calling("pay"), refusal, done()], {
     tools: { pay: { method: "POST", confirm: false } },

@@ -134,7 +134,7 @@ export async function writeWorkspace(reins) {
   const key = await reins.keyOf("operator", { agent: desk.name });
   const chat = (await reins.request("POST", `/chat/${desk.name}/turns`, { input: "Hi.", wait: true }, key)).body;
 
-  // Runs that outlive their agent, whose name another then takes, and those of a renamed agent and tool.
+  // Runs of a deleted agent whose name is used again, and runs of a renamed agent and tool.
   const gone = await createScenario(reins, { script: obey });
   const orphan = (await gone.run()).id;
   const spec = { role: "The second of its name.", model: gone.name, tags: {} };

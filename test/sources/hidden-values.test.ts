@@ -10,7 +10,7 @@ const text = { type: "string" };
 const echo = ({ url, headers }) => ({ url, headers });
 const edited = async (path, patch) => reins.request("PUT", path, { ...(await reins.api("GET", path)), ...patch });
 
-test("further keys are kept by place, removed by a list, and go when authentication is turned off", async () => {
+test("extra keys are kept by their position in the request, removed by a list, and go when authentication is turned off", async () => {
   const moreKeys = [
     { in: "header", name: "k", key: "one" },
     { in: "cookie", name: "k", key: "two" },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import Sqlite from "libsql";
 import { query } from "./postgres";
 
-/** Goes behind a server's back, to set up what no request can, such as an old run. */
+/** Runs SQL directly on a server's database, to set up what no request can, such as an old run. */
 export async function runSql({ folder, settings }, statement) {
   if (settings.REINS_DATABASE_URL) return query(settings.REINS_DATABASE_URL, statement);
   const sqlite = new Sqlite(join(folder, "reins.db"));

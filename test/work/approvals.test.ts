@@ -37,7 +37,7 @@ async function receiver(reply, server = reins) {
   return { ...loopback, ...(await server.api("PUT", "/approvals/webhook", { url: `${loopback.url}/T0/hidden?k=1` })) };
 }
 
-test("the inbox lists what waits across agents, oldest first, to operators and within a key's reach", async () => {
+test("the inbox lists what waits across agents, oldest first, to operators and only for a limited key's own agent", async () => {
   const [a, b] = [await scenario(payer({ approvalMinutes: 30 })), await scenario(payer())];
   const [first, second, third] = [await a.run("First"), await b.run("Second"), await a.run("Third")];
   await b.run("Only waits for its next step", { byHand: true });
@@ -72,7 +72,7 @@ test("the inbox lists what waits across agents, oldest first, to operators and w
   expect(await reins.api("GET", "/approvals/count")).toEqual({ runs: 1 });
 });
 
-test("a question is listed while its run is still making another call", async () => {
+test("an approval request is listed while its run is still making another call", async () => {
   const { name, run } = await scenario({
     script: [calls(call("slow"), call("ask"))],
     backend: never,
@@ -83,7 +83,7 @@ test("a question is listed while its run is still making another call", async ()
   expect((await reins.api("GET", `/runs/${id}`)).status).toBe("running");
 });
 
-test("an expired question is denied, also when it is an inner agent's, and can no longer be approved", async () => {
+test("an expired approval request is denied, also when it is an inner agent's, and can no longer be approved", async () => {
   const inner = await scenario(payer({ approvalMinutes: MOMENT }));
   const outer = await scenario({
     script: [call("delegate", { input: "Pay." }), answer("It expired.")],
@@ -101,7 +101,7 @@ test("an expired question is denied, also when it is an inner agent's, and can n
   expect(inner.backend.requests).toEqual([]);
 });
 
-test("a new question is announced with a signature and a link, until it arrives", async () => {
+test("a new approval request is announced with a signature and a link, until it arrives", async () => {
   const { name, run } = await scenario(payer({ confirm: "<!channel> @here [pay](https://example.com) & go?" }));
   const old = await run();
   const replies = [withStatus(500, {}), () => ({})];
@@ -143,7 +143,7 @@ test("a test message shows the problem, without the secret address", async () =>
 
 // Its own server is on SQLite, so once is enough.
 test.runIf(inject("database") === "sqlite")(
-  "after a kill, questions still expire and are announced, unless decided, however slow the receiver",
+  "after a kill, approval requests still expire and are announced, unless decided, however slow the receiver",
   async () => {
     const server = await ownServer();
     let reply = withStatus(503, {});

@@ -138,7 +138,7 @@ test("text beside a native call and the cause of a failure are kept from a visit
   });
 });
 
-test("a conversation is only its starter's, whatever the role of who asks", async () => {
+test("only the person who started a conversation can use it, whatever role others have", async () => {
   const { name, visitor, newVisitor, model, run } = await linked({
     tools: { refund: { ...refund, confirmedBy: "visitor" } },
     script: [done, done, call("refund", { amount: 1 }), done, done],
@@ -193,7 +193,7 @@ test("the visitor confirms only the tools that say so, and the turn goes on once
   expect(updates.at(-1).turn).toMatchObject({ answer: "Done.", waitsForStaff: false });
 });
 
-test("an inner agent's tool has its own say, an unknown outcome is for staff, and its tokens count", async () => {
+test("an inner agent's tool sets who confirms it, an unknown outcome is for staff, and its tokens count", async () => {
   const inner = await scenario({
     tools: { pay: { ...refund, confirmedBy: "visitor" }, repay: refund },
     script: [call("repay", { amount: 1 }), call("pay", { amount: 1 }), done],
@@ -289,7 +289,7 @@ test.each([{ messagesPerDay: 2 }, { tokensPerDay: 200 }, { dollarsPerDay: 0.2 }]
   },
 );
 
-test("neither messages sent together nor approvals saved up get more runs going than the link allows", async () => {
+test("neither parallel messages nor parallel approvals start more runs than the link allows", async () => {
   const gate = createGate();
   const { visitor } = await linked({
     tools: { book: { ...refund, confirmedBy: "visitor" } },
@@ -313,7 +313,7 @@ test("a message that is sent again after a lost response asks for one refund", a
   expect((await reins.api("GET", `/runs?agent=${name}`)).items).toHaveLength(1);
 });
 
-test("a visitor's form has no words for the model, and a failure afterwards tells what went through", async () => {
+test("a visitor's form hides the descriptions that are meant for the model, and a failure afterwards says which changes were made", async () => {
   const inputSchema = inputs({ order_no: { type: "string", description: "SECRET hint", examples: ["SECRET"] } });
   const { visitor } = await linked({
     tools: { refund_order: { method: "POST", inputSchema, confirmedBy: "visitor" } },

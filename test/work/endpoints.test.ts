@@ -49,7 +49,7 @@ const inTwoParts =
 const FINISHING = '{"thoughts":{"reasoning":"Private."},"command":{"name":"Finish","body":{"answer":"';
 
 describe("OpenAI clients", () => {
-  test("get the published version of the agents in reach, and cannot change how it works", async () => {
+  test("get the published version of the agents that their key may use, and cannot change how it works", async () => {
     const shop = await published({
       tools: { look: {} },
       backend: () => ({ secret: "raw-result" }),
@@ -235,7 +235,7 @@ describe("OpenAI clients", () => {
     expect((await reins.api("GET", `/runs/${standing.run}/steps/0/request`)).messages.slice(1)).toEqual(sent());
   });
 
-  test("are told that a run waits, and a repeated request fetches its outcome without starting anything", async () => {
+  test("are told that a run waits, and a repeated request fetches its answer without starting anything", async () => {
     const shop = await published({
       agent: { protocol: "command" },
       tools: PAY,
@@ -295,7 +295,7 @@ describe.each([
     };
   }
 
-  test("get a tool for each published agent in reach, whatever its name", async () => {
+  test("get a tool for each published agent that their key may use, whatever its name", async () => {
     const shop = await published({ agent: { description: "Knows the shop." }, script: () => answer("Hello.") });
     const names = ["注文", "配送", "get_outcome", "constructor"];
     for (const to of [...names, "Unpublished"]) {

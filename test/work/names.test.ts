@@ -1,4 +1,4 @@
-// Names can be changed and used again, so nothing may belong to one.
+// Names can be changed and used again, so data must belong to an id and never to a name.
 import OpenAI from "openai";
 import { expect, test } from "vitest";
 import { answer, call } from "../support/scripted-model";
@@ -8,7 +8,7 @@ const { reins, scenario } = sharedServer();
 const done = answer("Done.");
 const as = (key) => (method, path, body) => reins.request(method, path, body, key);
 
-test("an agent has nothing of a deleted one whose name it took", async () => {
+test("an agent inherits nothing from a deleted agent with the same name", async () => {
   const { name, run } = await scenario({ tools: { pay: { method: "POST" } }, script: [done, call("pay")] });
   await reins.publish(name);
   const chatter = as(await reins.keyOf("chat"));

@@ -30,7 +30,7 @@ test("a tagging has the effects that its preview showed, or is refused", async (
   expect(await tagsOf("/tools/pay")).toEqual(["Open"]);
 });
 
-test("a tag is renamed on tools, in filters and on the canvas, and a merge tells what it changes", async () => {
+test("a tag is renamed on tools, in filters and on the canvas, and a merge shows what it changes", async () => {
   await saveTool("ship", ["Post"]);
   await saveTool("burn", ["post", "Risky"]);
   await saveAgent("Mailer", { any: ["POST"], none: ["Risky"] }, { layout: { "tag:post": { x: 1, y: 2 } } });

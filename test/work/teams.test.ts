@@ -10,7 +10,7 @@ const PASSWORD = "a long password";
 
 let browsers = 0;
 
-/** Something that keeps a cookie. It resolves to the status and the body of what it sends. */
+/** A client that keeps its cookie. Each request resolves to the response's status and body. */
 function browser() {
   const headers = { origin: reins.url, "content-type": "application/json", "x-forwarded-for": `10.0.0.${++browsers}` };
   async function send(method, path, body = undefined) {
@@ -122,7 +122,7 @@ test("the eleventh attempt to join in a minute is refused", async () => {
   expect((await Promise.all(attempts)).map(({ status }) => status).sort()).toEqual([...Array(10).fill(404), 429]);
 });
 
-test("the audit log tells edits, publishing, decisions and joins, and holds no secret", async () => {
+test("the audit log records edits, publishing, decisions and joins, and holds no secret", async () => {
   const { name, run } = await scenario({
     connection: { auth: { type: "bearer", token: "hush-token" } },
     model: { apiKey: "hush-key" },

@@ -89,7 +89,7 @@ test("each way of going wrong has its exit code, and help lists them", async () 
   const stopped = command(reins, ["run", hanging.name, "Go."]);
   await expect.poll(() => hanging.model.requests.length).toBe(1);
   stopped.child.kill("SIGINT");
-  const outcomes = await Promise.all([
+  const results = await Promise.all([
     stopped,
     command(reins, ["run", failing.name, "Go."]),
     command(reins, ["run", "Nobody", "Go."]),
@@ -97,7 +97,7 @@ test("each way of going wrong has its exit code, and help lists them", async () 
     command(reins, ["export"], { env: { REINS_API_KEY: await reins.keyOf("operator") } }),
     command(reins, ["apply", "--help"]),
   ]);
-  expect(outcomes.map(({ code, stdout, stderr }) => [code, stdout + stderr])).toEqual([
+  expect(results.map(({ code, stdout, stderr }) => [code, stdout + stderr])).toEqual([
     [130, expect.stringContaining("The run was stopped.")],
     [1, expect.stringContaining("no reply left")],
     [2, 'There is no agent named "Nobody".\n'],

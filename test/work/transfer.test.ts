@@ -193,7 +193,7 @@ test("secrets that were typed into a tool are withheld, and stay on the server t
 test("what cannot be applied is named with its file and line, and nothing changes", async () => {
   const http = "action: {kind: http, connection: CRM, method: GET, path: /}";
   const bomb = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`)}]`).join("\n");
-  const refusals = {
+  const errors = {
     [tool("b", http) + tool("c", http)]:
       'in.yaml:12: There is no connection named "CRM". Add it first. (and in 1 more place)',
     "---\nkind: agent\nname: A\nrole: Hi\nmodel: GPT\ntags: {}": 'in.yaml:11: There is no model named "GPT".',
@@ -212,7 +212,7 @@ test("what cannot be applied is named with its file and line, and nothing change
     [`---\na0: &a0 [x]\n${bomb}`]: "aliases expand too far",
     "---\na: &a [*a]": "nests too deeply",
   };
-  for (const [text, message] of Object.entries(refusals))
+  for (const [text, message] of Object.entries(errors))
     expect(await refusalOf(tool("sound") + text)).toContain(message);
   expect(await refusalOf(`\`\`\`yaml\n${tool("Finish")}\`\`\``)).toContain("in.yaml:3: Finish is");
   expect((await reins.request("GET", "/tools/sound")).status).toBe(404);

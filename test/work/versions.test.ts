@@ -6,7 +6,7 @@ import { runSql } from "../support/sql";
 const { reins, scenario } = sharedServer();
 
 const edit = async (path, changes) => reins.api("PUT", path, { ...(await reins.api("GET", path)), ...changes });
-const refusal = async (...request) => (await reins.request(...request)).body.error;
+const errorOf = async (...request) => (await reins.request(...request)).body.error;
 
 /** A model that answers with its role, which tells which version ran. */
 const echoRole = ({ json }) => answer(json.messages[0].content.match(/Role \w/)[0]);
@@ -47,15 +47,15 @@ test("callers get the published version, through edits, a rollback and unpublish
   expect((await reins.api("GET", `/runs?startedBy=${items[0].startedBy.id}`)).items).toHaveLength(3);
   expect((await reins.api("GET", "/run-filters")).starters).toEqual([items[0].startedBy]);
 
-  expect((await refusal("DELETE", `${agent}/versions/1`)).message).toContain("is the published one");
-  expect((await refusal("POST", `${agent}/rollback`, { version: 9 })).message).toBe(`${name} has no version 9.`);
-  expect((await refusal("POST", `${agent}/versions`, { note: "a\0b" })).code).toBe("invalid_input");
+  expect((await errorOf("DELETE", `${agent}/versions/1`)).message).toContain("is the published one");
+  expect((await errorOf("POST", `${agent}/rollback`, { version: 9 })).message).toBe(`${name} has no version 9.`);
+  expect((await errorOf("POST", `${agent}/versions`, { note: "a\0b" })).code).toBe("invalid_input");
   await reins.api("DELETE", `${agent}/versions`);
   expect((await called()).error.message).toBe(`${name} is not published.`);
   expect(await reins.publish(name)).toEqual({ version: 3 });
 });
 
-test("the diff tells each field and tool, and only what was seen is published", async () => {
+test("the diff lists each field and tool, and only what was seen is published", async () => {
   const { name } = await scenario({ tools: { kept: {}, altered: {}, dropped: {} } });
   const agent = `/agents/${name}`;
   await reins.publish(name);
@@ -75,7 +75,7 @@ test("the diff tells each field and tool, and only what was seen is published", 
   });
 
   await edit("/tools/kept", { confirm: "Sure?" });
-  expect((await refusal("POST", `${agent}/versions`, { digest: seen.to.digest })).code).toBe("edited_elsewhere");
+  expect((await errorOf("POST", `${agent}/versions`, { digest: seen.to.digest })).code).toBe("edited_elsewhere");
   const again = await reins.api("GET", `${agent}/diff`);
   expect(await reins.api("POST", `${agent}/versions`, { digest: again.to.digest })).toEqual({ version: 2 });
   expect((await reins.api("GET", `${agent}/diff?to=2`)).changes).toEqual(again.changes);
@@ -105,7 +105,7 @@ test("a test's result counts only for the draft and the test that produced it", 
   expect(await results()).toEqual({ name: "says-a" });
 });
 
-test("a version survives renames, and keeps what it needs, also through an inner agent", async () => {
+test("a version survives renames, and keeps its dependencies, also through an inner agent", async () => {
   const inner = await scenario({ tools: { look: {} }, script: [call("look"), answer("Seen.")] });
   const outer = await scenario({
     tools: { delegate: { action: { kind: "agent", agent: inner.name }, confirm: false } },
@@ -120,11 +120,11 @@ test("a version survives renames, and keeps what it needs, also through an inner
   expect(await reins.run("front", "Go.", { version: 1 })).toMatchObject({ agent: "front", output: "Done." });
   expect(inner.backend.requests).toHaveLength(1);
   for (const path of ["/models/old", "/connections/old"])
-    expect((await refusal("DELETE", path)).message).toContain('needed by version 1 of "front", which');
+    expect((await errorOf("DELETE", path)).message).toContain('needed by version 1 of "front", which');
 
   await reins.api("DELETE", "/agents/front/versions/1");
   await reins.api("DELETE", "/connections/old");
-  expect((await refusal("POST", "/agents/front/rollback", { version: 1 })).message).toContain("which was deleted");
+  expect((await errorOf("POST", "/agents/front/rollback", { version: 1 })).message).toContain("which was deleted");
 });
 
 test("removing the samples spares the demo model while a version of another agent needs it", async () => {
@@ -153,7 +153,7 @@ test("a version is compared with what was live, and a rollback does only what it
   const seen = await reins.api("GET", `${agent}/rollback?version=2`);
   expect(seen).toMatchObject({ published: 3, withdrawn: true, withdraws: [3] });
   await publish("Four");
-  expect((await refusal("POST", `${agent}/rollback`, { version: 2, digest: seen.digest })).code).toBe(
+  expect((await errorOf("POST", `${agent}/rollback`, { version: 2, digest: seen.digest })).code).toBe(
     "edited_elsewhere",
   );
   const { digest, withdraws } = await reins.api("GET", `${agent}/rollback?version=2`);
