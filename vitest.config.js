@@ -2,12 +2,14 @@ import { defineConfig } from "vitest/config";
 
 /** These run on SQLite in `npm test`, and again on PostgreSQL in `npm run test:slow`. */
 const ON_BOTH = [
-  "test/api/{access,definitions,samples}.test.ts",
-  "test/debugging/{agent-tests,forks,history}.test.ts",
-  "test/loop/{calls,confirmation,inner-agents,long-results}.test.ts",
+  "test/access/{access,keys,people}.test.ts",
+  "test/{approvals,channels}/*.test.ts",
+  "test/building/{definitions,renames,samples,transfer,versions}.test.ts",
+  "test/engine/forks.test.ts",
+  "test/engine/runner/{calls,inner-agents,long-results}.test.ts",
+  "test/engine/tools/any-source.test.ts",
+  "test/quality/{agent-tests,history}.test.ts",
   "test/released/format-1.test.ts",
-  "test/sources/across.test.ts",
-  "test/work/{approvals,chat,endpoints,keys,names,teams,transfer,triggers,versions}.test.ts",
 ];
 const CLUSTER = ["test/cluster/*.test.ts"];
 

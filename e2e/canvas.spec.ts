@@ -1,4 +1,4 @@
-import { createGate } from "../test/loop/gate";
+import { createGate } from "../test/support/gate";
 import { expect, test } from "./fixtures";
 
 test.use({ reusesServer: true });

@@ -1,4 +1,4 @@
-import { delta, sendStream } from "../test/models/speaking";
+import { delta, sendStream } from "../test/engine/models/wire-formats";
 import { startLoopback, withStatus } from "../test/support/loopback";
 import { expect, test } from "./fixtures";
 

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { NO_POSTGRES } from "../test/sources/setup";
 import { never } from "../test/support/loopback";
 import { createDatabase, POSTGRES_URL, query } from "../test/support/postgres";
 import { BIN, startReins } from "../test/support/reins";
 import { answer, call } from "../test/support/scripted-model";
+import { NO_POSTGRES } from "../test/support/tool-sources";
 import { expect, test } from "./fixtures";
 
 test.skip(!POSTGRES_URL, NO_POSTGRES);

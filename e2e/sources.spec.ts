@@ -1,6 +1,6 @@
-import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/sources/setup";
 import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
+import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/support/tool-sources";
 import { expect, test } from "./fixtures";
 
 test.use({ reusesServer: true });

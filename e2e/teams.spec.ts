@@ -1,4 +1,4 @@
-import { createGate } from "../test/loop/gate";
+import { createGate } from "../test/support/gate";
 import { answer, call } from "../test/support/scripted-model";
 import { expect, test } from "./fixtures";
 

@@ -1,4 +1,4 @@
-# llama.cpp's real server on a tiny untrained model, for test/models/llama.test.ts. Sourced by .ci/run.
+# llama.cpp's real server on a tiny untrained model, for test/engine/models/llama.test.ts. Sourced by .ci/run.
 
 start_llama() {
   local model_writer=../shared/llama/blank-model.mjs

@@ -1,4 +1,4 @@
-# Installs Debian's tinyproxy for test/models/proxy.test.ts, which starts its own on loopback.
+# Installs Debian's tinyproxy for test/engine/models/proxy.test.ts, which starts its own on loopback.
 
 if ! command -v tinyproxy >/dev/null; then
   apt-get update -qq

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { createGate } from "../loop/gate";
+import { createGate } from "../support/gate";
 import { never } from "../support/loopback";
+import { bearer, openRequest } from "../support/open-request";
 import { query } from "../support/postgres";
 import { ADMIN_KEY, startReins } from "../support/reins";
 import { createScenario, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
-import { bearer, openRequest } from "../work/open-request";
 import { createCluster } from "./cluster";
 
 let [cluster, a, b, worker] = [];

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { startOrderLoad } from "../crashes/orders";
-import { createGate } from "../loop/gate";
+import { createGate } from "../support/gate";
 import { query } from "../support/postgres";
 import { createScenario, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
-import { ownServer, temporaryFolder } from "../crashes/own-server";
+import { ownServer, temporaryFolder } from "../support/own-server";
 import { createDatabase, query } from "../support/postgres";
 import { nodeArgs, startReins } from "../support/reins";
 import { answer, call } from "../support/scripted-model";

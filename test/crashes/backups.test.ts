@@ -3,11 +3,11 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { ownServer, temporaryFolder } from "../support/own-server";
 import { nodeArgs } from "../support/reins";
 import { resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { runSql } from "../support/sql";
-import { ownServer, temporaryFolder } from "./own-server";
 
 const TOKEN = "token-of-the-back-end";
 

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { ownServer, temporaryFolder } from "../support/own-server";
 import { answer, call } from "../support/scripted-model";
-import { ownServer, temporaryFolder } from "./own-server";
 
 const DISK_BYTES = 16 * 2 ** 20;
 const PRIVATE_MOUNTS = ["--map-root-user", "--mount"];

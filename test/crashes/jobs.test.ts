@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createGate } from "../loop/gate";
+import { createGate } from "../support/gate";
 import { never } from "../support/loopback";
+import { ownServer } from "../support/own-server";
 import { startReins } from "../support/reins";
 import { createScenario } from "../support/scenario";
 import { answer } from "../support/scripted-model";
-import { ownServer } from "./own-server";
 
 const inputOf = ({ json }) => json.messages.at(-1).content.split("\n").at(-1);
 

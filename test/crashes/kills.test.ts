@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ownServer } from "../support/own-server";
 import { startOrderLoad } from "./orders";
-import { ownServer } from "./own-server";
 
 const RUNS_PER_BATCH = 6;
 const SEED = Number(process.env.SEED ?? 1);

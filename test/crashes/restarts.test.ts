@@ -2,11 +2,11 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
-import { createGate } from "../loop/gate";
+import { createGate } from "../support/gate";
 import { never } from "../support/loopback";
+import { ownServer } from "../support/own-server";
 import { startReins } from "../support/reins";
 import { answer, call, calls, sendChunks } from "../support/scripted-model";
-import { ownServer } from "./own-server";
 
 const done = answer("Done.");
 const change = { method: "POST", confirm: false };

@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "../support/own-server";
 import { createDatabase, POSTGRES_URL } from "../support/postgres";
 import { nodeArgs, startReins } from "../support/reins";
 import { createScenario, inputs } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { runSql } from "../support/sql";
-import { temporaryFolder } from "./own-server";
 
 /** A stopped server that has one of every kind of secret. */
 async function workspace(env) {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { ownServer } from "../support/own-server";
 import { answer } from "../support/scripted-model";
 import { runSql } from "../support/sql";
-import { ownServer } from "./own-server";
 
 test("snapshots and uploaded tables go a day after nothing refers to them, and no others", {
   tags: "slow",

@@ -2,8 +2,8 @@ import { Pool } from "undici";
 import { expect, onTestFinished, test } from "vitest";
 import { DEFAULTS, LIMITS } from "../../lib/core/limits";
 import { Slots } from "../../lib/engine/runner/slots";
-import { ownServer } from "../crashes/own-server";
 import { never } from "../support/loopback";
+import { ownServer } from "../support/own-server";
 
 async function expectRoomFor(capacity, env = {}) {
   const reins = await ownServer({ env });

@@ -1,6 +1,6 @@
 // Fills a server with a little of everything, and notes what it then answers. scripts/pin-release.js runs it.
 import { PROVIDERS } from "../../lib/core/definitions/providers";
-import { STREAMS, sendStream } from "../models/speaking";
+import { STREAMS, sendStream } from "../engine/models/wire-formats";
 import { startLoopback } from "../support/loopback";
 import { ADMIN_KEY } from "../support/reins";
 import { createScenario, inputs } from "../support/scenario";

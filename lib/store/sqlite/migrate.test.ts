@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Sqlite from "libsql";
 import { extract } from "tar";
 import { expect, test } from "vitest";
-import { temporaryFolder } from "../../../test/crashes/own-server";
+import { temporaryFolder } from "../../../test/support/own-server";
 import { migrate } from "./migrate";
 
 const notesIn = (folder) => new Sqlite(join(folder, "reins.db")).prepare("SELECT * FROM notes").all();
