@@ -1,4 +1,4 @@
-import { createGate } from "../test/loop/gate";
+import { createGate } from "../test/support/gate";
 import { button, expect, test } from "./fixtures";
 
 const node = (page, id) => page.locator(`.react-flow__node[data-id="${id}"]`);

@@ -1,4 +1,4 @@
-import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/sources/setup";
+import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/support/tool-sources";
 import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
 import { button, expect, test } from "./fixtures";

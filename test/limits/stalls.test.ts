@@ -3,8 +3,8 @@ import { inputs, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
-// Unguarded, each of these inputs would hold the server for hours, so an answer at all shows the guard.
-const { reins, scenario } = sharedServer();
+// Without its guard, each of these inputs would block the server for hours. So any answer shows that the guard works.
+const { reins, scenario } = sharedServer({ env: { REINS_LIMITS: "trimMs=1500" } });
 const backtracking = { type: "string", pattern: "^(a+)+$" };
 
 test("a pattern that backtracks without end gives the model an error", async () => {
@@ -27,7 +27,9 @@ test("while a JSONata expression loops for ever, other runs finish", async () =>
   const run = looping.run();
   await expect.poll(() => looping.backend.requests).toHaveLength(1);
   expect((await other.run()).output).toBe("Hi.");
-  expect(resultsOf(await run)).toMatchObject([{ isError: true, content: expect.stringContaining("stopped after") }]);
+  expect(resultsOf(await run)).toMatchObject([
+    { isError: true, content: expect.stringContaining("stopped after 1.5 seconds") },
+  ]);
   expect((await reins.api("POST", "/previews/trim", { expression: "a", text: '{"a":1}' })).text).toBe("1");
 });
 

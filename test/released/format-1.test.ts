@@ -3,8 +3,8 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
-import { temporaryFolder } from "../crashes/own-server";
 import { startLoopback } from "../support/loopback";
+import { temporaryFolder } from "../support/own-server";
 import { createDatabase, query, SECRET } from "../support/postgres";
 import { ADMIN_KEY, scratchFolder, startReins } from "../support/reins";
 import { answer, startModel } from "../support/scripted-model";
@@ -111,7 +111,7 @@ test("waiting runs, conversations, published versions and webhooks go on", async
   expect(await (await fetch(reins.url + hook, delivery)).text()).toContain("Gone on.");
 });
 
-test.runIf(kind === "sqlite")("its backup is restored, and its YAML is applied", async () => {
+test.runIf(kind === "sqlite")("its backup is restored, and its YAML is applied", { tags: "slow" }, async () => {
   const { cli } = reins;
   const restored = await emptyServer((folder) => {
     reins.settings.REINS_DATA = folder;
