@@ -1,6 +1,6 @@
-import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/support/tool-sources";
 import { resultsOf } from "../test/support/scenario";
 import { answer, call } from "../test/support/scripted-model";
+import { NO_POSTGRES, POSTGRES_URL, startMcp } from "../test/support/tool-sources";
 import { button, expect, test } from "./fixtures";
 
 const field = (page, name) => page.getByRole("dialog").last().getByLabel(name, { exact: true });

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { asText, type Json, sameJson, stringifyJson, tryParseJson } from "@/lib/core/json/json";
-import { plain } from "@/lib/core/text/spelling";
+import { withAsciiForms } from "@/lib/core/text/spelling";
 import { Checkbox, Input, Select, TextArea, useTypedText } from "../ui/forms/field";
 
 /** An empty control means undefined. A control changes its value only when the user edits it. */
@@ -52,7 +52,7 @@ function parseTyped(text: string): Json | undefined {
 }
 
 /** An Arabic keyboard has its own digits and decimal mark, and a Chinese one types 。 for a point. */
-const parseNumeric = (text: string) => parseTyped(plain(text).replace(/[٫。]/, "."));
+const parseNumeric = (text: string) => parseTyped(withAsciiForms(text).replace(/[٫。]/, "."));
 
 const showTyped = (value: Json | undefined) => (value === undefined ? "" : stringifyJson(value, 2));
 

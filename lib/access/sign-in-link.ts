@@ -1,4 +1,3 @@
-import { timingSafeEqual } from "node:crypto";
 import { isSameSecret, type Vault } from "../store/vault";
 
 export const LINK_MINUTES = 30;

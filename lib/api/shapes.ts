@@ -26,7 +26,6 @@ export const caller = {
     .describe("Secrets for bound inputs. Encrypted, and masked in the trace."),
 };
 
-
 export const byId = z.object({ id: z.string() });
 
 export const versionName = z.union(

@@ -181,18 +181,13 @@ test("a stream on one server is cut off when its key is revoked on another", asy
 });
 
 test("an evaluation that one server runs can be followed and stopped on another", async () => {
-  const turn = createGate();
-  const { name, model } = await scenario({ script: () => (model.requests.length > 1 ? turn.opened : done) });
+  const { name } = await scenario({ script: [done, never] });
   await a.api("PUT", `/agents/${name}/tests/greets`, { input: "Hi." });
   const { id } = await a.api("POST", `/agents/${name}/evaluations`, { kind: "tests", repeats: 100, concurrency: 1 });
   await expect
     .poll(() => b.api("GET", `/evaluations/${id}`))
     .toMatchObject({ status: "running", outcomes: [{ problems: [] }] });
-  const stopped = b.api("POST", `/evaluations/${id}/cancel`);
-  const askedAt = () => query(cluster.database.url, 'SELECT "aliveUntil" AS at FROM "Evaluation" WHERE "stopAsked"');
-  await expect.poll(askedAt).toHaveLength(1);
-  const before = await askedAt();
-  await expect.poll(askedAt).not.toEqual(before);
-  turn.open(done);
-  expect((await stopped).status).toBe("stopped");
+  expect(await b.api("POST", `/evaluations/${id}/cancel`)).toMatchObject({ status: "stopped", outcomes: [{}] });
+  const { items } = await b.api("GET", `/runs?kind=test&agent=${name}`);
+  expect(items.map(({ status }) => status)).toEqual(["cancelled", "succeeded"]);
 });

@@ -152,3 +152,20 @@ test.runIf(POSTGRES_BIN)(
     );
   },
 );
+
+test("an evaluation queues behind a person's run, and another process finishes it when its server dies", async () => {
+  const cluster = await createCluster();
+  onTestFinished(cluster.stop);
+  const [dying, server] = await Promise.all([cluster.server(), cluster.server()]);
+  const { name, model, run } = await scenariosOn(server)({ script: () => answer("Done.") });
+  await server.api("PUT", `/agents/${name}/tests/greets`, { input: "Test." });
+  const { id } = await dying.api("POST", `/agents/${name}/evaluations`, { kind: "tests", repeats: 5, concurrency: 3 });
+  await expect.poll(async () => (await server.api("GET", "/runs?kind=test")).items).toHaveLength(3);
+  await run("Person.", { wait: false });
+  await dying.stop("SIGKILL");
+  await cluster.worker({ REINS_CONCURRENCY: "1" });
+
+  await expect.poll(() => server.api("GET", `/evaluations/${id}`)).toMatchObject({ status: "finished" });
+  const inputs = model.requests.map(({ json }) => json.messages.at(-1).content.split("\n").at(-1));
+  expect(inputs).toEqual(["Person.", ...Array(5).fill("Test.")]);
+});

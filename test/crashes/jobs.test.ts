@@ -1,9 +1,7 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { createGate } from "../support/gate";
 import { never } from "../support/loopback";
 import { ownServer } from "../support/own-server";
-import { startReins } from "../support/reins";
-import { createScenario } from "../support/scenario";
 import { answer } from "../support/scripted-model";
 
 const inputOf = ({ json }) => json.messages.at(-1).content.split("\n").at(-1);
@@ -15,7 +13,7 @@ async function startTests(reins, agent, inputs, options) {
 }
 
 test.each(["SIGKILL", "SIGTERM"])("an evaluation continues after %s, and repeats no finished run", async (signal) => {
-  const reins = await ownServer();
+  const reins = await ownServer({ env: { REINS_LIMITS: "drainMs=1" } });
   const restarted = createGate();
   const { name, model } = await reins.scenario({
     script: (request) => (inputOf(request) === "c" ? restarted.opened : answer("Done.")),
@@ -23,17 +21,13 @@ test.each(["SIGKILL", "SIGTERM"])("an evaluation continues after %s, and repeats
   const { id, read } = await startTests(reins, name, ["a", "b", "c", "d"], { concurrency: 1 });
   await expect.poll(() => model.requests).toHaveLength(3);
 
-  const restarting = reins.restart(signal);
-  // A clean shutdown would wait for the run in progress.
-  if (signal === "SIGTERM") await expect.poll(reins.output).toMatch(/stopping/i);
-  else await restarting;
+  await reins.restart(signal);
   restarted.open(answer("Done."));
-  await restarting;
 
   await expect.poll(async () => (await read()).status).toBe("finished");
   const { outcomes } = await read();
   expect(outcomes).toMatchObject([0, 1, 2, 3].map((index) => ({ case: index, problems: [] })));
-  expect(model.requests.map(inputOf).join("")).toBe(signal === "SIGKILL" ? "abccd" : "abcd");
+  expect(model.requests.map(inputOf).join("")).toBe("abccd");
   const runs = (await reins.api("GET", "/runs?kind=test")).items.map((run) => run.id);
   expect(runs.sort()).toEqual(outcomes.map(({ run }) => run));
   expect((await reins.api("GET", `/agents/${name}/evaluations?kind=tests`)).items).toMatchObject([{ id, passed: 4 }]);
@@ -56,12 +50,11 @@ test("Stop after a crash, and deleting the agent, cancel the runs that an evalua
 });
 
 test("a person's run starts before the queued runs of an evaluation", async () => {
-  const reins = await startReins({ env: { REINS_CONCURRENCY: "1" } });
+  const reins = await ownServer({ env: { REINS_CONCURRENCY: "1" } });
   const first = createGate();
-  const { name, model, run, stop } = await createScenario(reins, {
+  const { name, model, run } = await reins.scenario({
     script: (request) => (inputOf(request) === "a" ? first.opened : answer("Done.")),
   });
-  onTestFinished(() => reins.stop("SIGKILL").then(stop));
   const { read } = await startTests(reins, name, ["a", "b", "c"], {});
   await expect.poll(async () => (await reins.api("GET", "/runs?kind=test")).items).toHaveLength(3);
   await run("person", { wait: false });

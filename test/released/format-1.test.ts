@@ -8,6 +8,7 @@ import { temporaryFolder } from "../support/own-server";
 import { createDatabase, query, SECRET } from "../support/postgres";
 import { ADMIN_KEY, scratchFolder, startReins } from "../support/reins";
 import { answer, startModel } from "../support/scripted-model";
+import { runSql } from "../support/sql";
 import { PERSON } from "./write-workspace";
 
 const FOLDER = join(import.meta.dirname, "format-1");
@@ -20,15 +21,20 @@ const reins = {};
 const dataFolder = scratchFolder();
 const cleanups = [() => rmSync(dataFolder, { recursive: true })];
 
-beforeAll(async () => {
-  let env = { REINS_SECRET: SECRET };
-  if (kind === "sqlite") writeFileSync(join(dataFolder, "reins.db"), pinned("sqlite.db"));
-  else {
-    const database = await createDatabase();
-    cleanups.unshift(database.drop);
-    await query(database.url, String(pinned("postgresql.sql")));
-    env = database.env;
+/** Puts the pinned workspace into a folder or a new database, and returns the settings that open it. */
+async function installWorkspace(folder) {
+  if (kind === "sqlite") {
+    writeFileSync(join(folder, "reins.db"), pinned("sqlite.db"));
+    return { REINS_SECRET: SECRET };
   }
+  const database = await createDatabase();
+  cleanups.unshift(database.drop);
+  await query(database.url, String(pinned("postgresql.sql")));
+  return database.env;
+}
+
+beforeAll(async () => {
+  const env = await installWorkspace(dataFolder);
   Object.assign(reins, await startReins({ dataFolder, env }));
   cleanups.unshift(() => reins.stop("SIGKILL"));
 });
@@ -132,4 +138,21 @@ test.runIf(kind === "sqlite")("its backup is restored, and its YAML is applied",
   const { id, revision, updatedAt, ...agent } = answers[`/agents/${names.desk}`];
   expect(await restored.api("GET", `/agents/${names.desk}`)).toMatchObject(agent);
   expect((await restored.api("POST", "/tools/prices/try", { body: { search: "شاي" } })).content).toContain('"price":4');
+});
+
+test("an announcement that was waiting for its retry moves to the outbox", async () => {
+  const folder = temporaryFolder();
+  const stored = { folder, settings: await installWorkspace(folder) };
+  await runSql(
+    stored,
+    `UPDATE "Notice" SET "dueAt" = '2999-01-01T00:00:00.000+00:00', "attempts" = 2, "problem" = 'Down.'`,
+  );
+  const [{ runId, seq }] = await runSql(stored, 'SELECT * FROM "Notice"');
+  const server = await startReins({ dataFolder: folder, env: stored.settings });
+  onTestFinished(() => server.stop("SIGKILL"));
+  const payload = JSON.stringify({ run: runId, seq });
+  expect(await runSql(stored, 'SELECT * FROM "OutboxMessage"')).toContainEqual(
+    expect.objectContaining({ id: `${runId}-${seq}`, kind: "approval-request", payload, attempts: 2 }),
+  );
+  expect((await server.api("GET", "/approvals/webhook")).retrying).toBeGreaterThan(0);
 });

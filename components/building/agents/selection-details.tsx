@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import Link from "next/link";
-import { judge } from "@/lib/core/definitions/tag-filter";
+import { explainMatch } from "@/lib/core/definitions/tag-filter";
 import type { ToolSummary } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { Button, buttonClass, IconButton } from "../../ui/button";
@@ -14,7 +14,7 @@ import { MODE_LABELS } from "./filter-section";
 import { ModelField } from "./role-section";
 
 function ToolDetails({ tool, form, gestures }: InspectorProps & { tool: ToolSummary }) {
-  const match = judge(form.tags, tool.tags);
+  const match = explainMatch(form.tags, tool.tags);
   const effect = tool.effect === "read" ? "It only reads" : "It changes something";
   return (
     <>

@@ -1,6 +1,6 @@
 import { Bot, Cpu, Ellipsis, Tag } from "lucide-react";
 import type { TagFilter } from "@/lib/core/definitions/agent";
-import { hasTag, judge, tagKey, type Verdict, withTags } from "@/lib/core/definitions/tag-filter";
+import { explainMatch, hasTag, type TagMatch, tagKey, withTags } from "@/lib/core/definitions/tag-filter";
 import { count, listed } from "@/lib/core/text/words";
 import type { ToolSummary } from "../../data/api";
 import type { Activity } from "../../runs/steps/call-status";
@@ -19,7 +19,7 @@ export type Mode = (typeof MODES)[number];
 export const modeOf = (filter: TagFilter, tag: string): Mode | undefined =>
   MODES.findLast((mode) => hasTag(filter[mode], tag));
 
-export function matchInWords({ reason, tags }: Verdict): string {
+export function matchInWords({ reason, tags }: TagMatch): string {
   switch (reason) {
     case "matched":
       return `Tagged ${listed(tags)}`;
@@ -49,7 +49,7 @@ export function agentGraph({ name, model, filter, tools, activity, shown }: Grap
   const wanted = withTags(filter.any, filter.all ?? []);
   const candidates = tools
     .filter((tool) => wanted.some((tag) => hasTag(tool.tags, tag)))
-    .map((tool) => ({ tool, match: judge(filter, tool.tags) }));
+    .map((tool) => ({ tool, match: explainMatch(filter, tool.tags) }));
   const matched = candidates.filter(({ match }) => match.reason === "matched").length;
   const agent = nodeOf({ kind: "agent", name, icon: Bot, detail: count(matched, "tool") }, idOf("agent"));
   const modelNode = nodeOf({ kind: "model", name: model, icon: Cpu, detail: "Model" }, idOf("model"));

@@ -1,7 +1,7 @@
 // What each gesture on the canvas means. The canvas stores nothing of its own: it edits the filter and tools' tags.
 
 import type { Agent, TagFilter } from "@/lib/core/definitions/agent";
-import { hasTag, judge, matches, withoutTags, withTags } from "@/lib/core/definitions/tag-filter";
+import { explainMatch, hasTag, matches, withoutTags, withTags } from "@/lib/core/definitions/tag-filter";
 import { uniqueName } from "@/lib/core/text/unique-name";
 import { listed } from "@/lib/core/text/words";
 import type { ToolSummary } from "../../data/api";
@@ -72,7 +72,7 @@ export function addTool(agent: string, filter: TagFilter, tool: Tagged, all: Tag
   const widened = matches(filter, required) ? undefined : filterWith(filter, own, "any");
   const tags = widened ? withTags(required, [own]) : required;
   return {
-    label: `Added ${tool.name} with the tag ${listed(judge(widened ?? filter, tags).tags)}`,
+    label: `Added ${tool.name} with the tag ${listed(explainMatch(widened ?? filter, tags).tags)}`,
     agent: widened && { tags: widened },
     retag: [{ tool, tags }],
   };

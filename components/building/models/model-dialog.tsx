@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import type { Listed, Model } from "@/lib/core/definitions/model";
+import type { Model, PriceListEntry } from "@/lib/core/definitions/model";
 import { PROVIDER_IDS, PROVIDERS, type ProviderId } from "@/lib/core/definitions/providers";
 import { api, queries, type StoredModel } from "../../data/api";
 import { useAction } from "../../data/use-action";
@@ -16,7 +16,7 @@ import { PriceFields, type Prices } from "./price-fields";
 import { TuningFields } from "./tuning-fields";
 
 /** Looks up the typed model in the server's price list. No provider is contacted. */
-function useListed({ baseUrl, model }: Model): Listed {
+function useListed({ baseUrl, model }: Model): PriceListEntry {
   const enabled = URL.canParse(baseUrl) && model.trim() !== "";
   return useQuery(queries.models.listed.queryOptions({ input: { baseUrl, model }, enabled })).data ?? {};
 }

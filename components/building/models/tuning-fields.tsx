@@ -1,4 +1,4 @@
-import type { Listed, Model } from "@/lib/core/definitions/model";
+import type { Model, PriceListEntry } from "@/lib/core/definitions/model";
 import {
   asksForSummaries,
   contextWindowOf,
@@ -16,7 +16,7 @@ const EFFORTS: [Effort, string][] = [
   ...REASONING_EFFORTS.map((effort): [Effort, string] => [effort, effort]),
 ];
 
-type Props = { model: Model; listed: Listed; onChange(patch: Partial<Model>): void };
+type Props = { model: Model; listed: PriceListEntry; onChange(patch: Partial<Model>): void };
 
 export function TuningFields({ model, listed, onChange }: Props) {
   return (

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Call, RunState } from "@/lib/core/run/run-state";
-import { pickOf } from "@/lib/core/run/staging";
+import { pickedCallOf } from "@/lib/core/run/staging";
 import { count } from "@/lib/core/text/words";
 import { ModelPicker } from "../../building/models/model-picker";
 import { useDescriptionEdits } from "../../building/tools/description-edits";
@@ -38,7 +38,7 @@ export function ForkDialog({
   const [input, setInput] = useState(state.started.input);
   const [model, setModel] = useState<string>();
   const [draft, setDraft] = useState(!call);
-  const [tool, setTool] = useState(pickOf(state.steps[position - 1])?.command.name);
+  const [tool, setTool] = useState(pickedCallOf(state.steps[position - 1])?.command.name);
   const tools = useAgentTools(agent);
   const descriptions = useDescriptionEdits(tool ? [tool] : []);
   const saves = draft && descriptions.changed;

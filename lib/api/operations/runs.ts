@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { decide } from "../../approvals/decide";
-import { conversationId } from "../../channels/shapes";
+import { conversationId, timeZone } from "../../channels/shapes";
 import { CHANNEL_ROLES, startTurn } from "../../channels/start-turn";
 import { jsonObject, message, name } from "../../core/definitions/fields";
 import { actorOf } from "../../core/roles";
@@ -13,7 +13,6 @@ import { OF_A_RUN, OF_AN_AGENT, operation, UNAUDITED } from "../operation";
 import { resultDownload } from "../result-download";
 import { runSchema, showRun } from "../run-view";
 import { byId, caller, decisionFields, idempotencyKey, result, versionName } from "../shapes";
-import { timeZone } from "../../channels/shapes";
 
 const wait = z.boolean().default(false).describe("Answer only once the run has ended or waits for a person.");
 

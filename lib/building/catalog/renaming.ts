@@ -19,7 +19,7 @@ export function renaming(catalog: Catalog, kind: Kind, name: string, to: string)
 }
 
 /** The test with `swap` applied to the names of its tools, or to the name of its rubric's model. */
-export function renamedIn(test: Test, kind: Kind, swap: (name: string) => string): Test {
+export function renamedInTest(test: Test, kind: Kind, swap: (name: string) => string): Test {
   const { calls, notCalled, rubric } = test.expect;
   if (kind === "model")
     return { ...test, expect: { ...test.expect, rubric: rubric && { ...rubric, model: swap(rubric.model) } } };
@@ -35,7 +35,7 @@ export function renamedIn(test: Test, kind: Kind, swap: (name: string) => string
 /**
  * The statements that write a definition's new name into the runs, evaluations, tests and questions that mention it.
  */
-export async function followingRename(db: Database, { kind, id, name: from }: Entry, to: string): Promise<Statement[]> {
+export async function renamingInRows(db: Database, { kind, id, name: from }: Entry, to: string): Promise<Statement[]> {
   if (kind === "agent") {
     const move = { where: { agent: from }, data: { agent: to } };
     return [
@@ -54,7 +54,7 @@ export async function followingRename(db: Database, { kind, id, name: from }: En
     ...tests.map(({ agent, name, spec }) =>
       db.test.updateMany({
         where: { agent, name },
-        data: { spec: stringifyJson(renamedIn(parseJson(spec), kind, swap)), revision: { increment: 1 } },
+        data: { spec: stringifyJson(renamedInTest(parseJson(spec), kind, swap)), revision: { increment: 1 } },
       }),
     ),
     ...sets.map(({ agent, questions }) =>

@@ -1,7 +1,6 @@
-import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
-import { parseJson } from "../../core/json/json";
-import { readEvaluation } from "../../store/evaluations";
+import { hasPassed, tableOf } from "../../core/evaluation";
 import type { Database } from "../../store/database";
+import { readEvaluation } from "../../store/evaluations";
 
 const EVALUATIONS_SEARCHED = 50;
 

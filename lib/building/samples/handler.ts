@@ -1,12 +1,11 @@
-import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { ReinsError } from "../../core/errors";
 import { sendJson } from "../../platform/http/json-body";
 import { openApiOf } from "../../platform/http/openapi";
 import { type Handler, serveRouter } from "../../platform/http/serve-router";
-import { isSameSecret } from "../../store/vault";
 import type { Database } from "../../store/database";
 import type { Catalog } from "../../store/definitions/catalog";
+import { isSameSecret } from "../../store/vault";
 import { office } from "./api/office";
 import { shop } from "./api/shop";
 import { API_PATH, MODEL_PATH } from "./definitions";

@@ -1,5 +1,5 @@
-import { escapeRegExp } from "../../core/text/words";
 import { isObject } from "../../core/json/json";
+import { escapeRegExp } from "../../core/text/words";
 import {
   DISTINCTIVE_LENGTH,
   isCredential,
@@ -22,7 +22,6 @@ const NAMED_VALUES: Record<string, { lead: RegExp; value: string }> = {
   path: { lead: /[?&]([\w.-]+)=/g, value: "[^&#{}]+" },
   code: { lead: /\b(\w{1,64})["']? ?[:=] ?["'`]/g, value: "[^\\s\"'`]{8,}(?=[\"'`])" },
 };
-
 
 /** Whether the name of a header, a fixed input or a test's context value says that it is a secret. */
 function isSecretField(item: Item, path: Path, value: string): boolean {

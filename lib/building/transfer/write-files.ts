@@ -1,4 +1,4 @@
-import { markOf, type YamlFile } from "../../core/definitions/transfer";
+import { exportMarkerOf, type YamlFile } from "../../core/definitions/transfer";
 import { fieldsOf } from "./documents";
 import { type Item, labelOf } from "./items";
 import { secretFilter } from "./withheld";
@@ -26,6 +26,6 @@ export function writeFiles({ byPath, secrets, oneFile }: Input): { files: YamlFi
   const written = [...byPath].map(([path, items]) => ({ path, text: toYaml(documentOf(items.map(shown))) }));
   const files = oneFile
     ? [{ path: ONE_FILE, text: written.map(({ text }) => `---\n${text}`).join("") }]
-    : written.map(({ path, text }) => ({ path, text: `${markOf(path)}\n${text}` }));
+    : written.map(({ path, text }) => ({ path, text: `${exportMarkerOf(path)}\n${text}` }));
   return { files, notes: [...notes] };
 }

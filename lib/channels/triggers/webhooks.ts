@@ -1,5 +1,3 @@
-import { isSameSecret } from "../../store/vault";
-import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Webhook } from "../../core/definitions/trigger";
 import { invalid, ReinsError } from "../../core/errors";
@@ -9,7 +7,7 @@ import type { RunServices } from "../../engine/runner/runner";
 import { readText, sendJson } from "../../platform/http/json-body";
 import type { Handler } from "../../platform/http/serve-router";
 import { countUp } from "../../store/counters";
-import { digestOf } from "../../store/idempotency";
+import { isSameSecret } from "../../store/vault";
 import { fire, type TriggerMessage } from "./fire";
 import { actorFor, fromRow, type StoredTrigger } from "./store";
 import { fieldsOf, messageFrom, parseWebhookBody } from "./webhook-message";
@@ -19,7 +17,6 @@ const DELIVERIES_PER_MINUTE = 600;
 
 /** The headers in which senders put a delivery's id. A retried delivery has the same id. */
 const DELIVERY_IDS = ["idempotency-key", "webhook-id", "x-github-delivery"];
-
 
 async function webhookAt({ db, vault }: RunServices, path: string): Promise<StoredTrigger<Webhook>> {
   const [, id, secret = ""] = path.match(/^\/hooks\/(\w+)\/([\w-]+)$/) ?? [];

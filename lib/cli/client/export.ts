@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isYamlName, markOf, type YamlFile } from "../../core/definitions/transfer";
+import { exportMarkerOf, isYamlName, type YamlFile } from "../../core/definitions/transfer";
 import { ReinsError } from "../../core/errors";
 import { printStatus } from "../output";
 import { connect } from "./connect";
@@ -17,7 +17,7 @@ function exportedIn(folder: string): string[] {
   );
   return paths
     .filter(isYamlName)
-    .filter((path) => textAt(join(folder, path))?.split("\n", 1)[0]?.trim() === markOf(path.normalize()));
+    .filter((path) => textAt(join(folder, path))?.split("\n", 1)[0]?.trim() === exportMarkerOf(path.normalize()));
 }
 
 function writeAll(folder: string, files: YamlFile[], stale: string[]): number {

@@ -1,10 +1,12 @@
 // What one model supports, from its own settings and its provider's preset. Pages load this file without zod.
 
-import type { Listed, Model } from "./model";
+import type { Model, PriceListEntry } from "./model";
 import { formatIdOf, PROVIDERS } from "./providers";
 
-export const contextWindowOf = (model: Pick<Model, "provider" | "contextWindow">, listed: Listed): number | undefined =>
-  model.contextWindow ?? PROVIDERS[model.provider].contextWindow ?? listed.contextWindow;
+export const contextWindowOf = (
+  model: Pick<Model, "provider" | "contextWindow">,
+  listed: PriceListEntry,
+): number | undefined => model.contextWindow ?? PROVIDERS[model.provider].contextWindow ?? listed.contextWindow;
 
 export const isClaude = ({ provider, model }: Model): boolean => provider === "anthropic" || /claude/i.test(model);
 

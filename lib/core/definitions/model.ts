@@ -38,11 +38,11 @@ export const modelSchema = z.strictObject({
 
 export type Model = z.infer<typeof modelSchema>;
 
-export const listedSchema = z
+export const priceListEntrySchema = z
   .object({ prices: modelSchema.shape.prices, contextWindow: z.int().optional() })
   .describe("What the price list has for this address and model. It applies where the model's own field is left out.");
 
-export type Listed = z.infer<typeof listedSchema>;
+export type PriceListEntry = z.infer<typeof priceListEntrySchema>;
 
 /** The settings needed to reach a provider, before one of its models is chosen. */
 export type Endpoint = Omit<Model, "model">;

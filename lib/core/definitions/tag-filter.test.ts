@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judge } from "./tag-filter";
+import { explainMatch } from "./tag-filter";
 
 test.each([
   [{}, "empty-filter"],
@@ -10,5 +10,5 @@ test.each([
   [{ any: ["teams"], all: ["x"] }, "lacks-all"],
   [{ any: ["teams"], none: ["ÉCOLE"] }, "excluded"],
 ])("%j on the tags Teams and École is %s", (filter, reason) => {
-  expect(judge(filter, ["Teams", "École"]).reason).toBe(reason);
+  expect(explainMatch(filter, ["Teams", "École"]).reason).toBe(reason);
 });

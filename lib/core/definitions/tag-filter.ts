@@ -13,9 +13,9 @@ export const withTags = (tags: readonly string[] = [], added: readonly string[])
   [...tags, ...added].filter((tag, i, all) => !hasTag(all.slice(0, i), tag));
 
 /** Why a tool does or does not match a filter, with the tags that decided it. */
-export type Verdict = { reason: "matched" | "excluded" | "lacks-all" | "lacks-any" | "empty-filter"; tags: string[] };
+export type TagMatch = { reason: "matched" | "excluded" | "lacks-all" | "lacks-any" | "empty-filter"; tags: string[] };
 
-export function judge({ any = [], all = [], none = [] }: TagFilter, toolTags: readonly string[]): Verdict {
+export function explainMatch({ any = [], all = [], none = [] }: TagFilter, toolTags: readonly string[]): TagMatch {
   const held = (tag: string) => hasTag(toolTags, tag);
   if (any.length + all.length === 0) return { reason: "empty-filter", tags: [] };
   if (any.length > 0 && !any.some(held)) return { reason: "lacks-any", tags: any };
@@ -25,4 +25,4 @@ export function judge({ any = [], all = [], none = [] }: TagFilter, toolTags: re
 }
 
 export const matches = (filter: TagFilter, toolTags: readonly string[]): boolean =>
-  judge(filter, toolTags).reason === "matched";
+  explainMatch(filter, toolTags).reason === "matched";

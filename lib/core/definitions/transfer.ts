@@ -12,7 +12,7 @@ export const isYamlName = (name: string): boolean => /\.ya?ml$/i.test(name);
  * The first line of each exported file. It includes the path, so that a user's copy of the file is not mistaken for a
  * file that export wrote.
  */
-export const markOf = (path: string): string => `# reins export: ${path}`;
+export const exportMarkerOf = (path: string): string => `# reins export: ${path}`;
 
 export function checkTotalSize(bytes: number): void {
   if (bytes > LIMITS.importBytes)

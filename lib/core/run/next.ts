@@ -3,7 +3,7 @@ import { approvalNeededFor } from "./approvals";
 import type { ApprovalRequest, Decision, Failure, ModelFailed, NewEvent, Stop } from "./events";
 import { limitReached, loopDetected } from "./give-up";
 import { type Call, NEEDS_INPUT, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
-import { mockFor, pickOf } from "./staging";
+import { mockFor, pickedCallOf } from "./staging";
 
 export type Next =
   | { do: "record"; event: NewEvent }
@@ -35,7 +35,7 @@ export function next(state: RunState): Next {
   if (open.length > 0) return advanceCalls(state, open);
 
   const last = state.steps.at(-1);
-  const pick = state.started.firstDecision ? pickOf(last) : undefined;
+  const pick = state.started.firstDecision ? pickedCallOf(last) : undefined;
   const output = pick ? `Picked ${pick.command.name}.` : last?.answer;
   if (last?.needsInput && !state.started.firstDecision) return fail({ code: NEEDS_INPUT, message: last.answer ?? "" });
   if (output !== undefined) return { do: "record", event: { type: "ended", status: "succeeded", output } };

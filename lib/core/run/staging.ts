@@ -17,23 +17,23 @@ export function kindOf({ test, firstDecision, faults, byHand, asksBeforeChanges 
  * Whether `actual` contains everything in `expected`. Objects may have extra fields, but lists must have the same
  * length.
  */
-export function includes(actual: Json | undefined, expected: Json): boolean {
+export function jsonIncludes(actual: Json | undefined, expected: Json): boolean {
   if (Array.isArray(expected)) {
     return (
       Array.isArray(actual) &&
       actual.length === expected.length &&
-      expected.every((item, i) => includes(actual[i], item))
+      expected.every((item, i) => jsonIncludes(actual[i], item))
     );
   }
   if (!isObject(expected)) return actual === expected;
-  return isObject(actual) && Object.entries(expected).every(([key, value]) => includes(actual[key], value));
+  return isObject(actual) && Object.entries(expected).every(([key, value]) => jsonIncludes(actual[key], value));
 }
 
 /** The first call of a step to one of the agent's tools. A tool search does not count. */
-export const pickOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !call.builtIn);
+export const pickedCallOf = (step: Step | undefined): Call | undefined => step?.calls.find((call) => !call.builtIn);
 
 function matchingMocks(mocks: Mock[], { name, body }: Command): Mock[] {
-  const matching = mocks.filter(({ tool, when = {} }) => tool === name && includes(body, when));
+  const matching = mocks.filter(({ tool, when = {} }) => tool === name && jsonIncludes(body, when));
   const exact = matching.filter(({ when }) => sameJson(when, body));
   return exact.length > 0 ? exact : matching;
 }

@@ -1,4 +1,4 @@
-import { plain } from "./spelling";
+import { withAsciiForms } from "./spelling";
 
 export type DecimalMark = "." | ",";
 
@@ -11,11 +11,11 @@ const SHAPES: Record<DecimalMark, RegExp> = {
   ",": /^-?(0|[1-9]\d*|[1-9]\d{0,2}([.\s'’]\d{3})+)(,\d+)?(e[+-]\d+)?$/i,
 };
 
-export const unitOf = (text: string): string | undefined => plain(text).match(UNIT)?.[0];
+export const unitOf = (text: string): string | undefined => withAsciiForms(text).match(UNIT)?.[0];
 
 /** Parses a number. Undefined for a code or phone number, which has a leading zero, a + or too many digits. */
 export function numberIn(written: string, mark: DecimalMark): number | undefined {
-  const text = plain(written)
+  const text = withAsciiForms(written)
     .replace(UNIT, "")
     // The Arabic separators mean the same in every file.
     .replace("٫", mark)

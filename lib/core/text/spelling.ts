@@ -18,7 +18,7 @@ function asciiDigit(digit: string): string {
 }
 
 /** Converts full-width characters and the digits of any script to ASCII, and removes invisible direction marks. */
-export const plain = (text: string): string =>
+export const withAsciiForms = (text: string): string =>
   ASCII.test(text)
     ? text
     : text
@@ -27,10 +27,10 @@ export const plain = (text: string): string =>
         .replace(OTHER_DIGITS, asciiDigit);
 
 /** Normalizes text for searching, so that "muller" finds "Müller", "احمد" finds "أحمد" and "1024" finds "١٠٢٤". */
-export const folded = (text: string): string =>
+export const normalizedForSearch = (text: string): string =>
   ASCII.test(text)
     ? text.toLowerCase()
-    : plain(text)
+    : withAsciiForms(text)
         .normalize("NFD")
         .replace(OPTIONAL_SIGNS, "")
         .replace(VARYING_LETTERS, (letter) => USUAL_LETTERS[letter] as string)

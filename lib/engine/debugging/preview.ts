@@ -3,7 +3,7 @@ import type { Snapshot } from "../../core/run/snapshot";
 import { inThread } from "../../platform/threads/pool";
 import type { Catalog } from "../../store/definitions/catalog";
 import { clientFor } from "../models/client";
-import { offer, requestOf } from "../prompt/request";
+import { asNativeTool, requestOf } from "../prompt/request";
 import { definitionsOf, describable } from "../prompt/tools/definitions";
 
 /** The first request of a run that started now, and what each tool costs in it. */
@@ -15,7 +15,7 @@ export async function previewOf(catalog: Catalog, snapshot: Snapshot, timeZone: 
 
   const subjects = snapshot.tools.map(describable);
   const definitions = await definitionsOf(subjects);
-  const asSent = protocol === "command" ? definitions : subjects.map((subject) => stringifyJson(offer(subject)));
+  const asSent = protocol === "command" ? definitions : subjects.map((subject) => stringifyJson(asNativeTool(subject)));
   const whole = system + request.tools.map((tool) => stringifyJson(tool)).join("");
   const [tokens = 0, ...toolTokens] = await inThread("countTokens", [whole, ...asSent], { timeoutMs: 60_000 });
   return {

@@ -12,7 +12,7 @@ import { lookupsFor } from "../runner/steps/lookups";
 import { stopwatch } from "../runner/steps/stopwatch";
 import type { Caller } from "../tools/bindings";
 import { execute } from "../tools/execute";
-import { asTried } from "../tools/results/tried";
+import { forTryIt } from "../tools/results/tried";
 
 export type Trial = Result & { exchange?: Exchange; ms: number };
 
@@ -41,7 +41,7 @@ export async function tryTool(
       return replyOfInner(stores.db, id, state);
     },
   });
-  const { result, exchange, unanswered } = await asTried(tool, execution);
+  const { result, exchange, unanswered } = await forTryIt(tool, execution);
   const doubt = unanswered && (effectOf(tool) !== "read" || tool.inner) ? " It may or may not have taken effect." : "";
   return { ...result, content: result.content + doubt, exchange, ms: elapsed() };
 }

@@ -1,11 +1,11 @@
 import type { ModelPrice } from "@pydantic/genai-prices";
-import type { Listed, Model } from "../../core/definitions/model";
+import type { Model, PriceListEntry } from "../../core/definitions/model";
 import { contextWindowOf } from "../../core/definitions/model-features";
 
 /** Uses the prices that ship with the package. It fetches newer ones only on request, and Reins never requests them. */
 const load = () => import("@pydantic/genai-prices");
 
-function pricesOf(listed: ModelPrice, inputTokens: number): Listed["prices"] {
+function pricesOf(listed: ModelPrice, inputTokens: number): PriceListEntry["prices"] {
   const [input, output, cachedInput, cacheWrite] = ["input", "output", "cache_read", "cache_write"].map((kind) => {
     const price = listed[`${kind}_mtok`];
     if (typeof price !== "object") return price;
@@ -20,10 +20,10 @@ function pricesOf(listed: ModelPrice, inputTokens: number): Listed["prices"] {
  * provider is identified by its address, not by the preset, so a self-hosted model never gets the price of a hosted
  * model with the same name.
  */
-export async function listedFor(
+export async function priceListEntryFor(
   { baseUrl, model }: Pick<Model, "baseUrl" | "model">,
   inputTokens = 0,
-): Promise<Listed> {
+): Promise<PriceListEntry> {
   if (!baseUrl.startsWith("https:")) return {};
   const found = (await load()).calcPrice({}, model, { providerApiUrl: baseUrl });
   if (!found) return {};
@@ -34,7 +34,7 @@ export async function listedFor(
 
 /** Prices in the model's settings override the price list. */
 export const pricesFor = async (model: Model, inputTokens?: number): Promise<Model["prices"]> =>
-  model.prices ?? (await listedFor(model, inputTokens)).prices;
+  model.prices ?? (await priceListEntryFor(model, inputTokens)).prices;
 
 export const contextWindowFor = async (model: Model): Promise<number | undefined> =>
-  contextWindowOf(model, await listedFor(model));
+  contextWindowOf(model, await priceListEntryFor(model));

@@ -15,7 +15,7 @@ export type RequestSource = { snapshot: Snapshot; earlier: RunState[]; run: { st
 
 const SHORTEST_USEFUL_RESULT = 500;
 
-export function offer({ name, description, schema }: Describable): OfferedTool {
+export function asNativeTool({ name, description, schema }: Describable): OfferedTool {
   const wireName = wireNameOf(name);
   return {
     name: wireName,
@@ -60,7 +60,7 @@ export function requestOf(source: RequestSource, settings: Partial<RequestSettin
   return {
     version: settings.requestVersion ?? REQUEST_VERSION,
     system: snapshot.system,
-    tools: snapshot.protocol === "native" ? offered.map(offer) : [],
+    tools: snapshot.protocol === "native" ? offered.map(asNativeTool) : [],
     replySchema: settings.withoutSchema ? undefined : replySchemaOf(snapshot, offered),
     messages: [
       ...earlierExchanges(source, settings.requestVersion).slice(runs).flat(),

@@ -2,7 +2,7 @@ import { invalid } from "../../core/errors";
 import { type Json, stringifyJson } from "../../core/json/json";
 import { DEFAULT_ROWS } from "../../core/limits";
 import { numberIn, unitOf } from "../../core/text/numbers";
-import { folded, plain } from "../../core/text/spelling";
+import { normalizedForSearch, withAsciiForms } from "../../core/text/spelling";
 import { type Cell, type Filter, filtersOf, type Table } from "../../core/tools/table";
 import type { ActionHandler } from "./action";
 
@@ -11,7 +11,7 @@ type RowTest = (row: Cell[], i: number) => boolean;
 const rowTexts = new WeakMap<Table, string[]>();
 
 function textsOf(table: Table): string[] {
-  const texts = rowTexts.get(table) ?? table.rows.map((row) => folded(row.join("\n")));
+  const texts = rowTexts.get(table) ?? table.rows.map((row) => normalizedForSearch(row.join("\n")));
   rowTexts.set(table, texts);
   return texts;
 }
@@ -25,18 +25,20 @@ function amountTest({ columns }: Table, word: string): (row: Cell[]) => boolean 
   const amounts = [numberIn(word, "."), numberIn(word, ",")].filter((amount) => amount !== undefined);
   const numeric = [...columns.entries()].filter(([, { type }]) => type === "number");
   if (amounts.length === 0) {
-    const named = numeric.filter(([, { name }]) => folded(name).endsWith(`(${folded(word)})`));
+    const named = numeric.filter(([, { name }]) =>
+      normalizedForSearch(name).endsWith(`(${normalizedForSearch(word)})`),
+    );
     return (row) => named.some(([i]) => row[i] !== null);
   }
   const knowsUnits = numeric.some(([, { name }]) => unitOf(name));
-  const fitting = unit && knowsUnits ? numeric.filter(([, { name }]) => plain(name).includes(unit)) : numeric;
+  const fitting = unit && knowsUnits ? numeric.filter(([, { name }]) => withAsciiForms(name).includes(unit)) : numeric;
   return (row) => fitting.some(([i]) => amounts.includes(row[i] as number));
 }
 
 /** One test for each word, all of which a row must pass. */
 const searchTests = (table: Table, search: string): RowTest[] =>
-  (plain(search).match(/\S+/g) ?? []).map((word) => {
-    const [texts, text, hasAmount] = [textsOf(table), folded(word), amountTest(table, word)];
+  (withAsciiForms(search).match(/\S+/g) ?? []).map((word) => {
+    const [texts, text, hasAmount] = [textsOf(table), normalizedForSearch(word), amountTest(table, word)];
     return (row, i) => texts[i]?.includes(text) || hasAmount(row);
   });
 
@@ -46,7 +48,7 @@ const compareText = new Intl.Collator("en", { numeric: true }).compare;
 
 function testFor({ test }: Filter, wanted: Json, { exact }: { exact: boolean }): (cell: Cell) => boolean {
   if (test === "is") {
-    const comparable = (value: Json) => (exact ? String(value) : folded(String(value)).trim());
+    const comparable = (value: Json) => (exact ? String(value) : normalizedForSearch(String(value)).trim());
     const text = comparable(wanted);
     return (cell) => cell !== null && comparable(cell) === text;
   }

@@ -1,10 +1,10 @@
-import { renamedIn } from "../../building/catalog/renaming";
+import { renamedInTest } from "../../building/catalog/renaming";
 import type { ChoiceQuestion, Test } from "../../core/definitions/test";
 import { messageOf } from "../../core/errors";
 import type { CaseResult, Evaluation } from "../../core/evaluation";
 import type { RunState } from "../../core/run/run-state";
 import type { Snapshot } from "../../core/run/snapshot";
-import { pickOf } from "../../core/run/staging";
+import { pickedCallOf } from "../../core/run/staging";
 import type { NewRun } from "../../engine/runner/runner";
 import type { Stores } from "../../store/stores";
 import { problemsWithRun } from "./expectations";
@@ -29,7 +29,7 @@ export const stepsOf = (stores: Stores, item: Case): Steps =>
 /** A test uses the tools' current names, but a snapshot from before a rename has the old ones. */
 function underNamesOf({ tools }: Snapshot, { catalog }: Stores, test: Test): Test {
   const byId = new Map(tools.map(({ id, name }) => [id, name]));
-  return renamedIn(test, "tool", (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name);
+  return renamedInTest(test, "tool", (name) => byId.get(catalog.find("tool", name)?.id ?? "") ?? name);
 }
 
 const stepsOfTest = (stores: Stores, test: Test): Steps => ({
@@ -63,7 +63,7 @@ const stepsOfQuestion = ({ catalog }: Stores, { text, expected }: ChoiceQuestion
   prepare: async () => ({ input: text, timeZone: "UTC", firstDecision: true }),
   async judge({ steps, ended }) {
     if (ended?.status !== "succeeded") return { problems: [ended?.error?.message ?? "The run was stopped."] };
-    const call = pickOf(steps.at(-1));
+    const call = pickedCallOf(steps.at(-1));
     const picked = call ? (catalog.withId("tool", call.toolId)?.name ?? call.command.name) : null;
     return {
       picked,

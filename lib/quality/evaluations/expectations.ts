@@ -2,13 +2,13 @@ import type { Expectations } from "../../core/definitions/test";
 import { stringifyJson, tryParseJson } from "../../core/json/json";
 import type { Command } from "../../core/run/events";
 import type { RunState } from "../../core/run/run-state";
-import { includes } from "../../core/run/staging";
+import { jsonIncludes } from "../../core/run/staging";
 import { problemWith } from "../../platform/schema/validate";
 
 type Expected = NonNullable<Expectations["calls"]>[number];
 
 const fits = (command: Command, expected: Expected) =>
-  command.name === expected.tool && includes(command.body, expected.with ?? {});
+  command.name === expected.tool && jsonIncludes(command.body, expected.with ?? {});
 
 /** Matches each expected call to a different actual call, as many as possible, and returns the expected calls that are left. */
 function unmatched(expected: Expected[], made: Command[]): Expected[] {

@@ -11,7 +11,7 @@ import {
   workedMs,
 } from "../../core/run/run-state";
 import { kindOf } from "../../core/run/staging";
-import { folded } from "../../core/text/spelling";
+import { normalizedForSearch } from "../../core/text/spelling";
 import type { ToolUse } from "../../generated/prisma/client";
 import type { Database } from "../database";
 import { throwStorageError } from "../errors";
@@ -34,7 +34,10 @@ const storable = (text: string, length: number) => text.slice(0, length).replace
 
 /** Applied to stored text and to a search alike: it normalises spelling, and replaces LIKE's wildcards. */
 export const searchable = (text: string): string =>
-  folded(storable(text, SEARCHED_LENGTH)).replaceAll("%", "％").replaceAll("_", "＿").replaceAll("\\", "＼");
+  normalizedForSearch(storable(text, SEARCHED_LENGTH))
+    .replaceAll("%", "％")
+    .replaceAll("_", "＿")
+    .replaceAll("\\", "＼");
 
 const slotOf = ({ started }: RunState) => Math.floor(started.at / SLOT_MS);
 

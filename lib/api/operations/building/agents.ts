@@ -2,6 +2,7 @@ import { z } from "zod";
 import { checkAgent } from "../../../building/catalog/checks";
 import { saving } from "../../../building/catalog/edits";
 import { findingsOnAgent, findingsOnUsage } from "../../../building/coach/agent-findings";
+import { timeZone } from "../../../channels/shapes";
 import { agentSchema } from "../../../core/definitions/agent";
 import { previewOf } from "../../../engine/debugging/preview";
 import { snapshotOf } from "../../../engine/runner/freeze";
@@ -10,7 +11,6 @@ import { toolsOf } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { finding } from "../../shapes";
-import { timeZone } from "../../../channels/shapes";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
 
 const storedAgent = agentSchema.extend(stamp);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { duplicating } from "../../../building/catalog/edits";
-import { followingRename, renaming } from "../../../building/catalog/renaming";
+import { renaming, renamingInRows } from "../../../building/catalog/renaming";
 import { consequencesOfDeleting, deleting } from "../../../building/publishing/deletion";
 import { name } from "../../../core/definitions/fields";
 import type { Kind } from "../../../core/definitions/kinds";
@@ -64,7 +64,7 @@ export const commonOperations = (kind: Kind, role: Role) => ({
     .handler(({ input: { name, to }, context: { catalog, db } }) =>
       catalog.edit(async () => ({
         ...renaming(catalog, kind, name, to),
-        along: await followingRename(db, catalog.get(kind, name), to),
+        along: await renamingInRows(db, catalog.get(kind, name), to),
       })),
     ),
 

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { saving } from "../../../building/catalog/edits";
 import { modelKeepingSecret, publicModel } from "../../../building/catalog/secrets";
 import { name } from "../../../core/definitions/fields";
-import { listedSchema, modelSchema } from "../../../core/definitions/model";
+import { modelSchema, priceListEntrySchema } from "../../../core/definitions/model";
 import { PROVIDERS } from "../../../core/definitions/providers";
 import { ReinsError } from "../../../core/errors";
 import { listModelIds, testModel } from "../../../engine/models/check-model";
-import { listedFor } from "../../../engine/models/price-list";
+import { priceListEntryFor } from "../../../engine/models/price-list";
 import type { Catalog, Entry } from "../../../store/definitions/catalog";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
@@ -16,12 +16,12 @@ const OPENAI = { name: "OpenAI", model: "gpt-5.4-mini" };
 
 const storedModel = modelSchema
   .omit({ apiKey: true })
-  .extend({ ...stamp, hasSecret: z.boolean(), listed: listedSchema });
+  .extend({ ...stamp, hasSecret: z.boolean(), listed: priceListEntrySchema });
 
 const show = async (entry: Entry<"model">) => ({
   ...stampOf(entry),
   ...publicModel(entry.spec),
-  listed: await listedFor(entry.spec),
+  listed: await priceListEntryFor(entry.spec),
 });
 
 const savedAs = name
@@ -51,7 +51,7 @@ export const models = {
       modelSchema.extend({
         ...stampOnSave,
         hasSecret: z.boolean().optional().describe("Ignored."),
-        listed: listedSchema.optional().describe("Ignored."),
+        listed: priceListEntrySchema.optional().describe("Ignored."),
       }),
     )
     .output(storedModel)
@@ -76,8 +76,8 @@ export const models = {
 
   listed: operation("builder", "POST /previews/model-prices", "Look up a model's prices and context window")
     .input(modelSchema.pick({ baseUrl: true, model: true }))
-    .output(listedSchema)
-    .handler(({ input }) => listedFor(input)),
+    .output(priceListEntrySchema)
+    .handler(({ input }) => priceListEntryFor(input)),
 
   test: operation("admin", "POST /previews/model-test", "Find out what a draft model and its server can do")
     .input(modelSchema.extend({ savedAs }))

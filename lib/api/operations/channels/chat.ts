@@ -5,6 +5,7 @@ import { withinChatLimits } from "../../../channels/chat/limits";
 import { followTurn, turnOf } from "../../../channels/chat/turn-view";
 import { chatConversationRuns, ownChatRuns } from "../../../channels/conversations";
 import { publishedAgents } from "../../../channels/published-agents";
+import { timeZone } from "../../../channels/shapes";
 import { CHANNEL_ROLES, startTurn } from "../../../channels/start-turn";
 import type { ChatTurn } from "../../../core/chat";
 import { message, name } from "../../../core/definitions/fields";
@@ -17,7 +18,6 @@ import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "..
 import { pageOf, pageSchema, paging } from "../../paging";
 import { runSchema } from "../../run-view";
 import { decisionFields, idempotencyKey } from "../../shapes";
-import { timeZone } from "../../../channels/shapes";
 
 const id = z.string().regex(/^\w{1,100}$/, "Not an id that Reins gave out");
 const ofAgent = z.strictObject({ agent: name });

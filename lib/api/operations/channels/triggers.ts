@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { findVersion } from "../../../building/publishing/versions";
+import { timeZone } from "../../../channels/shapes";
 import { type Firing, fire } from "../../../channels/triggers/fire";
 import {
   actorFor,
@@ -17,7 +18,6 @@ import { STATUSES, type Status } from "../../../core/run/run-state";
 import { type Context, operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
-import { timeZone } from "../../../channels/shapes";
 import { stamp, stampOnSave } from "../building/definitions";
 
 const RUNS_SHOWN = 5;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { timeZone } from "../../../channels/shapes";
 import { ReinsError } from "../../../core/errors";
 import { stringifyJson } from "../../../core/json/json";
 import { VIAS } from "../../../core/run/events";
@@ -13,7 +14,6 @@ import { OF_A_RUN, OF_AN_AGENT, operation } from "../../operation";
 import { pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
 import { byId } from "../../shapes";
-import { timeZone } from "../../../channels/shapes";
 import { byName } from "../building/definitions";
 
 const MAX_PERIODS = 400;

@@ -1,4 +1,4 @@
-import { plain } from "../../../core/text/spelling";
+import { withAsciiForms } from "../../../core/text/spelling";
 import type { Cell } from "../../../core/tools/table";
 import type { RawCell } from "./grid";
 
@@ -38,7 +38,7 @@ function timeIn([, halfBefore, hour, minute, second = "00", half = halfBefore, z
 /** As ISO text, with any time of day as it was written, never shifted to another zone. */
 export function dateIn(cell: RawCell, order: DateOrder, latestYear: number): string | undefined {
   if (typeof cell !== "string") return undefined;
-  const written = plain(cell);
+  const written = withAsciiForms(cell);
   const time = written.match(TIME);
   const text = written.slice(0, time?.index);
   const shape = [YEAR_FIRST, DOTTED, BY_ORDER[order], DAY_THEN_NAME, NAME_THEN_DAY].find((other) => other.test(text));

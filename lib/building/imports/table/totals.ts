@@ -1,4 +1,4 @@
-import { folded } from "../../../core/text/spelling";
+import { normalizedForSearch } from "../../../core/text/spelling";
 import { filledIn, isLabel, numberOf, type Row } from "./grid";
 
 /** These are matched against folded text. */
@@ -10,7 +10,7 @@ const SUBTOTAL_WORD = /\b(sub[ -]?totals?|sous-total|zwischensumme|subtotaal|sub
 const LEVELS = 50;
 const ROUNDING = 0.011;
 
-const labelOf = (row: Row) => folded(String(row.cells.find(isLabel) ?? ""));
+const labelOf = (row: Row) => normalizedForSearch(String(row.cells.find(isLabel) ?? ""));
 const without = (word: RegExp, label: string) => label.replace(word, "").replace(/^[\s:-]+|[\s:-]+$/g, "");
 
 const isOnly = (word: RegExp, row: Row) =>
@@ -34,7 +34,7 @@ const amountsIn = ({ cells }: Row) => cells.flatMap((cell) => [numberOf(cell, ".
 function addsUp(row: Row, last: Row, now: Tally, since: Tally): boolean {
   const count = now.count - since.count;
   const name = without(TOTAL_WORD, without(SUBTOTAL_WORD, labelOf(row)));
-  const namesGroup = name === "" || last.cells.some((cell) => folded(String(cell)) === name);
+  const namesGroup = name === "" || last.cells.some((cell) => normalizedForSearch(String(cell)) === name);
   // One matching sum may be chance, so a record such as "Colgate Total" counts as a total only with more evidence.
   if (count === 0 || !(namesGroup || (count > 1 && filledIn(row).length < filledIn(last).length))) return false;
   const matches = amountsIn(row).flatMap((amount, i) =>

@@ -2,7 +2,7 @@ import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import type { NamedTool } from "../../../core/definitions/tool";
 import { isObject } from "../../../core/json/json";
-import { folded } from "../../../core/text/spelling";
+import { normalizedForSearch } from "../../../core/text/spelling";
 import { wordsOf } from "../../../core/text/words";
 import { BUILT_IN, openSchemaOf, propertiesOf } from "../../../core/tools/tool-rules";
 import type { Describable } from "./describe";
@@ -17,7 +17,7 @@ const FILLER = new Set(
 export const termsOf = (text: string): string[] =>
   wordsOf(text)
     .filter((word) => !FILLER.has(word))
-    .map((word) => stemmer(folded(word)));
+    .map((word) => stemmer(normalizedForSearch(word)));
 
 export const SEARCH_TOOL: Describable = {
   name: BUILT_IN.searchTools,

@@ -1,7 +1,7 @@
-import { escapeRegExp } from "../../../core/text/words";
 import { invalid } from "../../../core/errors";
 import { isObject, type Json, stringifyJson } from "../../../core/json/json";
 import { keysOfPointer } from "../../../core/json/json-pointer";
+import { escapeRegExp } from "../../../core/text/words";
 import { howToReadOn, type ReadResultInput } from "../../prompt/tools/read-result";
 import { beginningOf, type Cut, fitRows, lengthOf, parseResult, pathTo } from "./fit-json";
 import { describeCuts, roomForData, withNote } from "./notes";

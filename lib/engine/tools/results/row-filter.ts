@@ -1,6 +1,6 @@
 import { invalid } from "../../../core/errors";
 import { asText, isObject, type Json } from "../../../core/json/json";
-import { folded } from "../../../core/text/spelling";
+import { normalizedForSearch } from "../../../core/text/spelling";
 
 const FIELDS_NAMED = 40;
 
@@ -36,7 +36,7 @@ const isNumber = (text: string) => /^-?\d+(\.\d+)?$/.test(text);
 
 /** Negative, zero or positive. NaN if a number is compared with text that is not a number. */
 function compare(value: Json, wanted: string): number {
-  const text = folded(asText(value));
+  const text = normalizedForSearch(asText(value));
   if (text === wanted) return 0;
   if (value === null) return Number.NaN;
   if (typeof value === "number") return isNumber(wanted) ? value - Number(wanted) : Number.NaN;
@@ -52,7 +52,7 @@ function conditionOf(rows: Json[], condition: string): (row: Json) => boolean {
     throw invalid('"where" has no "or". Make one call for each case.');
   const field = unquoted(name);
   checkField(rows, field);
-  const wanted = folded(unquoted(given));
+  const wanted = normalizedForSearch(unquoted(given));
   const holds = (order: number) =>
     order === 0 ? operator.includes("=") : operator.startsWith(order < 0 ? "<" : ">") && !Number.isNaN(order);
   const orders = (row: Json) =>
@@ -69,10 +69,10 @@ export function rowFilter(
   { where, search }: { where?: string; search?: string },
 ): (row: Json) => boolean {
   const tests = where?.trim() ? where.split(AND).map((condition) => conditionOf(rows, condition)) : [];
-  const words = searchTermsOf(search).map(folded);
+  const words = searchTermsOf(search).map(normalizedForSearch);
   if (words.length > 0)
     tests.push((row) => {
-      const text = folded(leavesOf(row).join("\n"));
+      const text = normalizedForSearch(leavesOf(row).join("\n"));
       return words.every((word) => text.includes(word));
     });
   return (row) => tests.every((passes) => passes(row));

@@ -7,7 +7,7 @@ import { fit, shortened } from "./fit";
  * Prepares an execution for "Try it". No file is stored. The untrimmed response is included, shortened if needed,
  * because the user picks the fields to keep from it.
  */
-export async function asTried(tool: Tool, { response = "", ...execution }: Execution): Promise<Execution> {
+export async function forTryIt(tool: Tool, { response = "", ...execution }: Execution): Promise<Execution> {
   const { result } = await fit(execution.result, tool.maxResultLength ?? DEFAULTS.maxResultLength);
   if (result.isError || !response || result.content === response) return { ...execution, result };
   const limit = LIMITS.recordedBodyLength;
