@@ -18,6 +18,9 @@ export const LIMITS = {
   agentDepth: 4,
   queuedRuns: 10_000,
   signInsPerMinute: 10,
+  trimMs: 5000,
+  firstRetryMs: 500,
+  drainMs: 5000,
 } as const;
 
 export const DEFAULTS = {

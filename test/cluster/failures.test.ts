@@ -166,6 +166,6 @@ test("an evaluation queues behind a person's run, and another process finishes i
   await cluster.worker({ REINS_CONCURRENCY: "1" });
 
   await expect.poll(() => server.api("GET", `/evaluations/${id}`)).toMatchObject({ status: "finished" });
-  const inputs = model.requests.map(({ json }) => json.messages.at(-1).content.split("\n").at(-1));
+  const inputs = model.requests.map(({ json }) => json.messages.at(-1).content.split("\n")[0]);
   expect(inputs).toEqual(["Person.", ...Array(5).fill("Test.")]);
 });

@@ -4,7 +4,7 @@ import { never } from "../support/loopback";
 import { ownServer } from "../support/own-server";
 import { answer } from "../support/scripted-model";
 
-const inputOf = ({ json }) => json.messages.at(-1).content.split("\n").at(-1);
+const inputOf = ({ json }) => json.messages.at(-1).content.split("\n")[0];
 
 async function startTests(reins, agent, inputs, options) {
   for (const input of inputs) await reins.api("PUT", `/agents/${agent}/tests/${input}`, { input });

@@ -1,4 +1,5 @@
 import { stringifyJson } from "../json/json";
+import { LIMITS } from "../limits";
 import { approvalNeededFor } from "./approvals";
 import type { ApprovalRequest, Decision, Failure, ModelFailed, NewEvent, Stop } from "./events";
 import { limitReached, loopDetected } from "./give-up";
@@ -13,7 +14,6 @@ export type Next =
   | { do: "nothing" };
 
 const ATTEMPTS_PER_MODEL = 4;
-const FIRST_BACKOFF_MS = 500;
 const LONGEST_RETRY_WAIT_MS = 120_000;
 
 const MAY_HAVE_HAPPENED = "It may or may not have taken effect. Do not repeat it: check, or tell the user.";
@@ -137,7 +137,7 @@ function askModel(state: RunState): Next {
   const changesRequest = ({ window, error }: ModelFailed) =>
     window || /^model_(schema|summaries)_refused$/.test(error.code);
   const attempts = failures.filter((failure) => failure.fallback === last.fallback && !changesRequest(failure)).length;
-  const delayMs = last.retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** (attempts - 1);
+  const delayMs = last.retryAfterMs ?? LIMITS.firstRetryMs * 2 ** (attempts - 1);
   if (last.retryable && attempts < ATTEMPTS_PER_MODEL && delayMs <= LONGEST_RETRY_WAIT_MS) {
     return { do: "ask-model", fallback, delayMs };
   }

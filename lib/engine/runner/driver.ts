@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { invalid, isNotFound } from "../../core/errors";
+import { LIMITS } from "../../core/limits";
 import { openCalls, type RunState } from "../../core/run/run-state";
 import type { Appended } from "../../store/notifications";
 import type { RunLog } from "../../store/runs/run-log";
@@ -13,8 +14,8 @@ import { UnsavedOutcomes } from "./unsaved-outcomes";
 
 /** How long a change that is in progress may still take after a Stop. */
 const STOP_GRACE_MS = 2000;
-/** At shutdown, how long runs get to finish, and then how long the changes that are still in progress get. */
-const DRAIN_MS = { runs: 5000, changes: 20_000 };
+/** At shutdown, runs get `LIMITS.drainMs` to finish. Changes that are still in progress then get this much more. */
+const DRAIN_CHANGES_MS = 20_000;
 
 /** Whether the run has sent a change, or called an agent that may be sending one, and has no result yet. */
 const hasChangeInProgress = (state: RunState): boolean =>
@@ -118,10 +119,10 @@ export class Driver implements InnerRuns {
   async drain(): Promise<void> {
     this.#draining = true;
     const allDone = () => Promise.allSettled([...this.#driving.values()].map(({ done }) => done));
-    await Promise.race([allDone(), sleep(DRAIN_MS.runs, undefined, { ref: false })]);
+    await Promise.race([allDone(), sleep(LIMITS.drainMs, undefined, { ref: false })]);
     // This repeats, because a run whose log is still being opened cannot be interrupted yet.
     while (this.#driving.size > 0) {
-      for (const { run } of this.#driving.values()) run?.interrupt(DRAIN_MS.changes);
+      for (const { run } of this.#driving.values()) run?.interrupt(DRAIN_CHANGES_MS);
       await Promise.race([allDone(), sleep(100)]);
     }
   }

@@ -1,5 +1,6 @@
 import type { Tool } from "../../../core/definitions/tool";
 import { messageOf } from "../../../core/errors";
+import { LIMITS } from "../../../core/limits";
 import type { Result } from "../../../core/run/events";
 import { effectOf } from "../../../core/tools/tool-rules";
 import type { Scrub } from "../../../platform/net/scrub";
@@ -8,8 +9,6 @@ import type { ActionReply } from "../action";
 import { reasonsIn } from "./error-reasons";
 import { LONG_TEXT_TIMEOUT_MS } from "./long-text";
 import { contentOf, withNote } from "./notes";
-
-const TRIM_TIMEOUT_MS = 5000;
 
 const isEmpty = (text: string) => /^(|null|""|\[\s*\]|\{\s*\})$/.test(text.trim());
 
@@ -46,7 +45,7 @@ async function readable({ text, pageUrl }: ActionReply, scrub: Scrub): Promise<s
 }
 
 async function trimmed(tool: Tool, expression: string, text: string): Promise<ActionReply> {
-  const attempt = await inThread("trim", { expression, text }, { timeoutMs: TRIM_TIMEOUT_MS }).catch((error) => ({
+  const attempt = await inThread("trim", { expression, text }, { timeoutMs: LIMITS.trimMs }).catch((error) => ({
     problem: messageOf(error),
   }));
   if ("text" in attempt) return attempt;
