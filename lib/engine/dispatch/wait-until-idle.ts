@@ -25,7 +25,7 @@ export async function waitUntilIdle(journal: Journal, id: string, closed: AbortS
   if (closed.aborted) return journal.open(id);
   const appends = on(journal.appends, id, { signal: closed }) as AsyncIterableIterator<[Appended]>;
   try {
-    for (let mayBeIdle = !isNew; ; mayBeIdle = (await appends.next()).value[0].resting) {
+    for (let mayBeIdle = !isNew; ; mayBeIdle = (await appends.next()).value[0].idle) {
       if (!mayBeIdle) continue;
       const log = await openOnceReachable(journal, id, closed);
       if (isIdle(log.state)) return log;
