@@ -1,7 +1,8 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { ReinsError } from "../core/errors";
 import { parseJson } from "../core/json/json";
-import { allows, type Principal, type Role } from "../core/roles";
+import { FIRST_PROJECT } from "../core/projects";
+import { allows, type Principal, type Rank, type Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
 import type { ApiKey } from "../generated/prisma/client";
 import { COMMAND_LINE } from "../store/audit";
@@ -15,11 +16,13 @@ export const localKey = (vault: Vault): string => vault.derive("local-key");
 
 const PUBLIC_COLUMNS = { id: true, name: true, role: true, agentId: true, hint: true, createdAt: true } as const;
 
-const principalFrom = ({ id, name, role, agentId }: ApiKey): Principal => ({
+const principalFrom = ({ id, name, role, agentId, projectId }: ApiKey): Principal => ({
   id: `key:${id}`,
   name,
   role: role as Role,
   agentId: agentId ?? undefined,
+  projectId,
+  limitedToProject: true,
 });
 
 const noSuchKey = () => new ReinsError("not_found", "There is no such key.");
@@ -47,8 +50,10 @@ export class ApiKeys {
     vault: Vault,
     adminKey?: string,
   ) {
-    this.#builtIn.set(hashOf(localKey(vault)), { ...COMMAND_LINE, role: "admin" });
-    if (adminKey) this.#builtIn.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", role: "admin" });
+    // These two keys work in every project. The request chooses which.
+    const admin = { role: "admin", projectId: FIRST_PROJECT } as const;
+    this.#builtIn.set(hashOf(localKey(vault)), { ...COMMAND_LINE, ...admin });
+    if (adminKey) this.#builtIn.set(hashOf(adminKey), { id: "key:admin", name: "REINS_ADMIN_KEY", ...admin });
   }
 
   async principalOf(key: string): Promise<Principal | undefined> {
@@ -58,19 +63,20 @@ export class ApiKeys {
     return row ? principalFrom(row) : undefined;
   }
 
-  list() {
-    return this.db.apiKey.findMany({ select: PUBLIC_COLUMNS, orderBy: { createdAt: "desc" } });
+  list(projectId: string) {
+    return this.db.apiKey.findMany({ where: { projectId }, select: PUBLIC_COLUMNS, orderBy: { createdAt: "desc" } });
   }
 
-  async create(name: string, role: Role, agentId?: string) {
+  async create(projectId: string, name: string, role: Role, agentId?: string) {
     const { key, ...stored } = newSecret();
-    const data = { id: randomUUID(), name, role, agentId, ...stored };
+    const data = { id: randomUUID(), projectId, name, role, agentId, ...stored };
     return { ...(await this.db.apiKey.create({ data, select: PUBLIC_COLUMNS })), key };
   }
 
   /** Gives the key a new secret. Its id stays, because runs, conversations and idempotency keys belong to the id. */
-  async replace(id: string) {
+  async replace(projectId: string, id: string) {
     const { db } = this;
+    if (!(await db.apiKey.count({ where: { id, projectId } }))) throw noSuchKey();
     const { key, ...stored } = newSecret();
     const data = { ...stored, createdAt: new Date() };
     const [[row]] = await db.$transaction([
@@ -81,8 +87,8 @@ export class ApiKeys {
     return { ...row, key };
   }
 
-  async revoke(id: string): Promise<{ name: string }> {
-    const row = await this.db.apiKey.findUnique({ where: { id } });
+  async revoke(projectId: string, id: string): Promise<{ name: string }> {
+    const row = await this.db.apiKey.findUnique({ where: { id, projectId } });
     if (!row) throw noSuchKey();
     await this.db.$transaction(revokeKeyStatements(this.db, [id]));
     return { name: row.name };
@@ -107,7 +113,7 @@ export async function keyMakers(db: Queries): Promise<Map<string, Actor>> {
 }
 
 /** The keys that someone made. With `role`, only the keys that have a higher role. */
-export async function keysMadeBy(db: Queries, { id }: Actor, role?: Role) {
+export async function keysMadeBy(db: Queries, { id }: Actor, role?: Rank) {
   const makers = await keyMakers(db);
   const keys = await db.apiKey.findMany({ select: { id: true, name: true, role: true }, orderBy: { name: "asc" } });
   return keys.filter((key) => makers.get(key.id)?.id === id && !(role && allows(role, key.role as Role)));

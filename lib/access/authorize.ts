@@ -1,10 +1,15 @@
 import { type ErrorCode, ReinsError } from "../core/errors";
+import { FIRST_PROJECT, isInGroup } from "../core/projects";
 import { allows, type Principal, type Rank } from "../core/roles";
-import type { Entry } from "../store/definitions/catalog";
+import type { Entry } from "../store/definitions/entry";
 import type { Stores } from "../store/stores";
 
-/** A principal, with the stores in which its resources are looked up. Every request context is a `Caller`. */
-export type Caller = Pick<Stores, "db" | "catalog"> & { principal: Principal };
+/** A principal, with the stores of its project. Every request context is a `Caller`. */
+export type Caller = Pick<Stores, "db" | "catalog"> & {
+  principal: Principal;
+  /** Told of each right that was granted, so that an open request can be closed when the right ends. */
+  onAuthorized?(role: Rank, resource: Resource): void;
+};
 
 /** What the principal wants to read or change. */
 export type Resource =
@@ -14,12 +19,16 @@ export type Resource =
   | { run: string }
   /** At least one agent, whichever that is. */
   | "some agent"
-  /** Anything that belongs to no single agent, such as tools, keys and metrics. */
-  | "workspace"
+  /** Anything of the project that belongs to no single agent, such as tools and keys. */
+  | "project"
+  /** What belongs to no project, such as people, single sign-on and the list of projects. */
+  | "installation"
   /** Only the role counts: the request is about the caller, or its input has not been read yet. */
   | "none";
 
 type Denial = { code: ErrorCode; message: string };
+
+export const OTHER_PROJECT = "This key works only in the project that it was made in.";
 
 const forbidden = (message: string): Denial => ({ code: "forbidden", message });
 
@@ -33,23 +42,40 @@ async function denialOf(
   resource: Resource,
   roleMessage = `This needs the ${role} role.`,
 ): Promise<Denial | undefined> {
+  if (principal.projectId !== catalog.projectId) return forbidden(OTHER_PROJECT);
   if (!allows(principal.role, role)) return forbidden(roleMessage);
+  if (resource === "none") return undefined;
 
-  // The remaining rules are for a key, visitor or trigger that is limited to one agent.
-  const { agentId } = principal;
-  if (!agentId || resource === "none") return undefined;
-  if (resource === "workspace") return forbidden("This key is limited to one agent, and cannot do that.");
+  const { projectId, agentId, limitedToProject } = principal;
   if (resource === "some agent")
-    return catalog.withId("agent", agentId)
+    return !agentId || catalog.withId("agent", agentId)
       ? undefined
       : forbidden("The agent that this key is limited to has been deleted.");
+  if (resource === "project" || resource === "installation") {
+    if (agentId) return forbidden("This key is limited to one agent, and cannot do that.");
+    // Keys of the first project managed people before there were projects, so they still can.
+    const isTooNarrow = resource === "installation" && limitedToProject && projectId !== FIRST_PROJECT;
+    return isTooNarrow
+      ? forbidden("This needs an admin of the installation. This key works only in its project.")
+      : undefined;
+  }
   if ("agent" in resource)
-    return catalog.agentCalled(resource.agent)?.id === agentId
+    return mayUse(principal, catalog.agentCalled(resource.agent))
       ? undefined
       : { code: "not_found", message: noSuchAgent(resource.agent) };
-  return (await db.run.count({ where: { id: resource.run, agentId } }))
+  return (await db.run.count({ where: { id: resource.run, projectId, agentId } }))
     ? undefined
     : { code: "not_found", message: `There is no run with the id "${resource.run}".` };
+}
+
+/** Operators may also name an agent that has been deleted, because its runs stay. */
+function mayUse({ role, agentId, userId, groups }: Principal, agent: Entry<"agent"> | undefined): boolean {
+  if (agentId) return agent?.id === agentId;
+  if (!userId || allows(role, "operator")) return true;
+  if (!agent) return false;
+  const { audience = { kind: "project" } } = agent;
+  if (audience.kind === "groups") return audience.groups.some((group) => isInGroup(groups, group));
+  return audience.kind === "everyone" || allows(role, "chat");
 }
 
 /**
@@ -59,6 +85,7 @@ async function denialOf(
 export async function authorize(caller: Caller, role: Rank, resource: Resource, roleMessage?: string): Promise<void> {
   const denial = await denialOf(caller, role, resource, roleMessage);
   if (denial) throw new ReinsError(denial.code, denial.message);
+  caller.onAuthorized?.(role, resource);
 }
 
 /** The decision of `authorize` as a boolean, for code that filters a list or chooses a default. */

@@ -4,6 +4,7 @@ import type { ChatLink } from "../core/definitions/chat-link";
 import { parseJson } from "../core/json/json";
 import type { Principal } from "../core/roles";
 import type { Database } from "../store/database";
+import type { GlobalStores } from "../store/stores";
 import { hashOf } from "./api-keys";
 
 export type StoredLink = ChatLink & { agentId: string; token: string };
@@ -25,10 +26,18 @@ const VISITOR_KEY = new RegExp(`^([\\w-]+)\\.[\\w-]{${VISITOR_SECRET_LENGTH},200
  * A visitor's key is a chat link's token and a secret that the browser chose. Each secret is a different visitor.
  * The key works only while the agent is published.
  */
-export async function visitorOf(db: Database, key: string): Promise<Principal | undefined> {
+export async function visitorOf({ db, definitions }: GlobalStores, key: string): Promise<Principal | undefined> {
   const token = VISITOR_KEY.exec(key)?.[1];
   const link = token && (await linkWithToken(db, token));
-  if (!link || !(await db.version.count({ where: { agentId: link.agentId, withdrawn: false } }))) return undefined;
+  const agent = link && definitions.withId("agent", link.agentId);
+  if (!agent || !(await db.version.count({ where: { agentId: agent.id, withdrawn: false } }))) return undefined;
   const hash = hashOf(key).slice(0, 32);
-  return { id: VISITOR_PREFIX + hash, name: `Visitor ${hash.slice(0, 6)}`, role: "visitor", agentId: link.agentId };
+  return {
+    id: VISITOR_PREFIX + hash,
+    name: `Visitor ${hash.slice(0, 6)}`,
+    role: "visitor",
+    agentId: agent.id,
+    projectId: agent.projectId,
+    limitedToProject: true,
+  };
 }

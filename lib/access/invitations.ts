@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { invalid, ReinsError } from "../core/errors";
+import type { Rank, Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
 import type { Invitation, User } from "../generated/prisma/client";
 import { recordAction } from "../store/audit";
@@ -7,12 +8,13 @@ import type { Database, Statement } from "../store/database";
 import { newId } from "../store/database";
 import { hashOf } from "./api-keys";
 import { checkEmailIsFree, setPasswordStatements } from "./credentials";
+import { personMember, roleIn, setMembership } from "./memberships";
 import { actorOfUser, getPerson } from "./people";
 
 export const INVITATION_HOURS = 7 * 24;
 export const RESET_HOURS = 24;
 
-type InvitationOptions = { role: string; hours: number; note?: string; userId?: string };
+type InvitationOptions = { role: string; projectId?: string; hours: number; note?: string; userId?: string };
 
 /** With a `userId`, the invitation is that person's reset link, and replaces their earlier reset link. */
 export async function createInvitation(
@@ -45,17 +47,23 @@ const consume = (db: Database, { id }: Invitation, statements: Statement[]) =>
 type JoinForm = { token: string; name?: string; email?: string };
 
 /** Lets a newcomer join, or sets the password of the person whose reset link it is. */
-export async function redeem(db: Database, form: JoinForm, hashPassword: () => Promise<string>): Promise<User> {
+export async function redeem(
+  db: Database,
+  form: JoinForm,
+  hashPassword: () => Promise<string>,
+): Promise<User & { roleInProject: Rank }> {
   const { token, name, email } = form;
   const invitation = await findInvitation(db, token);
-  const { userId, role, note } = invitation;
+  const { userId, projectId, role, note } = invitation;
   const id = userId ?? randomUUID();
-  const newcomer = !userId && name && email ? { id, name, email, role } : undefined;
+  const newcomer = !userId && name && email ? { id, name, email, role: role === "admin" ? role : "member" } : undefined;
   if (!userId && !newcomer) throw invalid("Joining needs a name and an email address.");
   if (newcomer) await checkEmailIsFree(db, newcomer.email);
   const statements = setPasswordStatements(db, id, await hashPassword());
+  const joining: Statement[] = newcomer ? [db.user.createMany({ data: newcomer })] : [];
+  if (newcomer?.role === "member") joining.push(setMembership(db, projectId, personMember(id), role as Role));
   try {
-    await consume(db, invitation, newcomer ? [db.user.createMany({ data: newcomer }), ...statements] : statements);
+    await consume(db, invitation, [...joining, ...statements]);
   } catch (error) {
     // Another request may have used the link or taken the address. Repeating the checks gives the right error.
     await findInvitation(db, token);
@@ -63,6 +71,6 @@ export async function redeem(db: Database, form: JoinForm, hashPassword: () => P
     throw error;
   }
   const person = await getPerson(db, id);
-  await recordAction(db, actorOfUser(person), newcomer ? "people.join" : "people.reset", person, { note });
-  return person;
+  await recordAction(db, actorOfUser(person), newcomer ? "people.join" : "people.reset", person, { note, role });
+  return { ...person, roleInProject: await roleIn(db, person, projectId) };
 }

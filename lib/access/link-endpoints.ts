@@ -61,6 +61,6 @@ export const linkEndpoints = (db: Database, vault: Vault, onSessionsEnded: () =>
     const user = await redeem(db, body, () => auth.password.hash(body.password)).catch(asApiError);
     await onSessionsEnded();
     await setSessionCookie(context, { session: await auth.internalAdapter.createSession(user.id), user });
-    return { role: user.role };
+    return { role: user.roleInProject };
   }),
 });

@@ -1,8 +1,14 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { ReinsError } from "../core/errors";
 import type { Principal } from "../core/roles";
+import { requestedProject } from "./requested-project";
 
 /** No notification is sent when a session expires, so open requests are also checked at this interval. */
 const RECHECK_MS = 10_000;
+
+/** For example, the request's project has been deleted. */
+const ignoreDenial = (error: unknown) =>
+  error instanceof ReinsError && error.status < 500 ? undefined : Promise.reject(error);
 
 type MayContinue = (principal: Principal) => Promise<boolean>;
 
@@ -40,8 +46,8 @@ export class OpenRequests {
     await Promise.allSettled(
       others.map(async ([response, mayContinue]) => {
         const { authorization, cookie } = response.req.headers;
-        const credential = `${authorization}\n${cookie}`;
-        if (!lookups.has(credential)) lookups.set(credential, this.principalOf(response.req));
+        const credential = [authorization, cookie, requestedProject(response.req)].join("\n");
+        if (!lookups.has(credential)) lookups.set(credential, this.principalOf(response.req).catch(ignoreDenial));
         const principal = await lookups.get(credential);
         if (!principal || !(await mayContinue(principal))) response.destroy();
       }),

@@ -1,13 +1,19 @@
 import { ReinsError } from "../core/errors";
-import type { Role } from "../core/roles";
+import type { Principal, Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
 import type { User } from "../generated/prisma/client";
 import type { Queries } from "../store/database";
 import { withLock } from "../store/locks";
 import type { Stores } from "../store/stores";
 import { keysMadeBy, revokeKeyStatements } from "./api-keys";
+import { groupsOf, type Person, personMember, roleIn, setMembership } from "./memberships";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
+
+export async function principalOfPerson(db: Queries, person: Person, projectId: string): Promise<Principal> {
+  const role = await roleIn(db, person, projectId);
+  return { ...actorOfUser(person), projectId, role, userId: person.id, email: person.email, groups: groupsOf(person) };
+}
 
 export async function getPerson(db: Queries, id: string): Promise<User> {
   const person = await db.user.findUnique({ where: { id } });
@@ -16,10 +22,16 @@ export async function getPerson(db: Queries, id: string): Promise<User> {
 }
 
 /**
- * Changes a person's role. With no role, removes the person, their sessions and their password. Returns the names of
- * the revoked keys. A former admin's invitations and reset links are deleted, so they cannot be used to regain access.
+ * Makes a person an admin, or gives them a role in this project. "member" takes that role away. With no role at all,
+ * removes the person, their sessions and their password. Returns the names of the revoked keys.
+ * A former admin's invitations and reset links are deleted, so they cannot be used to regain access.
  */
-export function setRole({ db }: Stores, id: string, role: Role | undefined, revokeKeys: boolean): Promise<string[]> {
+export function setRole(
+  { db, catalog }: Stores,
+  id: string,
+  role: Role | "member" | undefined,
+  revokeKeys: boolean,
+): Promise<string[]> {
   // The lock keeps two admins from removing each other at the same time.
   return withLock(db, "people", async (transaction) => {
     const { user, invitation } = transaction;
@@ -27,8 +39,12 @@ export function setRole({ db }: Stores, id: string, role: Role | undefined, revo
     if (role !== "admin" && person.role === "admin" && (await user.count({ where: { role: "admin" } })) === 1)
       throw new ReinsError("conflict", `${person.name} is the last admin. Make someone else an admin first.`);
 
-    if (role) await user.updateMany({ where: { id }, data: { role } });
-    else {
+    if (role) {
+      await user.updateMany({ where: { id }, data: { role: role === "admin" ? role : "member" } });
+      if (role !== "admin")
+        await setMembership(transaction, catalog.projectId, personMember(id), role === "member" ? undefined : role);
+    } else {
+      await transaction.membership.deleteMany({ where: { member: personMember(id) } });
       await invitation.deleteMany({ where: { userId: id } });
       await user.deleteMany({ where: { id } });
     }

@@ -4,20 +4,21 @@ import { betterAuth } from "better-auth/minimal";
 import { fromNodeHeaders } from "better-auth/node";
 import { invalid, ReinsError } from "../core/errors";
 import { LIMITS } from "../core/limits";
-import type { Principal, Role } from "../core/roles";
 import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
 import { throwStorageError } from "../store/errors";
 import type { Vault } from "../store/vault";
 import { checkEmailIsFree, setPasswordStatements } from "./credentials";
 import { LINK_SESSION_PREFIX, linkEndpoints } from "./link-endpoints";
+import type { Person } from "./memberships";
 import { isOwnOrigin } from "./origins";
-import { actorOfUser } from "./people";
 
 /** Reins passes the client's address to better-auth in this header, because a client can forge X-Forwarded-For. */
 const ADDRESS_HEADER = "x-reins-address";
 
 const ATTEMPTS = { window: 60, max: LIMITS.signInsPerMinute };
+
+const STORED_TEXT = { type: "string", input: false, required: true } as const;
 
 type NewPassword = { email: string; password: string; currentPassword?: string };
 
@@ -35,7 +36,7 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     secret: vault.derive("sessions"),
     database: prismaAdapter(db, { provider: db.shared ? "postgresql" : "sqlite" }),
     emailAndPassword: { enabled: true, disableSignUp: true },
-    user: { additionalFields: { role: { type: "string", input: false } } },
+    user: { additionalFields: { role: STORED_TEXT, groups: STORED_TEXT, ssoGroups: STORED_TEXT } },
     // Most responses cannot renew the cookie, so a session is never extended. It lasts a month.
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
     plugins: [{ id: "links", endpoints: linkEndpoints(db, vault, onEnded) }],
@@ -92,9 +93,8 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
       response.end(await authResponse.text());
     },
 
-    async principalOf(request: IncomingMessage): Promise<Principal | undefined> {
-      const user = (await findSession(fromNodeHeaders(request.headers)))?.user;
-      return user && { ...actorOfUser(user), role: user.role as Role, userId: user.id };
+    async personOf(request: IncomingMessage): Promise<Person | undefined> {
+      return (await findSession(fromNodeHeaders(request.headers)))?.user;
     },
 
     async signInOf(cookie: string | undefined) {

@@ -6,6 +6,7 @@ import type { Samples } from "../building/samples/samples";
 import { asText, type JsonObject } from "../core/json/json";
 import { LIMITS } from "../core/limits";
 import type { Rank } from "../core/roles";
+import { actorOf } from "../core/roles";
 import type { Jobs } from "../engine/jobs/jobs";
 import { recordAction } from "../store/audit";
 import { auditDetailsOf } from "./audit-details";
@@ -21,8 +22,8 @@ export type Context = Services & RequestContext;
 export type Meta = {
   role: Rank;
   maxBytes?: number;
-  /** The resource that the input names: `agent` by name, or a run by `id`. Left out, it is the whole workspace. */
-  about?: "agent" | "run" | "no agent";
+  /** The resource that the input names: `agent` by name, or a run by `id`. Left out, it is the request's project. */
+  about?: "agent" | "run" | "no agent" | "installation";
   /** False if the operation stores nothing, only starts a run, or writes its own entry in the audit log. */
   audited?: boolean;
   /** The operation may take access away, so open requests are checked again afterwards. True for every DELETE. */
@@ -36,12 +37,13 @@ export const TAKES_A_FILE = partialMeta({ maxBytes: LIMITS.importBytes });
 export const OF_AN_AGENT = partialMeta({ about: "agent" });
 export const OF_A_RUN = partialMeta({ about: "run" });
 export const OF_NO_AGENT = partialMeta({ about: "no agent" });
+export const OF_THE_INSTALLATION = partialMeta({ about: "installation" });
 export const UNAUDITED = partialMeta({ audited: false });
 export const ENDS_ACCESS = partialMeta({ endsAccess: true });
 
 /** Runs before the input is validated, whether the operation is called over HTTP or in process. */
 async function authorizeOperation(context: Context, { role, about }: Meta, input: JsonObject) {
-  if (!about) return authorize(context, role, "workspace");
+  if (!about || about === "installation") return authorize(context, role, about ?? "project");
   if (about === "no agent") return authorize(context, role, "none");
   await authorize(context, role, "some agent");
   if (about === "run") return authorize(context, role, { run: String(input.id) });
@@ -49,7 +51,7 @@ async function authorizeOperation(context: Context, { role, about }: Meta, input
   // A principal that is limited to one agent may leave `agent` out. Filling it in also restricts lists to that agent.
   const onlyAgent = context.catalog.withId("agent", context.principal.agentId);
   if (onlyAgent) input.agent ??= onlyAgent.name;
-  if (input.agent === undefined) return authorize(context, role, "workspace");
+  if (input.agent === undefined) return authorize(context, role, "project");
   return authorize(context, role, { agent: asText(input.agent).normalize() });
 }
 
@@ -58,7 +60,12 @@ export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summar
   const [method, path] = route.split(" ") as [HTTPMethod, HTTPPath];
   return os
     .$context<Context>()
-    .$meta<Meta>({ role, audited: method !== "GET" && !path.startsWith("/previews/"), endsAccess: method === "DELETE" })
+    .$meta<Meta>({
+      role,
+      about: path.startsWith("/runs/{id}") ? "run" : undefined,
+      audited: method !== "GET" && !path.startsWith("/previews/"),
+      endsAccess: method === "DELETE",
+    })
     .route({ method, path, summary, tags: path.split("/").slice(1, 2), description: `Needs the ${role} role.` })
     .use(async ({ context, procedure, path: action, next }, input) => {
       const { meta, inputSchema } = procedure["~orpc"];
@@ -70,7 +77,8 @@ export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summar
         const parsed = (inputSchema as ZodType | undefined)?.parse(input);
         const name = action.join(".");
         const details = auditDetailsOf(context.catalog, name, parsed, result.output);
-        await recordAction(context.db, context.principal, name, parsed, result.output, details);
+        const by = meta.about === "installation" ? actorOf(context.principal) : context.principal;
+        await recordAction(context.db, by, name, parsed, result.output, details);
       }
       return result;
     });

@@ -2,6 +2,7 @@ import { account } from "./operations/access/account";
 import { audit } from "./operations/access/audit";
 import { keys } from "./operations/access/keys";
 import { people } from "./operations/access/people";
+import { groups, projects } from "./operations/access/projects";
 import { approvals } from "./operations/approvals";
 import { agents } from "./operations/building/agents";
 import { connections } from "./operations/building/connections";
@@ -44,6 +45,8 @@ export const router = {
   tables,
   account,
   people,
+  groups,
+  projects,
   keys,
   audit,
   transfer,

@@ -1,9 +1,10 @@
 import { pathToApproval, titleOf } from "../core/run/approvals";
 import { kindOf } from "../core/run/staging";
 import { addToOutbox, type Sender } from "../engine/outbox/outbox";
-import type { RunServices } from "../engine/runner/runner";
+import type { GlobalServices } from "../engine/runner/runner";
 import type { Database, Statement } from "../store/database";
 import type { Stores } from "../store/stores";
+import { type GlobalStores, inProject, pathOfPage } from "../store/stores";
 import { hasExpired, type OpenRequest, openRequestsOf, type RunWithRequests } from "./inbox";
 import { ANNOUNCEMENT, deliver, type OutgoingWebhook, webhookOf } from "./webhook";
 import { isForVisitor } from "./who-decides";
@@ -14,7 +15,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 /** A request is not announced if the person who caused it is looking at it and may decide it. */
 export async function needsAnnouncement(
-  services: RunServices,
+  services: GlobalServices,
   webhook: OutgoingWebhook,
   { state }: RunWithRequests,
   { callId, askedAt }: OpenRequest,
@@ -31,20 +32,22 @@ export const announce = (db: Database, run: string, seq: number): Statement =>
 
 /** The text is built when it is sent. A request that has been decided or has expired by then is not announced. */
 export const announcementSender =
-  (stores: Stores, publicUrl: () => Promise<string>): Sender<Payload> =>
+  (stores: GlobalStores, publicUrl: () => Promise<string>): Sender<Payload> =>
   async ({ id, payload }) => {
-    const webhook = await webhookOf(stores);
     const run = await openRequestsOf(stores.db, payload.run);
+    const ofProject = inProject(stores, run.state.started.projectId);
+    const webhook = await webhookOf(ofProject);
     const request = run.requests.find((open) => open.seq === payload.seq && !hasExpired(open));
     if (!webhook || !request) return;
-    const { problem } = await deliver(stores.db, webhook, id, announcementOf(await publicUrl(), run, request));
+    const url = (await publicUrl()) + pathOfPage(ofProject, pathToApproval(run.id, request.seq));
+    const { problem } = await deliver(ofProject, webhook, id, announcementOf(url, run, request));
     if (problem) throw new Error(problem);
   };
 
 /** How many announcements have failed and will be sent again. */
-export const countRetrying = (db: Database): Promise<number> =>
+export const countRetrying = ({ db, catalog: { projectId } }: Stores): Promise<number> =>
   db.outboxMessage.count({
-    where: { kind: ANNOUNCEMENT, problem: { not: null }, run: { openApprovals: { some: {} } } },
+    where: { kind: ANNOUNCEMENT, problem: { not: null }, run: { projectId, openApprovals: { some: {} } } },
   });
 
 /**
@@ -69,18 +72,16 @@ const bodyOf = (type: string, timestamp: Date, text: string, data: object) => ({
 });
 
 /** It leaves out the call's inputs and the user's message, because a Slack channel has more readers than the inbox. */
-function announcementOf(publicUrl: string, { id, agent, state }: RunWithRequests, open: OpenRequest) {
+function announcementOf(url: string, { id, agent, state }: RunWithRequests, open: OpenRequest) {
   const { callId, seq, reason, command, askedAt, expiresAt } = open;
   const { version, via } = state.started;
-  const url = publicUrl + pathToApproval(id, seq);
   const question = titleOf(open);
   const text = `${escaped(agent)} is waiting for a decision: ${escaped(question)}\n<${url}|Open the form>`;
   const data = { url, run: id, callId, seq, agent, version, via, tool: command.name, reason, question, expiresAt };
   return bodyOf("approval.requested", askedAt, text, data);
 }
 
-export function testAnnouncement(publicUrl: string) {
-  const url = `${publicUrl}/approvals`;
+export function testAnnouncement(url: string) {
   const text = `This is a test from Reins. Approval requests will appear here.\n<${url}|Open the inbox>`;
   return bodyOf("approval.test", new Date(), text, { url });
 }

@@ -1,8 +1,9 @@
 import { invalid, ReinsError } from "../core/errors";
 import { sameJson } from "../core/json/json";
+import { FIRST_PROJECT } from "../core/projects";
 import type { Actor, Decision, NewEvent } from "../core/run/events";
 import { openCalls, type PendingApproval, pendingApprovals, type RunState } from "../core/run/run-state";
-import type { CurrentRun, RunServices } from "../engine/runner/runner";
+import type { CurrentRun, GlobalServices } from "../engine/runner/runner";
 import { logger } from "../platform/logger";
 import { problemWithInput } from "../platform/schema/validate";
 import { recordAction } from "../store/audit";
@@ -16,7 +17,7 @@ const conflict = (message: string) => new ReinsError("conflict", message);
 
 /** Approves or denies a waiting call, and writes that to the audit log. Every decision goes through this function. */
 export async function decide(
-  { db, runner }: RunServices,
+  { db, runner }: GlobalServices,
   by: Actor,
   { id, callId, seq, ...decision }: GivenDecision,
   wait: boolean,
@@ -39,7 +40,13 @@ export async function decide(
   }
 
   const run = await runner.resume(id, eventFor, false);
-  await recordAction(db, by, "runs.decide", { id, agent: run.agent, decision: decision.decision }, details);
+  await recordAction(
+    db,
+    { ...by, projectId: run.state.started.projectId ?? FIRST_PROJECT },
+    "runs.decide",
+    { id, agent: run.agent, decision: decision.decision },
+    details,
+  );
   return wait ? runner.waitUntilIdle(id) : run;
 }
 

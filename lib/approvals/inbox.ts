@@ -9,7 +9,7 @@ export const MAX_COUNT = 1000;
 
 export type OpenRequest = PendingApproval & { askedAt: Date; expiresAt?: Date };
 export type RunWithRequests = { id: string; agent: string; state: RunState; requests: OpenRequest[] };
-type Filter = { agentId?: string; cursor?: string };
+type Filter = { projectId: string; agentId?: string; cursor?: string };
 
 /** An inner agent's request is also open in each run above it, so the shortest of their time limits applies. */
 async function minutesAllowed(db: Database, { started }: RunState, { inner }: ApprovalRequest): Promise<number> {
@@ -36,8 +36,12 @@ export async function openRequestsOf(db: Database, id: string): Promise<RunWithR
 
 export const hasExpired = ({ expiresAt }: OpenRequest): boolean => expiresAt !== undefined && expiresAt <= new Date();
 
-async function oldestWaitingRuns(db: Database, { agentId, cursor }: Filter, take: number): Promise<string[]> {
-  const where = { runId: { gt: cursor }, run: agentId === undefined ? undefined : { agentId } };
+async function oldestWaitingRuns(
+  db: Database,
+  { projectId, agentId, cursor }: Filter,
+  take: number,
+): Promise<string[]> {
+  const where = { runId: { gt: cursor }, run: { projectId, agentId } };
   const groups = await db.openApproval.groupBy({ by: ["runId"], where, orderBy: { runId: "asc" }, take });
   return groups.map(({ runId }) => runId);
 }

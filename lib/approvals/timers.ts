@@ -1,12 +1,14 @@
 // The recurring work on approval requests. The OpenApproval table finds them without reading any log, but a request may
 // be decided at any moment, so each step checks the run's log before it acts.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isConflict } from "../core/errors";
 import type { Actor } from "../core/run/events";
-import type { RunServices } from "../engine/runner/runner";
+import type { GlobalServices } from "../engine/runner/runner";
 import type { OpenApproval } from "../generated/prisma/client";
 import { logger } from "../platform/logger";
 import type { Statement } from "../store/database";
+import { inProject } from "../store/stores";
 import { announce, needsAnnouncement } from "./announcements";
 import { decide } from "./decide";
 import { openRequestsOf } from "./inbox";
@@ -17,8 +19,8 @@ const BATCH = { scheduled: 500, denied: 100 };
 /** The name under which a request is denied when nobody decided in time. */
 const EXPIRY: Actor = { id: "system:expiry", name: "Expiry" };
 
-/** Stores when each new request expires, and adds its announcement to the outbox. */
-export async function scheduleNewRequests(services: RunServices): Promise<void> {
+/** GlobalStores when each new request expires, and adds its announcement to the outbox. */
+export async function scheduleNewRequests(services: GlobalServices): Promise<void> {
   const { db } = services;
   // Every process uses the same order, so that two cannot deadlock.
   const rows = await db.openApproval.findMany({
@@ -27,7 +29,6 @@ export async function scheduleNewRequests(services: RunServices): Promise<void> 
     take: BATCH.scheduled,
   });
   if (rows.length === 0) return;
-  const webhook = await webhookOf(services);
   const statements: Statement[] = [];
   for (const { runId, seq } of rows) {
     // SQLite blocks the event loop while it works, so this lets runs continue in between.
@@ -36,13 +37,14 @@ export async function scheduleNewRequests(services: RunServices): Promise<void> 
     const request = run.requests.find((open) => open.seq === seq);
     const data = { scheduled: true, expiresAt: request?.expiresAt };
     statements.push(db.openApproval.updateMany({ where: { runId, seq, scheduled: false }, data }));
+    const webhook = await webhookOf(inProject(services, run.state.started.projectId));
     if (request && webhook && (await needsAnnouncement(services, webhook, run, request)))
       statements.push(announce(db, runId, seq));
   }
   await db.$transaction(statements);
 }
 
-export async function denyExpired(services: RunServices): Promise<void> {
+export async function denyExpired(services: GlobalServices): Promise<void> {
   const expired = await services.db.openApproval.findMany({
     where: { expiresAt: { lte: new Date() } },
     orderBy: { expiresAt: "asc" },
@@ -58,7 +60,7 @@ export async function denyExpired(services: RunServices): Promise<void> {
   );
 }
 
-async function deny(services: RunServices, { runId, seq }: OpenApproval): Promise<void> {
+async function deny(services: GlobalServices, { runId, seq }: OpenApproval): Promise<void> {
   const request = (await openRequestsOf(services.db, runId)).requests.find((open) => open.seq === seq);
   if (request)
     await decide(services, EXPIRY, { id: runId, callId: request.callId, seq, decision: "deny", expired: true }, false);

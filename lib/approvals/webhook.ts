@@ -1,16 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../core/errors";
 import { parseJson, stringifyJson } from "../core/json/json";
+import { FIRST_PROJECT } from "../core/projects";
 import { SEND_TIMEOUT_MS } from "../engine/outbox/outbox";
 import { withDeadline } from "../platform/net/deadline";
 import { readBytes } from "../platform/net/read-body";
 import { send } from "../platform/net/send";
-import type { Database } from "../store/database";
 import { readSetting, writeSetting } from "../store/database";
 import type { Stores } from "../store/stores";
 
-const WEBHOOK = "approvals-webhook";
-const LAST_DELIVERY = "approvals-webhook-last";
+/** Each project has its own settings. Those of the first project have no suffix. */
+function settingsOf({ catalog: { projectId } }: Stores) {
+  const suffix = projectId === FIRST_PROJECT ? "" : `/${projectId}`;
+  return { webhook: `approvals-webhook${suffix}`, lastDelivery: `approvals-webhook-last${suffix}` };
+}
 
 /** The kind of the outbox messages that go to this webhook. */
 export const ANNOUNCEMENT = "approval-request";
@@ -20,13 +23,13 @@ export type OutgoingWebhook = { url: string; secret: string; since: number };
 
 export type Delivery = { at: string; problem?: string };
 
-export async function webhookOf({ db, vault }: Stores): Promise<OutgoingWebhook | undefined> {
-  const sealed = await readSetting(db, WEBHOOK);
-  return sealed ? parseJson<OutgoingWebhook>(vault.open(sealed)) : undefined;
+export async function webhookOf(stores: Stores): Promise<OutgoingWebhook | undefined> {
+  const sealed = await readSetting(stores.db, settingsOf(stores).webhook);
+  return sealed ? parseJson<OutgoingWebhook>(stores.vault.open(sealed)) : undefined;
 }
 
-export async function lastDelivery(db: Database): Promise<Delivery | undefined> {
-  const text = await readSetting(db, LAST_DELIVERY);
+export async function lastDelivery(stores: Stores): Promise<Delivery | undefined> {
+  const text = await readSetting(stores.db, settingsOf(stores).lastDelivery);
   return text ? parseJson<Delivery>(text) : undefined;
 }
 
@@ -36,21 +39,27 @@ export async function setWebhook(stores: Stores, url: string): Promise<string> {
   const secret = `whsec_${randomBytes(32).toString("base64")}`;
   const since = (await webhookOf(stores))?.since ?? Date.now();
   await db.$transaction([
-    writeSetting(db, WEBHOOK, vault.seal(stringifyJson({ url, secret, since }))),
-    db.setting.deleteMany({ where: { key: LAST_DELIVERY } }),
+    writeSetting(db, settingsOf(stores).webhook, vault.seal(stringifyJson({ url, secret, since }))),
+    db.setting.deleteMany({ where: { key: settingsOf(stores).lastDelivery } }),
   ]);
   return secret;
 }
 
-export async function removeWebhook(db: Database): Promise<void> {
+export async function removeWebhook(stores: Stores): Promise<void> {
+  const { db, catalog } = stores;
   await db.$transaction([
-    db.setting.deleteMany({ where: { key: { in: [WEBHOOK, LAST_DELIVERY] } } }),
-    db.outboxMessage.deleteMany({ where: { kind: ANNOUNCEMENT } }),
+    db.setting.deleteMany({ where: { key: { in: Object.values(settingsOf(stores)) } } }),
+    db.outboxMessage.deleteMany({ where: { kind: ANNOUNCEMENT, run: { projectId: catalog.projectId } } }),
   ]);
 }
 
 /** Sends one message, signed as Standard Webhooks specifies, and stores whether it arrived. */
-export async function deliver(db: Database, webhook: OutgoingWebhook, id: string, payload: object): Promise<Delivery> {
+export async function deliver(
+  stores: Stores,
+  webhook: OutgoingWebhook,
+  id: string,
+  payload: object,
+): Promise<Delivery> {
   const problem = await withDeadline(SEND_TIMEOUT_MS, new AbortController().signal, (signal) =>
     post(webhook, id, stringifyJson(payload), signal),
   ).then(
@@ -58,7 +67,7 @@ export async function deliver(db: Database, webhook: OutgoingWebhook, id: string
     (error) => messageOf(error).replace(/^it /, "It "),
   );
   const delivery = { at: new Date().toISOString(), problem };
-  await writeSetting(db, LAST_DELIVERY, stringifyJson(delivery));
+  await writeSetting(stores.db, settingsOf(stores).lastDelivery, stringifyJson(delivery));
   return delivery;
 }
 

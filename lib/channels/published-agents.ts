@@ -1,8 +1,11 @@
 import { authorizedAgent, type Caller, isAuthorized } from "../access/authorize";
+import { getPerson, principalOfPerson } from "../access/people";
 import type { Agent } from "../core/definitions/agent";
 import { parseJson } from "../core/json/json";
+import type { Principal } from "../core/roles";
 import type { Via } from "../core/run/events";
-import type { Entry } from "../store/definitions/catalog";
+import type { Entry } from "../store/definitions/entry";
+import { type GlobalStores, inProject } from "../store/stores";
 import { CHANNEL_ROLES } from "./start-turn";
 
 export type PublishedAgent = { name: string; publishedAt: Date; spec: Pick<Agent, "description" | "suggestions"> };
@@ -34,4 +37,18 @@ export async function publishedAgents(caller: Caller, via: Via, name?: string): 
     const row = byId.get(id);
     return row ? { name, publishedAt: row.createdAt, spec: parseJson<PublishedAgent["spec"]>(row.profile) } : [];
   });
+}
+
+/** What a person can chat with. An agent's audience can include people who have no role in its project. */
+export async function agentsInAllProjects(stores: GlobalStores & { principal: Principal }) {
+  const { db, definitions, principal: caller } = stores;
+  const person = caller.userId && (await getPerson(db, caller.userId));
+  const agents = [];
+  for (const { id, name: project } of definitions.projects()) {
+    if (caller.limitedToProject && id !== caller.projectId) continue;
+    const principal = person ? await principalOfPerson(db, person, id) : { ...caller, projectId: id };
+    for (const { name, spec } of await publishedAgents({ ...inProject(stores, id), principal }, "chat"))
+      agents.push({ project, name, description: spec.description });
+  }
+  return agents.sort((a, b) => a.name.localeCompare(b.name));
 }

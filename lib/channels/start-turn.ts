@@ -2,12 +2,13 @@ import { authorize, authorizedAgent, isAuthorized } from "../access/authorize";
 import { getVersion } from "../building/publishing/versions";
 import type { VersionName } from "../core/definitions/version";
 import { isConflict } from "../core/errors";
+import { FIRST_PROJECT } from "../core/projects";
 import { actorOf, type Principal, type Rank } from "../core/roles";
 import type { Via } from "../core/run/events";
 import { freeze } from "../engine/runner/freeze";
 import type { CurrentRun, NewRun, RunServices } from "../engine/runner/runner";
 import { checkFaults } from "../engine/runner/steps/rehearsal";
-import type { Entry } from "../store/definitions/catalog";
+import type { Entry } from "../store/definitions/entry";
 import { runIdFor, runOfKey } from "../store/idempotency";
 import { hasChatLimits, withinChatLimits } from "./chat/limits";
 import { checkConversation, lastRunOf } from "./conversations";
@@ -56,7 +57,10 @@ export async function startTurn(context: TurnContext, request: TurnRequest): Pro
   if (faults) checkFaults(faults, await snapshots.load(chosen.snapshot));
   if (conversation) await checkConversation(context, via, agent.id, conversation);
 
-  const { key, fingerprint } = idempotency ?? {};
+  const key = idempotency?.key;
+  // A person can send the same request to two projects. Keys from before there were projects have the plain form.
+  const { projectId } = principal;
+  const fingerprint = projectId === FIRST_PROJECT ? idempotency?.fingerprint : [projectId, idempotency?.fingerprint];
   async function start(waitUntilIdle: boolean) {
     const run: NewRun = {
       ...fields,

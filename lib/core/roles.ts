@@ -12,8 +12,11 @@ export const ROLE_DUTIES: Record<Role, string> = {
   admin: "also manages models, connections, keys and people",
 };
 
-/** A visitor, who uses a public chat link, ranks below every role. */
-const RANKS = ["visitor", ...ROLES] as const;
+/** The roles that a person or a group can have in one project. An admin is an admin in all of them. */
+export const PROJECT_ROLES = ["chat", "operator", "builder"] as const satisfies Role[];
+
+/** Below every role rank a visitor, who uses a public chat link, and a member, who has no role in the request's project. */
+const RANKS = ["visitor", "member", ...ROLES] as const;
 
 export type Rank = (typeof RANKS)[number];
 
@@ -21,8 +24,15 @@ export const allows = (rank: Rank, needed: Rank): boolean => RANKS.indexOf(rank)
 
 /** Who is making a request. */
 export type Principal = Actor & {
+  /** The project of the request, and the principal's role there. */
+  projectId: string;
   role: Rank;
+  /** Set for a person. */
   userId?: string;
+  email?: string;
+  groups?: string[];
+  /** Set for a key, visitor or trigger that works in no other project. */
+  limitedToProject?: true;
   /** The one agent that a key or a visitor is limited to. */
   agentId?: string;
 };

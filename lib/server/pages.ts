@@ -7,6 +7,7 @@ import { PERSON_HEADER, type Role } from "../core/roles";
 import type { Handler } from "../platform/http/serve-router";
 import { PACKAGE_ROOT } from "../platform/package-root";
 import { isUnreachable } from "../store/errors";
+import { inProject } from "../store/stores";
 
 const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
@@ -33,7 +34,13 @@ const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
 
 const OUTAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-const HOMES: Record<Role, string> = { chat: "/chat", operator: "/approvals", builder: "/", admin: "/" };
+const HOMES: Record<Role | "member", string> = {
+  member: "/chat",
+  chat: "/chat",
+  operator: "/approvals",
+  builder: "/",
+  admin: "/",
+};
 
 /** Where to redirect someone who may not open this page. Undefined if they may. */
 async function redirectFor(caller: Caller | undefined, { pathname, search }: URL): Promise<string | undefined> {
@@ -74,14 +81,15 @@ async function loadNext() {
 }
 
 /** Hands pages to Next, which is loaded at the first page request so that the API is ready sooner. */
-export function pagesHandler({ access, db, catalog }: Services): Handler {
+export function pagesHandler(services: Services): Handler {
+  const { access, db } = services;
   let render: ReturnType<typeof loadNext> | undefined;
   const page: Handler = async (request, response, url) => {
     render ??= loadNext();
     const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
     if (!token && !PUBLIC_PATHS.test(url.pathname)) {
       const principal = await access.principalOf(request);
-      const location = await redirectFor(principal && { db, catalog, principal }, url);
+      const location = await redirectFor(principal && { ...inProject(services, principal.projectId), principal }, url);
       if (location) return void response.writeHead(303, { location }).end();
       request.headers[PERSON_HEADER] = principal?.userId ?? "";
     }

@@ -6,7 +6,7 @@ import { fireDueSchedules } from "../channels/triggers/schedules";
 import type { Jobs } from "../engine/jobs/jobs";
 import { Outbox } from "../engine/outbox/outbox";
 import type { RecurringTask } from "../engine/runner/dispatcher";
-import type { RunServices } from "../engine/runner/runner";
+import type { GlobalServices } from "../engine/runner/runner";
 import { deleteExpiredRuns } from "../quality/history/deletion";
 import { deleteOldCounters } from "../store/counters";
 import { readSetting, writeSetting } from "../store/database";
@@ -17,7 +17,11 @@ import { deleteOldRequestKeys } from "../store/idempotency";
 const PUBLIC_URL = "public-url";
 
 /** BullMQ stores a schedule under each name, so renaming a task would leave its old schedule behind. */
-export async function recurringTasks(services: RunServices, jobs: Jobs, publicUrl?: string): Promise<RecurringTask[]> {
+export async function recurringTasks(
+  services: GlobalServices,
+  jobs: Jobs,
+  publicUrl?: string,
+): Promise<RecurringTask[]> {
   const { db } = services;
   if (db.shared && publicUrl) await writeSetting(db, PUBLIC_URL, publicUrl);
   const readPublicUrl = async () => publicUrl ?? (await readSetting(db, PUBLIC_URL)) ?? "";

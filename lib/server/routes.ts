@@ -8,6 +8,7 @@ import { invalid, ReinsError } from "../core/errors";
 import type { Telemetry } from "../engine/telemetry/telemetry";
 import { readText, sendJson } from "../platform/http/json-body";
 import type { Handler } from "../platform/http/serve-router";
+import { inProject } from "../store/stores";
 import { pagesHandler } from "./pages";
 import { sendError } from "./send-error";
 
@@ -70,8 +71,10 @@ export function createRoutes(
   // Needs no credentials, because each webhook's address holds a secret.
   const webhooks = onFirstUse(async () => (await import("../channels/triggers/webhooks")).webhookHandler(services));
   const metrics: Handler = async (request, response) => {
-    await authorize({ ...services, principal: await services.access.authenticate(request) }, "operator", "workspace");
-    await telemetry.sendMetrics(response);
+    const principal = await services.access.authenticate(request);
+    await authorize({ ...inProject(services, principal.projectId), principal }, "operator", "project");
+    const seesAll = principal.role === "admin" && !principal.limitedToProject;
+    await telemetry.sendMetrics(response, seesAll ? undefined : principal.projectId);
   };
 
   const readsDefinitions = [api, openAi, mcp, webhooks];
@@ -100,7 +103,7 @@ export function createRoutes(
       const url = new URL(`http://reins${request.url?.startsWith("/") ? request.url : "/"}`);
       if (!isWellEncoded(url.pathname)) throw invalid("The address has a % that encodes no character.");
       const handler = handlerFor(request.method, url.pathname);
-      if (readsDefinitions.includes(handler)) await services.catalog.refresh();
+      if (readsDefinitions.includes(handler)) await services.definitions.refresh();
       await handler(request, response, url);
     } catch (error) {
       sendError(response, error);

@@ -11,6 +11,7 @@ import { startTelemetry } from "../engine/telemetry/telemetry";
 import { takeStdioServersFrom } from "../engine/tools/mcp/stdio-servers";
 import { evaluationHandler } from "../quality/evaluations/evaluation-job";
 import { markAsMoved, noteAddress } from "../store/data-folder";
+import { inProject } from "../store/stores";
 import { listen } from "./listen";
 import { recurringTasks } from "./recurring-tasks";
 import { createRoutes } from "./routes";
@@ -21,7 +22,7 @@ import { openStorage } from "./storage";
 export async function startServer(settings: Settings, kind: "server" | "worker") {
   const { stores, dispatcherFor, close } = await openStorage(settings);
   const { db, vault } = stores;
-  await moveStoredLogins(stores.catalog);
+  await moveStoredLogins(inProject(stores).catalog);
   takeStdioServersFrom(settings.mcpConfig);
   const telemetry = await startTelemetry(stores);
   const driver = new Driver(stores, settings.concurrency);
@@ -35,11 +36,11 @@ export async function startServer(settings: Settings, kind: "server" | "worker")
   const forgetAddress = kind === "server" ? noteAddress(settings.dataFolder, address) : undefined;
   if (kind === "server" && db.shared) markAsMoved(settings.dataFolder);
   const ready = (async () => {
-    const samples = await Samples.open(stores, address.localUrl);
+    const samples = await Samples.open(inProject(stores), address.localUrl);
     const publicUrl = kind === "server" ? address.publicUrl : settings.publicUrl;
     await dispatcher.start(await recurringTasks({ ...stores, runner }, jobs, publicUrl));
     const keys = new ApiKeys(db, vault, settings.adminKey);
-    const access = new Access(keys, db, vault, address.publicUrl, settings.proxies);
+    const access = new Access(keys, stores, address.publicUrl, settings.proxies);
     return createRoutes({ ...stores, runner, jobs, samples, access, openAiKey: settings.openAiKey }, telemetry, kind);
   })();
   server.on("request", async (request, response) => (await ready)(request, response));

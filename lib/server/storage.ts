@@ -5,18 +5,24 @@ import type { Dispatcher } from "../engine/runner/dispatcher";
 import type { Driver } from "../engine/runner/driver";
 import { filesIn, lockDataFolder, refuseIfMoved, secretOf } from "../store/data-folder";
 import type { Database } from "../store/database";
-import { Catalog } from "../store/definitions/catalog";
+import { Definitions } from "../store/definitions/definitions";
 import type { Found } from "../store/postgres/migrate";
 import { Journal } from "../store/runs/journal";
 import { Snapshots } from "../store/runs/snapshots";
-import type { Stores } from "../store/stores";
+import type { GlobalStores } from "../store/stores";
 import { Vault } from "../store/vault";
 import type { Settings } from "./settings";
 
-type Storage = { stores: Stores; dispatcherFor(driver: Driver): Dispatcher; close(): Promise<void> };
+type Storage = { stores: GlobalStores; dispatcherFor(driver: Driver): Dispatcher; close(): Promise<void> };
 
-async function storesOn(db: Database, vault: Vault): Promise<Stores> {
-  return { db, vault, catalog: await Catalog.load(db, vault), snapshots: new Snapshots(db), journal: new Journal(db) };
+async function storesOn(db: Database, vault: Vault): Promise<GlobalStores> {
+  return {
+    db,
+    vault,
+    definitions: await Definitions.load(db, vault),
+    snapshots: new Snapshots(db),
+    journal: new Journal(db),
+  };
 }
 
 async function onSqlite(settings: Settings): Promise<Storage> {

@@ -14,6 +14,7 @@ const DETAILS = [
   ...TARGETS,
   ...["to", "revision", "version", "note", "kind", "tools", "add", "remove"],
   ...["role", "email", "days", "deleted", "decision", "tool", "edited", "file", "paused", "revoked"],
+  ...["projects", "groups", "audience"],
   ...["created", "updated", "removed", "effect", "unsaved", "request", "origin", "status", "isError"],
 ];
 
@@ -33,8 +34,13 @@ function brief(field: string, value: Json | undefined): Json | undefined {
   return value.length > most ? [...names, `${value.length - most} more`] : names;
 }
 
-/** Writes an entry in the audit log. `sources` are the request and the response. A field is taken from the last that has it. */
-export async function recordAction(db: Queries, by: Actor, action: string, ...sources: unknown[]): Promise<void> {
+/** Writes an entry in the audit log. `sources` are the request and the response. A field is taken from the last that has it. The entry belongs to the project of `by`, or without one, to the installation. */
+export async function recordAction(
+  db: Queries,
+  by: Actor & { projectId?: string },
+  action: string,
+  ...sources: unknown[]
+): Promise<void> {
   const latestFirst = sources.filter(isObject).reverse();
   const kept = (field: string) =>
     latestFirst.map((source) => brief(field, source[field])).find((value) => value !== undefined);
@@ -44,6 +50,7 @@ export async function recordAction(db: Queries, by: Actor, action: string, ...so
       at: new Date(),
       actor: by.name,
       actorId: by.id,
+      projectId: by.projectId,
       action,
       target: TARGETS.map(kept).find((value) => typeof value === "string"),
       details: stringifyJson(Object.fromEntries(DETAILS.map((field) => [field, kept(field)]))),

@@ -10,7 +10,7 @@ export async function readEvaluation(db: Database, id: string): Promise<Evaluati
   const results = await readJobResults<CaseResult>(db, id);
   const row = await db.evaluation.findUnique({ where: { id } });
   if (!row) throw new ReinsError("not_found", `There is no evaluation with the id "${id}".`);
-  const stored = { ...parseJson<Evaluation>(row.data), agent: row.agent };
+  const stored = parseJson<Evaluation>(row.data);
   if (stored.status !== "running") return stored;
   // Release 0.1 had no jobs, and left an evaluation "running" when its process died.
   return results ? { ...stored, outcomes: results } : { ...stored, status: "stopped" };

@@ -11,11 +11,12 @@ import { VIAS } from "../../lib/core/run/events";
 import { Driver } from "../../lib/engine/runner/driver";
 import { Runner } from "../../lib/engine/runner/runner";
 import { openStorage } from "../../lib/server/storage";
+import { inProject } from "../../lib/store/stores";
 
 // The real module finds the package from the bundle in dist/.
 vi.mock("../../lib/platform/package-root", () => ({ PACKAGE_ROOT: process.cwd() }));
 
-const RANKS = ["visitor", "chat", "operator", "builder", "admin"];
+const RANKS = ["visitor", "member", "chat", "operator", "builder", "admin"];
 const ranksBelow = (role) => RANKS.slice(0, RANKS.indexOf(role));
 
 const operations = [];
@@ -26,11 +27,14 @@ traverseContractProcedures({ router, path: [] }, ({ contract, path }) => {
 const dataFolder = mkdtempSync(join(tmpdir(), "reins-authorize-"));
 const storage = await openStorage({ dataFolder, concurrency: 1 });
 const driver = new Driver(storage.stores, 1);
-const services = { ...storage.stores, runner: new Runner(storage.stores, driver, storage.dispatcherFor(driver)) };
+const services = {
+  ...inProject(storage.stores),
+  runner: new Runner(storage.stores, driver, storage.dispatcherFor(driver)),
+};
 
 const contextOf = (principal) => ({
   ...services,
-  principal: { id: "key:test", name: "Test", ...principal },
+  principal: { id: "key:test", name: "Test", projectId: "first", ...principal },
   header: () => undefined,
   disconnected: () => new AbortController().signal,
 });
@@ -76,10 +80,11 @@ describe("an operation that is called in process", () => {
       workspace: "403 This key is limited to one agent, and cannot do that.",
       agent: '404 There is no agent named "Other".',
       run: `404 There is no run with the id "${otherRun}".`,
+      installation: "403 This key is limited to one agent, and cannot do that.",
       "no agent": "allowed",
     };
     for (const { name, procedure, about = "workspace" } of operations) {
-      const input = about === "no agent" ? {} : { agent: "Other", name: "Other", id: otherRun };
+      const input = about === "no agent" ? { name: "Default" } : { agent: "Other", name: "Other", id: otherRun };
       expect(await errorOf(callAs({ role: "admin", agentId: ownAgentId }, procedure, input)), name).toBe(
         expected[about],
       );

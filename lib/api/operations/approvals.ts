@@ -7,6 +7,7 @@ import { ReinsError } from "../../core/errors";
 import { pathToApproval } from "../../core/run/approvals";
 import { newId } from "../../store/database";
 import { PREVIEW_LENGTH } from "../../store/runs/run-rows";
+import { pathOfPage } from "../../store/stores";
 import { type Context, OF_A_RUN, OF_AN_AGENT, operation } from "../operation";
 import { pageSchema } from "../paging";
 import { runSchema, showRun } from "../run-view";
@@ -16,7 +17,8 @@ const PAGE = { usual: 50, most: 500 };
 
 const ofAgent = z.object({ agent: name.optional() });
 
-const agentIdOf = ({ catalog }: Context, { agent }: z.infer<typeof ofAgent>) => ({
+const filterOf = ({ catalog }: Context, { agent }: z.infer<typeof ofAgent>) => ({
+  projectId: catalog.projectId,
   agentId: agent && (catalog.agentCalled(agent)?.id ?? ""),
 });
 
@@ -43,7 +45,7 @@ const show = async (context: Context, run: RunWithRequests) => ({
     ...request,
     askedAt: request.askedAt.toISOString(),
     expiresAt: request.expiresAt?.toISOString(),
-    url: context.access.publicUrl + pathToApproval(run.id, request.seq),
+    url: context.access.publicUrl + pathOfPage(context, pathToApproval(run.id, request.seq)),
   })),
 });
 
@@ -68,7 +70,7 @@ export const approvals = {
     )
     .output(pageSchema(waitingRun))
     .handler(async ({ input, context }) => {
-      const { runs, next } = await listInbox(context.db, { ...input, ...agentIdOf(context, input) });
+      const { runs, next } = await listInbox(context.db, { ...input, ...filterOf(context, input) });
       return { items: await Promise.all(runs.map((run) => show(context, run))), next };
     }),
 
@@ -76,7 +78,7 @@ export const approvals = {
     .meta(OF_AN_AGENT)
     .input(ofAgent)
     .output(z.object({ runs: z.int().describe(`Counting stops at ${MAX_COUNT}.`) }))
-    .handler(async ({ input, context }) => ({ runs: await countInbox(context.db, agentIdOf(context, input)) })),
+    .handler(async ({ input, context }) => ({ runs: await countInbox(context.db, filterOf(context, input)) })),
 
   get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open approval requests, with their expiry")
     .meta(OF_A_RUN)
@@ -97,12 +99,11 @@ export const approvals = {
       }),
     )
     .handler(async ({ context }) => {
-      const { db } = context;
       const webhook = await webhookOf(context);
       return {
         origin: webhook && new URL(webhook.url).origin,
-        last: await lastDelivery(db),
-        retrying: await countRetrying(db),
+        last: await lastDelivery(context),
+        retrying: await countRetrying(context),
       };
     }),
 
@@ -112,7 +113,7 @@ export const approvals = {
     .handler(async ({ input, context }) => ({ secret: await setWebhook(context, input.url) })),
 
   removeWebhook: operation("admin", "DELETE /approvals/webhook", "Stop announcing approval requests").handler(
-    ({ context }) => removeWebhook(context.db),
+    ({ context }) => removeWebhook(context),
   ),
 
   testWebhook: operation("admin", "POST /approvals/webhook/test", "Send a test message")
@@ -120,6 +121,11 @@ export const approvals = {
     .handler(async ({ context }) => {
       const webhook = await webhookOf(context);
       if (!webhook) throw new ReinsError("not_found", "No address is set for announcing approval requests.");
-      return deliver(context.db, webhook, `test-${newId()}`, testAnnouncement(context.access.publicUrl));
+      return deliver(
+        context,
+        webhook,
+        `test-${newId()}`,
+        testAnnouncement(context.access.publicUrl + pathOfPage(context, "/approvals")),
+      );
     }),
 };

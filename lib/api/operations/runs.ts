@@ -76,7 +76,6 @@ export const runs = {
     }),
 
   get: operation("operator", "GET /runs/{id}", "Read a run")
-    .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
     .handler(async ({ input, context }) => showRun(context, await context.runner.read(input.id))),
@@ -101,19 +100,16 @@ export const runs = {
     "GET /runs/{id}/steps/{step}/request",
     "The request that the model was sent at a step, counted from 0",
   )
-    .meta(OF_A_RUN)
     .input(byId.extend({ step: z.coerce.number<number>().int().nonnegative() }))
     .handler(async ({ input, context }) =>
       sentRequest(context, (await context.runner.read(input.id)).state, input.step),
     ),
 
   file: operation("operator", "GET /runs/{id}/files/{file}", "Download the whole of a result that was shortened")
-    .meta(OF_A_RUN)
     .input(byId.extend({ file: z.string() }))
     .handler(({ input, context }) => resultDownload(context.db, input.id, input.file)),
 
   decide: operation("operator", "POST /runs/{id}/decisions", "Approve, edit and approve, or deny a waiting call")
-    .meta(OF_A_RUN)
     .meta(UNAUDITED)
     .input(
       z.strictObject({
@@ -135,7 +131,6 @@ export const runs = {
     ),
 
   brief: operation("operator", "GET /runs/{id}/brief", "The system prompt and the tools that a run has")
-    .meta(OF_A_RUN)
     .input(byId)
     .output(
       z.object({
@@ -184,11 +179,11 @@ export const runs = {
     ),
 
   previewFork: operation("builder", "POST /previews/fork", "Check that a fork would be accepted")
+    .meta(OF_A_RUN)
     .input(forking)
     .handler(async ({ input: { id, ...request }, context }) => void (await forkOf(context, id, request))),
 
   cancel: operation("operator", "POST /runs/{id}/cancel", "Stop a run")
-    .meta(OF_A_RUN)
     .input(byId)
     .output(runSchema)
     .handler(async ({ input, context }) => showRun(context, await context.runner.cancel(input.id))),

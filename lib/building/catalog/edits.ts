@@ -3,7 +3,8 @@ import { withoutTags, withTags } from "../../core/definitions/tag-filter";
 import { ReinsError } from "../../core/errors";
 import { defaultConfirmText } from "../../core/run/approvals";
 import { listed } from "../../core/text/words";
-import type { Catalog, Edit, Entry } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Edit, Entry } from "../../store/definitions/entry";
 import { checkLinks, holdersOf } from "../../store/definitions/references";
 import { checkToolName } from "./checks";
 
@@ -39,6 +40,8 @@ export const specForName = ({ name, spec }: Entry, to: string): Entry["spec"] =>
   "confirm" in spec && spec.confirm === defaultConfirmText(name) ? { ...spec, confirm: defaultConfirmText(to) } : spec;
 
 export function duplicating(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
+  // A copy would keep the secret after the sharing has ended.
+  catalog.checkOwn(catalog.get(kind, name));
   const spec = specForName(catalog.get(kind, name), to);
   // The copy has no `source`, so that a later import updates only the original.
   return saving(catalog, kind, to, "source" in spec ? { ...spec, source: undefined } : spec, 0);

@@ -1,12 +1,19 @@
 import type { Kind } from "../../core/definitions/kinds";
 import type { ChoiceQuestion, Test } from "../../core/definitions/test";
 import { parseJson, stringifyJson } from "../../core/json/json";
-import type { Database, Statement } from "../../store/database";
-import type { Catalog, Edit, Entry, Write } from "../../store/definitions/catalog";
+import type { Statement } from "../../store/database";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Edit, Entry, Write } from "../../store/definitions/entry";
 import { holdersOf } from "../../store/definitions/references";
+import type { Stores } from "../../store/stores";
 import { checkToolName } from "./checks";
 import { nameTaken, specForName } from "./edits";
 import { savingQuestions } from "./tests";
+
+const catalogsUsing = (catalog: Catalog, { sharedWith = [] }: Entry): Catalog[] => [
+  catalog,
+  ...sharedWith.map((projectId) => catalog.inProject(projectId)),
+];
 
 /** Plans renaming a definition, in the definitions that refer to it too. */
 export function renaming(catalog: Catalog, kind: Kind, name: string, to: string): Edit {
@@ -14,7 +21,15 @@ export function renaming(catalog: Catalog, kind: Kind, name: string, to: string)
   if (to === name) return {};
   if (catalog.find(kind, to)) throw nameTaken(kind, to);
   if (kind === "tool") checkToolName(to);
-  const holders = holdersOf(catalog, entry).map(({ holder, link }): Write => ({ ...holder, spec: link.renamed(to) }));
+  const holders = catalogsUsing(catalog, entry).flatMap((using) =>
+    holdersOf(using, entry).map(
+      ({ holder, link }): Write => ({
+        ...holder,
+        spec: link.renamed(to),
+        inProject: using === catalog ? undefined : using.projectId,
+      }),
+    ),
+  );
   return { write: [{ ...entry, spec: specForName(entry, to), name: to, formerName: name }, ...holders] };
 }
 
@@ -33,34 +48,31 @@ export function renamedInTest(test: Test, kind: Kind, swap: (name: string) => st
 }
 
 /**
- * The statements that write a definition's new name into the runs, evaluations, tests and questions that mention it.
+ * The statements that write a definition's new name into the runs, tests and questions that mention it.
  */
-export async function renamingInRows(db: Database, { kind, id, name: from }: Entry, to: string): Promise<Statement[]> {
-  if (kind === "agent") {
-    const move = { where: { agent: from }, data: { agent: to } };
-    return [
-      db.run.updateMany({ ...move, where: { agentId: id } }),
-      db.test.updateMany(move),
-      db.questionSet.updateMany(move),
-      db.evaluation.updateMany(move),
-    ];
-  }
+export async function renamingInRows({ db, catalog }: Stores, entry: Entry, to: string): Promise<Statement[]> {
+  const { kind, id, name: from } = entry;
+  if (kind === "agent") return [db.run.updateMany({ where: { agentId: id }, data: { agent: to } })];
   if (kind === "connection") return [];
   const swap = (name: string) => (name === from ? to : name);
   const mentions = (text: string) => text.includes(JSON.stringify(from));
-  const tests = (await db.test.findMany()).filter(({ spec }) => mentions(spec));
-  const sets = kind === "tool" ? (await db.questionSet.findMany()).filter(({ questions }) => mentions(questions)) : [];
+  const where = {
+    agentId: { in: catalogsUsing(catalog, entry).flatMap((each) => each.list("agent").map(({ id }) => id)) },
+  };
+  const tests = (await db.test.findMany({ where })).filter(({ spec }) => mentions(spec));
+  const sets =
+    kind === "tool" ? (await db.questionSet.findMany({ where })).filter(({ questions }) => mentions(questions)) : [];
   return [
-    ...tests.map(({ agent, name, spec }) =>
+    ...tests.map(({ agentId, name, spec }) =>
       db.test.updateMany({
-        where: { agent, name },
+        where: { agentId, name },
         data: { spec: stringifyJson(renamedInTest(parseJson(spec), kind, swap)), revision: { increment: 1 } },
       }),
     ),
-    ...sets.map(({ agent, questions }) =>
+    ...sets.map(({ agentId, questions }) =>
       savingQuestions(
         db,
-        agent,
+        agentId,
         parseJson<ChoiceQuestion[]>(questions).map((question) => ({
           ...question,
           expected: question.expected && swap(question.expected),

@@ -2,7 +2,8 @@ import type { Agent, TagFilter } from "../../core/definitions/agent";
 import { hasTag, matches, tagKey, withTags } from "../../core/definitions/tag-filter";
 import type { Tool } from "../../core/definitions/tool";
 import { ReinsError } from "../../core/errors";
-import type { Catalog, Edit, Write } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Edit, Write } from "../../store/definitions/entry";
 
 export type ToolChanges = { gains: string[]; loses: string[] };
 

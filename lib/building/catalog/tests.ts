@@ -8,8 +8,8 @@ import { checkOutputSchema } from "./checks";
 
 // Reads and writes an agent's tests and its questions for the tool-choice check.
 
-export async function testsOf(db: Database, agent: string): Promise<(Test & { name: string; updatedAt: string })[]> {
-  const rows = await db.test.findMany({ where: { agent }, orderBy: { name: "asc" } });
+export async function testsOf(db: Database, agentId: string): Promise<(Test & { name: string; updatedAt: string })[]> {
+  const rows = await db.test.findMany({ where: { agentId }, orderBy: { name: "asc" } });
   return rows.map(({ name, spec, updatedAt }) => ({
     name,
     updatedAt: updatedAt.toISOString(),
@@ -25,26 +25,29 @@ export async function checkTest(catalog: Catalog, { timeZone, expect: { rubric, 
   await checkOutputSchema(outputSchema);
 }
 
-export function savingTest(db: Pick<Database, "test">, agent: string, name: string, test: Test) {
+export function savingTest(db: Pick<Database, "test">, agentId: string, name: string, test: Test) {
   const spec = stringifyJson(test);
   return db.test.upsert({
-    where: { agent_name: { agent, name } },
-    create: { agent, name, spec, revision: 1 },
+    where: { agentId_name: { agentId, name } },
+    create: { agentId, name, spec, revision: 1 },
     update: { spec, revision: { increment: 1 } },
     select: { revision: true },
   });
 }
 
-export async function questionsOf(db: Database, agent: string): Promise<{ items: ChoiceQuestion[]; revision: number }> {
-  const row = await db.questionSet.findUnique({ where: { agent } });
+export async function questionsOf(
+  db: Database,
+  agentId: string,
+): Promise<{ items: ChoiceQuestion[]; revision: number }> {
+  const row = await db.questionSet.findUnique({ where: { agentId } });
   return { items: parseJson(row?.questions ?? "[]"), revision: row?.revision ?? 0 };
 }
 
-export function savingQuestions(db: Database, agent: string, items: ChoiceQuestion[]) {
+export function savingQuestions(db: Database, agentId: string, items: ChoiceQuestion[]) {
   const questions = stringifyJson(items);
   return db.questionSet.upsert({
-    where: { agent },
-    create: { agent, questions, revision: 1 },
+    where: { agentId },
+    create: { agentId, questions, revision: 1 },
     update: { questions, revision: { increment: 1 } },
     select: { revision: true },
   });

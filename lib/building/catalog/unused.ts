@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Tool } from "../../core/definitions/tool";
 import { freeze } from "../../engine/runner/freeze";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject } from "../../store/stores";
 
 /** Long enough for a file that was just uploaded to become a tool, and for a snapshot to get its run. */
 const GRACE_MS = 24 * 3_600_000;
@@ -16,9 +16,9 @@ function* inPages<Item>(items: Item[]): Generator<Item[]> {
 /**
  * The ids of the snapshots and tables that runs, versions, tools or `drafts` use, directly or through an inner agent.
  */
-async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): Promise<Set<string>> {
+async function idsInUse({ db, definitions, snapshots }: GlobalStores, drafts: string[]): Promise<Set<string>> {
   const holders = [...(await db.run.groupBy({ by: "snapshot" })), ...(await db.version.groupBy({ by: "snapshot" }))];
-  const tables = catalog.list("tool").flatMap(({ spec }) => tableOf(spec));
+  const tables = definitions.all("tool").flatMap(({ spec }) => tableOf(spec));
   const specs = await db.job.findMany({ select: { spec: true } });
   const ofJobs = specs.flatMap(({ spec }) => spec.match(/(?<="snapshot":")[\w-]+/g) ?? []);
   const used = new Set([...holders.map(({ snapshot }) => snapshot), ...drafts, ...tables, ...ofJobs]);
@@ -37,15 +37,16 @@ async function idsInUse({ db, catalog, snapshots }: Stores, drafts: string[]): P
 }
 
 /** Deletes the snapshots and uploaded tables that have been unused for a day. Storing one again restarts that time. */
-export async function deleteUnused(stores: Stores): Promise<void> {
-  const { db, catalog } = stores;
+export async function deleteUnused(stores: GlobalStores): Promise<void> {
+  const { db, definitions } = stores;
   const overdue = { since: { lt: new Date(Date.now() - GRACE_MS) } };
   // Drafts' snapshots are cached in memory, so they must stay. Computing them is slow, so it is done only before
   // deleting.
   const deletes = (await db.unused.count({ where: overdue })) > 0;
-  await catalog.refresh();
+  await definitions.refresh();
   const drafts: string[] = [];
-  for (const { name } of deletes ? catalog.list("agent") : []) drafts.push(await freeze(stores, name));
+  for (const { name, projectId } of deletes ? definitions.all("agent") : [])
+    drafts.push(await freeze(inProject(stores, projectId), name));
 
   const stored = [
     ...(await db.snapshot.findMany({ select: { hash: true } })).map(({ hash }) => hash),

@@ -3,7 +3,8 @@ import type { Tool } from "../../core/definitions/tool";
 import { type JsonObject, sameJson } from "../../core/json/json";
 import { uniqueName } from "../../core/text/unique-name";
 import { BUILT_IN, PATH_PLACEHOLDER } from "../../core/tools/tool-rules";
-import type { Catalog, Entry } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/entry";
 import type { ImportContents, Skipped, ToolCandidate } from "./candidate";
 import { type Change, merge, movedBinding } from "./merge";
 

@@ -1,7 +1,7 @@
 import type { Change, FieldChange, VersionName } from "../../core/definitions/version";
 import { parseJson, sameJson } from "../../core/json/json";
 import type { Snapshot } from "../../core/run/snapshot";
-import type { Entry } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/entry";
 import type { Stores } from "../../store/stores";
 import { changesBetween } from "./diff";
 import { testResults } from "./test-results";
@@ -13,7 +13,7 @@ type Details = { name: string; to?: string; version?: number };
  * The version that was live until this one was published, if any. That is the previous number, unless the audit log
  * shows a rollback or an unpublishing between the two.
  */
-async function predecessorOf({ db, snapshots }: Stores, agentId: string, number: number) {
+async function predecessorOf({ db, catalog, snapshots }: Stores, agentId: string, number: number) {
   const [before, version] = [
     number > 1 && (await findVersion(db, agentId, number - 1)),
     await findVersion(db, agentId, number),
@@ -21,6 +21,7 @@ async function predecessorOf({ db, snapshots }: Stores, agentId: string, number:
   if (!before || !version) return undefined;
   const entries = await db.auditEntry.findMany({
     where: {
+      projectId: catalog.projectId,
       action: { in: ["versions.rollBack", "versions.unpublish", "agents.rename"] },
       at: { gte: before.createdAt, lte: version.createdAt },
     },
@@ -89,6 +90,6 @@ export async function compare(stores: Stores, name: string, wanted: { from?: Ver
     to,
     changes: [...edits, ...(implicit?.changes ?? [])],
     notes: implicit?.notes ?? [],
-    tests: await testResults(stores.db, name, from?.snapshot, to.snapshot),
+    tests: await testResults(stores.db, stores.catalog.get("agent", name).id, from?.snapshot, to.snapshot),
   };
 }

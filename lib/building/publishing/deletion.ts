@@ -1,6 +1,7 @@
+import { ReinsError } from "../../core/errors";
 import { count, listed } from "../../core/text/words";
 import type { Database, Statement } from "../../store/database";
-import type { Edit, Entry } from "../../store/definitions/catalog";
+import type { Edit, Entry } from "../../store/definitions/entry";
 import { usersOf } from "../../store/definitions/references";
 import { takeLock } from "../../store/locks";
 import type { Stores } from "../../store/stores";
@@ -8,13 +9,13 @@ import { removing } from "../catalog/edits";
 import { checkNoVersionDependsOn, versionsUsing } from "./dependencies";
 
 /** The statements that delete an agent's tests, versions, links and triggers with it. Its runs stay. */
-export function deletingAgentData(db: Database, { kind, id: agentId, name }: Entry): Statement[] {
+export function deletingAgentData(db: Database, { kind, id: agentId }: Entry): Statement[] {
   if (kind !== "agent") return [];
   const where = { agentId };
   return [
-    db.test.deleteMany({ where: { agent: name } }),
-    db.questionSet.deleteMany({ where: { agent: name } }),
-    db.evaluation.deleteMany({ where: { agent: name } }),
+    db.test.deleteMany({ where }),
+    db.questionSet.deleteMany({ where }),
+    db.evaluation.deleteMany({ where }),
     db.version.deleteMany({ where }),
     db.chatLink.deleteMany({ where }),
     db.job.deleteMany({ where }),
@@ -25,19 +26,22 @@ export function deletingAgentData(db: Database, { kind, id: agentId, name }: Ent
 
 /** Plans the deletion of a definition, or refuses it. */
 export async function deleting(stores: Stores, entry: Entry): Promise<Edit> {
+  stores.catalog.checkOwn(entry);
+  if (entry.sharedWith?.length)
+    throw new ReinsError("in_use", `"${entry.name}" is shared with other projects. Stop sharing it first.`);
   const edit = removing(stores.catalog, entry.kind, entry.name);
   await checkNoVersionDependsOn(stores, entry);
   return { ...edit, along: deletingAgentData(stores.db, entry) };
 }
 
 /** The data that people have added to an agent, and that its deletion would affect. */
-export async function dataOfAgent({ db }: Stores, { id: agentId, name }: Entry) {
+export async function dataOfAgent({ db }: Stores, { id: agentId }: Entry) {
   const where = { agentId };
   const [versions, links, triggers, tests, keys, waiting] = await Promise.all([
     db.version.count({ where }),
     db.chatLink.count({ where }),
     db.trigger.findMany({ where, select: { name: true, kind: true } }),
-    db.test.count({ where: { agent: name } }),
+    db.test.count({ where }),
     db.apiKey.findMany({ where, select: { name: true } }),
     db.run.count({ where: { agentId, status: "waiting" } }),
   ]);
@@ -46,7 +50,7 @@ export async function dataOfAgent({ db }: Stores, { id: agentId, name }: Entry) 
 
 async function consequencesForAgent(stores: Stores, agent: Entry) {
   const { versions, links, triggers, tests, keys, waiting } = await dataOfAgent(stores, agent);
-  const questions = await stores.db.questionSet.count({ where: { agent: agent.name } });
+  const questions = await stores.db.questionSet.count({ where: { agentId: agent.id } });
   return [
     versions > 0 && `Its ${count(versions, "published version")} will be deleted, so callers can no longer reach it.`,
     links > 0 && "Its public chat link will stop working.",

@@ -1,7 +1,8 @@
 import { ReinsError } from "../../core/errors";
 import type { Reference, Snapshot } from "../../core/run/snapshot";
 import { listed } from "../../core/text/words";
-import type { Catalog, Entry } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/entry";
 import { withInnerSnapshots } from "../../store/runs/snapshots";
 import type { Stores } from "../../store/stores";
 

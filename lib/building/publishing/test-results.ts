@@ -7,9 +7,9 @@ const EVALUATIONS_SEARCHED = 50;
 export type TestResult = { passed: number; total: number; run?: string; at: string };
 
 /** Each test's latest result on exactly this snapshot. Results from before the test's last edit are ignored. */
-async function resultsOn(db: Database, agent: string, snapshot: string, edited: Map<string, Date>) {
+async function resultsOn(db: Database, agentId: string, snapshot: string, edited: Map<string, Date>) {
   const rows = await db.evaluation.findMany({
-    where: { agent, kind: "tests", data: { contains: snapshot } },
+    where: { agentId, kind: "tests", data: { contains: snapshot } },
     select: { id: true, createdAt: true },
     orderBy: { id: "desc" },
     take: EVALUATIONS_SEARCHED,
@@ -32,10 +32,10 @@ async function resultsOn(db: Database, agent: string, snapshot: string, edited: 
 }
 
 /** An agent's tests, with how each did on two of its snapshots. */
-export async function testResults(db: Database, agent: string, before: string | undefined, after: string) {
-  const tests = await db.test.findMany({ where: { agent }, omit: { spec: true }, orderBy: { name: "asc" } });
+export async function testResults(db: Database, agentId: string, before: string | undefined, after: string) {
+  const tests = await db.test.findMany({ where: { agentId }, omit: { spec: true }, orderBy: { name: "asc" } });
   const edited = new Map(tests.map(({ name, updatedAt }) => [name, updatedAt]));
-  const was = before ? await resultsOn(db, agent, before, edited) : undefined;
-  const is = await resultsOn(db, agent, after, edited);
+  const was = before ? await resultsOn(db, agentId, before, edited) : undefined;
+  const is = await resultsOn(db, agentId, after, edited);
   return tests.map(({ name }) => ({ name, before: was?.get(name), after: is.get(name) }));
 }

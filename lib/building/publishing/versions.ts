@@ -4,7 +4,7 @@ import { ReinsError } from "../../core/errors";
 import { parseJson, sameJson, stringifyJson } from "../../core/json/json";
 import { freeze, snapshotOf } from "../../engine/runner/freeze";
 import type { Database } from "../../store/database";
-import type { Entry } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/entry";
 import type { Stores } from "../../store/stores";
 import { sourceOf } from "./source";
 

@@ -4,7 +4,7 @@ import { PROVIDERS } from "../../core/definitions/providers";
 import { sameJson } from "../../core/json/json";
 import type { Handler } from "../../platform/http/serve-router";
 import { writeSetting } from "../../store/database";
-import type { Entry, Write } from "../../store/definitions/catalog";
+import type { Entry, Write } from "../../store/definitions/entry";
 import { usersOf } from "../../store/definitions/references";
 import type { Stores } from "../../store/stores";
 import { questionsOf, savingQuestions } from "../catalog/tests";
@@ -33,7 +33,7 @@ export class Samples {
   /** Adds the samples at the first start. Each process calls the sample API and the demo model on its own port. */
   static async open(stores: Stores, localUrl: string): Promise<Samples> {
     const samples = new Samples(stores, localUrl);
-    stores.catalog.adapt((entry) => samples.#withLocalUrl(entry));
+    stores.definitions.adapt((entry) => samples.#withLocalUrl(entry));
     if (!(await stores.db.setting.count({ where: { key: SETTING } }))) await samples.add();
     return samples;
   }
@@ -84,12 +84,12 @@ export class Samples {
   async add(): Promise<void> {
     const { catalog, db } = this.stores;
     await catalog.edit(() => {
-      const { missing } = this;
-      const agents = missing.filter(({ kind }) => kind === "agent");
+      const write = this.missing.map((sample) => ({ ...sample, newId: ID_PREFIX + randomUUID() }));
+      const agents = write.filter(({ kind }) => kind === "agent");
       return {
-        write: missing.map((sample) => ({ ...sample, newId: ID_PREFIX + randomUUID() })),
+        write,
         along: [
-          ...agents.map(({ name }) => savingQuestions(db, name, SAMPLE_QUESTIONS[name] ?? [])),
+          ...agents.map(({ name, newId }) => savingQuestions(db, newId, SAMPLE_QUESTIONS[name] ?? [])),
           writeSetting(db, SETTING, ""),
         ],
       };
@@ -145,7 +145,7 @@ export class Samples {
       const { versions, links, triggers, tests, keys } = await dataOfAgent(this.stores, entry);
       if (versions > 0) return "it was published";
       if (links + triggers.length + keys.length > 0) return "it has a chat link, trigger or key";
-      if (tests > 0 || (await questionsOf(db, name)).revision > 1) return "it has tests or questions of yours";
+      if (tests > 0 || (await questionsOf(db, entry.id)).revision > 1) return "it has tests or questions of yours";
     }
     const published = (await versionsUsing(this.stores, entry)).map(({ agent }) => agent);
     const user = [...usersOf(catalog, entry), ...published].find((each) => !removed.includes(each));

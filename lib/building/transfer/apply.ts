@@ -1,8 +1,10 @@
+import { randomUUID } from "node:crypto";
 import type { Change, YamlFile } from "../../core/definitions/transfer";
 import { invalid, ReinsError } from "../../core/errors";
 import type { Table } from "../../core/tools/table";
 import { inThread } from "../../platform/threads/pool";
-import type { Catalog, Edit } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Edit } from "../../store/definitions/entry";
 import { holdersOf } from "../../store/definitions/references";
 import { digestOf } from "../../store/idempotency";
 import type { Stores } from "../../store/stores";
@@ -65,16 +67,23 @@ const editedMeanwhile = (what: string) =>
 
 function editOf({ catalog, db }: Stores, changes: Changed[]): Edit {
   const { write, remove, along }: Required<Edit> = { write: [], remove: [], along: [] };
+  // A new agent's tests are written in the same edit, so its id is chosen here.
+  const newIds = new Map<string, string>();
+  function idOf(agent: string): string {
+    if (!newIds.has(agent)) newIds.set(agent, catalog.find("agent", agent)?.id ?? randomUUID());
+    return newIds.get(agent) as string;
+  }
   for (const { item, stored, change } of changes) {
     const deleted = change === "delete";
-    if (item.kind === "questions") along.push(savingQuestions(db, item.agent, deleted ? [] : item.spec));
+    if (item.kind === "questions") along.push(savingQuestions(db, idOf(item.agent), deleted ? [] : item.spec));
     else if (item.kind === "test") {
-      const { agent, name, spec } = item;
-      along.push(deleted ? db.test.deleteMany({ where: { agent, name } }) : savingTest(db, agent, name, spec));
+      const { name, spec } = item;
+      const agentId = idOf(item.agent);
+      along.push(deleted ? db.test.deleteMany({ where: { agentId, name } }) : savingTest(db, agentId, name, spec));
     } else if (catalog.find(item.kind, item.name)?.revision !== stored?.revision) {
       throw editedMeanwhile(`The ${labelOf(item)}`);
     } else if (deleted) remove.push(catalog.get(item.kind, item.name));
-    else write.push(item);
+    else write.push(item.kind === "agent" ? { ...item, newId: idOf(item.name) } : item);
   }
   const touched = new Set([...write, ...remove].filter(({ kind }) => kind === "tool").map(({ name }) => name));
   const held = remove.find(

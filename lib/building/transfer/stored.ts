@@ -7,13 +7,22 @@ import { type Item, inOrder } from "./items";
 
 /** Every agent, tool, test and set of questions, without the rows of tables. */
 export async function storedItems({ catalog, db }: Stores): Promise<Item[]> {
-  const [tests, sets] = await Promise.all([db.test.findMany(), db.questionSet.findMany()]);
+  const where = { agentId: { in: catalog.list("agent").map(({ id }) => id) } };
+  const [tests, sets] = await Promise.all([db.test.findMany({ where }), db.questionSet.findMany({ where })]);
+  const nameOf = (agentId: string) => catalog.withId("agent", agentId)?.name ?? "";
   return inOrder([
     ...catalog.list("agent"),
     ...catalog.list("tool"),
-    ...tests.map(({ agent, name, spec }): Item => ({ kind: "test", agent, name, spec: parseJson(spec) })),
+    ...tests.map(
+      ({ agentId, name, spec }): Item => ({ kind: "test", agent: nameOf(agentId), name, spec: parseJson(spec) }),
+    ),
     ...sets.map(
-      ({ agent, questions }): Item => ({ kind: "questions", agent, name: agent, spec: parseJson(questions) }),
+      ({ agentId, questions }): Item => ({
+        kind: "questions",
+        agent: nameOf(agentId),
+        name: nameOf(agentId),
+        spec: parseJson(questions),
+      }),
     ),
   ]).filter((item) => item.kind !== "questions" || item.spec.length > 0);
 }

@@ -9,7 +9,8 @@ import type { Prompt } from "./request";
 /** By default a client makes three attempts of up to ten minutes each, which fits in this time. */
 const RETRIED_WITHIN_MS = 3_600_000;
 
-const keyOf = ({ principal }: RequestContext, prompt: Prompt) => digestOf({ caller: principal.id, unanswered: prompt });
+const keyOf = ({ principal }: RequestContext, prompt: Prompt) =>
+  digestOf({ caller: principal.id, project: principal.projectId, unanswered: prompt });
 
 /** The id for a request's run. A retry gets the id of the previous attempt, so that the work is done only once. */
 export async function runIdOfAttempt(context: RequestContext, prompt: Prompt): Promise<string> {

@@ -1,6 +1,7 @@
 import { isNotFound, ReinsError } from "../../core/errors";
 import { stringifyJson } from "../../core/json/json";
-import type { CurrentRun, RunServices } from "../../engine/runner/runner";
+import type { CurrentRun, GlobalServices } from "../../engine/runner/runner";
+import { inProject } from "../../store/stores";
 import { CHANNEL_ROLES, startTurn, type TurnRequest } from "../start-turn";
 import { actorFor, type StoredTrigger } from "./store";
 
@@ -14,7 +15,7 @@ export type TriggerMessage = Pick<TurnRequest, "input" | "idempotency">;
  * called here so that a ReinsError from it is recorded too.
  */
 export async function fire(
-  services: RunServices,
+  services: GlobalServices,
   trigger: StoredTrigger,
   prepare: () => Promise<TriggerMessage>,
 ): Promise<CurrentRun> {
@@ -34,14 +35,21 @@ export async function fire(
 }
 
 /** The trigger itself is the principal, and is limited to its own agent. */
-async function startAsTrigger(services: RunServices, trigger: StoredTrigger, message: TriggerMessage) {
+async function startAsTrigger(services: GlobalServices, trigger: StoredTrigger, message: TriggerMessage) {
   const { agentId, spec } = trigger;
-  const agent = services.catalog.withId("agent", agentId);
+  const agent = services.definitions.withId("agent", agentId);
   // Another process may have created the agent a moment ago.
   if (!agent) throw new ReinsError("unavailable", "The agent could not be found. Try again in a moment.");
-  const principal = { ...actorFor(trigger), role: CHANNEL_ROLES[spec.kind], agentId };
+  const { projectId } = agent;
+  const principal = {
+    ...actorFor(trigger),
+    role: CHANNEL_ROLES[spec.kind],
+    agentId,
+    projectId,
+    limitedToProject: true as const,
+  };
   return startTurn(
-    { ...services, principal },
+    { ...inProject(services, projectId), principal },
     { ...message, via: spec.kind, agent: agent.name, version: "published", timeZone: spec.timeZone },
   ).catch((error) => {
     // The agent is not published. A 404 would tell a webhook's sender that the address is wrong.

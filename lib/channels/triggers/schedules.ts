@@ -1,7 +1,7 @@
 import { DUE_IN_BACKUP, type Schedule } from "../../core/definitions/trigger";
 import { isConflict, ReinsError } from "../../core/errors";
 import { isOver, type Status } from "../../core/run/run-state";
-import type { RunServices } from "../../engine/runner/runner";
+import type { GlobalServices } from "../../engine/runner/runner";
 import { logger } from "../../platform/logger";
 import { runOfKey } from "../../store/idempotency";
 import { fire, type TriggerMessage } from "./fire";
@@ -11,7 +11,7 @@ const BATCH_SIZE = 200;
 
 type DueSchedule = StoredTrigger<Schedule> & { dueAt: Date };
 
-export async function fireDueSchedules(services: RunServices): Promise<void> {
+export async function fireDueSchedules(services: GlobalServices): Promise<void> {
   const rows = await services.db.trigger.findMany({
     where: { dueAt: { lte: new Date() } },
     orderBy: { dueAt: "asc" },
@@ -28,7 +28,7 @@ export async function fireDueSchedules(services: RunServices): Promise<void> {
  * The due time is the run's idempotency key, and advances only after the run is stored. So a second attempt, after a
  * crash or in another process, finds the same run. The next due time is in the future, so missed firings become one.
  */
-async function fireAndAdvance(services: RunServices, schedule: DueSchedule): Promise<void> {
+async function fireAndAdvance(services: GlobalServices, schedule: DueSchedule): Promise<void> {
   const { id, spec, dueAt } = schedule;
   if (dueAt > DUE_IN_BACKUP) {
     await fire(services, schedule, () => prepareMessage(services, schedule)).catch((error) => {
@@ -41,7 +41,7 @@ async function fireAndAdvance(services: RunServices, schedule: DueSchedule): Pro
   await services.db.trigger.updateMany({ where: { id, dueAt }, data: { dueAt: next } });
 }
 
-async function prepareMessage({ db }: RunServices, schedule: DueSchedule): Promise<TriggerMessage> {
+async function prepareMessage({ db }: GlobalServices, schedule: DueSchedule): Promise<TriggerMessage> {
   const by = actorFor(schedule);
   const [key, fingerprint] = [schedule.dueAt.toISOString(), "due"];
   const last = await db.run.findFirst({

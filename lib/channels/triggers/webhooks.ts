@@ -3,7 +3,7 @@ import type { Webhook } from "../../core/definitions/trigger";
 import { invalid, ReinsError } from "../../core/errors";
 import type { JsonObject } from "../../core/json/json";
 import { statusOf } from "../../core/run/run-state";
-import type { RunServices } from "../../engine/runner/runner";
+import type { GlobalServices } from "../../engine/runner/runner";
 import { readText, sendJson } from "../../platform/http/json-body";
 import type { Handler } from "../../platform/http/serve-router";
 import { countUp } from "../../store/counters";
@@ -18,7 +18,7 @@ const DELIVERIES_PER_MINUTE = 600;
 /** The headers in which senders put a delivery's id. A retried delivery has the same id. */
 const DELIVERY_IDS = ["idempotency-key", "webhook-id", "x-github-delivery"];
 
-async function webhookAt({ db, vault }: RunServices, path: string): Promise<StoredTrigger<Webhook>> {
+async function webhookAt({ db, vault }: GlobalServices, path: string): Promise<StoredTrigger<Webhook>> {
   const [, id, secret = ""] = path.match(/^\/hooks\/(\w+)\/([\w-]+)$/) ?? [];
   const row = id && (await db.trigger.findUnique({ where: { id } }));
   const trigger = row ? fromRow(row) : undefined;
@@ -28,7 +28,7 @@ async function webhookAt({ db, vault }: RunServices, path: string): Promise<Stor
 }
 
 async function readDelivery(
-  { db }: RunServices,
+  { db }: GlobalServices,
   webhook: StoredTrigger<Webhook>,
   request: IncomingMessage,
   url: URL,
@@ -50,7 +50,7 @@ async function readDelivery(
 }
 
 export const webhookHandler =
-  (services: RunServices): Handler =>
+  (services: GlobalServices): Handler =>
   async (request, response, url) => {
     // Chat programs fetch any address that is pasted into them, which must not start a run.
     if (request.method !== "POST") {

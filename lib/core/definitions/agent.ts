@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DEFAULTS, LIMITS } from "../limits";
-import { jsonObject, name, tags } from "./fields";
+import type { Audience } from "../projects";
+import { groupName, jsonObject, name, tags } from "./fields";
 
 const tagFilter = z.strictObject({ any: tags.optional(), all: tags.optional(), none: tags.optional() });
 
@@ -39,3 +40,13 @@ export const agentSchema = z.strictObject({
 export type Agent = z.infer<typeof agentSchema>;
 export type TagFilter = z.infer<typeof tagFilter>;
 export type Protocol = Agent["protocol"];
+
+export const audienceSchema = z
+  .discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("project") }),
+    z.strictObject({ kind: z.literal("groups"), groups: z.array(groupName).min(1).max(100) }),
+    z.strictObject({ kind: z.literal("everyone") }),
+  ])
+  .describe(
+    "The people of its project, of these groups, or everyone who can sign in. Its project's operators, builders and keys always may.",
+  ) satisfies z.ZodType<Audience>;

@@ -38,3 +38,10 @@ export const httpUrl = z
     (text) => !/[?#]/.test(text),
     "Leave out the part from ? or # on. A key that goes in the query belongs under authentication",
   );
+
+/** Not a `name`, because identity providers use slashes, commas and colons in the names of groups. */
+export const groupName = z
+  .string()
+  .trim()
+  .normalize()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,500}$/u, "Expected 1 to 500 characters on one line");

@@ -14,6 +14,12 @@ const binding = z.union([
     secret: z.string().min(1, "Choose a secret").describe("The name of one of the connection's `secrets`."),
   }),
   z.strictObject({ context: z.string().min(1) }),
+  z.strictObject({
+    user: z
+      .string()
+      .regex(/^(id|email|name|attributes\..+)$/, "Expected id, email, name or attributes.NAME")
+      .describe("A field of the run's user: id, email, name or attributes.NAME."),
+  }),
   z.strictObject({ token: z.string().min(1), prefix: z.string().optional() }),
 ]);
 
@@ -42,7 +48,7 @@ export const toolSchema = z.strictObject({
     .record(z.string(), binding)
     .optional()
     .describe(
-      "Inputs that the model neither sees nor sets: a fixed value, a secret, or the run's context value or token.",
+      "Inputs that the model neither sees nor sets: a fixed value, a secret, or the run's user, context value or token.",
     ),
   source: z
     .strictObject({

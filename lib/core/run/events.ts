@@ -112,6 +112,12 @@ export type Actor = { id: string; name: string };
 /** A call that was made before an earlier answer. */
 export type PastCall = { tool: string; with: JsonObject; result: Result };
 
+/**
+ * Whom a run acts for. `issuer` says who vouches for the id: "reins" for a signed-in person, `key:` and the id of an API
+ * key, or `site:` and the id of the agent whose host site signed a token. Users with different issuers are never the same.
+ */
+export type User = { issuer: string; id: string; name?: string; email?: string; attributes?: JsonObject };
+
 /** What a tool simulates during a rehearsal, instead of running its action. */
 export type Fault =
   | { kind: "timeout" }
@@ -174,6 +180,10 @@ export type Started = {
   /** For an inner run: how many tokens and how much money the calling run had left. */
   allowance?: Partial<Spent>;
   hasFallback?: boolean;
+  /** Left out for the first project. */
+  projectId?: string;
+  /** Whom the run acts for. */
+  user?: User;
   /** The job that started the run. Such runs queue behind all others. */
   job?: string;
   /** The run had to wait in the queue. The `taken-up` event ends that wait. */

@@ -22,6 +22,8 @@ export type Snapshot = {
   agent: string;
   /** The id, which stays the same after a rename. */
   agentId?: string;
+  /** Left out for the first project. */
+  projectId?: string;
   protocol: Protocol;
   model: Reference;
   fallbackModel?: Reference;

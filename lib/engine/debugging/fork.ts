@@ -102,6 +102,7 @@ export async function forkOf(
     timeZone: started.timeZone,
     toldAt: started.toldAt ?? started.at,
     previous: started.previous,
+    user: started.user,
     context: started.context,
     tokens,
     // The fork keeps the rehearsal's faults. Otherwise it would look as if the edit had fixed the problem.

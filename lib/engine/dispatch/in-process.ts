@@ -1,7 +1,7 @@
 import { logger } from "../../platform/logger";
 import { StaleLogError, StorageError } from "../../store/errors";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Stores } from "../../store/stores";
+import type { GlobalStores } from "../../store/stores";
 import type { Dispatcher, RecurringTask } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
 import { abandonedRuns, sweepTask } from "./sweep";
@@ -14,7 +14,7 @@ const report = (run: string) => (err: unknown) => {
 /** With SQLite there is one process, and it drives every run. */
 export class InProcess implements Dispatcher {
   constructor(
-    private readonly stores: Stores,
+    private readonly stores: GlobalStores,
     private readonly driver: Driver,
   ) {}
 

@@ -5,7 +5,7 @@ import { isIdle } from "../../core/run/next";
 import { logger } from "../../platform/logger";
 import { StaleLogError, StorageError, throwStorageError } from "../../store/errors";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Stores } from "../../store/stores";
+import type { GlobalStores } from "../../store/stores";
 import type { Dispatcher, RecurringTask } from "../runner/dispatcher";
 import type { Driver } from "../runner/driver";
 import { rootOf } from "../runner/steps/inner-run";
@@ -33,7 +33,7 @@ export class Queued implements Dispatcher {
   #waiting = { count: 0, countedAt: 0 };
 
   constructor(
-    private readonly stores: Stores,
+    private readonly stores: GlobalStores,
     private readonly driver: Driver,
     private readonly bullMq: BullMq,
     private readonly concurrency: number,
@@ -67,7 +67,7 @@ export class Queued implements Dispatcher {
     const schedule = bullMq.queue("chores");
     for (const { name, everyMs } of tasks) await schedule.upsertJobScheduler(name, { every: everyMs }, { name });
     const runTask = async ({ name }: Job) => {
-      await this.stores.catalog.refresh();
+      await this.stores.definitions.refresh();
       await tasks.find((task) => task.name === name)?.work();
     };
     this.#workers.push(
@@ -121,7 +121,7 @@ export class Queued implements Dispatcher {
           const stillOurs = await job.extendLock(job.token as string, LOCK_MS).catch(throwStorageError);
           if (!stillOurs) return this.#addAgainIfDue(job.name).then(() => false);
         }
-        if (!driver.draining) await this.stores.catalog.refresh();
+        if (!driver.draining) await this.stores.definitions.refresh();
         // Nothing may be awaited between this and taking the run, or the drain would not wait for it.
         if (driver.draining) return false;
         return Boolean((await driver.take(job.name)).state.ended);

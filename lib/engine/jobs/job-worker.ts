@@ -8,7 +8,7 @@ import { withDeadline } from "../../platform/net/deadline";
 import type { Statement } from "../../store/database";
 import { insertRows } from "../../store/insert-rows";
 import { type Claim, claimedHere, readJobResults, releaseClaim, renewClaim } from "../../store/jobs";
-import type { CurrentRun, NewRun, RunServices } from "../runner/runner";
+import type { CurrentRun, GlobalServices, NewRun } from "../runner/runner";
 
 const SAVE_EVERY_MS = 250;
 const RETRY_MS = 1000;
@@ -35,7 +35,7 @@ export class JobWorker {
   #handingOver = false;
 
   constructor(
-    private readonly services: RunServices,
+    private readonly services: GlobalServices,
     private readonly handler: JobHandler,
     private readonly job: Job,
   ) {

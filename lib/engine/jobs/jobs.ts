@@ -4,7 +4,7 @@ import type { Job } from "../../generated/prisma/client";
 import { logger } from "../../platform/logger";
 import type { Statement } from "../../store/database";
 import { claimAbandonedJobs, jobExists, newClaim } from "../../store/jobs";
-import type { RunServices } from "../runner/runner";
+import type { GlobalServices } from "../runner/runner";
 import { type JobHandler, JobWorker } from "./job-worker";
 
 const POLL_MS = 100;
@@ -23,11 +23,11 @@ export class Jobs {
   #closed = false;
 
   constructor(
-    private readonly services: RunServices,
+    private readonly services: GlobalServices,
     private readonly handlers: Record<string, JobHandler>,
   ) {}
 
-  /** Stores the job in one transaction with `statements`, and starts it in this process. */
+  /** GlobalStores the job in one transaction with `statements`, and starts it in this process. */
   async start({ spec, ...fields }: NewJob, statements: Statement[]): Promise<void> {
     const { db } = this.services;
     const job = { ...fields, spec: stringifyJson(spec), stopRequested: false, ...newClaim() };

@@ -3,7 +3,7 @@ import { type JsonObject, parseJson, sameJson } from "../../core/json/json";
 import type { Started } from "../../core/run/events";
 import { isOver, type Status } from "../../core/run/run-state";
 import { digestOf } from "../../store/idempotency";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject } from "../../store/stores";
 import { agentOf } from "./new-log";
 
 type Turn = Pick<Started, "snapshot" | "by" | "previous" | "context">;
@@ -16,12 +16,10 @@ const conflict = (message: string) => new ReinsError("conflict", message);
  * Finds the conversation that a caller names, and the new run's position in it. A name that a caller chose is private
  * to that caller. An id from Reins cannot be guessed, so it works for anyone who has it.
  */
-export async function placeInConversation(
-  { db, catalog, snapshots }: Stores,
-  name: string,
-  turn: Turn,
-): Promise<Place> {
-  const { agentId } = agentOf(catalog, await snapshots.load(turn.snapshot));
+export async function placeInConversation(stores: GlobalStores, name: string, turn: Turn): Promise<Place> {
+  const snapshot = await stores.snapshots.load(turn.snapshot);
+  const { db, catalog } = inProject(stores, snapshot.projectId);
+  const { agentId } = agentOf(stores, snapshot);
   const ownerId = turn.by?.id ?? null;
   const named = await db.conversation.findMany({
     where: {

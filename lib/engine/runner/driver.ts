@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits";
 import { openCalls, type RunState } from "../../core/run/run-state";
 import type { Appended } from "../../store/notifications";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject } from "../../store/stores";
 import { drive, isDone } from "./drive";
 import { LiveRun } from "./live-run";
 import { newLog } from "./new-log";
@@ -32,7 +32,7 @@ export class Driver implements InnerRuns {
   #draining = false;
 
   constructor(
-    private readonly stores: Stores,
+    private readonly stores: GlobalStores,
     concurrency: number,
   ) {
     this.slots = new Slots(concurrency);
@@ -98,8 +98,8 @@ export class Driver implements InnerRuns {
   async join({ id, parent, tool, call, input, allowance }: InnerCall): Promise<RunState> {
     const { inner } = tool;
     if (!inner || "refusal" in inner) throw invalid(inner?.refusal ?? "This tool is not an agent.");
-    const { timeZone, context, toldAt, faults, asksBeforeChanges } = parent.state.started;
-    const inherited = { timeZone, context, toldAt, faults, asksBeforeChanges, allowance };
+    const { timeZone, user, context, toldAt, faults, asksBeforeChanges } = parent.state.started;
+    const inherited = { timeZone, user, context, toldAt, faults, asksBeforeChanges, allowance };
     const fields = { snapshot: inner.snapshot, input, ...inherited, conversation: id, parent: parent.id };
     const open = async () => {
       const log = await this.stores.journal.open(id).catch(async (error) => {
@@ -165,7 +165,7 @@ export class Driver implements InnerRuns {
 
   async #driveAndCommit(run: LiveRun, innerIds: Set<string>): Promise<void> {
     try {
-      await drive(this.stores, this, run);
+      await drive(inProject(this.stores, run.log.state.started.projectId), this, run);
       await run.log.committed();
     } finally {
       this.unsavedOutcomes.keep(run.log.id, run.unsavedOutcomes.splice(0));

@@ -1,6 +1,7 @@
 import type { Agent } from "../../core/definitions/agent";
 import type { NamedTool } from "../../core/definitions/tool";
 import { LIMITS } from "../../core/limits";
+import { FIRST_PROJECT } from "../../core/projects";
 import type { FrozenTool, Snapshot } from "../../core/run/snapshot";
 import type { Catalog } from "../../store/definitions/catalog";
 import { toolsOf } from "../../store/definitions/references";
@@ -35,6 +36,8 @@ export async function snapshotOf(
   return {
     agent: name,
     agentId: catalog.get("agent", name).id,
+    // Naming the first project would change the hash of every snapshot from before there were projects.
+    projectId: catalog.projectId === FIRST_PROJECT ? undefined : catalog.projectId,
     protocol,
     model: catalog.referenceTo("model", agent.model),
     fallbackModel: agent.fallbackModel ? catalog.referenceTo("model", agent.fallbackModel) : undefined,

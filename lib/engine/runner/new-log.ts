@@ -1,32 +1,38 @@
 import { ReinsError } from "../../core/errors";
 import type { Started } from "../../core/run/events";
 import type { Snapshot } from "../../core/run/snapshot";
-import type { Catalog, Entry } from "../../store/definitions/catalog";
+import type { Catalog } from "../../store/definitions/catalog";
+import type { Entry } from "../../store/definitions/entry";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject } from "../../store/stores";
 
-export type StartFields = Omit<Started, "type" | "agent" | "agentId" | "limits" | "hasFallback">;
+export type StartFields = Omit<Started, "type" | "agent" | "agentId" | "projectId" | "limits" | "hasFallback">;
 
 /** The agent's current name, which may be newer than the snapshot. The oldest snapshots have only a name and no id. */
-export function agentOf(catalog: Catalog, { agent, agentId }: Snapshot): Pick<Started, "agent" | "agentId"> {
+export function agentOf(
+  stores: GlobalStores,
+  { agent, agentId, projectId }: Snapshot,
+): Pick<Started, "agent" | "agentId"> {
+  const { catalog } = inProject(stores, projectId);
   const present = agentId ? catalog.withId("agent", agentId) : catalog.agentCalled(agent);
   return { agent: present?.name ?? agent, agentId: present?.id ?? agentId };
 }
 
 export async function newLog(
-  { catalog, snapshots, journal }: Stores,
+  stores: GlobalStores,
   id: string,
   fields: StartFields,
   callerTokens: string | null,
 ): Promise<RunLog> {
-  const snapshot = await snapshots.load(fields.snapshot);
-  const { limits, fallbackModel } = snapshot;
-  return journal.create(
+  const snapshot = await stores.snapshots.load(fields.snapshot);
+  const { limits, fallbackModel, projectId } = snapshot;
+  return stores.journal.create(
     id,
     {
       type: "started",
       ...fields,
-      ...agentOf(catalog, snapshot),
+      ...agentOf(stores, snapshot),
+      projectId,
       limits,
       hasFallback: fallbackModel && true,
     },

@@ -3,7 +3,7 @@ import { foldAll } from "../../core/run/fold";
 import type { RunState } from "../../core/run/run-state";
 import type { Database } from "../../store/database";
 import { readRun } from "../../store/runs/run-rows";
-import type { Stores } from "../../store/stores";
+import type { GlobalStores } from "../../store/stores";
 import type { RequestSource } from "../prompt/request";
 
 export type RunSetup = Omit<RequestSource, "run">;
@@ -16,7 +16,7 @@ export const storedState = (db: Database, id: string): Promise<RunState | undefi
   );
 
 /** Loads what stays the same during a run: its snapshot, and the conversation's earlier runs after the last deleted one. */
-export async function loadRunSetup({ db, snapshots }: Stores, { started }: RunState): Promise<RunSetup> {
+export async function loadRunSetup({ db, snapshots }: GlobalStores, { started }: RunState): Promise<RunSetup> {
   const earlier: RunState[] = [];
   for (let id = started.previous; id; ) {
     const state = await storedState(db, id);

@@ -7,7 +7,7 @@ import type { RunState } from "../../core/run/run-state";
 import { newId } from "../../store/database";
 import { StaleLogError } from "../../store/errors";
 import type { RunLog } from "../../store/runs/run-log";
-import type { Stores } from "../../store/stores";
+import type { GlobalStores, Stores } from "../../store/stores";
 import { placeInConversation } from "./conversation";
 import type { Dispatcher } from "./dispatcher";
 import type { Driver } from "./driver";
@@ -27,6 +27,7 @@ export type NewRun = Omit<
 
 /** The stores, and the runner that starts and resumes runs. */
 export type RunServices = Stores & { runner: Runner };
+export type GlobalServices = GlobalStores & { runner: Runner };
 
 /** A run's state, with its agent's current name. */
 export type CurrentRun = { id: string; agent: string; state: RunState };
@@ -36,7 +37,7 @@ const currentRun = ({ id, agent, state }: RunLog): CurrentRun => ({ id, agent, s
 /** Starts, resumes and stops runs, whichever process drives them. With `wait`, a method resolves once the run is idle. */
 export class Runner {
   constructor(
-    private readonly stores: Stores,
+    private readonly stores: GlobalStores,
     private readonly driver: Driver,
     private readonly dispatcher: Dispatcher,
   ) {}

@@ -2,13 +2,13 @@ import { EventEmitter, on } from "node:events";
 import type { Delta, RunEvent, RunUpdate } from "../../core/run/events";
 import type { Appended } from "../../store/notifications";
 import { readRun } from "../../store/runs/run-rows";
-import type { Stores } from "../../store/stores";
+import type { GlobalStores } from "../../store/stores";
 
 type Change = Delta | (Appended & { events?: RunEvent[] });
 
 /** A run's events from `from` on: first the stored events, then new ones and token deltas, until it ends. */
 export async function watch(
-  { db, journal }: Stores,
+  { db, journal }: GlobalStores,
   id: string,
   from: number,
   signal?: AbortSignal,

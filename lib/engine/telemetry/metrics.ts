@@ -1,4 +1,5 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { FIRST_PROJECT, type Project } from "../../core/projects";
 import type { Started } from "../../core/run/events";
 import { kindOf } from "../../core/run/staging";
 import { droppedLines } from "../../platform/logger";
@@ -24,6 +25,18 @@ function bounded(): (name: string) => string {
   };
 }
 
+/**
+ * Series are counted by project id, which survives a rename. This keeps those of the given projects, and shows their
+ * names. The first project gets no label, so that an installation with one project has none.
+ */
+function forProjects(text: string, projects: Project[]): string {
+  const names = new Map(projects.map(({ id, name }) => [id, name]));
+  return text.replace(/^(\w+\{(?:le="[^"]*",)?)project="(\w+)",(.*\n)/gm, (_, start, id, rest) => {
+    if (!names.has(id)) return "";
+    return id === FIRST_PROJECT ? start + rest : `${start}project=${JSON.stringify(names.get(id))},${rest}`;
+  });
+}
+
 export function createMetrics(db: Database) {
   const registry = new Registry();
   const named = (name: string, help: string, labelNames: string[]) => ({
@@ -34,52 +47,62 @@ export function createMetrics(db: Database) {
   });
   const counter = (name: string, help: string, ...labels: string[]) =>
     new Counter(named(`${name}_total`, help, labels));
-  const timer = (name: string, help: string, label: string, buckets = WORK_SECONDS) =>
-    new Histogram({ ...named(`${name}_duration_seconds`, help, [label]), buckets });
+  const timer = (name: string, help: string, labels: string[], buckets = WORK_SECONDS) =>
+    new Histogram({ ...named(`${name}_duration_seconds`, help, labels), buckets });
 
-  const runs = counter("runs", "Runs that ended.", "agent", "kind", "status");
-  const runTime = timer("run", "From a run's start to its end, with any wait for a person.", "agent");
-  const steps = counter("steps", "Replies of models.", "agent");
-  const attempts = counter("model_requests", "Requests to models.", "model", "outcome");
-  const modelTime = timer("model_request", "Time that a model took.", "model");
-  const tokens = counter("tokens", "Tokens that providers reported. Cached ones are part of input.", "model", "type");
-  const cost = counter("cost_dollars", "US dollars spent on models that have prices.", "agent", "model");
+  const runs = counter("runs", "Runs that ended.", "project", "agent", "kind", "status");
+  const runTime = timer("run", "From a run's start to its end, with any wait for a person.", ["project", "agent"]);
+  const steps = counter("steps", "Replies of models.", "project", "agent");
+  const attempts = counter("model_requests", "Requests to models.", "project", "model", "outcome");
+  const modelTime = timer("model_request", "Time that a model took.", ["project", "model"]);
+  const tokens = counter(
+    "tokens",
+    "Tokens that providers reported. Cached ones are part of input.",
+    "project",
+    "model",
+    "type",
+  );
+  const cost = counter("cost_dollars", "US dollars spent on models that have prices.", "project", "agent", "model");
   const calls = counter(
     "tool_calls",
     "Calls of tools, without those that were mocked or rehearsed.",
+    "project",
     "tool",
     "outcome",
   );
-  const callTime = timer("tool_call", "Time that a tool took.", "tool");
+  const callTime = timer("tool_call", "Time that a tool took.", ["project", "tool"]);
   const requests = counter("http_requests", "HTTP requests.", "method", "route", "status");
-  const requestTime = timer("http_request", "Until a response ended, streams included.", "route", REQUEST_SECONDS);
+  const requestTime = timer("http_request", "Until a response ended, streams included.", ["route"], REQUEST_SECONDS);
   const dropped = counter("log_lines_dropped", "Log lines that nothing was reading.");
-  const open = new Gauge(named("open_runs", "Runs that have not ended, in all processes together.", ["status"]));
+  const open = new Gauge(
+    named("open_runs", "Runs that have not ended, in all processes together.", ["project", "status"]),
+  );
   const labels = { agent: bounded(), model: bounded(), tool: bounded() };
   let watchesProcess = false;
 
   function count(activity: Activity, started: Started): void {
+    const project = started.projectId ?? FIRST_PROJECT;
     const agent = labels.agent(started.agent);
     const seconds = (activity.end - activity.start) / 1000;
     const outcome = activity.error?.code ?? "ok";
     if (activity.kind === "run") {
-      runs.inc({ agent, kind: kindOf(started), status: activity.status });
-      runTime.observe({ agent }, seconds);
+      runs.inc({ project, agent, kind: kindOf(started), status: activity.status });
+      runTime.observe({ project, agent }, seconds);
     } else if (activity.kind === "call") {
       if (activity.call.supplied) return;
       const tool = labels.tool(activity.tool);
-      calls.inc({ tool, outcome });
-      if (activity.call.ms !== undefined) callTime.observe({ tool }, seconds);
+      calls.inc({ project, tool, outcome });
+      if (activity.call.ms !== undefined) callTime.observe({ project, tool }, seconds);
     } else {
       const { attempt } = activity;
       const model = labels.model(started.byHand ? "(by hand)" : attempt.model.name);
-      attempts.inc({ model, outcome });
-      modelTime.observe({ model }, seconds);
+      attempts.inc({ project, model, outcome });
+      modelTime.observe({ project, model }, seconds);
       if (attempt.type === "model-failed") return;
-      steps.inc({ agent });
-      if (attempt.cost) cost.inc({ agent, model }, attempt.cost);
+      steps.inc({ project, agent });
+      if (attempt.cost) cost.inc({ project, agent, model }, attempt.cost);
       for (const type of ["input", "output", "cached"] as const)
-        tokens.inc({ model, type }, attempt.reply.usage?.[type] ?? 0);
+        tokens.inc({ project, model, type }, attempt.reply.usage?.[type] ?? 0);
     }
   }
 
@@ -95,19 +118,25 @@ export function createMetrics(db: Database) {
       requestTime.observe({ route }, ms / 1000);
     },
 
-    async text(): Promise<string> {
+    async text(projects: Project[]): Promise<string> {
       // These metrics sample the event loop and the garbage collector, so they start only at the first scrape.
       if (!watchesProcess) collectDefaultMetrics({ register: registry });
       watchesProcess = true;
       const rows = await db.run.groupBy({
-        by: ["status"],
+        by: ["projectId", "status"],
         where: { status: { in: OPEN_STATUSES }, parent: null },
         _count: true,
       });
-      for (const status of OPEN_STATUSES) open.set({ status }, rows.find((row) => row.status === status)?._count ?? 0);
+      for (const { id: project } of projects) {
+        for (const status of OPEN_STATUSES)
+          open.set(
+            { project, status },
+            rows.find((row) => row.projectId === project && row.status === status)?._count ?? 0,
+          );
+      }
       dropped.reset();
       dropped.inc(droppedLines());
-      return registry.metrics();
+      return forProjects(await registry.metrics(), projects);
     },
   };
 }

@@ -5,7 +5,7 @@ import { kindOf } from "../../core/run/staging";
 import routes from "../../generated/routes.json";
 import { LOG_LEVELS, logger, wantedLevel } from "../../platform/logger";
 import type { Commit } from "../../store/runs/commit";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject } from "../../store/stores";
 import { type Activity, activitiesOf } from "./activities";
 import type { createMetrics } from "./metrics";
 import { traceSettings } from "./trace-settings";
@@ -57,7 +57,8 @@ export function routeGroupOf(url: string): string {
 
 export type Telemetry = {
   observe(request: IncomingMessage, response: ServerResponse): void;
-  sendMetrics(response: ServerResponse): Promise<void>;
+  /** With `projectId`, the metrics of runs cover only that project. */
+  sendMetrics(response: ServerResponse, projectId?: string): Promise<void>;
   stop(): Promise<void>;
 };
 
@@ -69,7 +70,8 @@ const CLIENT_LEFT = 499;
 const logFailure = (err: unknown) => logger.error({ err }, "Telemetry could not be recorded");
 
 /** Derives traces, metrics and log lines from the journal's commits. The runner does not depend on telemetry. */
-export async function startTelemetry({ db, catalog, journal }: Stores): Promise<Telemetry> {
+export async function startTelemetry(stores: GlobalStores): Promise<Telemetry> {
+  const { db, definitions, journal } = stores;
   if (!LOG_LEVELS.includes(wantedLevel())) throw invalid(`REINS_LOG_LEVEL: expected one of ${LOG_LEVELS.join(", ")}`);
   const settings = traceSettings();
   const traces = settings && (await import("./traces")).startTraces(settings);
@@ -79,7 +81,7 @@ export async function startTelemetry({ db, catalog, journal }: Stores): Promise<
 
   // Async, so that an error here cannot propagate into the journal.
   async function record(commit: Commit): Promise<void> {
-    const activities = activitiesOf(catalog, commit);
+    const activities = activitiesOf(inProject(stores, commit.state.started.projectId).catalog, commit);
     logCommit(commit, activities);
     if (activities.length === 0) return;
     traces?.record(commit, activities);
@@ -104,9 +106,9 @@ export async function startTelemetry({ db, catalog, journal }: Stores): Promise<
       });
     },
 
-    async sendMetrics(response) {
+    async sendMetrics(response, projectId) {
       const { contentType, text } = await metrics();
-      const body = await text();
+      const body = await text(definitions.projects().filter(({ id }) => id === (projectId ?? id)));
       response.writeHead(200, { "content-type": contentType, "cache-control": "no-store" }).end(body);
     },
 

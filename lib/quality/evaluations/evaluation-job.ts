@@ -8,7 +8,7 @@ import type { JobHandler } from "../../engine/jobs/job-worker";
 import type { Jobs } from "../../engine/jobs/jobs";
 import { newId } from "../../store/database";
 import { StorageError } from "../../store/errors";
-import type { Stores } from "../../store/stores";
+import { type GlobalStores, inProject, type Stores } from "../../store/stores";
 import { type Case, labelOf, stepsOf } from "./cases";
 
 const MAX_RUNS = 50_000;
@@ -23,10 +23,11 @@ export async function startEvaluation({ db, catalog, jobs }: Stores & { jobs: Jo
   if (total === 0) throw invalid(`${agent} has no ${kind === "tests" ? "tests" : "questions"} to run.`);
   if (total > MAX_RUNS) throw new ReinsError("too_large", `That is ${total} runs, and the limit is ${MAX_RUNS}.`);
 
-  const summary = { id: newId(), agent, kind, total, createdAt: new Date().toISOString() };
+  const summary = { id: newId(), kind, total, createdAt: new Date().toISOString() };
   const { id } = summary;
   const evaluation: Evaluation = {
     ...summary,
+    agent,
     status: "running",
     draft,
     variants,
@@ -36,7 +37,7 @@ export async function startEvaluation({ db, catalog, jobs }: Stores & { jobs: Jo
   const spec: Spec = { cases, variants, repeats };
   const agentId = catalog.get("agent", agent).id;
   await jobs.start({ id, kind: "evaluation", agentId, spec, rowCount: total, concurrency }, [
-    db.evaluation.createMany({ data: { ...summary, passed: 0, data: stringifyJson(evaluation) } }),
+    db.evaluation.createMany({ data: { ...summary, agentId, passed: 0, data: stringifyJson(evaluation) } }),
   ]);
   return id;
 }
@@ -45,14 +46,14 @@ export async function startEvaluation({ db, catalog, jobs }: Stores & { jobs: Jo
 const isTemporary = (error: unknown) =>
   error instanceof StorageError || (error instanceof ReinsError && error.code === "too_many_requests");
 
-export const evaluationHandler = (stores: Stores): JobHandler<Spec, CaseResult> => ({
+export const evaluationHandler = (stores: GlobalStores): JobHandler<Spec, CaseResult> => ({
   async processRow({ cases, variants, repeats }, row) {
     const cell = Math.floor(row.index / repeats);
     const position = { case: Math.floor(cell / variants.length), variant: cell % variants.length };
-    const { prepare, judge } = stepsOf(stores, cases[position.case] as Case);
     const hash = variants[position.variant]?.snapshot as string;
     try {
       const snapshot = await stores.snapshots.load(hash);
+      const { prepare, judge } = stepsOf(inProject(stores, snapshot.projectId), cases[position.case] as Case);
       const { id, state } = await row.run({ ...(await prepare(snapshot)), snapshot: hash });
       return {
         ...position,

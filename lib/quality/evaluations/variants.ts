@@ -3,6 +3,7 @@ import { agentSchema } from "../../core/definitions/agent";
 import { name } from "../../core/definitions/fields";
 import { invalid, ReinsError } from "../../core/errors";
 import type { Evaluation } from "../../core/evaluation";
+import { FIRST_PROJECT } from "../../core/projects";
 import { withModel } from "../../engine/debugging/fork";
 import { freeze, snapshotOf } from "../../engine/runner/freeze";
 import type { Stores } from "../../store/stores";
@@ -31,6 +32,10 @@ async function nameOfSnapshot({ db }: Stores, snapshot: string): Promise<string>
   return number ? `Version ${number}` : "Earlier draft";
 }
 
+const isInProject = async ({ db, catalog, snapshots }: Stores, hash: string): Promise<boolean> =>
+  (await db.snapshot.count({ where: { hash } })) > 0 &&
+  ((await snapshots.load(hash)).projectId ?? FIRST_PROJECT) === catalog.projectId;
+
 export async function resolveVariant(
   stores: Stores,
   own: string,
@@ -39,7 +44,7 @@ export async function resolveVariant(
   const { agent, snapshot, model, protocol } = variant;
   if (snapshot && (agent || protocol))
     throw invalid("An earlier snapshot has its prompt fixed, so only its model can differ.");
-  if (snapshot && !(await stores.db.snapshot.count({ where: { hash: snapshot } })))
+  if (snapshot && !(await isInProject(stores, snapshot)))
     throw new ReinsError("not_found", `There is no snapshot ${snapshot}.`);
   const base =
     snapshot ?? (await stores.snapshots.save(await snapshotOf(stores, agent ?? own, [], protocol && { protocol })));

@@ -52,7 +52,12 @@ export type RunFilter = z.infer<typeof runFilter>;
 const timeOf = ({ from, to }: RunFilter) => ({ gte: from && new Date(from), lt: to && new Date(to) });
 
 /** A filter with its names resolved to ids. */
-export type RunSelection = RunFilter & { agentId?: string; toolId?: string; conversationIds?: string[] };
+export type RunSelection = RunFilter & {
+  projectId: string;
+  agentId?: string;
+  toolId?: string;
+  conversationIds?: string[];
+};
 
 /** If no agent or tool has the name now, it selects the runs of deleted ones that had it. */
 export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): Promise<RunSelection> {
@@ -62,6 +67,7 @@ export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): P
     : [];
   return {
     ...filter,
+    projectId: catalog.projectId,
     agentId: agent && catalog.agentCalled(agent)?.id,
     toolId: tool && catalog.find("tool", tool)?.id,
     conversationIds: conversation ? [conversation, ...named.map(({ id }) => id)] : undefined,
@@ -86,6 +92,7 @@ export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
   // A run that failed because of a tool has its own error code and not "tool_error", so this looks at the calls.
   const toolFailed = error === "tool_error" || (error === "any" && Boolean(tool));
   return {
+    projectId: selection.projectId,
     ...(agentId ? { agentId } : { agent }),
     snapshot,
     version,

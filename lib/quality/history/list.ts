@@ -83,10 +83,10 @@ export async function listRuns(db: Database, filter: RunSelection, { limit, curs
 }
 
 /** The people, keys and triggers that have started a run. */
-export async function startersOf(db: Database) {
+export async function startersOf(db: Database, projectId: string) {
   const known = await knownActors(db);
   const runs = await Promise.all(
-    known.map(({ id }) => db.run.findFirst({ where: { startedBy: id }, select: { id: true } })),
+    known.map(({ id }) => db.run.findFirst({ where: { startedBy: id, projectId }, select: { id: true } })),
   );
   return known.filter((_, place) => runs[place]);
 }

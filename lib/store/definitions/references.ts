@@ -4,7 +4,8 @@ import type { Kind } from "../../core/definitions/kinds";
 import { matches } from "../../core/definitions/tag-filter";
 import type { NamedTool, Tool } from "../../core/definitions/tool";
 import { invalid } from "../../core/errors";
-import type { Catalog, Entry, Write } from "./catalog";
+import type { Catalog } from "./catalog";
+import type { Entry, Write } from "./entry";
 
 /** A reference by name from one definition to another. `renamed` returns the first one's spec with a new name in it. */
 type Link = { kind: Kind; name: string; renamed(to: string): Write["spec"] };

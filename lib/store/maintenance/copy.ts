@@ -10,14 +10,16 @@ const PAGE_OF_FILE_PARTS = 16;
 /** Every table with its key. A table comes after the tables that it refers to. An inner run's id sorts after its parent's. */
 const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   setting: ["key"],
+  project: ["id"],
+  membership: ["projectId", "member"],
   definition: ["id"],
   snapshot: ["hash"],
   table: ["id"],
   version: ["agentId", "number"],
   chatLink: ["agentId"],
   trigger: ["id"],
-  test: ["agent", "name"],
-  questionSet: ["agent"],
+  test: ["agentId", "name"],
+  questionSet: ["agentId"],
   evaluation: ["id"],
   file: ["id"],
   filePart: ["fileId", "seq"],
@@ -75,6 +77,8 @@ export async function copyWorkspace(source: Database, target: Database): Promise
   return source.$transaction(async (from) => {
     if (source.shared) await from.$executeRaw`SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY`;
     return target.$transaction(async (to) => {
+      // The migrations create the first project, and the source has its own row for it.
+      await to.project.deleteMany();
       const counts = {} as Record<keyof typeof KEYS, number>;
       for (const table of Object.keys(KEYS) as (keyof typeof KEYS)[])
         counts[table] = await copyTable(tableIn(from, table), tableIn(to, table), table);

@@ -9,8 +9,13 @@ const STATEMENTS = [
   `DELETE FROM main.User WHERE id NOT IN (SELECT id FROM present.User)`,
   // Two people may have swapped addresses, which must be unique after each row.
   `UPDATE main.User SET email = id`,
-  `UPDATE main.User AS old SET role = now.role, email = now.email FROM present.User AS now WHERE now.id = old.id`,
+  `UPDATE main.User AS old SET role = now.role, groups = now.groups, ssoGroups = now.ssoGroups, email = now.email FROM present.User AS now WHERE now.id = old.id`,
   `UPDATE main.Account AS old SET password = (SELECT password FROM present.Account WHERE id = old.id)`,
+  // A project that was deleted since comes back with no members.
+  `DELETE FROM main.Membership WHERE (projectId, member) NOT IN (SELECT projectId, member FROM present.Membership)`,
+  `UPDATE main.Membership AS old SET role = now.role FROM present.Membership AS now
+   WHERE now.projectId = old.projectId AND now.member = old.member`,
+  `UPDATE main.Definition AS old SET sharing = now.sharing FROM present.Definition AS now WHERE now.id = old.id`,
   `DELETE FROM main.ApiKey WHERE id NOT IN (SELECT id FROM present.ApiKey)`,
   `UPDATE main.ApiKey AS old SET hash = now.hash, hint = now.hint FROM present.ApiKey AS now WHERE now.id = old.id`,
   // An agent that was deleted since comes back with its link.

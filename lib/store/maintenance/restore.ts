@@ -99,8 +99,12 @@ export async function endSessions(db: Database): Promise<void> {
 export async function whoHasAccess(db: Database): Promise<string[]> {
   const people = await db.user.findMany({ where: { accounts: { some: {} } }, orderBy: { email: "asc" } });
   const keys = await db.apiKey.findMany({ orderBy: { name: "asc" } });
+  const memberships = await db.membership.findMany();
+  const rolesOf = (id: string) => [
+    ...new Set(memberships.filter(({ member }) => member === `user:${id}`).map(({ role }) => role)),
+  ];
   return [
-    ...people.map(({ email, role }) => `${email} (${role})`),
+    ...people.map(({ id, email, role }) => `${email} (${(role !== "admin" && rolesOf(id).join(", ")) || role})`),
     ...keys.map(({ name, role }) => `the API key "${name}" (${role})`),
   ];
 }

@@ -14,7 +14,7 @@ import {
 } from "../data-folder";
 import type { Queries } from "../database";
 import { type Database, NO_TIME_LIMIT } from "../database";
-import { EDITS, holdsSecret } from "../definitions/catalog";
+import { EDITS, holdsSecret } from "../definitions/definitions";
 import { causeOf } from "../errors";
 import { LOCKS } from "../postgres/connect";
 import { needWorkspace, openPostgresToCopy } from "../postgres/open";

@@ -1,19 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { accessChanges, notifyOthers, type ReceivedNotification } from "../notifications";
-import type { Stores } from "../stores";
+import type { GlobalStores } from "../stores";
 import { listen } from "./listen";
 
 /** Streamed text is sent to the other processes at most this often, for all runs together. */
 const PIECES_EVERY_MS = 10;
 
 /** Applies the notifications from the other processes on this database, and sends them this process's streamed text. */
-export async function joinPeers(url: string, { db, catalog, journal }: Stores, closed: AbortSignal): Promise<void> {
+export async function joinPeers(
+  url: string,
+  { db, definitions, journal }: GlobalStores,
+  closed: AbortSignal,
+): Promise<void> {
   const { replies, appends } = journal;
 
   function receive(message: ReceivedNotification): void {
     // If the refresh fails, the next request or run refreshes the catalog.
     if ("edited" in message)
-      catalog.refresh().then(
+      definitions.refresh().then(
         () => message.accessEnded && accessChanges.emit("ended"),
         () => {},
       );
@@ -22,7 +26,7 @@ export async function joinPeers(url: string, { db, catalog, journal }: Stores, c
   }
 
   async function catchUp(): Promise<void> {
-    await catalog.refresh();
+    await definitions.refresh();
     accessChanges.emit("ended");
     const where = { runId: { in: appends.eventNames() as string[] } };
     for (const { runId, _max } of await db.eventBatch.groupBy({ by: ["runId"], where, _max: { seq: true } }))

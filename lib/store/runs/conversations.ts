@@ -14,6 +14,8 @@ export function conversationRowOf(started: Started): Conversation | undefined {
     name: conversationId ? conversation : null,
     agentId,
     ownerId: by?.id ?? null,
+    userIssuer: started.user?.issuer ?? null,
+    userId: started.user?.id ?? null,
     via,
     context: context || earlierContext ? stringifyJson({ ...earlierContext, ...context }) : null,
   };

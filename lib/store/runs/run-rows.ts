@@ -1,5 +1,6 @@
 import { ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
+import { FIRST_PROJECT } from "../../core/projects";
 import type { RunEvent } from "../../core/run/events";
 import {
   answerOrErrorOf,
@@ -47,6 +48,9 @@ export function identityOf(state: RunState) {
   return {
     agent: started.agent,
     agentId: started.agentId,
+    projectId: started.projectId ?? FIRST_PROJECT,
+    userIssuer: started.user?.issuer,
+    userId: started.user?.id,
     snapshot: started.snapshot,
     version: started.version,
     via: started.via,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Caller, isAuthorized } from "../../../access/authorize";
 import { jsonObject } from "../../../core/definitions/fields";
 import { type JsonObject, parseJson } from "../../../core/json/json";
 import { runFilter } from "../../../quality/history/filter";
@@ -26,6 +27,14 @@ const entry = z.object({
   details: jsonObject,
 });
 
+/** The entries of this project, and for an admin of the installation, those that belong to no project. */
+const visibleTo = async (caller: Caller) => ({
+  OR: [
+    { projectId: caller.catalog.projectId },
+    ...((await isAuthorized(caller, "admin", "installation")) ? [{ projectId: null }] : []),
+  ],
+});
+
 export const audit = {
   list: operation("admin", "GET /audit", "Who did what, newest first")
     .input(
@@ -39,9 +48,10 @@ export const audit = {
       }),
     )
     .output(pageSchema(entry))
-    .handler(async ({ input: { limit, cursor, actorId, action, target, from, to }, context: { db } }) => {
+    .handler(async ({ input: { limit, cursor, actorId, action, target, from, to }, context, context: { db } }) => {
       const rows = await db.auditEntry.findMany({
         where: {
+          ...(await visibleTo(context)),
           id: { lt: cursor },
           actorId,
           target,
@@ -63,11 +73,11 @@ export const audit = {
 
   actors: operation("admin", "GET /audit/actors", "The people, keys and others that the log names")
     .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), email })) }))
-    .handler(async ({ context: { db } }) => {
+    .handler(async ({ context, context: { db } }) => {
       const groups = await db.auditEntry.groupBy({
         by: ["actorId"],
         // Visitors are left out, because their number is unlimited and their names say nothing.
-        where: { NOT: { actorId: { startsWith: "visitor:" } } },
+        where: { ...(await visibleTo(context)), NOT: { actorId: { startsWith: "visitor:" } } },
         _max: { actor: true },
       });
       const emails = await actorEmails(db);

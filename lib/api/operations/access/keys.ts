@@ -34,7 +34,9 @@ export const keys = {
     .output(pageSchema(listedKey))
     .handler(async ({ input, context: { access, catalog, db } }) => {
       const makers = await keyMakers(db);
-      return pageOf(await access.keys.list(), input, (row) => show(catalog, { ...row, by: makers.get(row.id)?.name }));
+      return pageOf(await access.keys.list(catalog.projectId), input, (row) =>
+        show(catalog, { ...row, by: makers.get(row.id)?.name }),
+      );
     }),
 
   create: operation("admin", "POST /keys", "Create an API key, which is shown only this once")
@@ -48,16 +50,21 @@ export const keys = {
     .output(newKey)
     .handler(async ({ input: { name, role, agent }, context: { access, catalog } }) => {
       if (agent && allows(role, "builder")) throw invalid("Only a chat or operator key can be limited to one agent.");
-      return show(catalog, await access.keys.create(name, role, agent && catalog.get("agent", agent).id));
+      return show(
+        catalog,
+        await access.keys.create(catalog.projectId, name, role, agent && catalog.get("agent", agent).id),
+      );
     }),
 
   replace: operation("admin", "POST /keys/{id}/replace", "Give an API key a new secret, and end the old one")
     .meta(ENDS_ACCESS)
     .input(byId)
     .output(newKey)
-    .handler(async ({ input: { id }, context: { access, catalog } }) => show(catalog, await access.keys.replace(id))),
+    .handler(async ({ input: { id }, context: { access, catalog } }) =>
+      show(catalog, await access.keys.replace(catalog.projectId, id)),
+    ),
 
   revoke: operation("admin", "DELETE /keys/{id}", "Revoke an API key")
     .input(byId)
-    .handler(({ input, context }) => context.access.keys.revoke(input.id)),
+    .handler(({ input, context }) => context.access.keys.revoke(context.catalog.projectId, input.id)),
 };

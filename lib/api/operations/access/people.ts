@@ -1,12 +1,16 @@
 import { z } from "zod";
 import { keysMadeBy } from "../../../access/api-keys";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
+import { roleIn } from "../../../access/memberships";
 import { actorOfUser, getPerson, setRole } from "../../../access/people";
+import { groupName } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
+import { parseJson, stringifyJson } from "../../../core/json/json";
 import { ROLES, type Role } from "../../../core/roles";
 import type { Invitation, User } from "../../../generated/prisma/client";
 import { actorNamer } from "../../../store/audit";
-import { ENDS_ACCESS, operation } from "../../operation";
+import type { Stores } from "../../../store/stores";
+import { ENDS_ACCESS, OF_THE_INSTALLATION, operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { note } from "../building/definitions";
 
@@ -16,7 +20,19 @@ const role = z.enum(ROLES);
 
 const byId = z.strictObject({ id: z.string().regex(/^[\w-]{1,64}$/, "Not an id") });
 
-const person = z.object({ id: z.string(), name: z.string(), email: z.string(), role, createdAt: z.string() });
+const roleOrNone = z
+  .enum(["member", ...ROLES])
+  .describe('In this project. An admin is one in every project, and a "member" has no role here.');
+const person = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string(),
+  role: roleOrNone,
+  ownRole: roleOrNone.describe("The role without those of their groups."),
+  groups: z.array(z.string()).describe("The groups that an admin put them in."),
+  ssoGroups: z.array(z.string()).describe("The groups that single sign-on reported at their last sign-in."),
+  createdAt: z.string(),
+});
 
 const changedPerson = person.extend({
   revoked: z.array(z.string()).describe("The names of the keys that were revoked."),
@@ -27,11 +43,18 @@ const revokeKeys = z
   .default(false)
   .describe("Also revoke the keys that GET /people/{id}/keys lists.");
 
-const invitation = z.object({ id: z.string(), role, note: z.string().nullable(), expiresAt: z.string() });
+const invitation = z.object({ id: z.string(), role: roleOrNone, note: z.string().nullable(), expiresAt: z.string() });
 
 const link = z.string().describe("Shown only this once, and good for one use.");
 
-const showPerson = (row: User) => ({ ...row, role: row.role as Role, createdAt: row.createdAt.toISOString() });
+const showPerson = async ({ db, catalog: { projectId } }: Stores, row: User) => ({
+  ...row,
+  role: roleOrNone.parse(await roleIn(db, row, projectId)),
+  ownRole: roleOrNone.parse(await roleIn(db, { ...row, groups: "[]", ssoGroups: "[]" }, projectId)),
+  groups: parseJson<string[]>(row.groups),
+  ssoGroups: parseJson<string[]>(row.ssoGroups),
+  createdAt: row.createdAt.toISOString(),
+});
 
 const showInvitation = <Row extends Invitation>(row: Row) => ({
   ...row,
@@ -41,37 +64,56 @@ const showInvitation = <Row extends Invitation>(row: Row) => ({
 
 export const people = {
   list: operation("admin", "GET /people", "List the people who can sign in")
+    .meta(OF_THE_INSTALLATION)
     .input(z.object(paging))
     .output(pageSchema(person))
-    .handler(async ({ input, context: { db } }) =>
-      pageOf(await db.user.findMany({ orderBy: [{ createdAt: "asc" }, { id: "asc" }] }), input, showPerson),
-    ),
+    .handler(async ({ input, context }) => {
+      const everyone = await context.db.user.findMany({ orderBy: [{ createdAt: "asc" }, { id: "asc" }] });
+      const page = pageOf(everyone, input, (row) => showPerson(context, row));
+      return { ...page, items: await Promise.all(page.items) };
+    }),
 
   keys: operation("admin", "GET /people/{id}/keys", "List the API keys that someone made or last replaced")
-    .input(byId.extend({ above: role.optional().describe("List only the keys that have a higher role than this.") }))
+    .meta(OF_THE_INSTALLATION)
+    .input(
+      byId.extend({ above: roleOrNone.optional().describe("List only the keys that have a higher role than this.") }),
+    )
     .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })) }))
     .handler(async ({ input: { id, above }, context: { db } }) => ({
       items: await keysMadeBy(db, actorOfUser(await getPerson(db, id)), above),
     })),
 
-  setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role, at once")
+  setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role in this project, or make them an admin")
+    .meta(OF_THE_INSTALLATION)
     .meta(ENDS_ACCESS)
-    .input(byId.extend({ role, revokeKeys }))
+    .input(byId.extend({ role: roleOrNone, revokeKeys }))
     .output(changedPerson)
     .handler(async ({ input: { id, role, revokeKeys }, context }) => {
       const revoked = await setRole(context, id, role, revokeKeys);
-      return { ...showPerson(await getPerson(context.db, id)), revoked };
+      return { ...(await showPerson(context, await getPerson(context.db, id))), revoked };
+    }),
+
+  setGroups: operation("admin", "PUT /people/{id}/groups", "Choose someone's groups, besides those from single sign-on")
+    .meta(OF_THE_INSTALLATION)
+    .meta(ENDS_ACCESS)
+    .input(byId.extend({ groups: z.array(groupName).max(200) }))
+    .output(person)
+    .handler(async ({ input: { id, groups }, context }) => {
+      await context.db.user.updateMany({ where: { id }, data: { groups: stringifyJson([...new Set(groups)]) } });
+      return showPerson(context, await getPerson(context.db, id));
     }),
 
   remove: operation("admin", "DELETE /people/{id}", "Remove someone, and end their sessions")
+    .meta(OF_THE_INSTALLATION)
     .input(byId.extend({ revokeKeys }))
     .output(changedPerson)
     .handler(async ({ input: { id, revokeKeys }, context }) => {
-      const removed = await getPerson(context.db, id);
-      return { ...showPerson(removed), revoked: await setRole(context, id, undefined, revokeKeys) };
+      const removed = await showPerson(context, await getPerson(context.db, id));
+      return { ...removed, revoked: await setRole(context, id, undefined, revokeKeys) };
     }),
 
   resetLink: operation("admin", "POST /people/{id}/reset-links", "Make a link by which someone sets a new password")
+    .meta(OF_THE_INSTALLATION)
     .input(byId)
     .output(person.pick({ name: true, email: true }).extend({ link, expiresAt: z.string() }))
     .handler(async ({ input: { id }, context: { db, access, principal } }) => {
@@ -81,6 +123,7 @@ export const people = {
     }),
 
   invitations: operation("admin", "GET /invitations", "List the invitations and reset links that can still be used")
+    .meta(OF_THE_INSTALLATION)
     .input(z.object(paging))
     .output(
       pageSchema(
@@ -90,13 +133,18 @@ export const people = {
         }),
       ),
     )
-    .handler(async ({ input, context: { db } }) => {
-      const rows = await db.invitation.findMany({ where: { expiresAt: { gt: new Date() } }, orderBy: { id: "desc" } });
+    .handler(async ({ input, context: { db, catalog } }) => {
+      const forThisProject = [{ projectId: catalog.projectId }, { role: "admin" }, { userId: { not: null } }];
+      const rows = await db.invitation.findMany({
+        where: { expiresAt: { gt: new Date() }, OR: forThisProject },
+        orderBy: { id: "desc" },
+      });
       const named = await actorNamer(db);
       return pageOf(rows, input, (row) => showInvitation({ ...row, by: named(row.by).name }));
     }),
 
   invite: operation("admin", "POST /invitations", "Make a link by which one person can join")
+    .meta(OF_THE_INSTALLATION)
     .input(
       z.strictObject({
         role,
@@ -111,10 +159,13 @@ export const people = {
     )
     .output(invitation.extend({ link }))
     .handler(async ({ input, context: { db, access, principal } }) =>
-      showInvitation(await createInvitation(db, access.publicUrl, principal, input)),
+      showInvitation(
+        await createInvitation(db, access.publicUrl, principal, { ...input, projectId: principal.projectId }),
+      ),
     ),
 
   revoke: operation("admin", "DELETE /invitations/{id}", "Revoke an invitation or a reset link")
+    .meta(OF_THE_INSTALLATION)
     .input(byId)
     .output(invitation.extend({ name: z.string().optional().describe("For a reset link, the name of its person.") }))
     .handler(async ({ input: where, context: { db } }) => {

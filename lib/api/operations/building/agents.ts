@@ -6,12 +6,13 @@ import { timeZone } from "../../../channels/shapes";
 import { agentSchema } from "../../../core/definitions/agent";
 import { previewOf } from "../../../engine/debugging/preview";
 import { snapshotOf } from "../../../engine/runner/freeze";
-import type { Entry } from "../../../store/definitions/catalog";
+import type { Entry } from "../../../store/definitions/entry";
 import { toolsOf } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { finding } from "../../shapes";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { audienceOperations } from "./sharing";
 
 const storedAgent = agentSchema.extend(stamp);
 
@@ -19,6 +20,7 @@ const show = (entry: Entry<"agent">) => ({ ...stampOf(entry), ...entry.spec });
 
 export const agents = {
   ...commonOperations("agent", "builder"),
+  ...audienceOperations,
 
   list: operation("builder", "GET /agents", "List agents")
     .input(z.object(paging))

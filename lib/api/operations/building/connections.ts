@@ -4,11 +4,12 @@ import { connectionKeepingSecret, publicConnection, withSecretAdded } from "../.
 import { connectionSchema, secretValue } from "../../../core/definitions/connection";
 import { stdioServers } from "../../../engine/tools/mcp/stdio-servers";
 import { probe } from "../../../engine/tools/probe";
-import type { Entry } from "../../../store/definitions/catalog";
+import type { Entry } from "../../../store/definitions/entry";
 import { ofKind } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { sharingOperations } from "./sharing";
 
 const storedConnection = connectionSchema.safeExtend({ ...stamp, hasSecret: z.boolean() });
 
@@ -16,6 +17,7 @@ const show = (entry: Entry<"connection">) => ({ ...stampOf(entry), ...publicConn
 
 export const connections = {
   ...commonOperations("connection", "admin"),
+  ...sharingOperations("connection"),
 
   list: operation("builder", "GET /connections", "List connections")
     .input(z.object(paging))

@@ -9,7 +9,7 @@ import { json, name } from "../../../core/definitions/fields";
 import { toolSchema } from "../../../core/definitions/tool";
 import { invalid, ReinsError } from "../../../core/errors";
 import { inThread } from "../../../platform/threads/pool";
-import type { Write } from "../../../store/definitions/catalog";
+import type { Write } from "../../../store/definitions/entry";
 import { ofKind } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 
@@ -88,7 +88,7 @@ export const curl = {
         await authorize(
           context,
           "admin",
-          "workspace",
+          "project",
           `There is no connection named "${connection}", and only an admin can create one.`,
         );
       const checked = connectionSchema.safeParse(read.connection);

@@ -5,7 +5,7 @@ import { consequencesOfDeleting, deleting } from "../../../building/publishing/d
 import { name } from "../../../core/definitions/fields";
 import type { Kind } from "../../../core/definitions/kinds";
 import type { Role } from "../../../core/roles";
-import type { Entry } from "../../../store/definitions/catalog";
+import type { Entry } from "../../../store/definitions/entry";
 import { usersOf } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 
@@ -61,10 +61,10 @@ export const commonOperations = (kind: Kind, role: Role) => ({
 
   rename: operation(role, `POST /${kind}s/{name}/rename`, `Rename the ${kind}, and every reference to it`)
     .input(z.strictObject({ name, to: name }))
-    .handler(({ input: { name, to }, context: { catalog, db } }) =>
+    .handler(({ input: { name, to }, context, context: { catalog } }) =>
       catalog.edit(async () => ({
         ...renaming(catalog, kind, name, to),
-        along: await renamingInRows(db, catalog.get(kind, name), to),
+        along: await renamingInRows(context, catalog.get(kind, name), to),
       })),
     ),
 

@@ -7,10 +7,12 @@ import { PROVIDERS } from "../../../core/definitions/providers";
 import { ReinsError } from "../../../core/errors";
 import { listModelIds, testModel } from "../../../engine/models/check-model";
 import { priceListEntryFor } from "../../../engine/models/price-list";
-import type { Catalog, Entry } from "../../../store/definitions/catalog";
-import { operation } from "../../operation";
+import type { Catalog } from "../../../store/definitions/catalog";
+import type { Entry } from "../../../store/definitions/entry";
+import { OF_THE_INSTALLATION, operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { sharingOperations } from "./sharing";
 
 const OPENAI = { name: "OpenAI", model: "gpt-5.4-mini" };
 
@@ -32,6 +34,7 @@ const storedAs = (catalog: Catalog, name?: string) => (name ? catalog.find("mode
 
 export const models = {
   ...commonOperations("model", "admin"),
+  ...sharingOperations("model"),
 
   list: operation("builder", "GET /models", "List models")
     .input(z.object(paging))
@@ -103,6 +106,7 @@ export const models = {
 
   addFromEnvironment: operation("admin", "POST /imports/openai-key", "Add OpenAI with the server's OPENAI_API_KEY")
     .output(storedModel)
+    .meta(OF_THE_INSTALLATION)
     .handler(async ({ context: { catalog, openAiKey } }) => {
       if (!openAiKey) throw new ReinsError("not_found", "OPENAI_API_KEY was not set when Reins started.");
       const model = {

@@ -4,7 +4,8 @@ import { effectOfFilter, effectsOf, renamingTag } from "../../../building/catalo
 import { agentSchema } from "../../../core/definitions/agent";
 import { name, tags as tagList } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
-import type { Catalog, Edit } from "../../../store/definitions/catalog";
+import type { Catalog } from "../../../store/definitions/catalog";
+import type { Edit } from "../../../store/definitions/entry";
 import { digestOf } from "../../../store/idempotency";
 import { operation } from "../../operation";
 

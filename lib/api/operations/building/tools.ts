@@ -8,7 +8,7 @@ import { confirmTextOf } from "../../../core/run/approvals";
 import { effectOf } from "../../../core/tools/tool-rules";
 import { tryTool } from "../../../engine/debugging/try-tool";
 import { searchTools } from "../../../engine/prompt/tools/tool-search";
-import type { Entry } from "../../../store/definitions/catalog";
+import type { Entry } from "../../../store/definitions/entry";
 import { allTools } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";

@@ -11,7 +11,6 @@ import type { ChatTurn } from "../../../core/chat";
 import { message, name } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
 import { stringifyJson } from "../../../core/json/json";
-import { actorOf } from "../../../core/roles";
 import { STATUSES } from "../../../core/run/run-state";
 import type { CurrentRun } from "../../../engine/runner/runner";
 import { type Context, OF_AN_AGENT, OF_NO_AGENT, operation, UNAUDITED } from "../../operation";
@@ -175,7 +174,7 @@ export const chat = {
       const added = body ? stringifyJson(body).length - stringifyJson(request.command.body).length : 0;
       const length = note.length + Math.max(0, added);
       const run = await withinChatLimits(context, { kind: "decision", length }, () =>
-        decide(context, actorOf(context.principal), decision, false),
+        decide(context, context.principal, decision, false),
       );
       return turnResponse(context, run, wait);
     }),

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { questionsOf, testsOf } from "../../../building/catalog/tests";
 import { name } from "../../../core/definitions/fields";
+import { ReinsError } from "../../../core/errors";
 import { type CaseResult, EVALUATION_KINDS, type Evaluation, hasPassed } from "../../../core/evaluation";
 import { startEvaluation } from "../../../quality/evaluations/evaluation-job";
 import { draftIfRunnable, isOutdated, resolveVariant, variantSchema } from "../../../quality/evaluations/variants";
 import { readEvaluation } from "../../../store/evaluations";
 import { readJobResults } from "../../../store/jobs";
-import { operation, UNAUDITED } from "../../operation";
+import { type Context, operation, UNAUDITED } from "../../operation";
 import { byId } from "../../shapes";
 
 const LISTED = 20;
@@ -20,6 +21,19 @@ const described = <Shown extends Evaluation>(more: string) =>
   });
 
 const evaluation = described("An entry of `outcomes` with no problems has passed.");
+
+/** An evaluation belongs to the project of its agent. */
+async function agentOfEvaluation({ db, catalog }: Context, id: string) {
+  const row = await db.evaluation.findUnique({ where: { id }, select: { agentId: true } });
+  const agent = catalog.withId("agent", row?.agentId);
+  if (!agent) throw new ReinsError("not_found", `There is no evaluation with the id "${id}".`);
+  return agent;
+}
+
+async function ownEvaluation(context: Context, id: string): Promise<Evaluation> {
+  const { name } = await agentOfEvaluation(context, id);
+  return { ...(await readEvaluation(context.db, id)), agent: name };
+}
 
 export const evaluations = {
   start: operation("builder", "POST /agents/{agent}/evaluations", "Run an agent's tests or questions")
@@ -37,18 +51,19 @@ export const evaluations = {
     )
     .output(evaluation)
     .handler(async ({ input: { tests: only, variants, wait, ...plan }, context }) => {
-      const { db, jobs } = context;
+      const { db, catalog, jobs } = context;
+      const agentId = catalog.get("agent", plan.agent).id;
       const resolved = await Promise.all(variants.map((variant) => resolveVariant(context, plan.agent, variant)));
       const cases =
         plan.kind === "choice"
-          ? (await questionsOf(db, plan.agent)).items.map((question) => ({ question }))
-          : (await testsOf(db, plan.agent))
+          ? (await questionsOf(db, agentId)).items.map((question) => ({ question }))
+          : (await testsOf(db, agentId))
               .filter((test) => only?.includes(test.name) ?? true)
               .map(({ name, ...test }) => ({ name, test }));
       const draft = await draftIfRunnable(context, plan.agent);
       const id = await startEvaluation(context, { ...plan, draft, variants: resolved, cases });
       if (wait) await jobs.waitUntilEnded(id);
-      return readEvaluation(db, id);
+      return ownEvaluation(context, id);
     }),
 
   list: operation(
@@ -62,9 +77,9 @@ export const evaluations = {
         items: z.array(z.object({ id: z.string(), createdAt: z.string(), passed: z.int(), total: z.int() })),
       }),
     )
-    .handler(async ({ input, context: { db } }) => {
+    .handler(async ({ input, context: { db, catalog } }) => {
       const rows = await db.evaluation.findMany({
-        where: input,
+        where: { agentId: catalog.find("agent", input.agent)?.id ?? "", kind: input.kind },
         omit: { data: true },
         orderBy: { id: "desc" },
         take: LISTED,
@@ -79,7 +94,7 @@ export const evaluations = {
     .input(byId)
     .output(described<Evaluation & { outdated: boolean }>("`outdated` says that the agent has changed since."))
     .handler(async ({ input, context }) => {
-      const found = await readEvaluation(context.db, input.id);
+      const found = await ownEvaluation(context, input.id);
       return { ...found, outdated: await isOutdated(context, found) };
     }),
 
@@ -87,8 +102,9 @@ export const evaluations = {
     .meta(UNAUDITED)
     .input(byId)
     .output(evaluation)
-    .handler(async ({ input: { id }, context: { db, jobs } }) => {
-      await jobs.stop(id);
-      return readEvaluation(db, id);
+    .handler(async ({ input: { id }, context }) => {
+      await agentOfEvaluation(context, id);
+      await context.jobs.stop(id);
+      return ownEvaluation(context, id);
     }),
 };

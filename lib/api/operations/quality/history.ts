@@ -10,7 +10,7 @@ import { runFilter, selectionOf, whereOf } from "../../../quality/history/filter
 import { listRuns, snapshotsOf, startersOf } from "../../../quality/history/list";
 import { statsOf, toolStatsOf } from "../../../quality/history/stats";
 import { readRun } from "../../../store/runs/run-rows";
-import { OF_A_RUN, OF_AN_AGENT, operation } from "../../operation";
+import { OF_AN_AGENT, OF_THE_INSTALLATION, operation } from "../../operation";
 import { pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
 import { byId } from "../../shapes";
@@ -80,7 +80,7 @@ export const history = {
         .list("tool")
         .slice(0, TOOLS_OFFERED)
         .map(({ name }) => name),
-      starters: await startersOf(db),
+      starters: await startersOf(db, catalog.projectId),
     })),
 
   snapshots: operation(
@@ -125,7 +125,6 @@ export const history = {
     "GET /runs/{id}/export",
     "Download a run with its events and its agent's snapshot, as JSON",
   )
-    .meta(OF_A_RUN)
     .input(byId)
     .handler(async ({ input: { id }, context: { runner, db, snapshots } }) => {
       const run = await runner.read(id);
@@ -157,7 +156,9 @@ export const history = {
   removeListed: operation("builder", "POST /run-deletions", "Delete those of some runs that have ended")
     .input(z.strictObject({ ids: z.array(z.string()).max(10_000) }))
     .output(z.object({ deleted: z.int().describe("An inner agent's run goes only with the run that called it.") }))
-    .handler(async ({ input, context }) => ({ deleted: await deleteRuns(context.db, { id: { in: input.ids } }) })),
+    .handler(async ({ input, context }) => ({
+      deleted: await deleteRuns(context.db, { id: { in: input.ids }, projectId: context.catalog.projectId }),
+    })),
 
   removeMany: operation("admin", "POST /deletions", "Delete every ended run that a filter selects")
     .input(z.strictObject({ runs: runFilter.strict() }))
@@ -171,6 +172,7 @@ export const history = {
     .handler(async ({ context }) => ({ days: await retentionDays(context.db) })),
 
   setRetention: operation("admin", "PUT /retention", "Delete ended runs once they are this old, beginning now")
+    .meta(OF_THE_INSTALLATION)
     .input(retention)
     .handler(({ input, context }) => setRetentionDays(context.db, input.days)),
 };

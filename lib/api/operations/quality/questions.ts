@@ -19,17 +19,17 @@ export const questions = {
   get: operation("builder", "GET /agents/{agent}/questions", "Read an agent's questions")
     .input(ofAgent)
     .output(z.object({ items, revision: z.int() }))
-    .handler(({ input, context: { db, catalog } }) => questionsOf(db, catalog.get("agent", input.agent).name)),
+    .handler(({ input, context: { db, catalog } }) => questionsOf(db, catalog.get("agent", input.agent).id)),
 
   save: operation("builder", "PUT /agents/{agent}/questions", "Replace an agent's questions")
     .input(ofAgent.extend({ items, revision: stampOnSave.revision }))
     .output(z.object({ revision: z.int() }))
     .handler(async ({ input: { agent, items, revision }, context: { db, catalog } }) => {
-      catalog.get("agent", agent);
-      if (revision !== undefined && revision !== (await questionsOf(db, agent)).revision) {
+      const agentId = catalog.get("agent", agent).id;
+      if (revision !== undefined && revision !== (await questionsOf(db, agentId)).revision) {
         throw new ReinsError("edited_elsewhere", "The questions were changed elsewhere since you opened them.");
       }
-      return savingQuestions(db, agent, items);
+      return savingQuestions(db, agentId, items);
     }),
 
   read: operation(

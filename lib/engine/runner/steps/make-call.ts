@@ -55,6 +55,7 @@ export async function makeCall(
     idempotencyKey: key,
     ...lookupsFor(stores.catalog, tool),
     caller: {
+      user: log.state.started.user,
       context: log.state.started.context,
       tokens: log.callerTokens ? parseJson(stores.vault.open(log.callerTokens)) : undefined,
     },
