@@ -8,7 +8,8 @@ import { createDatabase, query } from "../support/postgres";
 import { nodeArgs, startReins } from "../support/reins";
 import { answer, call } from "../support/scripted-model";
 
-const TABLES = [...readFileSync("prisma/schema.prisma", "utf8").matchAll(/^model (\w+)/gm)].map(([, name]) => name);
+const MODELS = [...readFileSync("prisma/schema.prisma", "utf8").matchAll(/^model (\w+) \{(.*?)^\}/gms)];
+const TABLES = MODELS.map(([, name, fields]) => fields.match(/@@map\("(\w+)"\)/)?.[1] ?? name);
 const COUNTS = TABLES.map((table) => `SELECT '${table}' AS name, CAST(count(*) AS integer) AS n FROM "${table}"`).join(
   " UNION ALL ",
 );

@@ -52,7 +52,7 @@ type VisitorInput = { kind: "message" | "decision"; length: number };
 const tooMany = (message: string) => new ReinsError("too_many_requests", message);
 const busy = () => tooMany("The chat is busy. Try again in a moment.");
 
-/** One IPv6 customer has a whole /64 to choose addresses from. */
+/** An IPv6 user can use any address in a /64 network, so the limit counts networks. */
 function networkOf(address: string): string {
   const parsed = ipaddr.isValid(address) ? ipaddr.process(address) : undefined;
   return parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(":") : String(parsed ?? address);

@@ -1,4 +1,4 @@
-// Every rule for when a run stops and asks a person about a call.
+// The rules for when a run stops and asks a person about a call.
 
 import type { NamedTool } from "../definitions/tool";
 import { effectOf } from "../tools/tool-rules";
