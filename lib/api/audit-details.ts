@@ -1,5 +1,6 @@
 import type { Tool } from "../core/definitions/tool";
 import { sameJson } from "../core/json/json";
+import type { Audience } from "../core/projects";
 import { effectOf } from "../core/tools/tool-rules";
 import type { Trial } from "../engine/debugging/try-tool";
 import type { Catalog } from "../store/definitions/catalog";
@@ -37,5 +38,9 @@ export const auditDetailsOf = (
   action: string,
   input: unknown,
   output: unknown,
-): object | undefined =>
-  action === "tools.try" ? trialDetails(catalog, input as TrialInput, output as Trial) : undefined;
+): object | undefined => {
+  if (action === "tools.try") return trialDetails(catalog, input as TrialInput, output as Trial);
+  if (action !== "agents.setAudience") return undefined;
+  const { kind, ...groups } = (input as { audience: Audience }).audience;
+  return { audience: kind, ...groups };
+};

@@ -77,8 +77,13 @@ export function operation(role: Rank, route: `${HTTPMethod} ${HTTPPath}`, summar
         const parsed = (inputSchema as ZodType | undefined)?.parse(input);
         const name = action.join(".");
         const details = auditDetailsOf(context.catalog, name, parsed, result.output);
-        const by = meta.about === "installation" ? actorOf(context.principal) : context.principal;
-        await recordAction(context.db, by, name, parsed, result.output, details);
+        const { principal, definitions } = context;
+        // An action on the installation can still concern the request's project, as giving someone a role does.
+        const [by, project] =
+          meta.about === "installation"
+            ? [actorOf(principal), definitions.projects().length > 1 && definitions.project(principal.projectId)?.name]
+            : [principal, undefined];
+        await recordAction(context.db, by, name, parsed, result.output, details, { project: project || undefined });
       }
       return result;
     });

@@ -14,7 +14,7 @@ const DETAILS = [
   ...TARGETS,
   ...["to", "revision", "version", "note", "kind", "tools", "add", "remove"],
   ...["role", "email", "days", "deleted", "decision", "tool", "edited", "file", "paused", "revoked"],
-  ...["projects", "groups", "audience"],
+  ...["project", "projects", "groups", "audience"],
   ...["created", "updated", "removed", "effect", "unsaved", "request", "origin", "status", "isError"],
 ];
 

@@ -39,7 +39,7 @@ describe("signing in", () => {
 });
 
 describe("every route against every role", () => {
-  const RANKS = ["visitor", "chat", "operator", "builder", "admin"];
+  const RANKS = ["visitor", "member", "chat", "operator", "builder", "admin"];
 
   // Whatever is not listed here is for builders. A route that is opened to anyone else has to be added on purpose.
   const LEAST_ROLES = {
@@ -52,7 +52,7 @@ describe("every route against every role", () => {
       "POST /chat/{agent}/turns/{id}/decisions",
       "POST /chat/{agent}/turns/{id}/cancel",
     ],
-    chat: ["GET /me", "PUT /me/password"],
+    member: ["GET /me", "GET /me/agents", "PUT /me/password", "GET /projects", "GET /projects/{name}"],
     operator: [
       "POST /runs",
       "GET /runs",
@@ -93,6 +93,18 @@ describe("every route against every role", () => {
       "PUT /approvals/webhook",
       "DELETE /approvals/webhook",
       "POST /approvals/webhook/test",
+      "PUT /projects/{name}",
+      "DELETE /projects/{name}",
+      "POST /projects/{name}/rename",
+      "GET /projects/{name}/deletion",
+      "PUT /group-roles",
+      "GET /models/{name}/sharing",
+      "PUT /models/{name}/sharing",
+      "POST /previews/model-sharing",
+      "GET /connections/{name}/sharing",
+      "PUT /connections/{name}/sharing",
+      "POST /previews/connection-sharing",
+      "PUT /people/{id}/groups",
       "GET /people",
       "GET /people/{id}/keys",
       "PUT /people/{id}/role",
@@ -118,7 +130,7 @@ describe("every route against every role", () => {
   /** The only routes that a key may call if it is limited to one agent. Its role still applies. */
   const WITHIN_ONE_AGENT = [
     ...LEAST_ROLES.visitor,
-    "GET /me",
+    ...LEAST_ROLES.member.filter((route) => route !== "PUT /me/password"),
     "POST /runs",
     "GET /runs",
     "GET /runs/{id}",
@@ -181,7 +193,7 @@ describe("every route against every role", () => {
       { role: "nobody", headers: {} },
       { role: "visitor", limited: true, headers: bearing(`${chatLink}.${"v".repeat(40)}`) },
     ];
-    for (const role of RANKS.slice(1))
+    for (const role of RANKS.slice(2))
       callers.push({ role, headers: bearing(await reins.keyOf(role)) }, { role, headers: await sessionAs(role) });
     for (const role of ["chat", "operator"])
       callers.push({ role, limited: true, headers: bearing(await reins.keyOf(role, { agent })) });

@@ -84,7 +84,10 @@ describe("an operation that is called in process", () => {
       "no agent": "allowed",
     };
     for (const { name, procedure, about = "workspace" } of operations) {
-      const input = about === "no agent" ? { name: "Default" } : { agent: "Other", name: "Other", id: otherRun };
+      const input =
+        about === "no agent"
+          ? { name: name === "projects.get" ? "Default" : undefined }
+          : { agent: "Other", name: "Other", id: otherRun };
       expect(await errorOf(callAs({ role: "admin", agentId: ownAgentId }, procedure, input)), name).toBe(
         expected[about],
       );

@@ -74,7 +74,11 @@ test("only chat and operator keys can be limited, and a replacement keeps the li
   const fresh = await reins.api("POST", `/keys/${old.id}/replace`, {});
   expect(fresh).toMatchObject({ name: "Shop", role: "chat", agent });
   expect((await reins.request("GET", "/me", undefined, old.key)).status).toBe(401);
-  expect((await reins.request("GET", "/me", undefined, fresh.key)).body).toEqual({ name: "Shop", role: "chat" });
+  expect((await reins.request("GET", "/me", undefined, fresh.key)).body).toEqual({
+    name: "Shop",
+    role: "chat",
+    project: "Default",
+  });
   const { text, body } = await reins.request("GET", "/keys");
   expect(body.items.filter(({ name }) => name === "Shop")).toHaveLength(1);
   expect(text).not.toContain(fresh.key);

@@ -3,6 +3,7 @@ import { createGate } from "../support/gate";
 import { never } from "../support/loopback";
 import { bearer, openRequest } from "../support/open-request";
 import { query } from "../support/postgres";
+import { newProject, withKey } from "../support/projects";
 import { ADMIN_KEY, startReins } from "../support/reins";
 import { createScenario, resultsOf } from "../support/scenario";
 import { answer, call } from "../support/scripted-model";
@@ -178,6 +179,17 @@ test("a stream on one server is cut off when its key is revoked on another", asy
   expect((await stream.response).status).toBe(200);
   await a.api("DELETE", `/keys/${id}`);
   expect(await stream.ending).toBe("cut off");
+});
+
+test("a project, and taking back a share, apply at once on every server", async () => {
+  const [onA, onB] = [await newProject(a, "Second"), withKey(b).in("Second")];
+  await a.api("PUT", "/connections/Lent", { kind: "http", baseUrl: "https://lent.example" });
+  await b.api("PUT", "/connections/Lent/sharing", { projects: ["Second"] });
+  expect((await onA.request("GET", "/connections/Lent")).status).toBe(200);
+  await a.api("PUT", "/connections/Lent/sharing", { projects: [] });
+  expect((await onB.request("GET", "/connections/Lent")).status).toBe(404);
+  await b.api("DELETE", "/projects/Second");
+  expect((await onA.request("GET", "/connections")).status).toBe(404);
 });
 
 test("an evaluation that one server runs can be followed and stopped on another", async () => {

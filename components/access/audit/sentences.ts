@@ -1,13 +1,16 @@
 import type { Outputs } from "@/lib/api/client";
-import { count } from "@/lib/core/text/words";
+import { count, listed } from "@/lib/core/text/words";
 
 export type Entry = Outputs["audit"]["list"]["items"][number];
 
 type Details = Partial<
   Record<"agent" | "name" | "connection" | "id" | "to" | "note" | "role" | "email" | "decision" | "tool", string> &
-    Record<"file" | "effect" | "request" | "origin", string> &
+    Record<"file" | "effect" | "request" | "origin" | "audience" | "project", string> &
     Record<"revision" | "version" | "days" | "deleted" | "status", number> &
-    Record<"tools" | "add" | "remove" | "created" | "updated" | "removed" | "revoked", string[]> &
+    Record<
+      "tools" | "add" | "remove" | "created" | "updated" | "removed" | "revoked" | "groups" | "projects",
+      string[]
+    > &
     Record<"edited" | "paused" | "unsaved" | "isError", boolean>
 >;
 
@@ -48,6 +51,13 @@ const applied: Sentence = ({ name, removed, created, updated }) => {
   );
   return `applied files: ${parts.join("; ") || name}`;
 };
+
+const shared =
+  (kind: string): Sentence =>
+  ({ name, projects = [] }) =>
+    projects.length > 0
+      ? `shared the ${kind} ${quoted(name)} with ${listed(projects)}`
+      : `stopped sharing the ${kind} ${quoted(name)}`;
 
 const SENTENCES: Record<string, Sentence> = {
   ...ofDefinitions("agent"),
@@ -100,8 +110,19 @@ const SENTENCES: Record<string, Sentence> = {
   "people.revoke": ({ name, role, note }) =>
     name ? `revoked the reset link of ${name}` : `revoked an invitation with the ${role} role${noted(note)}`,
   "people.join": ({ email, role }) => `joined as ${email}, with the ${role} role`,
-  "people.setRole": ({ name, email, role, revoked }) =>
-    `gave ${name}${noted(email)} the ${role} role${andKeys(revoked)}`,
+  "people.setRole": ({ name, email, role, revoked, project }) =>
+    `${role ? `gave ${name}${noted(email)} the ${role} role` : `took away the role of ${name}${noted(email)}`}${project && role !== "admin" ? ` in ${project}` : ""}${andKeys(revoked)}`,
+  "people.setGroups": ({ name, email, groups = [] }) =>
+    `put ${name}${noted(email)} in ${groups.length > 0 ? listed(groups) : "no group"}`,
+  "groups.setRole": ({ name, role }) =>
+    role ? `gave the group ${quoted(name)} the ${role} role` : `took away the role of the group ${quoted(name)}`,
+  "projects.save": ({ name }) => `created the project ${quoted(name)}`,
+  "projects.rename": ({ name, to }) => `renamed the project ${quoted(name)} to ${quoted(to)}`,
+  "projects.remove": ({ name }) => `deleted the project ${quoted(name)}`,
+  "models.share": shared("model"),
+  "connections.share": shared("connection"),
+  "agents.setAudience": ({ name, audience, groups = [] }) =>
+    `opened ${quoted(name)} to ${audience === "groups" ? listed(groups) : audience === "everyone" ? "everyone" : "its project"}`,
   "people.remove": ({ name, email, revoked }) => `removed ${name}${noted(email)}${andKeys(revoked)}`,
   "people.resetLink": ({ name, email }) => `made a reset link for ${name}${noted(email)}`,
   "people.reset": () => "set a new password with a reset link",

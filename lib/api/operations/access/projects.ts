@@ -6,7 +6,7 @@ import {
   deleteProject,
   getProject,
   renameProject,
-} from "../../../building/projects";
+} from "../../../building/projects/projects";
 import { groupName, name } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
 import { FIRST_PROJECT, groupKey } from "../../../core/projects";

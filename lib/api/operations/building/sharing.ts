@@ -1,6 +1,6 @@
 // Who may use a definition from outside its project's team. These settings apply at once, and are not part of a version.
 import { z } from "zod";
-import { effectsOfSharing, getProject, share } from "../../../building/projects";
+import { effectsOfSharing, getProject, share } from "../../../building/projects/projects";
 import { audienceSchema } from "../../../core/definitions/agent";
 import { name } from "../../../core/definitions/fields";
 import { ENDS_ACCESS, OF_THE_INSTALLATION, operation } from "../../operation";

@@ -1,13 +1,13 @@
-import { ReinsError } from "../core/errors";
-import { FIRST_PROJECT, type Project } from "../core/projects";
-import { isOver, STATUSES } from "../core/run/run-state";
-import { count, listed } from "../core/text/words";
-import { newId } from "../store/database";
-import type { Definitions } from "../store/definitions/definitions";
-import type { Entry } from "../store/definitions/entry";
-import { holdersOf } from "../store/definitions/references";
-import { type GlobalStores, inProject, type Stores } from "../store/stores";
-import { versionsUsing } from "./publishing/dependencies";
+import { ReinsError } from "../../core/errors";
+import { FIRST_PROJECT, type Project } from "../../core/projects";
+import { isOver, STATUSES } from "../../core/run/run-state";
+import { count, listed } from "../../core/text/words";
+import { newId } from "../../store/database";
+import type { Definitions } from "../../store/definitions/definitions";
+import type { Entry } from "../../store/definitions/entry";
+import { holdersOf } from "../../store/definitions/references";
+import { type GlobalStores, inProject, type Stores } from "../../store/stores";
+import { versionsUsing } from "../publishing/dependencies";
 
 const KINDS = ["agent", "tool", "connection", "model"] as const;
 
