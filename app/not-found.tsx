@@ -1,6 +1,6 @@
 "use client";
 
-import Link from "next/link";
+import { Link } from "@/components/ui/navigation";
 import { Empty } from "@/components/ui/states";
 
 export default function NotFound() {

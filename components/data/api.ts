@@ -1,12 +1,17 @@
 import { createTanstackQueryUtils } from "@orpc/tanstack-query";
 import { createClient, type Outputs } from "@/lib/api/client";
 import { ReinsError } from "@/lib/core/errors";
+import { PROJECT_HEADER } from "@/lib/core/projects";
+import { pageProject } from "./page-project";
 import { PERSON_HEADER } from "@/lib/core/roles";
 import { pageUserId } from "./storage-owner";
 
 export const API_URL = "/api/v1";
 
-export const api = createClient(API_URL, undefined, () => ({ [PERSON_HEADER]: pageUserId() ?? "" }));
+export const api = createClient(API_URL, undefined, () => ({
+  [PERSON_HEADER]: pageUserId() ?? "",
+  [PROJECT_HEADER]: encodeURIComponent(pageProject()?.name ?? ""),
+}));
 
 export const queries = createTanstackQueryUtils(api);
 

@@ -13,5 +13,5 @@ export const pathTo = {
   triggers: (agent: string) => `/agents/${encodeURIComponent(agent)}/triggers`,
   chat: (agent: string) => `/chat/${encodeURIComponent(agent)}`,
   comparison: (a: string, b: string) => `/compare?${new URLSearchParams({ a, b })}`,
-  runs: (filter: Record<string, string>) => `/runs?${new URLSearchParams(filter)}`,
+  runs: (filter: Record<string, string>) => `/runs?${new URLSearchParams(filter)}`.replace(/\?$/, ""),
 };

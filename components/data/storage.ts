@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { parseJson, stringifyJson } from "@/lib/core/json/json";
+import { keyInProject } from "./page-project";
 
 // A frame on another site may be denied storage. The page still works, but loses its state on a reload.
 
@@ -9,7 +10,7 @@ const storageOf = (scope: Scope) => (scope === "tab" ? window.sessionStorage : w
 
 export function readStorage(key: string, scope: Scope = "browser"): string | undefined {
   try {
-    return storageOf(scope).getItem(key) ?? undefined;
+    return storageOf(scope).getItem(keyInProject(key)) ?? undefined;
   } catch {
     return undefined;
   }
@@ -17,8 +18,8 @@ export function readStorage(key: string, scope: Scope = "browser"): string | und
 
 export function writeStorage(key: string, value: string | undefined, scope: Scope = "browser"): void {
   try {
-    if (value === undefined) storageOf(scope).removeItem(key);
-    else storageOf(scope).setItem(key, value);
+    if (value === undefined) storageOf(scope).removeItem(keyInProject(key));
+    else storageOf(scope).setItem(keyInProject(key), value);
   } catch {}
 }
 

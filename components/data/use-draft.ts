@@ -3,6 +3,7 @@ import { messageOf } from "@/lib/core/errors";
 import { parseJson, sameJson, stringifyJson } from "@/lib/core/json/json";
 import { hasErrorCode } from "./api";
 import { merge } from "./merge";
+import { keyInProject } from "./page-project";
 import { ownsStorage } from "./storage-owner";
 
 // Each tab stores its unsaved edits in sessionStorage. The latest are also in localStorage, to survive closing the tab.
@@ -46,7 +47,8 @@ function rebased<Form extends object>(state: State<Form>, latest: Revision<Form>
 
 /** Edits that survive leaving the page, and that are merged with another tab's rather than written over them. */
 export function useDraft<Form extends object>(source: Source<Form>) {
-  const { key, stored } = source;
+  const { stored } = source;
+  const key = keyInProject(source.key);
   const [state, setState] = useState<State<Form>>(() => {
     const kept = loadDraft(key);
     return kept ? parseJson(kept) : { base: stored, form: stored.form, clashes: [] };

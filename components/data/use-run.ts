@@ -4,6 +4,8 @@ import type { Delta, RunEvent, RunUpdate } from "@/lib/core/run/events";
 import { fold, foldAll } from "@/lib/core/run/fold";
 import type { RunState } from "@/lib/core/run/run-state";
 import { API_URL, api } from "./api";
+import { pageProject } from "./page-project";
+import { pathInProject } from "@/lib/core/projects";
 
 export type WatchedRun = {
   state?: RunState;
@@ -47,7 +49,8 @@ function watch(id: string, show: (run: WatchedRun) => void): () => void {
     source?.close();
     // Browsers allow few connections per host, so a hidden tab closes its stream.
     if (stopped || state?.ended || (document.hidden && state)) return;
-    source = new EventSource(`${API_URL}/runs/${encodeURIComponent(id)}/events?from=${events.length}`);
+    const path = `${API_URL}/runs/${encodeURIComponent(id)}/events?from=${events.length}`;
+    source = new EventSource(pathInProject(path, pageProject()));
     // On each new connection, the server first resends the reply so far.
     source.onopen = () => {
       writing = undefined;

@@ -2,8 +2,7 @@
 
 import { ReactFlowProvider } from "@xyflow/react";
 import { Bot } from "lucide-react";
-import Link from "next/link";
-import { useRouter } from "next/navigation";
+import { Link, useRouter } from "../ui/navigation";
 import { useMemo, useState } from "react";
 import { matches } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";

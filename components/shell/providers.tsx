@@ -1,10 +1,12 @@
 "use client";
 
-import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { MutationCache, matchQuery, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
 import { type ReactNode, useState } from "react";
 import { Toaster } from "sonner";
-import { hasErrorCode } from "../data/api";
+import { hasErrorCode, queries } from "../data/api";
+
+const ME = queries.account.get.key();
 
 function signInAgain(error: Error) {
   if (hasErrorCode(error, "unauthorized")) {
@@ -12,12 +14,25 @@ function signInAgain(error: Error) {
   }
 }
 
-const createQueryClient = () =>
-  new QueryClient({
-    queryCache: new QueryCache({ onError: signInAgain }),
+function createQueryClient() {
+  /** A refusal may mean that the user's role has changed, or that the project is gone. */
+  function checkRole(error: Error) {
+    if (hasErrorCode(error, "forbidden") || hasErrorCode(error, "not_found"))
+      void client.invalidateQueries({ queryKey: ME }, { cancelRefetch: false });
+  }
+  const client = new QueryClient({
+    queryCache: new QueryCache({
+      onError(error, query) {
+        signInAgain(error);
+        if (!matchQuery({ queryKey: ME }, query)) checkRole(error);
+      },
+    }),
+    mutationCache: new MutationCache({ onError: checkRole }),
     // The server is often on localhost, so it may be reachable while the browser is offline.
     defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
   });
+  return client;
+}
 
 export function Providers({ nonce, children }: { nonce?: string; children: ReactNode }) {
   const [client] = useState(createQueryClient);

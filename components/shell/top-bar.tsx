@@ -2,33 +2,21 @@
 
 import clsx from "clsx";
 import { SunMoon } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../ui/navigation";
 import { usePathname } from "next/navigation";
 import { useTheme } from "next-themes";
-import { allows, type Role } from "@/lib/core/roles";
 import { WaitingCount } from "../approvals/waiting-count";
 import { useMe } from "../data/use-role";
 import { IconButton } from "../ui/button";
 import { reveal } from "../ui/switcher";
 import { Logo } from "./logo";
-
-const PLACES: { label: string; href: string; section: RegExp; role: Role }[] = [
-  { label: "Agents", href: "/", section: /^\/($|agents)/, role: "builder" },
-  { label: "Tools", href: "/tools", section: /^\/(tools|import)/, role: "builder" },
-  { label: "Runs", href: "/runs", section: /^\/(runs|compare)/, role: "operator" },
-  { label: "Approvals", href: "/approvals", section: /^\/approvals/, role: "operator" },
-  { label: "Chat", href: "/chat", section: /^\/chat/, role: "chat" },
-  { label: "Models", href: "/models", section: /^\/models/, role: "builder" },
-  { label: "Connections", href: "/connections", section: /^\/connections/, role: "builder" },
-  { label: "People", href: "/people", section: /^\/(people|audit)/, role: "admin" },
-  { label: "Settings", href: "/settings", section: /^\/settings/, role: "chat" },
-];
+import { placesFor } from "./places";
+import { ProjectSwitcher } from "./project-switcher";
 
 export function TopBar() {
   const path = usePathname();
   const { resolvedTheme, setTheme } = useTheme();
-  const role = useMe().data?.role;
-  const places = PLACES.filter((place) => role && allows(role, place.role));
+  const places = placesFor(useMe().data?.role);
   return (
     <header className="flex h-11 shrink-0 items-center gap-3 border-b bg-sunken ps-4 pe-2">
       <Link
@@ -39,6 +27,7 @@ export function TopBar() {
       >
         <Logo /> <span className="me-2 max-sm:hidden">Reins</span>
       </Link>
+      <ProjectSwitcher />
       <nav
         aria-label="Main"
         className="flex flex-1 gap-0.5 overflow-x-auto [scrollbar-width:none] max-sm:mask-r-from-85% max-sm:pe-8"

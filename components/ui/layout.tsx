@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight, Search } from "lucide-react";
-import Link from "next/link";
+import { Link } from "./navigation";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { Separator } from "react-resizable-panels";
 import { Input } from "./forms/field";

@@ -6,6 +6,9 @@ import { IconButton } from "./button";
 
 export type MenuItem = { label: string; icon: LucideIcon; danger?: boolean; onSelect(): void };
 
+export const MENU_ITEM =
+  "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-hover";
+
 export function Menu({ label, trigger, items }: { label: string; trigger?: ReactNode; items: MenuItem[] }) {
   return (
     <DropdownMenu.Root modal={false}>
@@ -21,9 +24,7 @@ export function Menu({ label, trigger, items }: { label: string; trigger?: React
             <DropdownMenu.Item
               key={label}
               onSelect={onSelect}
-              className={clsx(
-                "flex h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none data-highlighted:bg-hover",
-                danger && "text-failed",
+              className={clsx(MENU_ITEM,                danger && "text-failed",
               )}
             >
               <Icon /> {label}

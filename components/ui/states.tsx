@@ -77,3 +77,10 @@ export function Loaded<Data>({
     </Empty>
   );
 }
+
+/** What the server says that an action would do, or why it would refuse. */
+export const Consequences = ({ of }: { of: Pick<UseQueryResult<{ consequences: string[] }>, "data" | "error"> }) => (
+  <Callout tone="waiting">
+    {of.error?.message ?? of.data?.consequences.map((sentence) => `• ${sentence}`).join("\n")}
+  </Callout>
+);

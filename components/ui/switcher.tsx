@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import Link from "next/link";
+import { Link } from "./navigation";
 
 export type View = { label: string; href: string; current: boolean };
 

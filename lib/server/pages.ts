@@ -1,29 +1,16 @@
 import { randomBytes } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import { type Caller, isAuthorized } from "../access/authorize";
 import { linkWithToken } from "../access/chat-links";
 import type { Services } from "../api/operation";
-import { PERSON_HEADER, type Role } from "../core/roles";
+import { PERSON_HEADER } from "../core/roles";
 import type { Handler } from "../platform/http/serve-router";
 import { PACKAGE_ROOT } from "../platform/package-root";
 import { isUnreachable } from "../store/errors";
-import { inProject } from "../store/stores";
+import { destinationOf } from "./page-access";
 
 const PUBLIC_PATHS = /^\/(sign-in$|join$|icon\.svg$|_next\/static\/)/;
 
 const PUBLIC_CHAT = /^\/c\/([^/]+)\/?$/;
-
-/** The least role for each section. Other sections need the builder role. Pages hold no data: the API guards that. */
-const SECTIONS = new Map<string | undefined, Role>([
-  ["chat", "chat"],
-  ["settings", "chat"],
-  ["approvals", "operator"],
-  ["runs", "operator"],
-  ["compare", "operator"],
-  ["reference", "operator"],
-  ["audit", "admin"],
-  ["people", "admin"],
-]);
 
 /** Shown while the database is down. No session can be checked then, so no other page can be rendered. */
 const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
@@ -34,22 +21,8 @@ const OUTAGE_PAGE = `<!doctype html><html lang="en"><title>Reins</title>
 
 const OUTAGE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-const HOMES: Record<Role | "member", string> = {
-  member: "/chat",
-  chat: "/chat",
-  operator: "/approvals",
-  builder: "/",
-  admin: "/",
-};
-
-/** Where to redirect someone who may not open this page. Undefined if they may. */
-async function redirectFor(caller: Caller | undefined, { pathname, search }: URL): Promise<string | undefined> {
-  const role = caller?.principal.role;
-  if (!caller || !role || role === "visitor")
-    return pathname === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(pathname + search)}`;
-  const mayOpen = await isAuthorized(caller, SECTIONS.get(pathname.split("/")[1]) ?? "builder", "none");
-  return mayOpen ? undefined : HOMES[role];
-}
+const signInFor = ({ pathname, search }: URL) =>
+  pathname === "/" && !search ? "/sign-in" : `/sign-in?next=${encodeURIComponent(pathname + search)}`;
 
 /** Relaxes the other headers, so that only the content policy decides which sites may frame the page. */
 function allowFraming(response: ServerResponse): void {
@@ -82,16 +55,24 @@ async function loadNext() {
 
 /** Hands pages to Next, which is loaded at the first page request so that the API is ready sooner. */
 export function pagesHandler(services: Services): Handler {
-  const { access, db } = services;
+  const { access, db, definitions } = services;
   let render: ReturnType<typeof loadNext> | undefined;
   const page: Handler = async (request, response, url) => {
     render ??= loadNext();
     const token = PUBLIC_CHAT.exec(url.pathname)?.[1];
     if (!token && !PUBLIC_PATHS.test(url.pathname)) {
-      const principal = await access.principalOf(request);
-      const location = await redirectFor(principal && { ...inProject(services, principal.projectId), principal }, url);
-      if (location) return void response.writeHead(303, { location }).end();
-      request.headers[PERSON_HEADER] = principal?.userId ?? "";
+      // The URL's project is left out here, since a page explains an unknown one and the API would refuse it.
+      const principal = await access.principalOf(Object.create(request, { url: { value: "/" } }));
+      if (!principal || principal.role === "visitor")
+        return void response.writeHead(303, { location: signInFor(url) }).end();
+      await definitions.refresh();
+      const { project, redirect } = await destinationOf(services, principal, url);
+      if (redirect) return void response.writeHead(303, { location: redirect }).end();
+      Object.assign(request.headers, {
+        [PERSON_HEADER]: principal.userId ?? "",
+        "x-project-id": project?.id ?? "",
+        "x-project-name": encodeURIComponent(project?.name ?? ""),
+      });
     }
     const frameAncestors = token ? ((await linkWithToken(db, token))?.origins ?? []) : [];
     if (frameAncestors.length > 0) allowFraming(response);

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";

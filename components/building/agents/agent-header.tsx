@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import type { ReactNode } from "react";
 import { pathTo } from "../../data/paths";
 import { buttonClass } from "../../ui/button";

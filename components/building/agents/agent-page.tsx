@@ -2,7 +2,7 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useRouter } from "next/navigation";
+import { useRouter } from "../../ui/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import { matches, withTags } from "@/lib/core/definitions/tag-filter";

@@ -1,5 +1,5 @@
 import { Hand } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import { useMemo } from "react";
 import { matches } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";

@@ -1,5 +1,5 @@
 import { Plus } from "lucide-react";
-import { useRouter } from "next/navigation";
+import { useRouter } from "../../ui/navigation";
 import { useState } from "react";
 import { api } from "../../data/api";
 import { tagsOf, useModels, useRealModels, useTools } from "../../data/lists";

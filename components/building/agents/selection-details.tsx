@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import { explainMatch } from "@/lib/core/definitions/tag-filter";
 import type { ToolSummary } from "../../data/api";
 import { pathTo } from "../../data/paths";

@@ -1,5 +1,5 @@
 import { Lightbulb } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import type { Outputs } from "@/lib/api/client";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight, MessageSquare } from "lucide-react";
-import Link from "next/link";
+import { Link } from "../../ui/navigation";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";

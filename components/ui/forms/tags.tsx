@@ -14,6 +14,8 @@ type Props = {
   value: string[] | undefined;
   suggestions?: string[];
   placeholder?: string;
+  /** A comma is then part of the name, and only Enter or leaving the field ends it. */
+  allowsCommas?: boolean;
   onChange(tags: string[]): void;
   /** Called while typing, with the tag that the text would become. */
   onTyping?(text: string): void;
@@ -21,13 +23,20 @@ type Props = {
 
 const SEPARATOR = /[,，、،]/;
 
-export function TagInput({ value = [], suggestions = [], placeholder = "Add a tag", onChange, onTyping }: Props) {
+export function TagInput({
+  value = [],
+  suggestions = [],
+  placeholder = "Add a tag",
+  allowsCommas,
+  onChange,
+  onTyping,
+}: Props) {
   const [text, setText] = useState("");
   const list = useId();
   const spelled = (tag: string) => suggestions.find((known) => hasTag([known], tag)) ?? tag;
-  function type(typed: string) {
-    const parts = typed.split(SEPARATOR);
-    const rest = parts.pop() ?? "";
+  function type(typed: string, isFinished = false) {
+    const parts = allowsCommas ? [typed] : typed.split(SEPARATOR);
+    const rest = isFinished ? "" : (parts.pop() ?? "");
     const finished = parts.map((part) => part.trim()).filter(Boolean);
     if (finished.length > 0) onChange(withTags(value, finished.map(spelled)));
     setText(rest);
@@ -57,13 +66,13 @@ export function TagInput({ value = [], suggestions = [], placeholder = "Add a ta
         value={text}
         placeholder={placeholder}
         onChange={(event) => type(event.target.value)}
-        onBlur={() => type(`${text},`)}
+        onBlur={() => type(text, true)}
         onKeyDown={(event) => {
           if (isComposing(event.nativeEvent)) return;
           if (event.key === "Backspace" && !text) onChange(value.slice(0, -1));
           if (event.key !== "Enter" || !text) return;
           event.preventDefault();
-          type(`${text},`);
+          type(text, true);
         }}
         className="w-20 flex-1 px-1 outline-none placeholder:text-muted/80"
       />
