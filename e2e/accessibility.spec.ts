@@ -1,8 +1,4 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { expect, test } from "./fixtures";
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+import { expect, seriousViolations, test } from "./fixtures";
 
 const BOOKING = "Book an hour with Lynne tomorrow in a room with a projector";
 
@@ -11,19 +7,6 @@ const THEMES = [
   { colorScheme: "light", tag: [], rules: {} },
   { colorScheme: "dark", tag: ["@slow"], rules: { runOnly: ["color-contrast"] } },
 ] as const;
-
-async function seriousViolations(page, rules) {
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
-  // Without `resultTypes`, axe also builds a selector for every element that passes, and that is slow.
-  const violations = await page.evaluate(
-    async (options) => (await window.axe.run({ ...options, resultTypes: ["violations"] })).violations,
-    rules,
-  );
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  return serious.flatMap(({ id, nodes }) =>
-    nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ""}`),
-  );
-}
 
 /** Returns a function that opens `path`, or stays on the page if it is empty, waits for `text` and audits the page. */
 const checking =

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test as base, expect } from "@playwright/test";
 import { startReins } from "../test/support/reins";
 import { createScenario } from "../test/support/scenario";
@@ -106,4 +108,19 @@ export async function joinAsOperator(page, invitation) {
   await page.getByLabel("Password").fill("a long password");
   await page.getByRole("button", { name: "Join" }).click();
   await page.waitForURL("/approvals");
+}
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export async function seriousViolations(page, rules = {}) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  // Without `resultTypes`, axe also builds a selector for every element that passes, and that is slow.
+  const violations = await page.evaluate(
+    async (options) => (await window.axe.run({ ...options, resultTypes: ["violations"] })).violations,
+    rules,
+  );
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ""}`),
+  );
 }

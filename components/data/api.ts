@@ -2,8 +2,8 @@ import { createTanstackQueryUtils } from "@orpc/tanstack-query";
 import { createClient, type Outputs } from "@/lib/api/client";
 import { ReinsError } from "@/lib/core/errors";
 import { PROJECT_HEADER } from "@/lib/core/projects";
-import { pageProject } from "./page-project";
 import { PERSON_HEADER } from "@/lib/core/roles";
+import { pageProject } from "./page-project";
 import { pageUserId } from "./storage-owner";
 
 export const API_URL = "/api/v1";

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "react";
 import { parseJson } from "@/lib/core/json/json";
+import { pathInProject } from "@/lib/core/projects";
 import type { Delta, RunEvent, RunUpdate } from "@/lib/core/run/events";
 import { fold, foldAll } from "@/lib/core/run/fold";
 import type { RunState } from "@/lib/core/run/run-state";
 import { API_URL, api } from "./api";
 import { pageProject } from "./page-project";
-import { pathInProject } from "@/lib/core/projects";
 
 export type WatchedRun = {
   state?: RunState;

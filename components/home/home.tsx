@@ -1,8 +1,6 @@
 "use client";
 
 import { ReactFlowProvider } from "@xyflow/react";
-import { Bot } from "lucide-react";
-import { Link, useRouter } from "../ui/navigation";
 import { useMemo, useState } from "react";
 import { matches } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";
@@ -10,19 +8,18 @@ import { NewAgent } from "../building/agents/new-agent";
 import { Canvas, READ_ONLY } from "../building/canvas/canvas";
 import type { Card } from "../building/canvas/graph";
 import { DefinitionMenu } from "../building/definitions/definition-menu";
-import { api, type StoredAgent, type ToolSummary } from "../data/api";
+import type { StoredAgent, ToolSummary } from "../data/api";
 import { useAgents, useTools } from "../data/lists";
 import { pathTo } from "../data/paths";
-import { useAction } from "../data/use-action";
-import { useCan } from "../data/use-role";
-import { Button } from "../ui/button";
 import { Tag } from "../ui/forms/tags";
 import { PageHeader, SearchBox, useIsNarrow } from "../ui/layout";
+import { Link, useRouter } from "../ui/navigation";
 import { Empty, Loaded } from "../ui/states";
 import { ROW_LINK } from "../ui/table";
 import { directionOf } from "../ui/text/direction";
 import { FirstModel } from "./first-model";
 import { mapGraph } from "./map-graph";
+import { NoAgents } from "./no-agents";
 
 const pathOf = ({ kind, name }: Card) => (kind === "agent" || kind === "tool" ? pathTo[kind](name) : pathTo.tag(name));
 
@@ -88,18 +85,6 @@ function Overview({ agents, tools, search }: { agents: StoredAgent[]; tools: Too
 export function Home() {
   const [agents, tools] = [useAgents(), useTools()];
   const [search, setSearch] = useState("");
-  const addSamples = useAction(() => api.workspace.addSamples());
-  const administers = useCan("admin");
-  const empty = (
-    <Empty icon={Bot} title="No agents yet" text="An agent is a model, a role and the tools that it may ask for.">
-      <NewAgent />
-      {administers && (
-        <Button busy={addSamples.isPending} onClick={() => addSamples.mutate()}>
-          Add the samples
-        </Button>
-      )}
-    </Empty>
-  );
   return (
     <>
       <PageHeader title="Agents">
@@ -110,7 +95,7 @@ export function Home() {
       <Loaded query={agents}>
         {(all) =>
           all.length === 0 ? (
-            empty
+            <NoAgents />
           ) : (
             <Loaded query={tools}>{(allTools) => <Overview agents={all} tools={allTools} search={search} />}</Loaded>
           )

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { count } from "@/lib/core/text/words";
 import { api, queries } from "../data/api";
 import { useAction } from "../data/use-action";
+import { useProjects } from "../data/use-projects";
 import { FormDialog } from "../ui/dialog";
 import { Select } from "../ui/forms/field";
 import { Section } from "../ui/layout";
@@ -11,6 +12,7 @@ const DAYS = [7, 30, 90, 365];
 
 export function Retention() {
   const days = useQuery(queries.history.retention.queryOptions()).data?.days;
+  const hasSeveral = useProjects().all.length > 1;
   const [proposed, setProposed] = useState<number>();
   const save = useAction(api.history.setRetention, { onDone: () => setProposed(undefined) });
   const options = [...new Set([...DAYS, ...(days ? [days] : [])])].map((each): [string, string] => [
@@ -18,7 +20,7 @@ export function Retention() {
     `For ${count(each, "day")}`,
   ]);
   return (
-    <Section title="Run retention">
+    <Section title="Run retention" text={hasSeveral ? "For all projects." : undefined}>
       <Select
         aria-label="How long runs are kept"
         className="max-w-48"
@@ -30,7 +32,7 @@ export function Retention() {
         <FormDialog
           danger
           title={`Delete runs after ${count(proposed, "day")}?`}
-          text="Ended runs that are already older are deleted now. This cannot be undone."
+          text={`Ended runs that are already older are deleted now${hasSeveral ? ", in every project" : ""}. This cannot be undone.`}
           submit="Delete older runs"
           action={save}
           onSubmit={() => save.mutate({ days: proposed })}

@@ -2,12 +2,12 @@
 
 import clsx from "clsx";
 import { SunMoon } from "lucide-react";
-import { Link } from "../ui/navigation";
 import { usePathname } from "next/navigation";
 import { useTheme } from "next-themes";
 import { WaitingCount } from "../approvals/waiting-count";
 import { useMe } from "../data/use-role";
 import { IconButton } from "../ui/button";
+import { Link } from "../ui/navigation";
 import { reveal } from "../ui/switcher";
 import { Logo } from "./logo";
 import { placesFor } from "./places";

@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { ChevronRight, Search } from "lucide-react";
-import { Link } from "./navigation";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { Separator } from "react-resizable-panels";
 import { Input } from "./forms/field";
+import { Link } from "./navigation";
 
 type HeaderProps = {
   parent?: { label: string; href: string };

@@ -21,12 +21,7 @@ export function Menu({ label, trigger, items }: { label: string; trigger?: React
           className="floating z-50 min-w-40 p-1 outline-none"
         >
           {items.map(({ label, icon: Icon, danger, onSelect }) => (
-            <DropdownMenu.Item
-              key={label}
-              onSelect={onSelect}
-              className={clsx(MENU_ITEM,                danger && "text-failed",
-              )}
-            >
+            <DropdownMenu.Item key={label} onSelect={onSelect} className={clsx(MENU_ITEM, danger && "text-failed")}>
               <Icon /> {label}
             </DropdownMenu.Item>
           ))}

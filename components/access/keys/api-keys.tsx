@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import { Link } from "../../ui/navigation";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { formatTime } from "../../ui/format";
 import { Tag } from "../../ui/forms/tags";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Loaded } from "../../ui/states";
 import { NewKey, ShownKey } from "./new-key";
 
@@ -100,15 +101,18 @@ export function KeyList({ agent }: { agent?: string }) {
   );
 }
 
-export const ApiKeys = () => (
-  <Section title="API keys">
-    <p className="text-muted">
-      For OpenAI and MCP clients, and for programs that call the{" "}
-      <Link href="/reference" className="link">
-        REST API
-      </Link>
-      , which does everything that these pages do.
-    </p>
-    <KeyList />
-  </Section>
-);
+export function ApiKeys() {
+  const project = useProjects().shownName;
+  return (
+    <Section title="API keys" text={project && `They work only in ${project}.`}>
+      <p className="text-muted">
+        For OpenAI and MCP clients, and for programs that call the{" "}
+        <Link href="/reference" className="link">
+          REST API
+        </Link>
+        , which does everything that these pages do.
+      </p>
+      <KeyList />
+    </Section>
+  );
+}

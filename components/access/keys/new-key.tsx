@@ -3,6 +3,7 @@ import { allows, ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../../data/api";
 import { useAgents } from "../../data/lists";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
 import { FormDialog, SecretDialog } from "../../ui/dialog";
 import { Field, Input, Select } from "../../ui/forms/field";
 
@@ -28,6 +29,7 @@ function AgentLimit({ value, onChange }: { value: string; onChange(agent: string
 
 /** With `agent`, the key is limited to that one. */
 export function NewKey({ agent, onClose }: { agent?: string; onClose(): void }) {
+  const project = useProjects().shownName;
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>(agent ? "chat" : "operator");
   const [limit, setLimit] = useState(agent ?? "");
@@ -40,6 +42,7 @@ export function NewKey({ agent, onClose }: { agent?: string; onClose(): void }) 
   return (
     <FormDialog
       title={agent ? `New key for ${agent}` : "New API key"}
+      text={project && `It works only in ${project}.`}
       submit="Create key"
       action={create}
       onSubmit={create.mutate}

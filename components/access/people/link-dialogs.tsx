@@ -2,11 +2,14 @@ import { useState } from "react";
 import { ROLE_DUTIES, ROLES, type Role } from "@/lib/core/roles";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
 import { FormDialog, SecretDialog } from "../../ui/dialog";
 import { formatTime } from "../../ui/format";
 import { Field, Input } from "../../ui/forms/field";
+import { RadioGroup } from "../../ui/forms/radio-group";
 
-export const ROLE_LABELS: Record<Role, string> = {
+export const ROLE_LABELS: Record<Role | "member", string> = {
+  member: "No role",
   chat: "Chat only",
   operator: "Operator",
   builder: "Builder",
@@ -25,31 +28,32 @@ export const LinkDialog = ({ title, link, expiresAt, onClose }: Props) => (
 );
 
 export function InviteDialog({ onClose }: { onClose(): void }) {
+  const project = useProjects().shownName;
   const [role, setRole] = useState<Role>("chat");
   const [note, setNote] = useState("");
   const invite = useAction(() => api.people.invite({ role, note: note || undefined }), { inPlace: true });
   if (invite.data) return <LinkDialog title="Your invitation" {...invite.data} onClose={onClose} />;
   return (
-    <FormDialog title="Invite someone" submit="Create link" action={invite} onSubmit={invite.mutate} onClose={onClose}>
+    <FormDialog
+      title={project ? `Invite someone to ${project}` : "Invite someone"}
+      submit="Create link"
+      action={invite}
+      onSubmit={invite.mutate}
+      onClose={onClose}
+    >
       <Field label="Note" hint="For example, who it is for. Only admins see this.">
         <Input maxLength={200} value={note} onChange={setNote} />
       </Field>
-      <fieldset className="flex flex-col gap-1">
-        <legend className="mb-1 text-xs font-medium">Role</legend>
-        {ROLES.map((each) => (
-          <label key={each} className="grid min-h-6 grid-cols-[auto_4.5rem_1fr] items-baseline gap-2">
-            <input
-              type="radio"
-              name="role"
-              className="translate-y-0.5"
-              checked={each === role}
-              onChange={() => setRole(each)}
-            />
-            <span className="font-medium">{ROLE_LABELS[each]}</span>
-            <span className="text-muted">{ROLE_DUTIES[each]}</span>
-          </label>
-        ))}
-      </fieldset>
+      <RadioGroup
+        legend={project ? `Role in ${project}` : "Role"}
+        value={role}
+        options={ROLES.map((value) => ({
+          value,
+          label: ROLE_LABELS[value],
+          text: ROLE_DUTIES[value] + (project && value === "admin" ? ", in every project" : ""),
+        }))}
+        onChange={setRole}
+      />
     </FormDialog>
   );
 }

@@ -1,11 +1,11 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound, Plus, UserMinus } from "lucide-react";
+import { KeyRound, Plus, UserMinus, Users } from "lucide-react";
 import { useState } from "react";
-import type { Role } from "@/lib/core/roles";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
 import { useMe } from "../../data/use-role";
 import { Button } from "../../ui/button";
 import { formatTime } from "../../ui/format";
@@ -15,39 +15,49 @@ import { Section } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Loaded } from "../../ui/states";
 import { AccessDialog, type Person } from "./access-dialog";
+import { GroupsSection, GroupTags, PersonGroupsDialog } from "./groups";
 import { InviteDialog, LinkDialog, ROLE_LABELS } from "./link-dialogs";
 import { TeamHeader } from "./team-header";
 
 const EVERYTHING = { input: { limit: 10_000 } };
 
 function PersonRow({ person }: { person: Person }) {
-  const { id, name, email, role } = person;
+  const { id, name, email, role, ownRole, groups, ssoGroups } = person;
   const isMe = useMe().data?.userId === id;
-  const [asking, setAsking] = useState<{ role?: Role }>();
+  const [asking, setAsking] = useState<{ role?: Person["role"] }>();
+  const [grouping, setGrouping] = useState(false);
   const reset = useAction(() => api.people.resetLink({ id }));
   return (
-    <li className="flex min-h-13 items-center gap-2">
+    <li className="flex min-h-13 items-center gap-2 py-1.5">
       <div className="min-w-0 flex-1">
         <p className="flex items-center gap-2">
           <bdi className="truncate font-medium">{name}</bdi> {isMe && <Tag>you</Tag>}
         </p>
-        <p className="truncate text-xs text-muted">{email}</p>
+        <p className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+          <span className="truncate text-xs text-muted">{email}</span>
+          <GroupTags most={3} groups={[...new Set([...groups, ...ssoGroups])]} />
+        </p>
       </div>
-      <Select<Role>
+      {role !== ownRole && (
+        <span className="text-end text-xs text-muted max-sm:w-16">{ROLE_LABELS[role]} through a group</span>
+      )}
+      <Select<Person["role"]>
         aria-label={`Role of ${name}`}
         className="w-28!"
-        value={role}
+        value={ownRole}
         options={ROLE_LABELS}
         onChange={(role) => setAsking({ role })}
       />
       <Menu
         label={`Actions for ${name}`}
         items={[
+          { label: "Edit groups", icon: Users, onSelect: () => setGrouping(true) },
           { label: "Create a password reset link", icon: KeyRound, onSelect: () => reset.mutate() },
           { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setAsking({}) },
         ]}
       />
       {reset.data && <LinkDialog title={`Password reset for ${name}`} {...reset.data} onClose={reset.reset} />}
+      {grouping && <PersonGroupsDialog person={person} onClose={() => setGrouping(false)} />}
       {asking && <AccessDialog person={person} role={asking.role} isMe={isMe} onClose={() => setAsking(undefined)} />}
     </li>
   );
@@ -55,6 +65,7 @@ function PersonRow({ person }: { person: Person }) {
 
 function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void }) {
   const links = useQuery(queries.people.invitations.queryOptions(EVERYTHING)).data?.items;
+  const project = useProjects().shownName;
   const revoke = useAction(api.people.revoke);
   return (
     <Section title="Pending links" text="Invitations and password resets that have not been used.">
@@ -69,7 +80,9 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
                 Until {formatTime(expiresAt)} · <bdi>{by}</bdi>
               </p>
             </div>
-            <Tag>{userId ? "Password reset" : ROLE_LABELS[role]}</Tag>
+            <Tag>
+              {userId ? "Password reset" : ROLE_LABELS[role] + (project && role !== "admin" ? ` in ${project}` : "")}
+            </Tag>
             <Button small look="quiet" onClick={() => revoke.mutate({ id })}>
               Revoke
             </Button>
@@ -90,6 +103,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
 
 export function PeoplePage() {
   const people = useQuery(queries.people.list.queryOptions(EVERYTHING));
+  const project = useProjects().shownName;
   const [inviting, setInviting] = useState(false);
   return (
     <>
@@ -102,13 +116,18 @@ export function PeoplePage() {
         {({ items }) => (
           <div className="overflow-y-auto">
             <div className="mx-auto max-w-2xl py-2">
-              <Section title="Members" className="border-b-0">
+              <Section
+                title="Members"
+                text={project && `Everyone who can sign in, with their role in ${project}.`}
+                className="border-b-0"
+              >
                 <ul className="divide-y border-y">
                   {items.map((person) => (
                     <PersonRow key={person.id} person={person} />
                   ))}
                 </ul>
               </Section>
+              <GroupsSection />
               <OpenLinks people={items} onInvite={() => setInviting(true)} />
             </div>
           </div>

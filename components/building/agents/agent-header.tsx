@@ -1,9 +1,9 @@
-import { Link } from "../../ui/navigation";
 import type { ReactNode } from "react";
 import { pathTo } from "../../data/paths";
 import { buttonClass } from "../../ui/button";
 import { Tag } from "../../ui/forms/tags";
 import { PageHeader } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Switcher } from "../../ui/switcher";
 import { useVersions } from "../versions/use-versions";
 

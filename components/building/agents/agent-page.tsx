@@ -2,7 +2,6 @@
 
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
-import { useRouter } from "../../ui/navigation";
 import { useEffect, useMemo, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import { matches, withTags } from "@/lib/core/definitions/tag-filter";
@@ -15,6 +14,7 @@ import { Playground } from "../../runs/playground/playground";
 import { useConversation } from "../../runs/playground/use-conversation";
 import { activityOf } from "../../runs/steps/call-status";
 import { Divider, useIsNarrow } from "../../ui/layout";
+import { useRouter } from "../../ui/navigation";
 import { Loaded } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
 import { AgentCanvas } from "../canvas/agent-canvas";

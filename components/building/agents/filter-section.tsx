@@ -1,5 +1,4 @@
 import { Hand } from "lucide-react";
-import { Link } from "../../ui/navigation";
 import { useMemo } from "react";
 import { matches } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";
@@ -8,6 +7,7 @@ import { pathTo } from "../../data/paths";
 import { Field } from "../../ui/forms/field";
 import { TagInput } from "../../ui/forms/tags";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { MODES, type Mode } from "../canvas/agent-graph";
 import { setTags } from "../canvas/gestures";
 import type { InspectorProps } from "./agent-form";

@@ -1,5 +1,4 @@
 import { Plus } from "lucide-react";
-import { useRouter } from "../../ui/navigation";
 import { useState } from "react";
 import { api } from "../../data/api";
 import { tagsOf, useModels, useRealModels, useTools } from "../../data/lists";
@@ -9,6 +8,7 @@ import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Field, Input, TextArea } from "../../ui/forms/field";
 import { TagInput } from "../../ui/forms/tags";
+import { useRouter } from "../../ui/navigation";
 import { ModelPicker } from "../models/model-picker";
 import { ROLE_EXAMPLE } from "./role-section";
 

@@ -1,11 +1,11 @@
 import { X } from "lucide-react";
-import { Link } from "../../ui/navigation";
 import { explainMatch } from "@/lib/core/definitions/tag-filter";
 import type { ToolSummary } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { Button, buttonClass, IconButton } from "../../ui/button";
 import { Field, Select } from "../../ui/forms/field";
 import { TagInput } from "../../ui/forms/tags";
+import { Link } from "../../ui/navigation";
 import { directionOf } from "../../ui/text/direction";
 import { matchInWords, modeOf } from "../canvas/agent-graph";
 import { addTag, remove } from "../canvas/gestures";

@@ -11,7 +11,7 @@ const KINDS = Object.entries(CONNECTION_KINDS).map(
   ([kind, { label }]) => [kind, label] as [Connection["kind"], string],
 );
 
-const specOf = ({ id, name, revision, updatedAt, hasSecret, ...connection }: StoredConnection): Connection =>
+const specOf = ({ id, name, revision, updatedAt, hasSecret, shared, ...connection }: StoredConnection): Connection =>
   connection;
 
 /** With a `kind`, a new connection can only be of that kind. */

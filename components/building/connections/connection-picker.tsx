@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Connection } from "@/lib/core/definitions/connection";
 import { useConnections } from "../../data/lists";
 import { useCan } from "../../data/use-role";
+import { SharedTag } from "../../projects/shared-tag";
 import { Picker } from "../../ui/forms/picker";
 import { ConnectionDialog } from "./connection-dialog";
 
@@ -12,7 +13,7 @@ export function ConnectionPicker({ kind = "http", value, onChange }: Props) {
   const options =
     useConnections()
       .data?.filter((one) => one.kind === kind)
-      .map(({ name, baseUrl }) => ({ name, detail: baseUrl })) ?? [];
+      .map(({ name, baseUrl, shared }) => ({ name, mark: <SharedTag shared={shared} />, detail: baseUrl })) ?? [];
   const actions = useCan("admin") ? [{ label: "New connection…", onSelect: () => setAdding(true) }] : [];
   return (
     <>

@@ -40,7 +40,7 @@ type Props = { connection: string; value: string; onChange(name: string): void; 
 
 export function SecretPicker({ connection, value, onChange, onAdd }: Props) {
   const { data } = useConnections();
-  const secrets = data?.find(({ name }) => name === connection)?.secrets ?? [];
+  const { secrets = [], shared } = data?.find(({ name }) => name === connection) ?? {};
   const isMissing = data && value && !secrets.some(({ name, hasSecret }) => name === value && hasSecret);
   return (
     <Field
@@ -51,7 +51,7 @@ export function SecretPicker({ connection, value, onChange, onAdd }: Props) {
         value={value}
         options={secrets}
         placeholder="Choose a secret"
-        actions={[{ label: "New secret…", onSelect: onAdd }]}
+        actions={shared === "by-another" ? [] : [{ label: "New secret…", onSelect: onAdd }]}
         onChange={onChange}
       />
     </Field>

@@ -2,6 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import { type LucideIcon, Plus } from "lucide-react";
 import { type ComponentType, type ReactNode, useState } from "react";
 import { useCan } from "../../data/use-role";
+import { type Shared, SharedTag } from "../../projects/shared-tag";
 import { Button } from "../../ui/button";
 import { PageHeader, SearchBox } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
@@ -22,7 +23,7 @@ type Props<Stored> = {
 };
 
 /** A page of definitions that are small enough to be edited in a dialog. */
-export function DefinitionList<Stored extends { name: string }>({
+export function DefinitionList<Stored extends { name: string; shared?: Shared }>({
   kind,
   title,
   icon,
@@ -35,6 +36,7 @@ export function DefinitionList<Stored extends { name: string }>({
   const [search, setSearch] = useState("");
   const [editing, setEditing] = useState<{ stored?: Stored }>();
   const edits = useCan("admin");
+  const mayChange = ({ shared }: Stored) => edits && shared !== "by-another";
   const add = edits && (
     <Button look="primary" icon={Plus} onClick={() => setEditing({})}>
       New {kind}
@@ -43,21 +45,25 @@ export function DefinitionList<Stored extends { name: string }>({
   const allColumns: Column<Stored>[] = [
     {
       title: "Name",
-      cell: (stored) =>
-        !edits ? (
-          <bdi className="font-medium">{stored.name}</bdi>
-        ) : (
-          <button type="button" className={ROW_LINK} onClick={() => setEditing({ stored })}>
-            <bdi>{stored.name}</bdi>
-          </button>
-        ),
+      cell: (stored) => (
+        <div className="flex items-center gap-2">
+          {mayChange(stored) ? (
+            <button type="button" className={ROW_LINK} onClick={() => setEditing({ stored })}>
+              <bdi>{stored.name}</bdi>
+            </button>
+          ) : (
+            <bdi className="truncate font-medium">{stored.name}</bdi>
+          )}
+          <SharedTag shared={stored.shared} />
+        </div>
+      ),
     },
     ...columns,
     {
       title: "Actions",
       header: "",
       className: "w-14",
-      cell: ({ name }) => edits && <DefinitionMenu kind={kind} name={name} />,
+      cell: (stored) => mayChange(stored) && <DefinitionMenu kind={kind} name={stored.name} />,
     },
   ];
   return (

@@ -1,13 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { Copy, Pencil, Trash2 } from "lucide-react";
+import { Copy, Pencil, Share2, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { Kind } from "@/lib/core/definitions/kinds";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
+import { ShareDialog } from "../../projects/share-dialog";
 import { DeleteDialog, FormDialog } from "../../ui/dialog";
 import { Field, Input } from "../../ui/forms/field";
 import { Menu } from "../../ui/menu";
-import { Callout } from "../../ui/states";
+import { Consequences } from "../../ui/states";
 
 const AFTER_RENAMING_AN_AGENT =
   "The agent keeps its runs, chats and keys. The old name still works until another agent takes it.";
@@ -59,9 +61,7 @@ function NameDialog({
 }
 
 function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose(): void }) {
-  const { data, error } = useQuery(
-    queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }),
-  );
+  const deletion = useQuery(queries[`${kind}s`].deletion.queryOptions({ input: { name }, gcTime: 0, retry: false }));
   const remove = useAction(() => api[`${kind}s`].remove({ name }).then(() => onMoved?.(undefined)), {
     inPlace: true,
     onDone: onClose,
@@ -70,35 +70,35 @@ function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose():
     <DeleteDialog
       title={`Delete ${name}?`}
       text="This cannot be undone. Past runs keep their traces."
-      disabled={!data}
+      disabled={!deletion.data}
       action={remove}
       onClose={onClose}
     >
-      <Callout tone="waiting">
-        {error?.message ?? data?.consequences.map((sentence) => `• ${sentence}`).join("\n")}
-      </Callout>
+      <Consequences of={deletion} />
     </DeleteDialog>
   );
 }
 
 export function DefinitionMenu(props: Props) {
-  const [open, setOpen] = useState<"rename" | "duplicate" | "delete">();
+  const [open, setOpen] = useState<"rename" | "duplicate" | "share" | "delete">();
+  const { kind, name } = props;
+  const { others } = useProjects();
+  const canShare = (kind === "model" || kind === "connection") && others.length > 0;
   const close = () => setOpen(undefined);
   return (
     <span className="relative inline-flex">
       <Menu
-        label={`Actions for ${props.name}`}
+        label={`Actions for ${name}`}
         items={[
           { label: "Rename", icon: Pencil, onSelect: () => setOpen("rename") },
           { label: "Duplicate", icon: Copy, onSelect: () => setOpen("duplicate") },
+          ...(canShare ? [{ label: "Share with projects", icon: Share2, onSelect: () => setOpen("share") }] : []),
           { label: "Delete", icon: Trash2, danger: true, onSelect: () => setOpen("delete") },
         ]}
       />
-      {open === "delete" ? (
-        <DeleteDefinition {...props} onClose={close} />
-      ) : (
-        open && <NameDialog {...props} verb={open} onClose={close} />
-      )}
+      {(open === "rename" || open === "duplicate") && <NameDialog {...props} verb={open} onClose={close} />}
+      {open === "share" && canShare && <ShareDialog kind={kind} name={name} onClose={close} />}
+      {open === "delete" && <DeleteDefinition {...props} onClose={close} />}
     </span>
   );
 }

@@ -1,8 +1,8 @@
 import { Lightbulb } from "lucide-react";
-import { Link } from "../../ui/navigation";
 import type { Outputs } from "@/lib/api/client";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";
+import { Link } from "../../ui/navigation";
 
 export type Finding = Outputs["previews"]["tool"]["findings"][number];
 

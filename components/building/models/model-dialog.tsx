@@ -21,8 +21,17 @@ function useListed({ baseUrl, model }: Model): PriceListEntry {
   return useQuery(queries.models.listed.queryOptions({ input: { baseUrl, model }, enabled })).data ?? {};
 }
 
-const settingsOf = ({ id, name, revision, updatedAt, hasSecret, listed, prices, ...model }: StoredModel): Model =>
-  model;
+const settingsOf = ({
+  id,
+  name,
+  revision,
+  updatedAt,
+  hasSecret,
+  shared,
+  listed,
+  prices,
+  ...model
+}: StoredModel): Model => model;
 
 /** A key that was typed for one provider must not be sent to the next. */
 const presetOf = (provider: ProviderId): Model => ({

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useModels } from "../../data/lists";
 import { useCan } from "../../data/use-role";
+import { SharedTag } from "../../projects/shared-tag";
 import { Picker } from "../../ui/forms/picker";
 import { ModelDialog } from "./model-dialog";
 import { useAddOpenAi } from "./use-add-openai";
@@ -9,7 +10,11 @@ export function ModelPicker({ value, onChange }: { value: string | undefined; on
   const [adding, setAdding] = useState(false);
   const addOpenAi = useAddOpenAi(onChange);
   const options =
-    useModels().data?.map(({ name, model }) => ({ name, detail: model === name ? undefined : model })) ?? [];
+    useModels().data?.map(({ name, model, shared }) => ({
+      name,
+      mark: <SharedTag shared={shared} />,
+      detail: model === name ? undefined : model,
+    })) ?? [];
   const actions = useCan("admin")
     ? [...(addOpenAi ? [addOpenAi] : []), { label: "New model…", onSelect: () => setAdding(true) }]
     : [];

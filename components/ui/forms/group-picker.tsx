@@ -7,5 +7,7 @@ export const useGroups = () => useQuery(queries.groups.list.queryOptions({ input
 /** Suggests the known groups, and takes any other name too, since a group's people may not have signed in yet. */
 export function GroupPicker({ value, onChange }: { value: string[] | undefined; onChange(groups: string[]): void }) {
   const suggestions = useGroups().data?.items.map(({ name }) => name);
-  return <TagInput allowsCommas placeholder="Add a group" value={value} suggestions={suggestions} onChange={onChange} />;
+  return (
+    <TagInput allowsCommas placeholder="Add a group" value={value} suggestions={suggestions} onChange={onChange} />
+  );
 }

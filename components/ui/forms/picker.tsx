@@ -1,13 +1,13 @@
 import { Command } from "cmdk";
 import { Check, ChevronDown, Plus } from "lucide-react";
 import { Popover } from "radix-ui";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { stayOpenWhileComposing } from "./composition";
 import { useFieldProps } from "./field";
 
 export type PickerProps = {
   value: string | undefined;
-  options: { name: string; detail?: string }[];
+  options: { name: string; detail?: string; mark?: ReactNode }[];
   placeholder: string;
   /** Entries below the options, such as one that creates a new option. */
   actions?: { label: string; onSelect(): void }[];
@@ -47,10 +47,11 @@ export function Picker({ value, options, placeholder, actions = [], onChange }: 
               className="h-9 w-full border-b px-3 outline-none placeholder:text-muted"
             />
             <Command.List className="max-h-72 overflow-y-auto p-1">
-              {options.map(({ name, detail }) => (
+              {options.map(({ name, detail, mark }) => (
                 <Command.Item key={name} value={name} onSelect={choose(() => onChange(name))} className={ITEM}>
                   <Check className={name === value ? "" : "invisible"} />
                   <bdi className="max-w-[80%] shrink-0 truncate">{name}</bdi>
+                  {mark}
                   <span className="ms-auto truncate text-xs text-muted">{detail}</span>
                 </Command.Item>
               ))}

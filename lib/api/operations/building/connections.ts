@@ -4,16 +4,22 @@ import { connectionKeepingSecret, publicConnection, withSecretAdded } from "../.
 import { connectionSchema, secretValue } from "../../../core/definitions/connection";
 import { stdioServers } from "../../../engine/tools/mcp/stdio-servers";
 import { probe } from "../../../engine/tools/probe";
+import type { Catalog } from "../../../store/definitions/catalog";
 import type { Entry } from "../../../store/definitions/entry";
 import { ofKind } from "../../../store/definitions/references";
 import { operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { sharedField, sharedOf } from "./shared-field";
 import { sharingOperations } from "./sharing";
 
-const storedConnection = connectionSchema.safeExtend({ ...stamp, hasSecret: z.boolean() });
+const storedConnection = connectionSchema.safeExtend({ ...stamp, hasSecret: z.boolean(), shared: sharedField });
 
-const show = (entry: Entry<"connection">) => ({ ...stampOf(entry), ...publicConnection(entry.spec) });
+const show = (catalog: Catalog, entry: Entry<"connection">) => ({
+  ...stampOf(entry),
+  ...publicConnection(entry.spec),
+  shared: sharedOf(catalog, entry),
+});
 
 export const connections = {
   ...commonOperations("connection", "admin"),
@@ -22,28 +28,38 @@ export const connections = {
   list: operation("builder", "GET /connections", "List connections")
     .input(z.object(paging))
     .output(pageSchema(storedConnection))
-    .handler(({ input, context }) => pageOf(context.catalog.list("connection"), input, show)),
+    .handler(({ input, context: { catalog } }) =>
+      pageOf(catalog.list("connection"), input, (entry) => show(catalog, entry)),
+    ),
 
   get: operation("builder", "GET /connections/{name}", "Read a connection")
     .input(byName)
     .output(storedConnection)
-    .handler(({ input, context }) => show(context.catalog.get("connection", input.name))),
+    .handler(({ input, context: { catalog } }) => show(catalog, catalog.get("connection", input.name))),
 
   save: operation("admin", "PUT /connections/{name}", "Create or replace a connection")
-    .input(connectionSchema.safeExtend({ ...stampOnSave, hasSecret: z.boolean().optional().describe("Ignored.") }))
+    .input(
+      connectionSchema.safeExtend({
+        ...stampOnSave,
+        hasSecret: z.boolean().optional().describe("Ignored."),
+        shared: sharedField.describe("Ignored."),
+      }),
+    )
     .output(storedConnection)
-    .handler(async ({ input: { id, name, revision, updatedAt, hasSecret, ...connection }, context: { catalog } }) => {
-      await catalog.edit(() =>
-        saving(
-          catalog,
-          "connection",
-          name,
-          connectionKeepingSecret(connection, catalog.find("connection", name)?.spec),
-          revision,
-        ),
-      );
-      return show(catalog.get("connection", name));
-    }),
+    .handler(
+      async ({ input: { id, name, revision, updatedAt, hasSecret, shared, ...connection }, context: { catalog } }) => {
+        await catalog.edit(() =>
+          saving(
+            catalog,
+            "connection",
+            name,
+            connectionKeepingSecret(connection, catalog.find("connection", name)?.spec),
+            revision,
+          ),
+        );
+        return show(catalog, catalog.get("connection", name));
+      },
+    ),
 
   addSecret: operation("builder", "POST /connections/{name}/secrets", "Add a new secret for a tool to send")
     .input(

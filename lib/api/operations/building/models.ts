@@ -12,17 +12,19 @@ import type { Entry } from "../../../store/definitions/entry";
 import { OF_THE_INSTALLATION, operation } from "../../operation";
 import { pageOf, pageSchema, paging } from "../../paging";
 import { byName, commonOperations, stamp, stampOf, stampOnSave } from "./definitions";
+import { sharedField, sharedOf } from "./shared-field";
 import { sharingOperations } from "./sharing";
 
 const OPENAI = { name: "OpenAI", model: "gpt-5.4-mini" };
 
 const storedModel = modelSchema
   .omit({ apiKey: true })
-  .extend({ ...stamp, hasSecret: z.boolean(), listed: priceListEntrySchema });
+  .extend({ ...stamp, hasSecret: z.boolean(), shared: sharedField, listed: priceListEntrySchema });
 
-const show = async (entry: Entry<"model">) => ({
+const show = async (catalog: Catalog, entry: Entry<"model">) => ({
   ...stampOf(entry),
   ...publicModel(entry.spec),
+  shared: sharedOf(catalog, entry),
   listed: await priceListEntryFor(entry.spec),
 });
 
@@ -40,30 +42,34 @@ export const models = {
     .input(z.object(paging))
     .output(pageSchema(storedModel))
     .handler(async ({ input, context }) => {
-      const page = pageOf(context.catalog.list("model"), input, show);
+      const page = pageOf(context.catalog.list("model"), input, (entry) => show(context.catalog, entry));
       return { ...page, items: await Promise.all(page.items) };
     }),
 
   get: operation("builder", "GET /models/{name}", "Read a model")
     .input(byName)
     .output(storedModel)
-    .handler(({ input, context }) => show(context.catalog.get("model", input.name))),
+    .handler(({ input, context: { catalog } }) => show(catalog, catalog.get("model", input.name))),
 
   save: operation("admin", "PUT /models/{name}", "Create or replace a model")
     .input(
       modelSchema.extend({
         ...stampOnSave,
         hasSecret: z.boolean().optional().describe("Ignored."),
+        shared: sharedField.describe("Ignored."),
         listed: priceListEntrySchema.optional().describe("Ignored."),
       }),
     )
     .output(storedModel)
     .handler(
-      async ({ input: { id, name, revision, updatedAt, hasSecret, listed, ...model }, context: { catalog } }) => {
+      async ({
+        input: { id, name, revision, updatedAt, hasSecret, shared, listed, ...model },
+        context: { catalog },
+      }) => {
         await catalog.edit(() =>
           saving(catalog, "model", name, modelKeepingSecret(model, catalog.find("model", name)?.spec), revision),
         );
-        return show(catalog.get("model", name));
+        return show(catalog, catalog.get("model", name));
       },
     ),
 
@@ -116,6 +122,6 @@ export const models = {
         apiKey: openAiKey,
       } as const;
       await catalog.edit(() => saving(catalog, "model", OPENAI.name, model, 0));
-      return show(catalog.get("model", OPENAI.name));
+      return show(catalog, catalog.get("model", OPENAI.name));
     }),
 };
