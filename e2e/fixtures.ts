@@ -34,8 +34,8 @@ async function reset({ api }) {
  * Each test gets a server with only the samples, and a signed-in page. The test fails if that page throws, breaks the
  * content policy or requests anything from another origin.
  *
- * A worker's tests share one server, which is reset between them. The reset leaves people, passwords and the audit log,
- * so a test that changes or reads those sets `ownServer`. Setting `serverEnv` also gives a test its own server.
+ * A worker's tests share one server, which is reset between them. The reset leaves projects, people, passwords and the
+ * audit log, so a test that changes or reads those sets `ownServer`. Setting `serverEnv` also gives a test its own server.
  */
 export const test = base.extend({
   serverEnv: [{}, { option: true }],

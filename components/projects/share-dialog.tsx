@@ -8,7 +8,7 @@ import { Checkbox } from "../ui/forms/field";
 import { Consequences, Loaded } from "../ui/states";
 
 const WHAT_IT_ALLOWS = {
-  model: "Builders in these projects can run their agents on it, at its key's expense.",
+  model: "Builders in these projects can run their agents on it, with its API key.",
   connection: "Builders in these projects can make tools that do anything its credentials allow.",
 };
 

@@ -73,13 +73,11 @@ function GroupRoleDialog({ change, onClose }: { change: Change; onClose(): void 
     },
   });
   const where = project ? ` in ${project}` : "";
+  const question =
+    role === "member" ? `Take away the role of ${name}${where}?` : `Give ${name} the ${role} role${where}?`;
   return (
     <FormDialog
-      title={
-        role === "member"
-          ? `Take away the role of ${name}${where}?`
-          : `Give ${change.name ? `${name} the ${role}` : "a group a"} role${where}${change.name ? "?" : ""}`
-      }
+      title={change.name ? question : `Give a group a role${where}`}
       text="This applies at once to everyone in the group. Someone with several roles has the highest."
       submit={change.name ? "Change the role" : "Add the group"}
       danger={role === "member"}
@@ -127,14 +125,14 @@ export function GroupsSection() {
             </p>
           ) : (
             <ul className="divide-y border-y">
-              {items.map(({ name, people, role = "member" }) => (
+              {items.map(({ name, people, role }) => (
                 <li key={name} className="flex min-h-11 items-center gap-2 pe-10">
                   <bdi className="truncate font-medium">{name}</bdi>
                   <span className="me-auto shrink-0 text-xs text-muted">{count(people, "member")}</span>
                   <Select<GroupRole>
                     aria-label={`Role of the group ${name}`}
                     className="w-28! shrink-0"
-                    value={role}
+                    value={role ?? "member"}
                     options={CHOICES.map((each) => [each, ROLE_LABELS[each]])}
                     onChange={(role) => setChange({ name, role })}
                   />

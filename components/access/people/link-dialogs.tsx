@@ -44,7 +44,7 @@ export function InviteDialog({ onClose }: { onClose(): void }) {
       <Field label="Note" hint="For example, who it is for. Only admins see this.">
         <Input maxLength={200} value={note} onChange={setNote} />
       </Field>
-      <RadioGroup
+      <RadioGroup<Role>
         legend={project ? `Role in ${project}` : "Role"}
         value={role}
         options={ROLES.map((value) => ({

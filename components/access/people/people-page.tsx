@@ -11,7 +11,7 @@ import { Button } from "../../ui/button";
 import { formatTime } from "../../ui/format";
 import { Select } from "../../ui/forms/field";
 import { Tag } from "../../ui/forms/tags";
-import { Section } from "../../ui/layout";
+import { SearchBox, Section } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Loaded } from "../../ui/states";
 import { AccessDialog, type Person } from "./access-dialog";
@@ -105,9 +105,14 @@ export function PeoplePage() {
   const people = useQuery(queries.people.list.queryOptions(EVERYTHING));
   const project = useProjects().shownName;
   const [inviting, setInviting] = useState(false);
+  const [search, setSearch] = useState("");
+  const found = people.data?.items.filter(({ name, email, groups, ssoGroups }) =>
+    [name, email, ...groups, ...ssoGroups].some((text) => text.toLowerCase().includes(search.trim().toLowerCase())),
+  );
   return (
     <>
       <TeamHeader view="Members">
+        <SearchBox label="Search people" value={search} onChange={setSearch} className="w-44" />
         <Button look="primary" icon={Plus} onClick={() => setInviting(true)}>
           Invite
         </Button>
@@ -121,8 +126,9 @@ export function PeoplePage() {
                 text={project && `Everyone who can sign in, with their role in ${project}.`}
                 className="border-b-0"
               >
-                <ul className="divide-y border-y">
-                  {items.map((person) => (
+                {found?.length === 0 && <p className="text-muted">No name, email address or group matches.</p>}
+                <ul className="divide-y border-y empty:hidden">
+                  {found?.map((person) => (
                     <PersonRow key={person.id} person={person} />
                   ))}
                 </ul>

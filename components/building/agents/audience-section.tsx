@@ -11,7 +11,7 @@ import { Field } from "../../ui/forms/field";
 import { GroupPicker } from "../../ui/forms/group-picker";
 import { RadioGroup } from "../../ui/forms/radio-group";
 import { Section } from "../../ui/layout";
-import { Loaded } from "../../ui/states";
+import { Callout } from "../../ui/states";
 
 function peopleOf(audience: Audience, project: string | undefined): string {
   if (audience.kind === "everyone") return "everyone who can sign in";
@@ -34,7 +34,7 @@ function AudienceDialog({ agent, stored, onClose }: { agent: string; stored: Aud
   return (
     <FormDialog
       title={`Who can chat with ${agent}?`}
-      text="They can ask it for whatever its tools can reach. This applies at once, without publishing. Admins, operators, builders and API keys always have access."
+      text="They can ask it for whatever its tools can reach. This applies at once, without publishing. Admins and its own operators, builders and API keys always have access."
       submit="Save"
       action={save}
       onSubmit={save.mutate}
@@ -80,15 +80,17 @@ export function AudienceSection({ agent }: { agent: string }) {
         </Button>
       }
     >
-      <Loaded query={stored.data ? link : { ...stored, data: undefined }}>
-        {({ published, url }) => (
-          <p className="text-muted wrap-anywhere">
-            {published ? "Its chat is open to " : "Once it is published, its chat will be open to "}
-            <span className="text-ink">{audience && peopleOf(audience, project)}</span>.
-            {url && " Anyone who has its public link can also chat, without signing in."}
-          </p>
-        )}
-      </Loaded>
+      {audience && link.data && (
+        <p className="text-muted wrap-anywhere">
+          {link.data.published ? "Its chat is open to " : "Once it is published, its chat will be open to "}
+          <span className="text-ink">
+            {link.data.url && "anyone who has its public link, and to "}
+            {peopleOf(audience, project)}
+          </span>
+          .
+        </p>
+      )}
+      <Callout>{(stored.error ?? link.error)?.message}</Callout>
       {changing && audience && <AudienceDialog agent={agent} stored={audience} onClose={() => setChanging(false)} />}
     </Section>
   );
