@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, queries } from "../data/api";
 import { pathIn } from "../data/page-project";
 import { useAction } from "../data/use-action";
-import { type ListedProject, useProjects } from "../data/use-projects";
+import type { ListedProject } from "../data/use-projects";
 import { DeleteDialog, FormDialog } from "../ui/dialog";
 import { Field, Input } from "../ui/forms/field";
 import { Consequences } from "../ui/states";
@@ -16,12 +16,13 @@ function reloadAt(path: string): void {
 
 export function NewProject({ onClose }: { onClose(): void }) {
   const [typed, setTyped] = useState("");
-  const { all } = useProjects();
   const create = useAction(
     async () => {
       const name = typed.trim().normalize();
-      // The API would accept the name and change nothing.
-      if (all.some((project) => project.name === name)) throw new Error(`There is already a project named "${name}".`);
+      const { items } = await api.projects.list({ limit: 10_000 });
+      // The API would accept a name that is taken, and change nothing.
+      if (items.some((project) => project.name === name))
+        throw new Error(`There is already a project named "${name}".`);
       return api.projects.save({ name });
     },
     {
