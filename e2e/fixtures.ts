@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { test as base, expect } from "@playwright/test";
 import { startReins } from "../test/support/reins";
 import { createScenario } from "../test/support/scenario";
@@ -32,8 +34,8 @@ async function reset({ api }) {
  * Each test gets a server with only the samples, and a signed-in page. The test fails if that page throws, breaks the
  * content policy or requests anything from another origin.
  *
- * A worker's tests share one server, which is reset between them. The reset leaves people, passwords and the audit log,
- * so a test that changes or reads those sets `ownServer`. Setting `serverEnv` also gives a test its own server.
+ * A worker's tests share one server, which is reset between them. The reset leaves projects, people, passwords and the
+ * audit log, so a test that changes or reads those sets `ownServer`. Setting `serverEnv` also gives a test its own server.
  */
 export const test = base.extend({
   serverEnv: [{}, { option: true }],
@@ -106,4 +108,19 @@ export async function joinAsOperator(page, invitation) {
   await page.getByLabel("Password").fill("a long password");
   await page.getByRole("button", { name: "Join" }).click();
   await page.waitForURL("/approvals");
+}
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export async function seriousViolations(page, rules = {}) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  // Without `resultTypes`, axe also builds a selector for every element that passes, and that is slow.
+  const violations = await page.evaluate(
+    async (options) => (await window.axe.run({ ...options, resultTypes: ["violations"] })).violations,
+    rules,
+  );
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  return serious.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ""}`),
+  );
 }
