@@ -8,6 +8,7 @@ import { useEffect } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { pathToApproval, titleOf } from "@/lib/core/run/approvals";
 import { queries } from "../data/api";
+import { useInProject } from "../data/page-project";
 import { useUrlState } from "../data/use-url-state";
 import { originOf } from "../runs/list/run-origin";
 import { Button, buttonClass } from "../ui/button";
@@ -58,6 +59,7 @@ function Row({ run, selected }: { run: WaitingRun; selected: boolean }) {
 export function Inbox() {
   const [{ run: selected, seq }] = useUrlState<"run" | "seq">();
   const narrow = useIsNarrow();
+  const inProject = useInProject();
   const inbox = useInfiniteQuery(
     queries.approvals.list.infiniteOptions({
       input: (cursor: string | undefined) => ({ cursor }),
@@ -72,8 +74,8 @@ export function Inbox() {
 
   // Putting the selection in the URL keeps it stable while the list changes.
   useEffect(() => {
-    if (!selected && !narrow && next) history.replaceState(null, "", next);
-  }, [selected, narrow, next]);
+    if (!selected && !narrow && next) history.replaceState(null, "", inProject(next));
+  }, [selected, narrow, next, inProject]);
 
   const list = (
     <div className={clsx("flex min-w-0 flex-col overflow-y-auto", selected ? "w-96 shrink-0 border-e" : "flex-1")}>

@@ -33,7 +33,12 @@ export function Palette({ tools, filter, model, onAdd }: Props) {
       .map(({ name, kind, description }) => ({ kind: "tool", name, icon: iconOfKind(kind), detail: description })),
     Models: models
       .filter(({ name }) => name !== model)
-      .map(({ name, model: id }) => ({ kind: "model", name, icon: Cpu, detail: id })),
+      .map(({ name, model: id, shared }) => ({
+        kind: "model",
+        name,
+        icon: Cpu,
+        detail: shared ? `Shared · ${id}` : id,
+      })),
   };
   const found = Object.entries(groups)
     .map(([title, entries]) => ({

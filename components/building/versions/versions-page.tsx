@@ -14,6 +14,7 @@ import { Section } from "../../ui/layout";
 import { Callout, Empty, Loaded } from "../../ui/states";
 import { directionOf } from "../../ui/text/direction";
 import { AgentHeader } from "../agents/agent-header";
+import { AudienceSection } from "../agents/audience-section";
 import { Changes } from "./changes";
 import { PublishForm } from "./publish-form";
 import { TestResults } from "./test-results";
@@ -94,6 +95,7 @@ function Comparison({ agent, versions, diff }: { agent: string; versions: Versio
         )}
       </div>
       <div className="shrink-0 lg:w-80 lg:overflow-y-auto lg:border-s xl:w-96">
+        <AudienceSection agent={agent} />
         <TestResults agent={agent} diff={diff} />
       </div>
     </div>

@@ -5,6 +5,7 @@ import { Globe, MessageSquare } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { AgentHeader } from "../../building/agents/agent-header";
+import { AudienceSection } from "../../building/agents/audience-section";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
@@ -101,6 +102,7 @@ export function LinkPage({ name }: { name: string }) {
               <NotPublished agent={name}>
                 {!state.published && "Nobody can chat with this agent until it is published."}
               </NotPublished>
+              <AudienceSection agent={name} />
               {state.url ? (
                 <>
                   <LinkOn name={name} url={state.url} />

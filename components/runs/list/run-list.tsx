@@ -8,6 +8,7 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { count } from "@/lib/core/text/words";
 import { API_URL, api, queries } from "../../data/api";
+import { useInProject } from "../../data/page-project";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
 import { useCan } from "../../data/use-role";
@@ -72,6 +73,7 @@ function DeleteRuns({
 
 export function RunList() {
   const { filter, view, change } = useRunFilter();
+  const inProject = useInProject();
   // The selection is cleared when the filter changes, so that no hidden run is deleted.
   const scope = JSON.stringify(filter);
   const [ticks, setTicks] = useState({ scope, ids: [] as string[] });
@@ -94,7 +96,7 @@ export function RunList() {
             <Columns2 /> Compare
           </Link>
         )}
-        <a href={`${API_URL}/exports/runs?${new URLSearchParams(query)}`} className={buttonClass()}>
+        <a href={inProject(`${API_URL}/exports/runs?${new URLSearchParams(query)}`)} className={buttonClass()}>
           <Download /> Export CSV
         </a>
         {(ticked.length > 0 ? builds : administers) && (

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download, Maximize2 } from "lucide-react";
 import { useState } from "react";
 import { API_URL } from "../../data/api";
+import { useInProject } from "../../data/page-project";
 import { Button, buttonClass } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { Callout, Loading } from "../../ui/states";
@@ -44,7 +45,7 @@ function Contents({ address }: { address: string }) {
 /** Buttons to open or download the full result, when the model got only a part of it. */
 export function WholeResult({ run, file }: StoredResult) {
   const [open, setOpen] = useState(false);
-  const address = `${API_URL}/runs/${encodeURIComponent(run)}/files/${file}`;
+  const address = useInProject()(`${API_URL}/runs/${encodeURIComponent(run)}/files/${file}`);
   return (
     <div className="flex flex-wrap items-center gap-x-1 text-xs text-muted">
       <span className="me-auto">The model was given a part of this result.</span>

@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { RunState } from "@/lib/core/run/run-state";
 import { API_URL, api } from "../../data/api";
+import { useInProject } from "../../data/page-project";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
 import { useCan } from "../../data/use-role";
@@ -13,6 +14,7 @@ import { Menu } from "../../ui/menu";
 
 export function RunActions({ id, state: { started, ended }, onFork }: { id: string; state: RunState; onFork(): void }) {
   const router = useRouter();
+  const inProject = useInProject();
   const builds = useCan("builder");
   const [deleting, setDeleting] = useState(false);
   const stop = useAction(() => api.runs.cancel({ id }));
@@ -25,7 +27,7 @@ export function RunActions({ id, state: { started, ended }, onFork }: { id: stri
   const exporting = {
     label: "Export as JSON",
     icon: Download,
-    onSelect: () => location.assign(`${API_URL}${pathTo.run(id)}/export`),
+    onSelect: () => location.assign(inProject(`${API_URL}${pathTo.run(id)}/export`)),
   };
   return (
     <>
