@@ -112,9 +112,12 @@ export async function keyMakers(db: Queries): Promise<Map<string, Actor>> {
   return makers;
 }
 
-/** The keys that someone made. With `role`, only the keys that have a higher role. */
-export async function keysMadeBy(db: Queries, { id }: Actor, role?: Rank) {
+/** The keys that someone made, without those that their maker's role in the key's project still covers. */
+export async function keysMadeBy(db: Queries, { id }: Actor, roles = new Map<string, Rank>()) {
   const makers = await keyMakers(db);
-  const keys = await db.apiKey.findMany({ select: { id: true, name: true, role: true }, orderBy: { name: "asc" } });
-  return keys.filter((key) => makers.get(key.id)?.id === id && !(role && allows(role, key.role as Role)));
+  const select = { id: true, name: true, role: true, projectId: true };
+  const keys = await db.apiKey.findMany({ select, orderBy: { name: "asc" } });
+  return keys.filter(
+    (key) => makers.get(key.id)?.id === id && !allows(roles.get(key.projectId) ?? "member", key.role as Role),
+  );
 }

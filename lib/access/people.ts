@@ -1,12 +1,12 @@
 import { ReinsError } from "../core/errors";
-import type { Principal, Role } from "../core/roles";
+import type { Principal, Rank, Role } from "../core/roles";
 import type { Actor } from "../core/run/events";
 import type { User } from "../generated/prisma/client";
 import type { Queries } from "../store/database";
 import { withLock } from "../store/locks";
 import type { Stores } from "../store/stores";
 import { keysMadeBy, revokeKeyStatements } from "./api-keys";
-import { groupsOf, type Person, personMember, roleIn, setMembership } from "./memberships";
+import { groupsOf, type Person, personMember, projectRolesOf, roleIn, setMembership } from "./memberships";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
 
@@ -19,6 +19,13 @@ export async function getPerson(db: Queries, id: string): Promise<User> {
   const person = await db.user.findUnique({ where: { id } });
   if (!person) throw new ReinsError("not_found", "There is no such person.");
   return person;
+}
+
+/** The keys that would allow more than the person who made them, once they have `role` in this project. Without a role, all. */
+export async function keysAbove(db: Queries, person: Person, projectId: string, role: Rank | undefined) {
+  if (role === "admin") return [];
+  const roles = role && new Map<string, Rank>(await projectRolesOf(db, person)).set(projectId, role);
+  return keysMadeBy(db, actorOfUser(person), roles);
 }
 
 /**
@@ -52,7 +59,7 @@ export function setRole(
 
     const actor = actorOfUser(person);
     await invitation.deleteMany({ where: { by: actor.id } });
-    const keys = revokeKeys ? await keysMadeBy(transaction, actor, role) : [];
+    const keys = revokeKeys ? await keysAbove(transaction, person, catalog.projectId, role) : [];
     const keyIds = keys.map((key) => key.id);
     for (const statement of revokeKeyStatements(transaction, keyIds)) await statement;
     return keys.map((key) => key.name);

@@ -184,3 +184,15 @@ test("only an empty project is deleted, with its runs, keys and shares, and its 
   const again = await newProject(reins, "Old");
   for (const list of ["/runs", "/keys", "/connections"]) expect((await again.api("GET", list)).items).toEqual([]);
 });
+
+test("demoting an admin revokes their keys in the projects where they keep no such role", async () => {
+  const [kept, lost] = [await newProject(reins, "Kept"), await newProject(reins, "Lost")];
+  await newPerson(reins, kept, "admin", "last-admin");
+  const maker = await newPerson(reins, kept, "admin", "maker");
+  for (const name of ["Kept", "Lost"]) await maker.in(name).api("POST", "/keys", { name, role: "operator" });
+  const demotion = { role: "builder", revokeKeys: true };
+  expect((await kept.api("PUT", `/people/${maker.id}/role`, demotion)).revoked).toEqual(["Lost"]);
+  expect(await namesOf(lost, "/keys")).toEqual([]);
+  const [{ id }] = (await kept.api("GET", "/keys")).items;
+  await reins.api("DELETE", `/keys/${id}?project=Kept`);
+});

@@ -56,7 +56,9 @@ export function serveRouter(prefix: string, router: AnyRouter, admit: Admit): Ha
 
 function queryOf({ searchParams }: URL): Record<string, string | string[] | undefined> {
   const oneOrAll = (all: string[]) => (all.length === 1 ? all[0] : all);
-  return Object.fromEntries([...searchParams.keys()].map((key) => [key, oneOrAll(searchParams.getAll(key))]));
+  // `project` chooses where the request works, and is not an input of the operation.
+  const keys = [...searchParams.keys()].filter((key) => key !== "project");
+  return Object.fromEntries(keys.map((key) => [key, oneOrAll(searchParams.getAll(key))]));
 }
 
 function explainInvalidInput(error: unknown, { headers }: IncomingMessage): never {

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { keysMadeBy } from "../../../access/api-keys";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
 import { roleIn } from "../../../access/memberships";
-import { actorOfUser, getPerson, setRole } from "../../../access/people";
+import { getPerson, keysAbove, setRole } from "../../../access/people";
 import { groupName } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
 import { parseJson, stringifyJson } from "../../../core/json/json";
@@ -79,8 +78,8 @@ export const people = {
       byId.extend({ above: roleOrNone.optional().describe("List only the keys that have a higher role than this.") }),
     )
     .output(z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })) }))
-    .handler(async ({ input: { id, above }, context: { db } }) => ({
-      items: await keysMadeBy(db, actorOfUser(await getPerson(db, id)), above),
+    .handler(async ({ input: { id, above }, context: { db, catalog } }) => ({
+      items: await keysAbove(db, await getPerson(db, id), catalog.projectId, above),
     })),
 
   setRole: operation("admin", "PUT /people/{id}/role", "Change someone's role in this project, or make them an admin")
