@@ -7,7 +7,7 @@ import { spentBy } from "../core/run/spending";
 import { kindOf, RUN_KINDS } from "../core/run/staging";
 import type { CurrentRun } from "../engine/runner/runner";
 import type { Context } from "./operation";
-import { result } from "./shapes";
+import { result, user } from "./shapes";
 
 const command = z.object({ name: z.string(), body: json });
 
@@ -55,6 +55,7 @@ export const runSchema = z.object({
   version: z.int().optional().describe("The published version that produced it. Left out for the draft."),
   snapshot: z.string().describe("Identifies the agent, its prompt and its tools exactly as this run had them."),
   via: z.enum(VIAS).optional(),
+  user: user.extend({ attributes: jsonObject.optional() }).optional().describe("Whom the run acts for."),
   kind: z.enum(RUN_KINDS),
   fork: z
     .object({ run: z.string(), keep: z.int() })
@@ -104,6 +105,7 @@ export function viewOf({ id, agent, state }: CurrentRun): z.input<typeof runSche
     version: started.version,
     snapshot: started.snapshot,
     via: started.via,
+    user: started.user,
     kind: kindOf(started),
     fork: started.fork,
     conversation: started.conversation,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Finding } from "../building/coach/finding";
 import { jsonObject } from "../core/definitions/fields";
 import type { Exchange } from "../core/run/events";
+import { userKey } from "../core/users";
 
 // Shapes that several operations share.
 
@@ -25,6 +26,8 @@ export const caller = {
     .optional()
     .describe("Secrets for bound inputs. Encrypted, and masked in the trace."),
 };
+
+export const user = z.object({ ...userKey.shape, name: z.string().optional(), email: z.string().optional() });
 
 export const byId = z.object({ id: z.string() });
 

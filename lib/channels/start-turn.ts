@@ -5,6 +5,7 @@ import { isConflict } from "../core/errors";
 import { FIRST_PROJECT } from "../core/projects";
 import { actorOf, type Principal, type Rank } from "../core/roles";
 import type { Via } from "../core/run/events";
+import type { UserDetails } from "../core/users";
 import { freeze } from "../engine/runner/freeze";
 import type { CurrentRun, NewRun, RunServices } from "../engine/runner/runner";
 import { checkFaults } from "../engine/runner/steps/rehearsal";
@@ -12,6 +13,7 @@ import type { Entry } from "../store/definitions/entry";
 import { runIdFor, runOfKey } from "../store/idempotency";
 import { hasChatLimits, withinChatLimits } from "./chat/limits";
 import { checkConversation, lastRunOf } from "./conversations";
+import { userOfTurn } from "./turn-user";
 
 /** The least role that may start a turn through each channel. */
 export const CHANNEL_ROLES = {
@@ -35,6 +37,8 @@ export type TurnRequest = Pick<NewRun, RunFields> & {
   agent: string;
   /** With undefined, builders get the draft and everyone else gets the published version. */
   version: VersionName | undefined;
+  /** The user that the caller names. Without one, the turn acts for the principal, if that is a user. */
+  user?: UserDetails;
   /** A request that repeats a key gets the earlier run. It is rejected if its fingerprint differs. */
   idempotency?: { key: string | undefined; fingerprint: unknown };
   /** Chooses the run's id when there is no idempotency key, for a channel that detects retries in another way. */
@@ -47,12 +51,13 @@ export type TurnRequest = Pick<NewRun, RunFields> & {
 
 /** Starts one turn of a conversation. Every channel calls this, and keeps only its protocol to itself. */
 export async function startTurn(context: TurnContext, request: TurnRequest): Promise<CurrentRun> {
-  const { agent: name, version, idempotency, chooseRunId, after, wait = false, ...fields } = request;
+  const { agent: name, version, user: named, idempotency, chooseRunId, after, wait = false, ...fields } = request;
   const { db, principal, runner, snapshots } = context;
   const { via, conversation, faults, byHand } = fields;
 
   const agent = await authorizedAgent(context, CHANNEL_ROLES[via], name);
   const chosen = await chooseVersion(context, agent, request);
+  const user = await userOfTurn(context, named);
   if (faults || byHand) await authorize(context, "builder", { agent: name }, "Rehearsing needs the builder role.");
   if (faults) checkFaults(faults, await snapshots.load(chosen.snapshot));
   if (conversation) await checkConversation(context, via, agent.id, conversation);
@@ -67,6 +72,7 @@ export async function startTurn(context: TurnContext, request: TurnRequest): Pro
       ...chosen,
       id: key ? await runIdFor(db, principal, key, fingerprint) : await chooseRunId?.(),
       by: actorOf(principal),
+      user,
       asksBeforeChanges: byHand ? "by-hand" : undefined,
     };
     return after ? startAfter(context, after, run, waitUntilIdle) : runner.start(run, waitUntilIdle);

@@ -1,4 +1,4 @@
-import type { Actor } from "./run/events";
+import type { Actor, User } from "./run/events";
 
 /** The roles of people and keys, from least to most access. Each role includes the ones before it. */
 export const ROLES = ["chat", "operator", "builder", "admin"] as const;
@@ -31,6 +31,8 @@ export type Principal = Actor & {
   userId?: string;
   email?: string;
   groups?: string[];
+  /** Set for a visitor who has a user token from the host site. */
+  customer?: User;
   /** Set for a key, visitor or trigger that works in no other project. */
   limitedToProject?: true;
   /** The one agent that a key or a visitor is limited to. */

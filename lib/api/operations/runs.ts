@@ -4,6 +4,7 @@ import { conversationId, timeZone } from "../../channels/shapes";
 import { CHANNEL_ROLES, startTurn } from "../../channels/start-turn";
 import { jsonObject, message, name } from "../../core/definitions/fields";
 import { actorOf } from "../../core/roles";
+import { userDetails } from "../../core/users";
 import { playedEvent } from "../../engine/debugging/by-hand";
 import { forkOf } from "../../engine/debugging/fork";
 import { sentRequest } from "../../engine/debugging/sent-request";
@@ -47,9 +48,12 @@ export const runs = {
         conversation: conversationId
           .optional()
           .describe(
-            "The conversation to continue. An unknown id begins a new conversation that belongs to the caller.",
+            "The conversation to continue. An unknown id begins a new conversation that belongs to the caller and the user.",
           ),
         timeZone,
+        user: userDetails
+          .optional()
+          .describe("Whom the run acts for. The key vouches for them. From a signed-in builder, it is a test user."),
         ...caller,
         faults: z
           .record(z.string(), fault)
