@@ -32,10 +32,17 @@ export function changesInWords(changes: ChatTurn["changes"] = []): string {
 export type ChatUpdate = { turn: ChatTurn } | { writing: { from: number; text: string } };
 
 /**
- * A visitor's API key. `token` is the chat link's. `secret` is the visitor's own, and identifies their conversations.
+ * A visitor's API key. `token` is the chat link's. `secret` identifies the visitor's conversations: it is their
+ * browser's own, or a user token from the host site.
  */
 export const visitorKey = (token: string, secret: string): string => `${token}.${secret}`;
 
 export const VISITOR_SECRET_LENGTH = 32;
 
 export const VISITOR_PREFIX = "visitor:";
+
+/** With this in its address, an embedded chat asks the host page who is signed in. */
+export const ASKS_HOST = "signed";
+
+/** The types of the messages between an embedded chat and its host page. */
+export const HOST_MESSAGES = { ask: "reins:get-user", answer: "reins:user" } as const;

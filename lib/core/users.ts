@@ -13,6 +13,9 @@ export const TEST_USERS = "test";
 
 export const siteIssuer = (agentId: string): string => `site:${agentId}`;
 
+/** The longest that a host site's user token may be valid for. */
+export const USER_TOKEN_SECONDS = 3600;
+
 const ATTRIBUTES_LENGTH = 4000;
 
 const line = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u, "Expected 1 to 255 characters on one line");

@@ -5,6 +5,7 @@ import type { Entry } from "../../store/definitions/entry";
 import type { Stores } from "../../store/stores";
 import { changesBetween } from "./diff";
 import { testResults } from "./test-results";
+import { bindingWarnings } from "./unfilled-bindings";
 import { draftOf, findVersion, getVersion, sourceOfVersion } from "./versions";
 
 type Details = { name: string; to?: string; version?: number };
@@ -90,6 +91,7 @@ export async function compare(stores: Stores, name: string, wanted: { from?: Ver
     to,
     changes: [...edits, ...(implicit?.changes ?? [])],
     notes: implicit?.notes ?? [],
+    warnings: await bindingWarnings(stores, agent.id, to.snapshot),
     tests: await testResults(stores.db, stores.catalog.get("agent", name).id, from?.snapshot, to.snapshot),
   };
 }

@@ -15,6 +15,7 @@ const origin = z
 
 export const chatLinkSchema = z.strictObject({
   origins: z.array(origin).max(20).default([]).describe("The sites that may show the chat in a frame."),
+  signInRequired: z.boolean().default(false).describe("Admits only visitors with a user token from the host site."),
   messageLength: z.int().min(1).max(100_000).default(2000).describe("In characters."),
   messagesPerMinute: z.int().positive().default(10).describe("From one IP address. Decisions count too."),
   messagesPerDay: z.int().positive().default(500),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { userDetails } from "../users";
 import { jsonObject, message, name } from "./fields";
 
 const text = z.string().min(1);
@@ -39,6 +40,14 @@ export const testSchema = z.strictObject({
     .optional()
     .describe("The time to show the model, so that “tomorrow” is always the same day."),
   timeZone: z.string().optional(),
+  user: userDetails
+    .extend({
+      copiedFrom: text
+        .optional()
+        .describe("In a test kept from a run: its user's issuer, so that erasing them finds it."),
+    })
+    .optional()
+    .describe("The test user that the run acts for."),
   context: jsonObject.optional(),
   history: z.array(turn).optional().describe("The conversation before the message, oldest first."),
   mocks: z

@@ -7,6 +7,9 @@ type Inputs = Pick<Tool, "inputSchema" | "bindings">;
 export const suppliedBy = (binding: Binding): string =>
   "value" in binding ? "has a fixed value" : "secret" in binding ? "is a secret" : "is supplied by the caller";
 
+/** Whether the value differs from run to run, so that a run can lack it. */
+export const isFromCaller = (binding: Binding): boolean => !("value" in binding || "secret" in binding);
+
 /** The bound inputs that the schema does not list. They are still sent. */
 export const unlistedBindings = ({ inputSchema, bindings = {} }: Inputs): [string, Binding][] =>
   Object.entries(bindings).filter(([input]) => !Object.hasOwn(propertiesOf(inputSchema), input));

@@ -5,6 +5,7 @@ import type { CaseResult, Evaluation } from "../../core/evaluation";
 import type { RunState } from "../../core/run/run-state";
 import type { Snapshot } from "../../core/run/snapshot";
 import { pickedCallOf } from "../../core/run/staging";
+import { testUser } from "../../core/users";
 import type { NewRun } from "../../engine/runner/runner";
 import type { Stores } from "../../store/stores";
 import { problemsWithRun } from "./expectations";
@@ -39,6 +40,7 @@ const stepsOfTest = (stores: Stores, test: Test): Steps => ({
     return {
       input,
       timeZone,
+      user: test.user && testUser(test.user),
       context,
       history,
       toldAt: at ? Date.parse(at) : undefined,

@@ -1,9 +1,12 @@
 import type { Test } from "../../core/definitions/test";
 import type { JsonObject } from "../../core/json/json";
+import type { Started } from "../../core/run/events";
 import type { Call, RunState } from "../../core/run/run-state";
+import { TEST_USERS } from "../../core/users";
 import { toolNamed } from "../../engine/prompt/tools/offered-tools";
 import { apologyFor } from "../../engine/prompt/transcript";
 import { loadRunSetup } from "../../engine/runner/run-setup";
+import { withInnerSnapshots } from "../../store/runs/snapshots";
 import type { Stores } from "../../store/stores";
 import { withWholeResults } from "./long-mocks";
 
@@ -32,6 +35,24 @@ function turnsOf(run: RunState, presentName: (name: string) => string): NonNulla
   ];
 }
 
+/** Tests are shared and exported, so of a real user they get only the id and the fields that a tool is bound to. */
+async function userForTest({ snapshots }: Stores, { user, snapshot }: Started): Promise<Test["user"]> {
+  if (!user) return undefined;
+  const { issuer, ...details } = user;
+  if (issuer === TEST_USERS) return details;
+  const tools = (await withInnerSnapshots(snapshots, snapshot)).flatMap(({ tools }) => tools);
+  const bindings = tools.flatMap(({ bindings = {} }) => Object.values(bindings));
+  const isBound = (field: string) => bindings.some((binding) => "user" in binding && binding.user === field);
+  const attributes = Object.entries(user.attributes ?? {}).filter(([name]) => isBound(`attributes.${name}`));
+  return {
+    id: user.id,
+    name: isBound("name") ? user.name : undefined,
+    email: isBound("email") ? user.email : undefined,
+    attributes: attributes.length > 0 ? Object.fromEntries(attributes) : undefined,
+    copiedFrom: issuer,
+  };
+}
+
 /** A test that expects a run's calls again, under the tools' present names, and answers them with the results that they got. */
 export async function testFromRun(stores: Stores, state: RunState): Promise<Test> {
   const { started } = state;
@@ -48,6 +69,7 @@ export async function testFromRun(stores: Stores, state: RunState): Promise<Test
     input: started.input,
     at: new Date(started.toldAt ?? started.at).toISOString(),
     timeZone: started.timeZone,
+    user: await userForTest(stores, started),
     context: started.context,
     history: history.length > 0 ? history : undefined,
     mocks: asked.flatMap(({ tool, body, result }) => (result ? { tool, when: body, result } : [])),

@@ -22,6 +22,10 @@ const COLUMNS = [
   "cost",
   "workedMs",
   "totalCost",
+  "userIssuer",
+  "userId",
+  "userName",
+  "userEmail",
 ] as const;
 
 const UNKNOWN = "unknown";

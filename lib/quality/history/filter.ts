@@ -3,6 +3,7 @@ import { name } from "../../core/definitions/fields";
 import { VIAS } from "../../core/run/events";
 import { STATUSES } from "../../core/run/run-state";
 import { RUN_KINDS } from "../../core/run/staging";
+import { userKey } from "../../core/users";
 import type { Prisma } from "../../generated/prisma/client";
 import { searchable } from "../../store/runs/run-rows";
 import type { Stores } from "../../store/stores";
@@ -28,6 +29,8 @@ export const runFilter = z.object({
     .regex(/^[\w:.-]{1,200}$/, "Not the id of a person, key, visitor or trigger")
     .optional()
     .describe("The id of a person, key, visitor or trigger, as a listed run has it."),
+  user: userKey.shape.id.optional().describe("The id or email address of the user that the runs act for."),
+  issuer: userKey.shape.issuer.optional().describe("Who vouches for that user. Two issuers may use the same id."),
   status: z.enum(STATUSES).optional(),
   kind: z.enum(RUN_KINDS).optional().describe("Left out: all but the runs of tests."),
   tool: z.string().optional().describe("Runs that called it."),
@@ -82,6 +85,10 @@ export const usesOf = (selection: RunSelection): Prisma.ToolUseWhereInput => ({
   createdAt: timeOf(selection),
 });
 
+export const ofUsersCalled = (idOrEmail: string): Prisma.RunWhereInput => ({
+  OR: [{ userId: idOrEmail }, { userEmail: idOrEmail.toLowerCase() }],
+});
+
 /** The list, the charts, the export and deletion all select runs through this, so their counts agree. */
 export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
   const { agent, agentId, snapshot, version, via, startedBy, status, kind, tool, error, text, conversationIds } =
@@ -98,6 +105,8 @@ export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
     version,
     via,
     startedBy,
+    ...(selection.user && ofUsersCalled(selection.user)),
+    userIssuer: selection.issuer,
     status,
     conversation: conversationIds && { in: conversationIds },
     kind: kind ?? { not: "test" },

@@ -3,7 +3,7 @@ import type { Via } from "../../core/run/events";
 import type { Status } from "../../core/run/run-state";
 import { sumOfCosts } from "../../core/run/spending";
 import type { RunKind } from "../../core/run/staging";
-import type { Prisma } from "../../generated/prisma/client";
+import type { Prisma, Run } from "../../generated/prisma/client";
 import { actorNamer, knownActors } from "../../store/audit";
 import type { Database } from "../../store/database";
 import { type RunSelection, usesOf, whereOf } from "./filter";
@@ -61,6 +61,9 @@ async function totalCosts(
   return totals;
 }
 
+const userOf = ({ userIssuer: issuer, userId: id, userName, userEmail }: Omit<Run, keyof typeof UNLISTED>) =>
+  issuer && id ? { issuer, id, name: userName ?? undefined, email: userEmail ?? undefined } : null;
+
 /** One page of runs, newest first. */
 export async function listRuns(db: Database, filter: RunSelection, { limit, cursor }: Page) {
   const rows = await rowsOf(db, filter, { limit: limit + 1, cursor });
@@ -77,6 +80,7 @@ export async function listRuns(db: Database, filter: RunSelection, { limit, curs
     kind: row.kind as RunKind,
     via: row.via as Via | null,
     startedBy: row.startedBy ? named(row.startedBy) : null,
+    user: userOf(row),
     createdAt: row.createdAt.toISOString(),
   }));
   return { items, next: last && cursorOf(last) };

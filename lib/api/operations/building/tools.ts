@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { checkBindings, checkTool } from "../../../building/catalog/checks";
 import { saving } from "../../../building/catalog/edits";
+import { ownUser } from "../../../channels/turn-user";
 import { jsonObject, name } from "../../../core/definitions/fields";
 import { hasTag } from "../../../core/definitions/tag-filter";
 import { type Binding, type NamedTool, toolSchema } from "../../../core/definitions/tool";
 import { confirmTextOf } from "../../../core/run/approvals";
+import { isFromCaller } from "../../../core/tools/bound-inputs";
 import { effectOf } from "../../../core/tools/tool-rules";
+import { testUser, userDetails } from "../../../core/users";
 import { tryTool } from "../../../engine/debugging/try-tool";
 import { searchTools } from "../../../engine/prompt/tools/tool-search";
 import type { Entry } from "../../../store/definitions/entry";
@@ -29,7 +32,7 @@ const toolSummary = z.object({
   fromCaller: z
     .array(z.custom<Binding>().meta({ type: "object" }))
     .optional()
-    .describe("The bound inputs that a run's caller must supply."),
+    .describe("The bound inputs that a run's user or caller must supply."),
   asks: z.boolean().describe("Whether a person confirms it first."),
 });
 
@@ -39,8 +42,7 @@ const summaryOf = (tool: NamedTool) => ({
   tags: tool.tags,
   kind: tool.action.kind,
   effect: effectOf(tool),
-  fromCaller:
-    tool.bindings && Object.values(tool.bindings).filter((binding) => "context" in binding || "token" in binding),
+  fromCaller: tool.bindings && Object.values(tool.bindings).filter(isFromCaller),
   asks: confirmTextOf(tool) !== undefined,
 });
 
@@ -79,17 +81,21 @@ export const tools = {
         name,
         body: jsonObject.default({}),
         draft: toolSchema.optional().describe("Unsaved edits to try."),
+        user: userDetails
+          .optional()
+          .describe("A test user to act for. Left out: the signed-in person, if there is one."),
         ...caller,
       }),
     )
     .output(result.extend({ exchange: exchange.optional(), ms: z.number() }))
-    .handler(async ({ input: { name, body, draft, ...caller }, context }) => {
+    .handler(async ({ input: { name, body, draft, user: madeUp, ...caller }, context }) => {
       const tool = { name, ...(draft ?? context.catalog.get("tool", name).spec) };
       if (draft) {
         await checkTool(tool);
         checkBindings(tool, context.catalog.find("tool", name)?.spec);
       }
-      return tryTool(context, context.runner, tool, body, caller);
+      const user = madeUp ? testUser(madeUp) : ownUser(context.principal);
+      return tryTool(context, context.runner, tool, body, { ...caller, user });
     }),
 
   retag,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { compare } from "../../../building/publishing/comparison";
+import { bindingWarnings } from "../../../building/publishing/unfilled-bindings";
 import { findVersion, getVersion, hasChanged, publish, sourceOfVersion } from "../../../building/publishing/versions";
 import { planRollBack, rollBack, unpublish, withdraw } from "../../../building/publishing/withdrawal";
 import { json } from "../../../core/definitions/fields";
@@ -51,6 +52,8 @@ const testResult = z
   .optional()
   .describe("Left out unless the test, as it is now, has run on exactly this side.");
 
+const warnings = z.array(z.string()).describe("The bound inputs that one of the agent's channels cannot fill.");
+
 export const versions = {
   list: operation("builder", "GET /agents/{name}/versions", "List an agent's versions, newest first")
     .input(byName.extend(paging))
@@ -95,6 +98,7 @@ export const versions = {
         to: side,
         changes: z.array(change),
         notes: z.array(z.string()).describe("What differs though nobody edited it, such as Reins's own prompt."),
+        warnings,
         tests: z.array(z.object({ name: z.string(), before: testResult, after: testResult })),
       }),
     )
@@ -112,13 +116,15 @@ export const versions = {
           .describe("The `digest` of a diff. Publishing fails if the draft has changed since."),
       }),
     )
-    .output(z.object({ version: z.int() }))
+    .output(z.object({ version: z.int(), warnings: warnings.optional() }))
     .handler(async ({ input: { name, note, digest }, context }) => {
       const { db, catalog, principal } = context;
-      const before = await findVersion(db, catalog.get("agent", name).id);
+      const agent = catalog.get("agent", name);
+      const before = await findVersion(db, agent.id);
       const version = await publish(context, name, principal.name, note || undefined, digest);
       if (version !== before?.number) await recordAction(db, principal, "versions.publish", { name, version, note });
-      return { version };
+      const warnings = await bindingWarnings(context, agent.id, (await getVersion(db, agent, version)).snapshot);
+      return { version, warnings: warnings.length > 0 ? warnings : undefined };
     }),
 
   previewRollBack: operation("builder", "GET /agents/{name}/rollback", "Show what publishing a version again would do")

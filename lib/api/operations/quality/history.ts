@@ -13,7 +13,7 @@ import { readRun } from "../../../store/runs/run-rows";
 import { OF_AN_AGENT, OF_THE_INSTALLATION, operation } from "../../operation";
 import { pageSchema, paging } from "../../paging";
 import { runSchema, viewOf } from "../../run-view";
-import { byId } from "../../shapes";
+import { byId, user } from "../../shapes";
 import { byName } from "../building/definitions";
 
 const MAX_PERIODS = 400;
@@ -37,6 +37,7 @@ const runSummary = z.object({
   version: z.int().nullable().describe("Null for a run of the draft."),
   via: z.enum(VIAS).nullable(),
   startedBy: actor.nullable(),
+  user: user.nullable().describe("Whom the run acts for."),
   input: z.string().describe("Its beginning."),
   outcome: z.string().nullable().describe("The beginning of the output or error."),
   error: z
