@@ -1,8 +1,11 @@
 import type { Metadata } from "next";
 import { PublicChat } from "@/components/channels/chat/public-chat";
+import { ASKS_HOST } from "@/lib/core/chat";
 
 export const metadata: Metadata = { title: { absolute: "Chat" }, robots: "noindex" };
 
-export default async function Page({ params }: { params: Promise<{ token: string }> }) {
-  return <PublicChat token={(await params).token} />;
+type Props = { params: Promise<{ token: string }>; searchParams: Promise<object> };
+
+export default async function Page({ params, searchParams }: Props) {
+  return <PublicChat token={(await params).token} asksHost={ASKS_HOST in (await searchParams)} />;
 }

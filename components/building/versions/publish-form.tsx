@@ -11,7 +11,7 @@ import { Input } from "../../ui/forms/field";
 import { Callout } from "../../ui/states";
 import type { Diff } from "./use-versions";
 
-export function PublishForm({ agent, diff: { to, tests } }: { agent: string; diff: Diff }) {
+export function PublishForm({ agent, diff: { to, tests, warnings } }: { agent: string; diff: Diff }) {
   const client = useQueryClient();
   const [note, setNote] = useState("");
   const publish = useAction(() => api.versions.publish({ name: agent, note, digest: to.digest }), {
@@ -38,6 +38,7 @@ export function PublishForm({ agent, diff: { to, tests } }: { agent: string; dif
         </Button>
       </div>
       <Callout tone="waiting">{failing > 0 && `The draft fails ${count(failing, "test")}.`}</Callout>
+      <Callout tone="waiting">{warnings.join("\n")}</Callout>
       <Callout>{publish.error?.message}</Callout>
     </form>
   );

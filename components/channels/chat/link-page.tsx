@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Globe, MessageSquare } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import type { Outputs } from "@/lib/api/client";
 import { AgentHeader } from "../../building/agents/agent-header";
 import { AudienceSection } from "../../building/agents/audience-section";
 import { api, queries } from "../../data/api";
@@ -21,8 +22,16 @@ const REFRESH_MS = 10_000;
 const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 const ENDINGS = {
-  replace: { label: "Replace", title: "Replace the link?", consequence: "The new one keeps the same settings." },
-  revoke: { label: "Turn off", title: "Turn the link off?", consequence: "Its settings are deleted." },
+  replace: {
+    label: "Replace",
+    title: "Replace the link?",
+    consequence: "The new one keeps the same settings and signing secret.",
+  },
+  revoke: {
+    label: "Turn off",
+    title: "Turn the link off?",
+    consequence: "Its settings and signing secret are deleted.",
+  },
 };
 
 function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
@@ -38,7 +47,7 @@ function EndLink({ name, how }: { name: string; how: keyof typeof ENDINGS }) {
         <FormDialog
           danger
           title={title}
-          text={`This address stops working permanently, also where it is embedded, and visitors lose access to their conversations. ${consequence}`}
+          text={`This address stops working permanently, also where it is embedded, and anonymous visitors lose access to their conversations. ${consequence}`}
           submit={label}
           action={end}
           onSubmit={end.mutate}
@@ -65,10 +74,10 @@ function LinkOff({ name }: { name: string }) {
   );
 }
 
-const LinkOn = ({ name, url }: { name: string; url: string }) => (
+const LinkOn = ({ name, url, state }: { name: string; url: string; state: Outputs["chatLinks"]["get"] }) => (
   <Section
     title="Public link"
-    text="Anyone who has it can chat."
+    text={state.settings.signInRequired ? "Only signed-in customers can chat." : "Anyone who has it can chat."}
     aside={[<EndLink key="replace" name={name} how="replace" />, <EndLink key="revoke" name={name} how="revoke" />]}
   >
     <div className="flex items-center gap-2 rounded-md border bg-sunken py-1 ps-2.5 pe-1">
@@ -81,6 +90,7 @@ const LinkOn = ({ name, url }: { name: string; url: string }) => (
       {THIS_COMPUTER.test(new URL(url).hostname) &&
         "This link opens only on the computer that Reins runs on. To share it, ask whoever runs Reins to give it a public address, in REINS_URL."}
     </Callout>
+    <Callout tone="waiting">{state.warnings.join("\n")}</Callout>
   </Section>
 );
 
@@ -105,9 +115,14 @@ export function LinkPage({ name }: { name: string }) {
               <AudienceSection agent={name} />
               {state.url ? (
                 <>
-                  <LinkOn name={name} url={state.url} />
+                  <LinkOn name={name} url={state.url} state={state} />
                   <SpentToday {...state} />
-                  <LinkSettings name={name} url={state.url} saved={state.settings} />
+                  <LinkSettings
+                    name={name}
+                    url={state.url}
+                    saved={state.settings}
+                    hasSigningSecret={state.hasSigningSecret}
+                  />
                 </>
               ) : (
                 <LinkOff name={name} />

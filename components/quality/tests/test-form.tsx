@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Expectations, Test } from "@/lib/core/definitions/test";
 import { OutputSchemaDialog } from "../../building/agents/output-schema-dialog";
 import { ModelPicker } from "../../building/models/model-picker";
+import { OptionalTestUser } from "../../building/tools/test-user-fields";
 import { useAgentTools, useRealModels } from "../../data/lists";
 import { ResultFields } from "../../runs/steps/result-fields";
 import { DateTimeControl } from "../../schema/value-controls";
@@ -118,6 +119,9 @@ export function TestForm({ agent, test, edit }: Props) {
             onChange={(at) => edit({ at: at ? String(at) : undefined })}
           />
         </Field>
+        <div className="col-span-full flex flex-col gap-2">
+          <OptionalTestUser label="Run as a test user" user={test.user} onChange={(user) => edit({ user })} />
+        </div>
         {test.history && <History turns={test.history} onClear={() => edit({ history: undefined })} />}
       </div>
       <Section title="Expected calls" text="An input that you leave empty may be anything.">

@@ -101,6 +101,9 @@ export function RunFilters({ filter, change }: FilterProps) {
           onChange={(id) => change({ startedBy: id })}
         />
       </Field>
+      <Field label="User" className="w-40">
+        <TypedFilter placeholder="ID or email" value={filter.user} onChange={(user) => change({ user, issuer: "" })} />
+      </Field>
       <TimeFilters {...filter} change={change} />
     </FilterBar>
   );

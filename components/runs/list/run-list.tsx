@@ -18,6 +18,7 @@ import { PageHeader } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Callout, Loading } from "../../ui/states";
 import { Switcher } from "../../ui/switcher";
+import { FoundUsers } from "./found-users";
 import { RunFilters } from "./run-filters";
 import { RunTable } from "./run-table";
 import { type RunFilter, useRunFilter } from "./use-run-filter";
@@ -114,6 +115,7 @@ export function RunList() {
         )}
       </PageHeader>
       <RunFilters filter={filter} change={change} />
+      {filter.user && <FoundUsers user={filter.user} issuer={filter.issuer} />}
       {builds && filter.agent && <UsageAdvice agent={filter.agent} />}
       {view === "charts" ? (
         <RunCharts filter={filter} />

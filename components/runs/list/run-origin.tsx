@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
-import type { Actor, Started, Via } from "@/lib/core/run/events";
+import type { Actor, Started, User, Via } from "@/lib/core/run/events";
+import { TEST_USERS } from "@/lib/core/users";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
@@ -17,6 +18,16 @@ export const VIA_LABELS: Record<Via, string> = {
 
 export const originOf = (via?: Via | null, by?: Actor | null): string =>
   [by?.name, via && VIA_LABELS[via]].filter(Boolean).join(" · ");
+
+export const nameOfUser = ({ id, name, email }: User): string => name ?? email ?? id;
+
+/** Links to all of the user's runs. */
+export const UserLink = ({ user }: { user: User }) => (
+  <Link href={pathTo.runs({ user: user.id, issuer: user.issuer })} prefetch={false} className="link relative z-1">
+    <bdi>{nameOfUser(user)}</bdi>
+    {user.issuer === TEST_USERS && " (test)"}
+  </Link>
+);
 
 type VersionProps = { agent: string; version?: number | null; parent?: string | null };
 
@@ -35,9 +46,9 @@ export function VersionLink({ agent, version, parent }: VersionProps) {
   );
 }
 
-/** A run's version, its channel and who started it. */
+/** A run's version, its channel, who started it and for whom. */
 export function RunOrigin({ id, started }: { id: string; started: Started }) {
-  const { version, parent, via, by } = started;
+  const { version, parent, via, by, user } = started;
   // The agent may have been renamed since.
   const now = useQuery(
     queries.runs.get.queryOptions({ input: { id }, enabled: Boolean(version), staleTime: Infinity }),
@@ -49,6 +60,12 @@ export function RunOrigin({ id, started }: { id: string; started: Started }) {
       <VersionLink agent={now.data?.agent ?? started.agent} version={version} />
       {origin && " · "}
       <bdi>{origin}</bdi>
+      {user && (
+        <>
+          {" · for "}
+          <UserLink user={user} />
+        </>
+      )}
     </span>
   );
 }

@@ -13,7 +13,7 @@ import { Tag } from "../../ui/forms/tags";
 import { Empty, Loaded } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { type Column, ROW_LINK, Table } from "../../ui/table";
-import { originOf, VersionLink } from "./run-origin";
+import { originOf, UserLink, VersionLink } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
 
 type RunSummary = Outputs["history"]["list"]["items"][number];
@@ -49,6 +49,7 @@ const COLUMNS: Column<RunSummary>[] = [
     className: "w-36 text-muted max-lg:hidden",
     cell: ({ via, startedBy }) => <bdi>{originOf(via, startedBy)}</bdi>,
   },
+  { title: "User", className: "w-28 max-lg:hidden", cell: ({ user }) => user && <UserLink user={user} /> },
   {
     title: "Steps",
     className: "w-24 text-end max-sm:hidden",

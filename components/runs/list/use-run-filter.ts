@@ -11,6 +11,8 @@ const KEYS = [
   "version",
   "via",
   "startedBy",
+  "user",
+  "issuer",
   "status",
   "kind",
   "tool",

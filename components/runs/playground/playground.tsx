@@ -1,17 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { Drama, MessageSquare, SquarePen } from "lucide-react";
+import { Drama, MessageSquare, SquarePen, UserRound } from "lucide-react";
 import { useState } from "react";
 import { stringifyJson } from "@/lib/core/json/json";
 import { CallerFields, type CallerValues } from "../../building/tools/caller-fields";
 import { api, type ToolSummary } from "../../data/api";
 import { useSendKey } from "../../data/use-send-key";
-import { Button } from "../../ui/button";
+import { Button, IconButton } from "../../ui/button";
 import { browserTimeZone } from "../../ui/format";
 import { Disclosure } from "../../ui/layout";
 import { Callout, Empty } from "../../ui/states";
 import { Composer } from "./composer";
 import { Suggestions } from "./message";
 import { RehearsalDialog, rehearsalInWords } from "./rehearsal-dialog";
+import { TestUserDialog } from "./test-user-dialog";
 import { EarlierTurn, Turn } from "./turn";
 import type { Conversation } from "./use-conversation";
 
@@ -25,13 +26,15 @@ type Props = {
 };
 
 export function Playground({ agent, tools, suggestions = [], conversation, prepare }: Props) {
-  const { runIds, latest, rehearsal, rehearse } = conversation;
+  const { runIds, latest, rehearsal, rehearse, user, actAs } = conversation;
   const lastId = runIds.at(-1);
   const [text, setText] = useState("");
 
   const [staging, setStaging] = useState(false);
+  const [choosingUser, setChoosingUser] = useState(false);
   const [caller, setCaller] = useState<CallerValues>({});
-  const bindings = tools.flatMap(({ fromCaller = [] }) => fromCaller);
+  // The user belongs to the conversation, and has a dialog of its own.
+  const bindings = tools.flatMap(({ fromCaller = [] }) => fromCaller).filter((binding) => !("user" in binding));
   const rehearsed = rehearsalInWords(rehearsal);
   const withKey = useSendKey();
   const send = useMutation({
@@ -43,6 +46,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         conversation: conversation.id,
         timeZone: browserTimeZone(),
         ...caller,
+        user,
         ...rehearsal,
       };
       conversation.add(
@@ -59,6 +63,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
     <section aria-label="Playground" className="flex h-full min-h-0 flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between border-b ps-4 pe-2">
         <h2 className="me-auto font-medium">Playground</h2>
+        <IconButton label="Chat as a test user" icon={UserRound} onClick={() => setChoosingUser(true)} />
         <Button small look="quiet" icon={Drama} onClick={() => setStaging(true)}>
           Rehearse
         </Button>
@@ -94,6 +99,16 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
         >
           {rehearsed && `Rehearsing: ${rehearsed}.`}
         </Callout>
+        <Callout
+          tone="info"
+          actions={
+            <Button small onClick={() => actAs(undefined)}>
+              Chat as yourself
+            </Button>
+          }
+        >
+          {user && `Chatting as the test user ${user.name ?? user.id}.`}
+        </Callout>
         {bindings.length > 0 && (
           <Disclosure open label="Values that the caller supplies">
             <CallerFields bindings={bindings} values={caller} onChange={setCaller} />
@@ -108,6 +123,7 @@ export function Playground({ agent, tools, suggestions = [], conversation, prepa
           onStop={active ? () => stop.mutate(active) : undefined}
         />
       </div>
+      {choosingUser && <TestUserDialog user={user} onChange={actAs} onClose={() => setChoosingUser(false)} />}
       {staging && (
         <RehearsalDialog
           tools={tools.map(({ name }) => name)}

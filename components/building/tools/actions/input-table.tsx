@@ -15,9 +15,12 @@ const SOURCES = {
   model: "The model",
   value: "A fixed value",
   secret: "A secret",
+  user: "The user",
   context: "The caller's context",
   token: "The caller's token",
 };
+const ATTRIBUTE = "attributes.";
+const USER_FIELDS = { id: "ID", email: "Email", name: "Name", [ATTRIBUTE]: "An attribute" };
 const PLACES = {
   path: "Path",
   query: "Query",
@@ -37,21 +40,46 @@ const blank = (source: Source, input: string): Binding | undefined =>
     model: undefined,
     value: { value: "" },
     secret: { secret: "" },
+    user: { user: /mail/i.test(input) ? "email" : "id" },
     context: { context: input },
     token: { token: input },
   })[source];
 
+function UserField({ input, field, onChange }: { input: string; field: string; onChange(field: string): void }) {
+  const isAttribute = field.startsWith(ATTRIBUTE);
+  return (
+    <div className="grid auto-cols-fr grid-flow-col gap-2">
+      <Field label="User's field">
+        <Select<string>
+          value={isAttribute ? ATTRIBUTE : field}
+          options={USER_FIELDS}
+          onChange={(chosen) => onChange(chosen === ATTRIBUTE ? ATTRIBUTE + input : chosen)}
+        />
+      </Field>
+      {isAttribute && (
+        <Field label="Attribute">
+          <Input value={field.slice(ATTRIBUTE.length)} onChange={(name) => onChange(ATTRIBUTE + name)} />
+        </Field>
+      )}
+    </div>
+  );
+}
+
 function BindingFields({
+  input,
   binding,
   schema,
   looksSecret,
   onChange,
 }: {
+  input: string;
   binding: Exclude<Binding, { secret: string }>;
   schema: JsonObject;
   looksSecret(value: string): boolean;
   onChange(binding: Binding): void;
 }) {
+  if ("user" in binding)
+    return <UserField input={input} field={binding.user} onChange={(user) => onChange({ user })} />;
   if ("context" in binding) {
     return (
       <Field label="Key in the run's context">
@@ -169,6 +197,7 @@ export function InputTable({ form, edit }: ToolEditProps) {
                 )}
                 {binding && !("secret" in binding) && (
                   <BindingFields
+                    input={input}
                     binding={binding}
                     schema={flatten(propertiesOf(schema)[input], schema)}
                     looksSecret={(value) =>
