@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { VISITOR_PREFIX, VISITOR_SECRET_LENGTH } from "../core/chat";
-import type { ChatLink } from "../core/definitions/chat-link";
+import { type ChatLink, chatLinkSchema } from "../core/definitions/chat-link";
 import { ReinsError } from "../core/errors";
 import { parseJson } from "../core/json/json";
 import type { Principal } from "../core/roles";
@@ -16,7 +16,8 @@ export const newToken = (): string => randomBytes(18).toString("base64url");
 
 async function findLink(db: Database, where: { agentId: string } | { token: string }): Promise<StoredLink | undefined> {
   const row = await db.chatLink.findUnique({ where });
-  return row ? { ...parseJson<ChatLink>(row.spec), agentId: row.agentId, token: row.token } : undefined;
+  // Parsing adds the defaults of settings that are newer than the link.
+  return row ? { ...chatLinkSchema.parse(parseJson(row.spec)), agentId: row.agentId, token: row.token } : undefined;
 }
 
 export const linkOf = (db: Database, agentId: string) => findLink(db, { agentId });

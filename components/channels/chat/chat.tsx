@@ -38,14 +38,16 @@ type Props = {
   agent: Outputs["chat"]["agents"]["items"][number];
   /** The storage key for the id of the open conversation. */
   storageKey: string;
+  /** Opens the latest conversation, also one that began on another device. */
+  resumes?: boolean;
   parent?: { label: string; href: string };
   /** Shown beside a call that waits for staff. */
   forStaff?: ReactNode;
 };
 
 /** The chat, for both visitors and signed-in users. */
-export function Chat({ api, agent: { name, description, suggestions }, storageKey, parent, forStaff }: Props) {
-  const chat = useChat(api, name, storageKey);
+export function Chat({ api, agent: { name, description, suggestions }, storageKey, resumes, parent, forStaff }: Props) {
+  const chat = useChat(api, name, storageKey, resumes);
   const [text, setText] = useState("");
   // On a narrow screen, the list replaces the conversation.
   const [listing, setListing] = useState(false);

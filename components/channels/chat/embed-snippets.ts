@@ -30,13 +30,14 @@ export const SIGNING_SNIPPETS = {
 import { SignJWT } from "jose";
 
 export function chatToken(customer) {
-  return new SignJWT({ name: customer.name, email: customer.email, attributes: { plan: customer.plan } })
+  const { id, name, email, plan } = customer;
+  return new SignJWT({ name, email, attributes: { plan } })
     .setProtectedHeader({ alg: "HS256" })
-    .setSubject(String(customer.id))
+    .setSubject(String(id))
     .setExpirationTime("10 minutes")
     .sign(new TextEncoder().encode(process.env.REINS_CHAT_SECRET));
 }`,
-  Python: `# pip install PyJWT
+  Python: `# pip install "PyJWT<3"
 import os, time, jwt
 
 def chat_token(customer):

@@ -44,7 +44,9 @@ function ChatOrRefusal({ token, connect, isCustomer }: Props) {
     return <Empty icon={LogIn} title="Sign in to chat" text="Sign in on the site that offers this chat." />;
   return (
     <Loaded query={agents}>
-      {([agent]) => (agent ? <Chat api={api} agent={agent} storageKey={`chat/${token}`} /> : ended)}
+      {([agent]) =>
+        agent ? <Chat api={api} agent={agent} storageKey={`chat/${token}`} resumes={isCustomer} /> : ended
+      }
     </Loaded>
   );
 }

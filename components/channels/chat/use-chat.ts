@@ -61,14 +61,18 @@ function useFollowing(api: ChatApi, agent: string, turn: ChatTurn | undefined): 
   return writing.id === id ? writing.text : "";
 }
 
-/** The open conversation with an agent. Its id is stored in the browser under `storageKey`. */
-export function useChat(api: ChatApi, agent: string, storageKey: string) {
+/**
+ * The open conversation with an agent. Its id is stored in the browser under `storageKey`. With `resumes`, a browser that
+ * has stored none of the user's conversations opens the latest.
+ */
+export function useChat(api: ChatApi, agent: string, storageKey: string, resumes = false) {
   const client = useQueryClient();
-  const [chosen, setChosen] = useState(() => readStorage(storageKey));
+  const [choice, setChoice] = useState(() => ({ id: readStorage(storageKey), isFinal: !resumes }));
   const past = useQuery({
     queryKey: ["chat", "conversations", agent],
     queryFn: async () => (await api.conversations({ agent })).items,
   });
+  const chosen = choice.isFinal ? choice.id : (past.data?.find(({ id }) => id === choice.id) ?? past.data?.[0])?.id;
   const turns = useQuery({
     queryKey: turnsKey(chosen),
     // If the conversation was deleted, or belongs to the previous user, a new one starts.
@@ -85,7 +89,7 @@ export function useChat(api: ChatApi, agent: string, storageKey: string) {
 
   function choose(conversation: string | undefined) {
     writeStorage(storageKey, conversation);
-    setChosen(conversation);
+    setChoice({ id: conversation, isFinal: true });
   }
 
   const withKey = useSendKey();
@@ -98,9 +102,8 @@ export function useChat(api: ChatApi, agent: string, storageKey: string) {
       const queryKey = turnsKey(turn.conversation);
       await client.cancelQueries({ queryKey });
       client.setQueryData<ChatTurn[]>(queryKey, (turns = []) => [...turns.filter(({ id }) => id !== turn.id), turn]);
-      if (last) return;
-      choose(turn.conversation);
-      void past.refetch();
+      if (!last || !choice.isFinal) choose(turn.conversation);
+      if (!last) void past.refetch();
     },
     // Another window may have added to the conversation, or the link may have been ended.
     onError: () => refresh(client, ["chat"]),
@@ -111,7 +114,7 @@ export function useChat(api: ChatApi, agent: string, storageKey: string) {
     past: past.data ?? [],
     id: last?.conversation,
     turns: turns.data ?? [],
-    isLoading: turns.isLoading,
+    isLoading: turns.isLoading || (!choice.isFinal && past.isLoading),
     // The stream opens only after the fetch ends. Otherwise a slow fetch could overwrite a turn with older data.
     writing: useFollowing(api, agent, turns.isFetching ? undefined : last),
     error: send.error ?? stop.error ?? turns.error,

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { Actor, Started, User, Via } from "@/lib/core/run/events";
-import { TEST_USERS } from "@/lib/core/users";
+import { PEOPLE, TEST_USERS } from "@/lib/core/users";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
@@ -22,12 +22,25 @@ export const originOf = (via?: Via | null, by?: Actor | null): string =>
 export const nameOfUser = ({ id, name, email }: User): string => name ?? email ?? id;
 
 /** Links to all of the user's runs. */
-export const UserLink = ({ user }: { user: User }) => (
+const UserLink = ({ user }: { user: User }) => (
   <Link href={pathTo.runs({ user: user.id, issuer: user.issuer })} prefetch={false} className="link relative z-1">
     <bdi>{nameOfUser(user)}</bdi>
     {user.issuer === TEST_USERS && " (test)"}
   </Link>
 );
+
+/** Whom a run was for, or else who started it, and its channel. */
+export const Origin = ({ via, by, user }: { via?: Via | null; by?: Actor | null; user?: User | null }) =>
+  user ? (
+    <>
+      <UserLink user={user} />
+      {via && ` · ${VIA_LABELS[via]}`}
+    </>
+  ) : (
+    <bdi>{originOf(via, by)}</bdi>
+  );
+
+const isOwnRun = ({ via, user }: Started) => via === "chat" || (via !== undefined && user?.issuer === PEOPLE);
 
 type VersionProps = { agent: string; version?: number | null; parent?: string | null };
 
@@ -53,19 +66,17 @@ export function RunOrigin({ id, started }: { id: string; started: Started }) {
   const now = useQuery(
     queries.runs.get.queryOptions({ input: { id }, enabled: Boolean(version), staleTime: Infinity }),
   );
-  const origin = originOf(via, by);
   if (parent) return null;
   return (
     <span className="min-w-0 truncate text-xs text-muted">
       <VersionLink agent={now.data?.agent ?? started.agent} version={version} />
-      {origin && " · "}
-      <bdi>{origin}</bdi>
-      {user && (
+      {(via || by || user) && " · "}
+      {by && user && !isOwnRun(started) && (
         <>
-          {" · for "}
-          <UserLink user={user} />
+          <bdi>{by.name}</bdi> for{" "}
         </>
       )}
+      <Origin via={via} by={by} user={user} />
     </span>
   );
 }

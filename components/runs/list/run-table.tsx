@@ -13,7 +13,7 @@ import { Tag } from "../../ui/forms/tags";
 import { Empty, Loaded } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { type Column, ROW_LINK, Table } from "../../ui/table";
-import { originOf, UserLink, VersionLink } from "./run-origin";
+import { Origin, VersionLink } from "./run-origin";
 import { type FilterProps, NO_FILTER } from "./use-run-filter";
 
 type RunSummary = Outputs["history"]["list"]["items"][number];
@@ -45,11 +45,10 @@ const COLUMNS: Column<RunSummary>[] = [
   { title: "Agent", className: "w-32 max-md:hidden", cell: ({ agent }) => <bdi>{agent}</bdi> },
   { title: "Version", className: "w-22 max-md:hidden", cell: (run) => <VersionLink {...run} /> },
   {
-    title: "Started by",
+    title: "User or caller",
     className: "w-36 text-muted max-lg:hidden",
-    cell: ({ via, startedBy }) => <bdi>{originOf(via, startedBy)}</bdi>,
+    cell: ({ via, startedBy, user }) => <Origin via={via} by={startedBy} user={user} />,
   },
-  { title: "User", className: "w-28 max-lg:hidden", cell: ({ user }) => user && <UserLink user={user} /> },
   {
     title: "Steps",
     className: "w-24 text-end max-sm:hidden",

@@ -36,12 +36,12 @@ export async function testsKeptFrom({ db, catalog }: Stores, { issuer, id }: Use
 
 /** Stands for a user in the audit log. It takes the encryption key to work it out, so guessing ids does not reverse it. */
 export const referenceOf = ({ vault }: Stores, { issuer, id }: UserKey): string =>
-  vault.derive(`user\n${issuer}\n${id}`).slice(0, 12);
+  Buffer.from(vault.derive(`user\n${issuer}\n${id}`), "base64url").toString("hex", 0, 8);
 
 async function issuerInWords({ db, catalog }: Stores, issuer: string): Promise<string> {
   if (issuer === PEOPLE) return "Signs in to Reins";
   if (issuer === TEST_USERS) return "Test user";
-  if (issuer.startsWith("key:")) return `Named by the key “${(await actorNamer(db))(issuer).name}”`;
+  if (issuer.startsWith("key:")) return `Vouched for by ${(await actorNamer(db))(issuer).name}`;
   const agent = catalog.withId("agent", issuer.replace("site:", ""));
   return `Customer in the chat of ${agent?.name ?? "a deleted agent"}`;
 }
