@@ -216,7 +216,11 @@ describe("customers of a host site", () => {
 
   async function checkSnippet(program, args) {
     const { secret, withToken, send } = await signedLink({ script: replying });
-    const token = execFileSync(program, args, { env: { ...process.env, REINS_CHAT_SECRET: secret }, encoding: "utf8" });
+    const token = execFileSync(program, args, {
+      env: { ...process.env, REINS_CHAT_SECRET: secret },
+      encoding: "utf8",
+      stdio: "pipe",
+    });
     const { plan, ...details } = ANN;
     expect(await userOf(await send(withToken(token.trim())))).toMatchObject({
       ...details,

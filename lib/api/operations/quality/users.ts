@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { userKey } from "../../../core/users";
 import { Download } from "../../../platform/http/download";
-import { eraseUser, planErasure } from "../../../quality/users/erase";
-import { exportUser } from "../../../quality/users/export";
-import { findUsers, referenceOf } from "../../../quality/users/records";
+import { eraseUser, planErasure } from "../../../quality/history/users/erase";
+import { exportUser } from "../../../quality/history/users/export";
+import { findUsers, referenceOf } from "../../../quality/history/users/records";
 import { recordAction } from "../../../store/audit";
 import { operation, UNAUDITED } from "../../operation";
 import { user } from "../../shapes";

@@ -1,11 +1,11 @@
-import { isNotFound, ReinsError } from "../../core/errors";
-import { isOver, STATUSES } from "../../core/run/run-state";
-import type { UserKey } from "../../core/users";
-import type { RunServices } from "../../engine/runner/runner";
-import type { Prisma } from "../../generated/prisma/client";
-import type { Statement } from "../../store/database";
-import type { Stores } from "../../store/stores";
-import { deleteRuns } from "../history/deletion";
+import { isNotFound, ReinsError } from "../../../core/errors";
+import { isOver, STATUSES } from "../../../core/run/run-state";
+import type { UserKey } from "../../../core/users";
+import type { RunServices } from "../../../engine/runner/runner";
+import type { Prisma } from "../../../generated/prisma/client";
+import type { Statement } from "../../../store/database";
+import type { Stores } from "../../../store/stores";
+import { deleteRuns } from "../deletion";
 import { referenceOf, runsOfKeptTests, runsOfUser, testsKeptFrom } from "./records";
 
 const AT_A_TIME = 500;

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { isNotFound } from "../../core/errors";
-import { stringifyJson } from "../../core/json/json";
-import { foldAll } from "../../core/run/fold";
-import { answerOrErrorOf, statusOf } from "../../core/run/run-state";
-import type { UserKey } from "../../core/users";
-import type { Prisma } from "../../generated/prisma/client";
-import type { Database } from "../../store/database";
-import { loadFile } from "../../store/files";
-import { readRun } from "../../store/runs/run-rows";
-import type { Stores } from "../../store/stores";
+import { isNotFound } from "../../../core/errors";
+import { stringifyJson } from "../../../core/json/json";
+import { foldAll } from "../../../core/run/fold";
+import { answerOrErrorOf, statusOf } from "../../../core/run/run-state";
+import type { UserKey } from "../../../core/users";
+import type { Prisma } from "../../../generated/prisma/client";
+import type { Database } from "../../../store/database";
+import { loadFile } from "../../../store/files";
+import { readRun } from "../../../store/runs/run-rows";
+import type { Stores } from "../../../store/stores";
 import { runsOfUser, testsKeptFrom } from "./records";
 
 async function wholeRun(db: Database, id: string) {

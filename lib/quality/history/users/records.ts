@@ -1,12 +1,12 @@
 // What a project has recorded about a user. Finding, exporting and erasing all select through this file.
 
-import type { Test } from "../../core/definitions/test";
-import { parseJson } from "../../core/json/json";
-import { PEOPLE, TEST_USERS, type UserKey } from "../../core/users";
-import type { Prisma } from "../../generated/prisma/client";
-import { actorNamer } from "../../store/audit";
-import type { Stores } from "../../store/stores";
-import { ofUsersCalled } from "../history/filter";
+import type { Test } from "../../../core/definitions/test";
+import { parseJson } from "../../../core/json/json";
+import { PEOPLE, TEST_USERS, type UserKey } from "../../../core/users";
+import type { Prisma } from "../../../generated/prisma/client";
+import { actorNamer } from "../../../store/audit";
+import type { Stores } from "../../../store/stores";
+import { ofUsersCalled } from "../filter";
 
 const USERS_FOUND = 20;
 
