@@ -21,6 +21,7 @@ import { evaluations } from "./operations/quality/evaluations";
 import { history } from "./operations/quality/history";
 import { questions } from "./operations/quality/questions";
 import { tests } from "./operations/quality/tests";
+import { users } from "./operations/quality/users";
 import { runs } from "./operations/runs";
 import { workspace } from "./operations/workspace";
 
@@ -33,6 +34,7 @@ export const router = {
   connections,
   runs,
   history,
+  users,
   approvals,
   chat,
   chatLinks,

@@ -67,6 +67,8 @@ describe("every route against every role", () => {
       "GET /stats",
       "GET /stats/tools",
       "GET /exports/runs",
+      "GET /users",
+      "GET /exports/user",
       "GET /runs/{id}/export",
       "GET /runs/{id}/files/{file}",
       "GET /approvals",

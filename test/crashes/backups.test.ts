@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { SignJWT } from "jose";
 import { expect, test } from "vitest";
 import { ownServer, temporaryFolder } from "../support/own-server";
 import { nodeArgs } from "../support/reins";
@@ -112,6 +113,14 @@ test("a restore signs everyone out, and gives back no access that was taken away
   const makeKey = (name) => reins.api("POST", "/keys", { name });
   const [revoked, leaked] = [await makeKey("revoked"), await makeKey("leaked")];
   await reins.api("PUT", "/agents/SupportAgent/chat-link", {});
+  await reins.publish("BookingAgent");
+  const link = (await reins.api("PUT", "/agents/BookingAgent/chat-link", {})).url.split("/").at(-1);
+  async function customerOfNewSecret() {
+    const { secret } = await reins.api("POST", "/agents/BookingAgent/chat-link/secret", {});
+    const token = new SignJWT({ sub: "ann" }).setProtectedHeader({ alg: "HS256" }).setExpirationTime("30m");
+    return `${link}.${await token.sign(Buffer.from(secret))}`;
+  }
+  const customers = [await customerOfNewSecret()];
   const hook = "/agents/SupportAgent/triggers/hook";
   await reins.api("PUT", hook, { kind: "webhook" });
   const archive = join(temporaryFolder(), "backup.tar.gz");
@@ -122,6 +131,7 @@ test("a restore signs everyone out, and gives back no access that was taken away
   await reins.api("DELETE", `/keys/${revoked.id}`);
   const replaced = await reins.api("POST", `/keys/${leaked.id}/replace`);
   await reins.api("DELETE", "/agents/SupportAgent/chat-link");
+  customers.push(await customerOfNewSecret());
   const addressOf = ({ state }) => new URL(state.address).pathname;
   const address = addressOf(await reins.api("POST", `${hook}/address`));
   await reins.stop("SIGKILL");
@@ -138,6 +148,7 @@ test("a restore signs everyone out, and gives back no access that was taken away
   expect(await statuses(...keys)).toEqual([401, 401, 200]);
   expect((await reins.api("GET", "/people")).items).toMatchObject([{ email: stays.email, role: "chat" }]);
   expect((await reins.api("GET", "/agents/SupportAgent/chat-link")).url).toBeUndefined();
+  expect(await statuses(...customers.map((key) => reins.request("GET", "/chat", undefined, key)))).toEqual([401, 200]);
   expect(addressOf(await reins.api("GET", hook))).toBe(address);
 
   // If the current database is unreadable, the restore lists the people and keys to review.

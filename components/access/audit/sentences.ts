@@ -85,6 +85,8 @@ const SENTENCES: Record<string, Sentence> = {
   "runs.cancel": ({ agent }) => `stopped a run of ${quoted(agent)}`,
   "history.remove": ({ id }) => `deleted the run ${id}`,
   "history.removeMany": ({ deleted = 0 }) => `deleted ${count(deleted, "run")}`,
+  "users.export": ({ id }) => `exported the data of the user with the reference ${id}`,
+  "users.erase": ({ id, deleted = 0 }) => `erased the user with the reference ${id}${noted(count(deleted, "run"))}`,
   "history.setRetention": ({ days }) => `chose to keep runs ${days ? `for ${count(days, "day")}` : "forever"}`,
 
   "tests.save": ({ agent, name }) => `saved the test ${quoted(name)} of ${quoted(agent)}`,
@@ -97,6 +99,8 @@ const SENTENCES: Record<string, Sentence> = {
   "chatLinks.save": ({ name }) => `turned on or changed the public chat link of ${quoted(name)}`,
   "chatLinks.replace": ({ name }) => `replaced the public chat link of ${quoted(name)}`,
   "chatLinks.revoke": ({ name }) => `turned off the public chat link of ${quoted(name)}`,
+  "chatLinks.replaceSecret": ({ name }) => `made a new signing secret for the chat of ${quoted(name)}`,
+  "chatLinks.removeSecret": ({ name }) => `removed the signing secret of the chat of ${quoted(name)}`,
   "triggers.save": ({ agent, name, paused }) =>
     `saved the trigger ${quoted(name)} of ${quoted(agent)}${paused ? " as paused" : ""}`,
   "triggers.remove": ({ agent, name }) => `deleted the trigger ${quoted(name)} of ${quoted(agent)}`,

@@ -1,3 +1,4 @@
+import { deletingLink } from "../../access/chat-links";
 import { ReinsError } from "../../core/errors";
 import { count, listed } from "../../core/text/words";
 import type { Database, Statement } from "../../store/database";
@@ -17,7 +18,7 @@ export function deletingAgentData(db: Database, { kind, id: agentId }: Entry): S
     db.questionSet.deleteMany({ where }),
     db.evaluation.deleteMany({ where }),
     db.version.deleteMany({ where }),
-    db.chatLink.deleteMany({ where }),
+    ...deletingLink(db, agentId),
     db.job.deleteMany({ where }),
     takeLock(db, "triggers"),
     db.trigger.deleteMany({ where }),

@@ -21,6 +21,10 @@ const STATEMENTS = [
   // An agent that was deleted since comes back with its link.
   `DELETE FROM main.ChatLink WHERE agentId IN (SELECT id FROM present.Definition EXCEPT SELECT agentId FROM present.ChatLink)`,
   `UPDATE main.ChatLink AS old SET token = now.token FROM present.ChatLink AS now WHERE now.agentId = old.agentId`,
+  // A link's signing secret that was replaced or removed since does not come back.
+  `DELETE FROM main.Setting WHERE key IN (SELECT 'signing-secret/' || id FROM present.Definition)`,
+  `INSERT INTO main.Setting SELECT * FROM present.Setting WHERE key IN (SELECT 'signing-secret/' || agentId FROM main.ChatLink)
+   AND EXISTS (SELECT 1 FROM main.Setting JOIN present.Setting USING (key, value) WHERE key = '${KEY_CHECK}')`,
   // A webhook's address is encrypted, so it can be taken over only under the same key.
   `UPDATE main."Trigger" AS old SET spec = json_set(old.spec, '$.secret', now.spec ->> 'secret') FROM present."Trigger" AS now
    WHERE now.id = old.id AND now.kind = 'webhook' AND old.kind = 'webhook'

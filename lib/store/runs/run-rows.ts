@@ -51,6 +51,8 @@ export function identityOf(state: RunState) {
     projectId: started.projectId ?? FIRST_PROJECT,
     userIssuer: started.user?.issuer,
     userId: started.user?.id,
+    userName: started.user?.name && storable(started.user.name, PREVIEW_LENGTH),
+    userEmail: started.user?.email?.toLowerCase(),
     snapshot: started.snapshot,
     version: started.version,
     via: started.via,
