@@ -6,7 +6,7 @@ import { Inbox as InboxIcon } from "lucide-react";
 import Link from "next/link";
 import { useEffect } from "react";
 import type { Outputs } from "@/lib/api/client";
-import { pathToApproval, titleOf } from "@/lib/core/run/approvals";
+import { approversInWords, pathToApproval, titleOf } from "@/lib/core/run/approvals";
 import { queries } from "../data/api";
 import { useInProject } from "../data/page-project";
 import { useUrlState } from "../data/use-url-state";
@@ -16,6 +16,7 @@ import { Tag } from "../ui/forms/tags";
 import { PageHeader, useIsNarrow } from "../ui/layout";
 import { Callout, Empty, Loaded } from "../ui/states";
 import { RequestPanel } from "./request-panel";
+import { nameOfUser } from "./requester";
 import { Expiry, RelativeTime } from "./times";
 
 const REFRESH_MS = 3000;
@@ -27,6 +28,7 @@ const pathOf = ({ id, pending }: WaitingRun) => pathToApproval(id, pending[0]?.s
 function Row({ run, selected }: { run: WaitingRun; selected: boolean }) {
   const [first, ...more] = run.pending;
   if (!first) return null;
+  const user = run.user && nameOfUser(run.user);
   return (
     <li>
       <Link
@@ -48,9 +50,17 @@ function Row({ run, selected }: { run: WaitingRun; selected: boolean }) {
         </span>
         <bdi className="truncate">{run.input}</bdi>
         <span className="flex justify-between gap-2 text-xs text-muted">
-          <bdi className="truncate">{originOf(run.via, run.by)}</bdi>
+          <bdi className="truncate">
+            {user && user !== run.by?.name && `${user} · `}
+            {originOf(run.via, run.by)}
+          </bdi>
           <Expiry pending={run.pending} />
         </span>
+        {first.approvers && (
+          <span className="truncate text-xs text-muted">
+            {first.refusal ? `Waits for ${approversInWords(first.approvers)}` : "You can approve this"}
+          </span>
+        )}
       </Link>
     </li>
   );

@@ -14,6 +14,7 @@ import { StatusLabel } from "../ui/status";
 import { directionOf } from "../ui/text/direction";
 import { Markdown } from "../ui/text/markdown";
 import { AfterDecision } from "./after-decision";
+import { EarlierMessages, Requester } from "./requester";
 import { Expiry, RelativeTime } from "./times";
 
 const QUOTED_LENGTH = 5000;
@@ -95,6 +96,8 @@ export function RequestPanel({ id, seq, next, alone }: Props) {
             <Expiry pending={waitingRun?.pending} />
           </p>
         </div>
+        <Requester started={started} />
+        <EarlierMessages messages={waitingRun?.earlier} />
         <Quote label="Message" text={started.input} />
         {[...events.keys()]
           .filter((place) => events[place]?.type === "confirmation-asked")

@@ -18,10 +18,11 @@ export async function needsAnnouncement(
   services: GlobalServices,
   webhook: OutgoingWebhook,
   { state }: RunWithRequests,
-  { callId, askedAt }: OpenRequest,
+  { callId, askedAt, approvers }: OpenRequest,
 ): Promise<boolean> {
   const { started } = state;
-  if (askedAt.getTime() < webhook.since || kindOf(started) !== "run" || started.via === "playground") return false;
+  if (askedAt.getTime() < webhook.since || kindOf(started) !== "run") return false;
+  if (started.via === "playground") return Boolean(approvers);
   return started.via !== "chat" || !(await isForVisitor(services, state, callId));
 }
 

@@ -9,6 +9,7 @@ import { problemWithInput } from "../platform/schema/validate";
 import { recordAction } from "../store/audit";
 import type { Database } from "../store/database";
 import { hasExpired, openRequestsOf } from "./inbox";
+import { type Decider, refusalOf } from "./who-decides";
 
 /** `id` is the run's. `seq` says which of the call's requests is meant, since a call can have several in a row. */
 export type GivenDecision = Omit<Decision, "by"> & { id: string; callId: string; seq?: number };
@@ -18,7 +19,7 @@ const conflict = (message: string) => new ReinsError("conflict", message);
 /** Approves or denies a waiting call, and writes that to the audit log. Every decision goes through this function. */
 export async function decide(
   { db, runner }: GlobalServices,
-  by: Actor,
+  by: Decider,
   { id, callId, seq, ...decision }: GivenDecision,
   wait: boolean,
 ): Promise<CurrentRun> {
@@ -26,10 +27,17 @@ export async function decide(
   // The deadline is checked here too, because after a restart the task that denies expired requests can be late.
   const expired = decision.expired ? [] : stored.requests.filter(hasExpired);
   const seen = seq === undefined ? await followUpsShown(db, by, stored) : [seq];
+  const approved = stored.requests.find((request) => request.callId === callId && decision.decision === "approve");
+  const refusal = await refusalOf(db, by, stored.state.started, approved?.approvers);
 
   let details = {};
   function eventFor(state: RunState): NewEvent {
     const request = findRequest(state, callId, seq);
+    if (request.approvers && decision.decision === "approve") {
+      // The right to approve was checked for the request that was open a moment ago.
+      if (request.seq !== approved?.seq) throw conflict("That call has a new approval request. Look at it first.");
+      if (refusal) throw new ReinsError("forbidden", refusal);
+    }
     const event = decisionEvent(request, { ...decision, by: by.name });
     if (expired.some((each) => each.seq === request.seq))
       throw conflict("That approval request has expired, so the call is denied.");

@@ -1,8 +1,9 @@
-// Edits that keep an input together with its binding and its place in the request.
+// Edits that keep an input together with its binding, its approval rule and its place in the request.
 import type { Binding } from "@/lib/core/definitions/tool";
 import { placementOf, propertiesOf } from "@/lib/core/tools/tool-rules";
 import type { FieldMove } from "../../schema/field-list";
 import { readSchemaText } from "../../schema/schema-text";
+import { ruleWithInputMoved } from "./editor/rule-fields";
 import type { ToolForm } from "./tool-form";
 
 function rekeyed<Value>(record: Record<string, Value> = {}, { from, to }: FieldMove) {
@@ -21,12 +22,14 @@ export const withBinding = (
   bindings: binding ? { ...bindings, [input]: binding } : rekeyed(bindings, { from: input }),
 });
 
-export function withInputMoved({ action, bindings }: ToolForm, move: FieldMove): Partial<ToolForm> {
+export function withInputMoved(form: ToolForm, move: FieldMove): Partial<ToolForm> {
+  const { action } = form;
   const { from, to } = move;
-  if (action.kind !== "http") return { bindings: rekeyed(bindings, move) };
+  const moved = { bindings: rekeyed(form.bindings, move), ...ruleWithInputMoved(form, move) };
+  if (action.kind !== "http") return moved;
   const keepsPath = to === undefined || placementOf(action, from).name !== undefined;
   const path = keepsPath ? action.path : action.path.split(`{${from}}`).join(`{${to}}`);
-  return { bindings: rekeyed(bindings, move), action: { ...action, inputs: rekeyed(action.inputs, move), path } };
+  return { ...moved, action: { ...action, inputs: rekeyed(action.inputs, move), path } };
 }
 
 function namesIn(schemaText: string): string[] | undefined {

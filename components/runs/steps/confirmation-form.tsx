@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Hand } from "lucide-react";
 import { type JsonObject, sameJson } from "@/lib/core/json/json";
-import { titleOf } from "@/lib/core/run/approvals";
+import { approversInWords, titleOf } from "@/lib/core/run/approvals";
 import type { Decision } from "@/lib/core/run/events";
 import type { PendingApproval } from "@/lib/core/run/run-state";
 import { useStored } from "../../data/storage";
@@ -21,12 +21,14 @@ type Props = {
   settled: boolean;
   /** Hides the tool's name, which means nothing to the person in a chat. */
   forVisitor?: boolean;
+  /** Why this person may not approve. They can still deny. */
+  refusal?: string;
   onDecide(decision: Omit<Decision, "by"> & Pick<PendingApproval, "callId" | "seq">): Promise<unknown>;
 };
 
 /** The form in which a person approves, edits or denies one approval request. */
-export function ConfirmationForm({ runId, request, settled, forVisitor, onDecide }: Props) {
-  const { callId, seq, command, inputSchema, reason, text } = request;
+export function ConfirmationForm({ runId, request, settled, forVisitor, refusal, onDecide }: Props) {
+  const { callId, seq, command, inputSchema, reason, text, bound = {}, verdict, approvers } = request;
   // If a reload or a visit to another step lost the edits, the user could approve the unedited call by mistake.
   const [edits = {}, setEdits] = useStored<Edits>("tab", `decision/${runId}/${seq}`);
   const { body = command.body as JsonObject, note = "" } = edits;
@@ -58,6 +60,7 @@ export function ConfirmationForm({ runId, request, settled, forVisitor, onDecide
         )}
       </div>
       <div className="flex flex-col gap-3 p-3">
+        {verdict?.asks === "staff" && <p className="wrap-anywhere">{verdict.reason}</p>}
         {unknown ? (
           <>
             <p>{text} It may or may not have taken effect. Check in that system before you send it again.</p>
@@ -66,9 +69,18 @@ export function ConfirmationForm({ runId, request, settled, forVisitor, onDecide
         ) : (
           <SchemaForm schema={inputSchema} value={body} onChange={(changed) => setEdits({ body: changed, note })} />
         )}
+        {Object.keys(bound).length > 0 && (
+          <section aria-label="Bound inputs" className="flex flex-col gap-1">
+            <p className="text-xs font-medium">
+              Bound inputs <span className="ms-1 font-normal text-muted">Also sent. The model cannot set them.</span>
+            </p>
+            <ValueView value={bound} />
+          </section>
+        )}
+        <Callout tone="info">{refusal ?? (approvers && `Needs approval from ${approversInWords(approvers)}.`)}</Callout>
         <Callout>{decide.error?.message}</Callout>
         <div className="flex flex-wrap gap-2 border-t pt-3">
-          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={locked}>
+          <Button type="submit" look={unknown ? "plain" : "primary"} disabled={locked || Boolean(refusal)}>
             {unknown ? "Send again" : sameJson(body, command.body) ? "Approve" : "Approve with edits"}
           </Button>
           <Button disabled={locked} onClick={() => decide.mutate("deny")}>

@@ -1,4 +1,4 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { awaitsReply, pendingApprovals, type RunState } from "@/lib/core/run/run-state";
 import { api, queries } from "../../data/api";
@@ -15,6 +15,12 @@ export function Confirmations({ runId, state }: { runId: string; state: RunState
   const recount = () => void refresh(client, queries.approvals.count.key());
   const pending = pendingApprovals(state);
   const settled = useIsSettled(pending.map(({ seq }) => seq).join());
+  const restricted = pending.filter(({ approvers }) => approvers).map(({ seq }) => seq);
+  const rights = useQuery({
+    queryKey: [...queries.approvals.get.key(), runId, restricted],
+    queryFn: () => api.approvals.get({ id: runId }),
+    enabled: restricted.length > 0,
+  }).data?.pending;
   if (awaitsReply(state)) return <BeTheModel key={state.steps.length} id={runId} step={state.steps.length} />;
   const { parent } = state.started;
   if (parent && pending.length > 0) {
@@ -34,6 +40,7 @@ export function Confirmations({ runId, state }: { runId: string; state: RunState
       runId={runId}
       request={request}
       settled={settled}
+      refusal={rights?.find(({ seq }) => seq === request.seq)?.refusal}
       onDecide={(decision) => api.runs.decide({ id: runId, ...decision }).finally(recount)}
     />
   ));

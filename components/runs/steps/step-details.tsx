@@ -20,6 +20,12 @@ const SUPPLIED = {
   mock: "This result is a test's mock. The tool was not called.",
 };
 
+const VERDICTS = {
+  nobody: "The rule lets this call pass.",
+  visitor: "The rule leaves this call to the visitor.",
+  staff: "The rule asks for approval.",
+};
+
 function ThoughtsView({ thoughts }: { thoughts: Thoughts }) {
   const given = Object.entries(thoughts).filter(([, text]) => text);
   return (
@@ -64,7 +70,7 @@ function droppedInWords({ runs, steps, resultLength }: NonNullable<Step["dropped
 }
 
 function CallDetails({ run, call, actions }: { run: string; call: Call; actions?: ReactNode }) {
-  const { command, written, edited, result, exchange, innerRun } = call;
+  const { command, written, edited, result, exchange, innerRun, verdict } = call;
   return (
     <>
       <Part label="command" aside={<bdi className="font-mono text-ink">{command.name}</bdi>}>
@@ -75,6 +81,7 @@ function CallDetails({ run, call, actions }: { run: string; call: Call; actions?
           <Code text={stringifyJson(written)} />
         </Part>
       )}
+      <Callout tone="info">{verdict && `${VERDICTS[verdict.asks]} ${verdict.reason}`}</Callout>
       <Callout tone="info">{decisionInWords(call)}</Callout>
       {edited && (
         <Part label="ran with">

@@ -1,8 +1,13 @@
 import { z } from "zod";
 import { countRetrying, testAnnouncement } from "../../approvals/announcements";
+import { EARLIER, messagesBefore } from "../../approvals/earlier-turns";
 import { countInbox, listInbox, MAX_COUNT, openRequestsOf, type RunWithRequests } from "../../approvals/inbox";
+import { previewRule } from "../../approvals/rule-preview";
 import { deliver, lastDelivery, removeWebhook, setWebhook, webhookOf } from "../../approvals/webhook";
-import { name } from "../../core/definitions/fields";
+import { refusalOf } from "../../approvals/who-decides";
+import { approvalRuleFields, RULE_LIMITS } from "../../core/definitions/approval-rule";
+import { jsonObject, name } from "../../core/definitions/fields";
+import { toolSchema } from "../../core/definitions/tool";
 import { ReinsError } from "../../core/errors";
 import { pathToApproval } from "../../core/run/approvals";
 import { newId } from "../../store/database";
@@ -22,14 +27,32 @@ const filterOf = ({ catalog }: Context, { agent }: z.infer<typeof ofAgent>) => (
   agentId: agent && (catalog.agentCalled(agent)?.id ?? ""),
 });
 
+const verdict = z.object({
+  asks: z.enum(["nobody", "visitor", "staff"]).describe("Who must confirm the call."),
+  reason: z.string(),
+});
+
+const user = z.object({
+  issuer: z.string(),
+  id: z.string(),
+  name: z.string().optional(),
+  email: z.string().optional(),
+  attributes: jsonObject.optional(),
+});
+
 const waitingRun = runSchema.pick({ id: true, agent: true, version: true, via: true, kind: true }).extend({
   by: z
     .object({ id: z.string(), name: z.string() })
     .optional()
     .describe("The person, key, visitor or trigger that started it."),
+  user: user.optional().describe("Whom it acts for."),
   input: z.string().describe(`The first ${PREVIEW_LENGTH} characters of the message.`),
   pending: z.array(
     runSchema.shape.pending.element.extend({
+      bound: jsonObject.optional().describe("The values of the tool's bound inputs, with secrets masked."),
+      verdict: verdict.optional().describe("What the tool's rule says of the call."),
+      approvers: approvalRuleFields.approvers,
+      refusal: z.string().optional().describe("Why the caller may not approve it. Left out if they may."),
       askedAt: z.string(),
       expiresAt: z.string().optional(),
       url: z.string().describe("The page on which a person can decide it."),
@@ -40,13 +63,17 @@ const waitingRun = runSchema.pick({ id: true, agent: true, version: true, via: t
 const show = async (context: Context, run: RunWithRequests) => ({
   ...(await showRun(context, run)),
   by: run.state.started.by,
+  user: run.state.started.user,
   input: run.state.started.input.slice(0, PREVIEW_LENGTH).toWellFormed(),
-  pending: run.requests.map((request) => ({
-    ...request,
-    askedAt: request.askedAt.toISOString(),
-    expiresAt: request.expiresAt?.toISOString(),
-    url: context.access.publicUrl + pathOfPage(context, pathToApproval(run.id, request.seq)),
-  })),
+  pending: await Promise.all(
+    run.requests.map(async (request) => ({
+      ...request,
+      refusal: await refusalOf(context.db, context.principal, run.state.started, request.approvers),
+      askedAt: request.askedAt.toISOString(),
+      expiresAt: request.expiresAt?.toISOString(),
+      url: context.access.publicUrl + pathOfPage(context, pathToApproval(run.id, request.seq)),
+    })),
+  ),
 });
 
 const address = z
@@ -83,8 +110,35 @@ export const approvals = {
   get: operation("operator", "GET /approvals/runs/{id}", "Read one run's open approval requests, with their expiry")
     .meta(OF_A_RUN)
     .input(byId)
-    .output(waitingRun)
-    .handler(async ({ input, context }) => show(context, await openRequestsOf(context.db, input.id))),
+    .output(
+      waitingRun.extend({
+        earlier: z
+          .array(z.object({ role: z.enum(["user", "assistant"]), text: z.string() }))
+          .describe(`The last ${EARLIER.messages} messages of the conversation before this run, oldest first.`),
+      }),
+    )
+    .handler(async ({ input, context }) => {
+      const run = await openRequestsOf(context.db, input.id);
+      return { ...(await show(context, run)), earlier: await messagesBefore(context.db, run.state.started) };
+    }),
+
+  previewRule: operation(
+    "builder",
+    "POST /previews/rule",
+    "Apply a draft tool's approval rule to the tool's past calls",
+  )
+    .input(z.object({ tool: toolSchema, savedAs: name }))
+    .output(
+      z.object({
+        calls: z
+          .array(verdict.extend({ run: z.string(), callId: z.string(), at: z.string(), input: jsonObject }))
+          .describe(`The last ${RULE_LIMITS.previewedCalls} calls, newest first.`),
+      }),
+    )
+    .handler(async ({ input: { tool, savedAs }, context }) => {
+      const calls = await previewRule(context, context.catalog.get("tool", savedAs).id, tool, context.disconnected());
+      return { calls: calls.map((call) => ({ ...call, at: new Date(call.at).toISOString() })) };
+    }),
 
   webhook: operation(
     "admin",

@@ -14,6 +14,8 @@ export async function checkTool(tool: NamedTool): Promise<string> {
   if ("problem" in described) throw invalid(`The input schema is not valid: ${described.problem}.`);
   const trimProblem = tool.trim && (await inThread("problemWithTrim", tool.trim));
   if (trimProblem) throw invalid(`The trim expression is not valid: ${trimProblem}.`);
+  const ruleProblem = tool.confirmWhen && (await inThread("problemWithTrim", tool.confirmWhen));
+  if (ruleProblem) throw invalid(`The approval rule is not valid: ${ruleProblem}.`);
 
   const problem = problemWithAction(tool);
   if (problem) throw invalid(problem);

@@ -1,11 +1,12 @@
 import type { NamedTool } from "../../core/definitions/tool";
 import { isObject } from "../../core/json/json";
-import { defaultConfirmText } from "../../core/run/approvals";
+import { confirmTextOf, defaultConfirmText } from "../../core/run/approvals";
 import { wordsOf } from "../../core/text/words";
 import { effectOf, openSchemaOf, PATH_PLACEHOLDER, propertiesOf, requiredOf } from "../../core/tools/tool-rules";
 import { termsOf } from "../../engine/prompt/tools/tool-search";
 import { undefinedRequiredOf } from "../../platform/schema/listed-inputs";
 import type { Finding } from "./finding";
+import { RULE_CHECKS } from "./rule-findings";
 
 const VAGUE_WORDS = new Set(
   `action api call check copy create data delete do endpoint execute fetch find func function get handle handler helper info
@@ -133,7 +134,7 @@ function requiresUnknownInput(tool: NamedTool): Finding | undefined {
 }
 
 function changesUnasked(tool: NamedTool): Finding | undefined {
-  if (tool.confirm !== false || effectOf(tool) === "read") return undefined;
+  if (confirmTextOf(tool) || effectOf(tool) === "read") return undefined;
   return {
     code: "changes-unasked",
     title: "It changes something without asking",
@@ -145,6 +146,7 @@ function changesUnasked(tool: NamedTool): Finding | undefined {
 
 const RULES = [
   changesUnasked,
+  ...RULE_CHECKS,
   requiresUnknownInput,
   vagueName,
   thinDescription,

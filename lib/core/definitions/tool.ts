@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { actionSchema } from "./actions";
+import { approvalRuleFields } from "./approval-rule";
 import { json, jsonObject, tags } from "./fields";
 
 const binding = z.union([
@@ -39,7 +40,10 @@ export const toolSchema = z.strictObject({
   confirmedBy: z
     .enum(["staff", "visitor"])
     .optional()
-    .describe("Whether the person in the chat may confirm too. Left out: only staff."),
+    .describe(
+      "Whether the person in the chat may confirm too. With a rule, they confirm the calls that it lets pass. Left out: only staff.",
+    ),
+  ...approvalRuleFields,
   timeoutMs: z.int().min(1).max(3_600_000).optional(),
   trim: z.string().min(1).max(20_000).optional().describe("A JSONata expression applied to the response."),
   emptyMessage: z.string().min(1).optional().describe("What the model is told when the response is empty."),

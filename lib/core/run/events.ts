@@ -1,6 +1,7 @@
 // The current event types. Events from earlier releases are converted to these in lib/store/runs/upgrade.ts.
 
 import type { Agent } from "../definitions/agent";
+import type { Approvers } from "../definitions/approval-rule";
 import type { Model } from "../definitions/model";
 import type { Effect } from "../definitions/tool";
 import type { Json, JsonObject } from "../json/json";
@@ -54,8 +55,10 @@ export type RequestedCall = {
   effect: Effect;
   /** Reins handles the call itself, as for a tool search. */
   builtIn?: boolean;
-  /** The confirmation text. Set if a person must approve the call. */
+  /** The confirmation text. Set if a person must approve the call, or if its tool's rule may say so. */
   question?: string;
+  /** The tool has a rule, so the call needs a verdict before it can run. */
+  hasRule?: boolean;
   /** Why the call is invalid. If this is set, the call must not run. */
   rejection?: string;
 };
@@ -72,11 +75,19 @@ export type ParsedReply = {
   conversion?: string;
 };
 
+/** What a tool's rule says of one call: who must confirm it, and why. Where a visitor may confirm, staff may too. */
+export type Verdict = { asks: "nobody" | "visitor" | "staff"; reason: string };
+
 export type ApprovalRequest = {
   reason: "confirm" | "outcome-unknown";
   text: string;
   command: Command;
   inputSchema: JsonObject;
+  /** The values of the tool's bound inputs, with secrets masked. */
+  bound?: JsonObject;
+  verdict?: Verdict;
+  /** Set if not every operator may approve. */
+  approvers?: Approvers;
   /** The called agent ended with a change whose outcome is unknown. Approving starts that agent again. */
   restartsAgent?: boolean;
   /** Set if the request comes from an inner run. `seq` is the length of that run's log when it asked. */
@@ -239,6 +250,7 @@ export type NewEvent =
   | { type: "taken-up" }
   | ModelReplied
   | ModelFailed
+  | { type: "call-judged"; callId: string; verdict: Verdict }
   | { type: "confirmation-asked"; callId: string; question: ApprovalRequest; exchange?: Exchange }
   | ({ type: "decided"; callId: string } & Decision)
   | { type: "call-started"; callId: string; innerRun?: string }

@@ -43,6 +43,8 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
     }
     case "model-failed":
       return { failures: [...state.failures, event], window: event.window ?? state.window };
+    case "call-judged":
+      return changeCall(state, event.callId, () => ({ verdict: event.verdict }));
     case "confirmation-asked":
       return changeCall(state, event.callId, () => ({
         phase: "asking",
@@ -52,11 +54,12 @@ function changesOf(state: RunState, event: RunEvent): Partial<RunState> {
       }));
     case "decided": {
       const { decision, body, note, by, expired } = event;
-      return changeCall(state, event.callId, ({ asked, edited }) => ({
+      return changeCall(state, event.callId, ({ asked, edited, verdict }) => ({
         phase: "decided",
         decided: { decision, body, note, by, expired },
         answered: true,
         edited: asked?.inner ? edited : (body ?? edited),
+        verdict: body && !asked?.inner ? undefined : verdict,
       }));
     }
     case "call-started":

@@ -1,6 +1,6 @@
 import { stringifyJson } from "../json/json";
 import { LIMITS } from "../limits";
-import { approvalNeededFor } from "./approvals";
+import { approvalNeededFor, needsVerdict } from "./approvals";
 import type { ApprovalRequest, Decision, Failure, ModelFailed, NewEvent, Stop } from "./events";
 import { limitReached, loopDetected } from "./give-up";
 import { type Call, NEEDS_INPUT, openCalls, ownSteps, type RunState, statusOf } from "./run-state";
@@ -9,6 +9,7 @@ import { mockFor, pickedCallOf } from "./staging";
 export type Next =
   | { do: "record"; event: NewEvent }
   | { do: "ask-model"; fallback: boolean; delayMs: number }
+  | { do: "judge"; call: Call }
   | { do: "ask-person"; call: Call; reason: ApprovalRequest["reason"]; text: string }
   | { do: "call"; calls: Call[] }
   | { do: "nothing" };
@@ -107,6 +108,7 @@ function stepBeforeCall(state: RunState, call: Call): Next | undefined {
   if (call.rejection) return failCall(call, call.rejection);
   const mocked = mockCall(state, call);
   if (mocked) return mocked;
+  if (needsVerdict(call)) return { do: "judge", call };
   const approval = approvalNeededFor(state.started, call);
   if (approval) return { do: "ask-person", call, ...approval };
   const { phase, decided, asked } = call;

@@ -11,6 +11,7 @@ import type {
   Stop,
   Timed,
   Usage,
+  Verdict,
 } from "./events";
 
 export const STATUSES = ["queued", "running", "waiting", "succeeded", "failed", "cancelled"] as const;
@@ -19,6 +20,8 @@ export type Status = (typeof STATUSES)[number];
 export type Call = RequestedCall &
   Partial<Omit<CallFinished, "type" | "callId">> & {
     phase: "requested" | "asking" | "decided" | "started" | "finished";
+    /** What the tool's rule says of the call's present input. An edit removes it. */
+    verdict?: Verdict;
     /** The latest approval request for the call. `decided` is the decision on that request. */
     asked?: ApprovalRequest & { seq: number };
     decided?: Decision;

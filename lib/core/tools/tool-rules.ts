@@ -23,6 +23,10 @@ export function defaultEffect(action: Action): Effect {
 
 export const effectOf = (tool: Tool): Effect => tool.effect ?? defaultEffect(tool.action);
 
+/** Whether a rule decides, call by call, if the tool asks. */
+export const hasRule = ({ confirmWhen, confirmTotals }: Pick<Tool, "confirmWhen" | "confirmTotals">): boolean =>
+  Boolean(confirmWhen || confirmTotals?.length);
+
 export const propertiesOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});
 
 export const requiredOf = (schema: JsonObject): string[] =>

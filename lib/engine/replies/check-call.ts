@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits";
 import { confirmTextOf } from "../../core/run/approvals";
 import type { Command, RequestedCall } from "../../core/run/events";
 import type { Snapshot } from "../../core/run/snapshot";
-import { effectOf, openSchemaOf, withoutBound } from "../../core/tools/tool-rules";
+import { effectOf, hasRule, openSchemaOf, withoutBound } from "../../core/tools/tool-rules";
 import { convertTo } from "../../platform/schema/convert";
 import { problemWithInput } from "../../platform/schema/validate";
 import { builtInNamed, nearestNames, toolNamed } from "../prompt/tools/offered-tools";
@@ -53,5 +53,5 @@ export function checkCall(snapshot: Snapshot, { name, body }: Command, source = 
   const call = { ...validated(tool.name, openSchemaOf(tool), body, source, unbound), toolId: tool.id };
   return call.rejection
     ? { ...call, effect: "read" }
-    : { ...call, effect: effectOf(tool), question: confirmTextOf(tool) };
+    : { ...call, effect: effectOf(tool), question: confirmTextOf(tool), hasRule: hasRule(tool) || undefined };
 }

@@ -8,6 +8,7 @@ import { loadRunSetup, type RunSetup } from "./run-setup";
 import { approvalRequestFor } from "./steps/approval-request";
 import { askModel } from "./steps/ask-model";
 import type { InnerRuns } from "./steps/inner-run";
+import { judgeCall } from "./steps/judge-call";
 import { makeCall } from "./steps/make-call";
 import { withinTimeLimit } from "./time-limit";
 
@@ -25,8 +26,9 @@ export async function drive(stores: Stores, inner: InnerRuns, run: LiveRun): Pro
       if (step.do === "record") log.append(step.event);
       else if (!setup) setup = await loadRunSetup(stores, log.state);
       else if (step.do === "ask-model") await askModel(stores, run, setup, step);
+      else if (step.do === "judge") await judgeCall(stores, log, setup.snapshot, step.call);
       else if (step.do === "ask-person") {
-        const question = approvalRequestFor(stores.catalog, setup.snapshot, step.call, step.reason, step.text);
+        const question = approvalRequestFor(stores.catalog, setup.snapshot, log.state.started, step.call, step);
         log.append({ type: "confirmation-asked", callId: step.call.id, question });
       } else if (step.do === "call") {
         const { snapshot } = setup;

@@ -6,6 +6,7 @@ export const TASKS = {
   countTokens: async () => (await import("../../engine/prompt/count-tokens")).countAll,
   trim: async () => (await import("../../engine/tools/results/trim")).trim,
   problemWithTrim: async () => (await import("../../engine/tools/results/trim")).problemWithTrim,
+  evaluateRule: async () => (await import("../../engine/tools/rule-expression")).evaluateRule,
   pageAsMarkdown: async () => (await import("../../engine/tools/results/web-page")).pageAsMarkdown,
   shorten: async () => (await import("../../engine/tools/results/shorten")).shorten,
   readPart: async () => (await import("../../engine/tools/results/read-part")).readPart,

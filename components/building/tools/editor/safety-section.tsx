@@ -1,10 +1,13 @@
 import type { Effect } from "@/lib/core/definitions/tool";
 import { DEFAULTS, SOURCE_LIMITS } from "@/lib/core/limits";
 import { confirmTextOf } from "@/lib/core/run/approvals";
-import { defaultEffect } from "@/lib/core/tools/tool-rules";
+import { defaultEffect, hasRule } from "@/lib/core/tools/tool-rules";
 import { Checkbox, Field, Input, NumberInput, Select } from "../../../ui/forms/field";
 import { Section } from "../../../ui/layout";
-import type { ToolEditProps } from "../tool-form";
+import type { ToolEditProps, ToolForm } from "../tool-form";
+import { ApproverFields } from "./approver-fields";
+import { RuleEditor } from "./rule-editor";
+import { RulePreview } from "./rule-preview";
 
 const EFFECTS: Record<Effect, string> = {
   read: "Only reads",
@@ -19,6 +22,16 @@ const RETRY_HINTS: Record<Effect, string> = {
 };
 
 const CONFIRMERS = { staff: "Staff", visitor: "The visitor, or staff" };
+
+const NO_RULE = { confirmWhen: undefined, confirmTotals: undefined, approvers: undefined };
+
+function visitorHint(form: ToolForm): string | undefined {
+  if (form.confirmedBy !== "visitor") return undefined;
+  if (hasRule(form)) return "They confirm what the rule lets pass. The rest goes to staff, also after their edit.";
+  return form.approvers
+    ? "This has no effect while approvers are set, unless you add a rule."
+    : "They can change every input.";
+}
 
 export function SafetySection({ name, form, edit }: ToolEditProps & { name: string }) {
   const usual = defaultEffect(form.action);
@@ -50,27 +63,35 @@ export function SafetySection({ name, form, edit }: ToolEditProps & { name: stri
       </div>
       <Checkbox
         value={asks}
-        onChange={(ticked) => edit({ confirm: ticked ? whenUnset : effect === "read" ? undefined : false })}
+        onChange={(ticked) =>
+          edit(ticked ? { confirm: whenUnset } : { confirm: effect === "read" ? undefined : false, ...NO_RULE })
+        }
       >
         Ask a person before it runs
       </Checkbox>
       {asks && (
-        <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_12rem]">
-          <Field label="Confirmation text">
-            <Input
-              placeholder={defaultText}
-              value={form.confirm === defaultText ? "" : form.confirm || ""}
-              onChange={(text) => edit({ confirm: text || whenUnset })}
-            />
-          </Field>
-          <Field label="Who confirms in a chat" hint={form.confirmedBy === "visitor" && "They can change every input."}>
-            <Select
-              value={form.confirmedBy ?? "staff"}
-              options={CONFIRMERS}
-              onChange={(chosen) => edit({ confirmedBy: chosen === "staff" ? undefined : chosen })}
-            />
-          </Field>
-        </div>
+        <>
+          {/* Without its rule, the tool must ask every time, and not fall back to never. */}
+          <RuleEditor form={form} edit={(patch) => edit({ confirm: form.confirm || whenUnset, ...patch })} />
+          {hasRule(form) && <RulePreview name={name} form={form} />}
+          <div className="grid max-w-2xl gap-3 sm:grid-cols-[1fr_12rem]">
+            <Field label="Confirmation text">
+              <Input
+                placeholder={defaultText}
+                value={form.confirm === defaultText ? "" : form.confirm || ""}
+                onChange={(text) => edit({ confirm: text || whenUnset })}
+              />
+            </Field>
+            <Field label="Who confirms in a chat" hint={visitorHint(form)}>
+              <Select
+                value={form.confirmedBy ?? "staff"}
+                options={CONFIRMERS}
+                onChange={(chosen) => edit({ confirmedBy: chosen === "staff" ? undefined : chosen })}
+              />
+            </Field>
+          </div>
+          <ApproverFields form={form} edit={edit} />
+        </>
       )}
     </Section>
   );

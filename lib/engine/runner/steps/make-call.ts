@@ -80,7 +80,10 @@ export async function makeCall(
   const isUnknown = fromAgent?.undecided || (unanswered && (call.effect === "change" || innerRun));
   const question = isUnknown
     ? {
-        ...approvalRequestFor(stores.catalog, snapshot, call, "outcome-unknown", result.content),
+        ...approvalRequestFor(stores.catalog, snapshot, log.state.started, call, {
+          reason: "outcome-unknown",
+          text: result.content,
+        }),
         restartsAgent: Boolean(innerRun) || undefined,
       }
     : fromAgent?.question;
