@@ -8,12 +8,12 @@ import { ValueView } from "../ui/text/json-view";
 export const nameOfUser = ({ name, email, id }: User): string => name ?? email ?? id;
 
 /** A name proves nothing by itself, so an approver is told who vouches for it. */
-const sourceOf = ({ issuer }: User) =>
-  issuer === "reins"
-    ? "Signed in"
-    : issuer.startsWith("site:")
-      ? "Identified by your site"
-      : "Identified by an API key";
+const SOURCES: Record<string, string> = {
+  reins: "Signed in",
+  site: "Identified by your site",
+  key: "Identified by an API key",
+  test: "Made up by a builder",
+};
 
 /** Whom a run acts for. */
 export function Requester({ started: { user } }: { started: Started }) {
@@ -21,12 +21,12 @@ export function Requester({ started: { user } }: { started: Started }) {
   const name = nameOfUser(user);
   const details = [user.email, user.issuer !== "reins" && user.id].filter((each) => each && each !== name);
   return (
-    <div>
-      <h3 className="mb-0.5 text-xs font-medium text-muted">User</h3>
+    <div className="flex flex-col gap-1">
+      <h3 className="text-xs font-medium text-muted">User</h3>
       <p className="flex flex-wrap items-baseline gap-x-3 wrap-anywhere">
         <bdi className="font-medium">{name}</bdi>
         <bdi className="empty:hidden">{details.join(" · ")}</bdi>
-        <span className="text-xs text-muted">{sourceOf(user)}</span>
+        <span className="text-xs text-muted">{SOURCES[user.issuer.replace(/:.*/, "")]}</span>
       </p>
       {Object.keys(user.attributes ?? {}).length > 0 && <ValueView value={user.attributes ?? {}} />}
     </div>

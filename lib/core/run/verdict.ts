@@ -58,16 +58,15 @@ export function sharesOf({ confirmTotals = [] }: Tool, facts: Facts): { shares: 
 
 type Finding = { applies: boolean; reason: string };
 
-const undecidable = (problem: string): Finding => ({
+const findingOnProblems = (problems: string[]): Finding => ({
   applies: true,
-  reason: `The rule could not be checked: ${problem}.`,
+  reason: `The rule could not be checked: ${[...new Set(problems)].join("; ")}.`,
 });
 
-function findingOnExpression(expression: string, evaluated: Evaluated): Finding {
-  if ("problem" in evaluated) return undecidable(evaluated.problem);
-  const { holds } = evaluated;
-  return { applies: holds, reason: `The condition is ${holds ? "met" : "not met"}: ${expressionInWords(expression)}.` };
-}
+const findingOnExpression = (expression: string, holds: boolean): Finding => ({
+  applies: holds,
+  reason: `The condition is ${holds ? "met" : "not met"}: ${expressionInWords(expression)}.`,
+});
 
 function findingOnTotal({ total: { sum, per, hours, over }, amount }: Share, earlier: number): Finding {
   // Rounding removes the error of binary fractions, by which 0.1 + 0.2 is over 0.3.
@@ -83,21 +82,22 @@ function findingOnTotal({ total: { sum, per, hours, over }, amount }: Share, ear
 
 /** `earlier` has, for each of the shares, what other calls added within its period. */
 export function verdictOf(
-  { confirmWhen, confirmedBy }: Tool,
+  { confirmWhen = "", confirmedBy }: Tool,
   evaluated: Evaluated | undefined,
   { shares, problems }: ReturnType<typeof sharesOf>,
   earlier: number[],
 ): Verdict {
+  const allProblems = evaluated && "problem" in evaluated ? [evaluated.problem, ...problems] : problems;
   const findings = [
-    ...(confirmWhen && evaluated ? [findingOnExpression(confirmWhen, evaluated)] : []),
-    ...problems.map(undecidable),
+    ...(allProblems.length > 0 ? [findingOnProblems(allProblems)] : []),
+    ...(evaluated && "holds" in evaluated ? [findingOnExpression(confirmWhen, evaluated.holds)] : []),
     ...shares.map((share, i) => findingOnTotal(share, earlier[i] ?? 0)),
   ];
   const applying = findings.filter(({ applies }) => applies);
   const reasons = (applying.length > 0 ? applying : findings).map(({ reason }) => reason);
   return {
     asks: applying.length > 0 ? "staff" : confirmedBy === "visitor" ? "visitor" : "nobody",
-    reason: [...new Set(reasons)].join(" "),
+    reason: reasons.join(" "),
   };
 }
 

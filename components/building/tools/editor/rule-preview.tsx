@@ -12,7 +12,7 @@ import { Disclosure } from "../../../ui/layout";
 import { Callout } from "../../../ui/states";
 import type { ToolForm } from "../tool-form";
 
-const OUTCOMES = { staff: "Asks", visitor: "Visitor confirms", nobody: "Runs" };
+const OUTCOMES = { staff: "Asks", visitor: "Visitor", nobody: "Runs" };
 
 const INPUT_LENGTH = 200;
 
@@ -45,11 +45,12 @@ export function RulePreview({ name, form }: { name: string; form: ToolForm }) {
               <span
                 className={clsx(
                   "row-span-2 flex items-center gap-1 self-start",
-                  confirmedBy === "visitor" ? "w-28" : "w-12",
+                  confirmedBy === "visitor" ? "w-14" : "w-12",
                   asks === "staff" ? "text-waiting" : "text-muted",
                 )}
               >
-                {asks === "staff" ? <Hand /> : <CircleCheck />} {OUTCOMES[asks]}
+                {asks === "staff" ? <Hand /> : <CircleCheck />}{" "}
+                {asks === "staff" && confirmedBy === "visitor" ? "Staff" : OUTCOMES[asks]}
               </span>
               <bdi className="truncate font-mono">{stringifyJson(input).slice(0, INPUT_LENGTH)}</bdi>
               <Link href={pathTo.run(run)} prefetch={false} className="link">
