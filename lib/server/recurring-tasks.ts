@@ -12,6 +12,7 @@ import { deleteOldCounters } from "../store/counters";
 import { readSetting, writeSetting } from "../store/database";
 import { deleteUnusedFiles } from "../store/files";
 import { deleteOldRequestKeys } from "../store/idempotency";
+import { deleteOldTotals } from "../store/totals";
 
 /** The address of the server that started last. A worker without REINS_URL uses it in the links that it sends. */
 const PUBLIC_URL = "public-url";
@@ -36,7 +37,13 @@ export async function recurringTasks(
       name: "tidying",
       everyMs: 3_600_000,
       work: () =>
-        Promise.all([deleteExpiredRuns(db), deleteOldCounters(db), deleteOldRequestKeys(db), deleteUnusedFiles(db)]),
+        Promise.all([
+          deleteExpiredRuns(db),
+          deleteOldCounters(db),
+          deleteOldRequestKeys(db),
+          deleteOldTotals(db),
+          deleteUnusedFiles(db),
+        ]),
     },
   ];
 }

@@ -1,7 +1,7 @@
 import { type Database, type Queries, type Statement, writeSetting } from "./database";
 import { throwStorageError } from "./errors";
 
-export type LockName = "people" | "triggers";
+export type LockName = "people" | "totals" | "triggers";
 
 /** Takes a lock until the end of the transaction that holds this statement. The lock is a row that gets updated. */
 export const takeLock = (db: Queries, name: LockName): Statement => writeSetting(db, `lock/${name}`, "");

@@ -9,7 +9,7 @@ import { DiffParts } from "../../ui/text/word-diff";
 /** Above this many edits, both sides are shown in full, because a finer diff would freeze the page. */
 const MAX_EDITS = 2000;
 
-const CODE = ["action.code", "action.statement", "trim"];
+const CODE = ["action.code", "action.statement", "trim", "confirmWhen"];
 
 const LABELS: Record<string, string> = {
   "tags.any": "Tools with any of",
@@ -17,7 +17,10 @@ const LABELS: Record<string, string> = {
   "tags.none": "Tools with none of",
   "action.kind": "Action",
   confirm: "Approval",
-  confirmedBy: "Who may approve",
+  confirmedBy: "Who confirms in a chat",
+  confirmWhen: "Ask when",
+  confirmTotals: "Running totals",
+  approvers: "Who may approve",
   system: "Prompt",
   timeoutMs: "Timeout (ms)",
 };

@@ -29,6 +29,7 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   runFile: ["runId", "fileId"],
   eventBatch: ["runId", "seq"],
   toolUse: ["runId", "tool"],
+  countedCall: ["runId", "callId", "total"],
   openApproval: ["runId", "seq"],
   shownApproval: ["runId", "seq", "actorId"],
   outboxMessage: ["id"],

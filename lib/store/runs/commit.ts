@@ -5,6 +5,7 @@ import { pendingApprovals, type RunState, type Status, statusOf } from "../../co
 import type { Database, Statement } from "../database";
 import { insertRows } from "../insert-rows";
 import { type Appended, notifyOthers } from "../notifications";
+import { settleTotals } from "../totals";
 import { conversationRowOf } from "./conversations";
 import { identityOf, PROGRESS_COLUMNS, progressOf, toolUsesOf } from "./run-rows";
 
@@ -84,6 +85,7 @@ export function statementsOf(db: Database, commits: Commit[]): Statement[] {
       { key: ["runId", "tool"], update: ["calls", "errors", "ms"] },
     ),
     ...openApprovalStatements(db, commits),
+    ...commits.flatMap(({ id, events, state }) => settleTotals(db, id, events, state)),
     ...notifyOthers(
       db,
       commits.map((commit) => ({ run: commit.id, appended: appendedBy(commit) })),
