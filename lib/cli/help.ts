@@ -18,7 +18,12 @@ const EXAMPLES: Record<string, string[]> = {
   ],
   test: ["reins test", "reins test SupportAgent --repeat 5 --junit junit.xml"],
   export: ["reins export workspace/", "reins export --agent SupportAgent > support.yaml"],
-  apply: ["reins apply workspace/ --dry-run", "reins apply workspace/", "reins apply --check --prune workspace/"],
+  apply: [
+    "reins apply workspace/ --dry-run",
+    "reins apply workspace/",
+    "reins apply --check --prune workspace/",
+    "reins export --project Staging | reins apply - --project Production --publish",
+  ],
 };
 
 const OVER_THE_API = ["run", "test", "export", "apply"];

@@ -19,8 +19,10 @@ const program = new Command("reins")
 addHelp(program);
 addServerCommands(program);
 
-program
-  .command("run")
+const clientCommand = (name: string) =>
+  program.command(name).option("--project <name>", "by default REINS_PROJECT, the key's project, or the first");
+
+clientCommand("run")
   .description("run an agent: steps and approval requests on stderr, the answer on stdout")
   .argument("<agent>")
   .argument("[message...]", "by default what is piped in")
@@ -31,8 +33,7 @@ program
   .option("-q, --quiet", "do not show the steps")
   .action(async (agent, words, options) => (await import("./client/run")).run(agent, words, options));
 
-program
-  .command("test")
+clientCommand("test")
   .description("run agents' tests")
   .argument("[agents...]", "by default every agent that has tests")
   .option("--junit <file>", "also write the results as JUnit XML")
@@ -42,23 +43,27 @@ program
   .option("--protocol <names...>", "run on each of these protocols: command, native")
   .action(async (agents, options) => (await import("./client/test")).test(agents, options));
 
-program
-  .command("export")
-  .description("write agents, tools and tests as YAML, without secrets")
+clientCommand("export")
+  .description("write agents, tools, tests and channels as YAML, without secrets")
   .argument("[target]", "a folder, a .yaml file, or - for stdout", "-")
   .option("--agent <name>", "only this agent, with what it needs; may be repeated", (name, names: string[] = []) => [
     ...names,
     name,
   ])
+  .option("--no-channels", "leave out triggers, chat links and audiences")
   .action(async (target, options) => (await import("./client/export")).exportTo(target, options));
 
-program
-  .command("apply")
-  .description("create and update agents, tools and tests from YAML, all or none")
+clientCommand("apply")
+  .description("create and update agents, tools, tests and channels from YAML, all or none")
   .argument("<paths...>", "files, folders, or - for stdin")
   .option("--dry-run", "print the diff, and change nothing")
   .option("--check", `like --dry-run, but exit with ${EXIT.differs} if anything would change`)
-  .option("--prune", "also delete every agent, tool and test that the files leave out")
+  .option(
+    "--prune",
+    "also delete every agent, tool and test that the files leave out, and triggers missing from a list",
+  )
+  .option("--publish", "also publish the files' agents, if they differ from their published versions")
+  .option("--note <text>", "with --publish, the note on the new versions")
   .action(async (paths, options) => (await import("./client/apply")).apply(paths, options));
 
 // It is not a failure when a reader such as `head` closes the pipe early.

@@ -1,53 +1,82 @@
-import { useQuery } from "@tanstack/react-query";
-import { useId, useState } from "react";
+import { useState } from "react";
 import { toast } from "sonner";
+import type { Outputs } from "@/lib/api/client";
 import { tallyOf, type YamlFile } from "@/lib/core/definitions/transfer";
 import { count } from "@/lib/core/text/words";
 import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
-import { FormDialog } from "../../ui/dialog";
+import { Button } from "../../ui/button";
+import { Dialog, FormDialog } from "../../ui/dialog";
 import { Checkbox } from "../../ui/forms/field";
 import { Callout, Loading } from "../../ui/states";
 import { ChangeList } from "./change-list";
+import { usePreview } from "./use-preview";
+
+function NewAddresses({ report, onClose }: { report: Outputs["transfer"]["apply"]; onClose(): void }) {
+  return (
+    <Dialog
+      title={`Applied: ${tallyOf(report, true)}`}
+      text="Secret addresses do not travel in files, so these have new ones."
+      onClose={onClose}
+    >
+      <ul className="flex flex-col gap-1.5">
+        {report.newAddresses.map(({ subject, page }) => (
+          <li key={subject}>
+            <a href={page} target="_blank" rel="noreferrer" className="link wrap-anywhere">
+              See the address of the <bdi>{subject}</bdi>
+            </a>
+          </li>
+        ))}
+      </ul>
+      <Button look="primary" className="self-end" onClick={onClose}>
+        Done
+      </Button>
+    </Dialog>
+  );
+}
 
 export function ApplyDialog({ files, onClose }: { files: YamlFile[]; onClose(): void }) {
   const [prune, setPrune] = useState(false);
-  // Never refetched in the background: what is applied must match what the user reviewed.
-  const preview = useQuery({
-    queryKey: ["apply", useId(), prune],
-    queryFn: () => api.transfer.preview({ files, prune }),
-    staleTime: Infinity,
-    gcTime: 0,
-    retry: false,
-  });
+  const [publish, setPublish] = useState(false);
+  const preview = usePreview({ prune, publish }, () => api.transfer.preview({ files, prune, publish }));
   const apply = useAction(api.transfer.apply, {
     inPlace: true,
     onDone(report) {
+      if (report.newAddresses.length > 0) return;
       toast.success(`Applied: ${tallyOf(report, true)}`);
       onClose();
     },
   });
-  const report = preview.isError ? undefined : preview.data;
+  if (apply.data?.newAddresses.length) return <NewAddresses report={apply.data} onClose={onClose} />;
+  const { report } = preview;
   return (
     <FormDialog
       wide
       title={`Apply ${files.length === 1 ? files[0]?.path : count(files.length, "file")}`}
       text={report && tallyOf(report, false)}
-      submit="Apply"
+      submit={publish ? "Apply and publish" : "Apply"}
       danger={report?.changes.some(({ change }) => change === "delete")}
       disabled={!report?.changes.length || preview.isFetching}
       action={apply}
       aside={
-        <Checkbox value={prune} onChange={setPrune}>
-          Delete agents, tools and tests that are not in the upload
-        </Checkbox>
+        <div className="flex flex-wrap gap-x-5">
+          <Checkbox value={publish} onChange={setPublish}>
+            Publish the agents that changed
+          </Checkbox>
+          <Checkbox value={prune} onChange={setPrune}>
+            Delete agents, tools and tests that are not in the upload
+          </Checkbox>
+        </div>
       }
-      onSubmit={() => apply.mutate({ files, prune, digest: report?.digest }, { onError: () => preview.refetch() })}
+      onSubmit={() =>
+        apply.mutate({ files, prune, publish, digest: report?.digest }, { onError: () => preview.refetch() })
+      }
       onClose={onClose}
     >
       {preview.isPending && <Loading />}
       <Callout>{preview.error?.message}</Callout>
-      <Callout tone="waiting">{report?.notes.join("\n")}</Callout>
+      <Callout tone="waiting">{report?.warnings.join("\n")}</Callout>
+      <Callout tone="info">{report?.notes.join("\n")}</Callout>
       <Callout tone="info">{report?.changes.length === 0 && "This server already matches the upload."}</Callout>
       {report && report.changes.length > 0 && <ChangeList changes={report.changes} />}
     </FormDialog>

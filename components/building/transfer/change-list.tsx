@@ -11,11 +11,17 @@ const PAGE = 100;
 const MAX_EXPANDED = 10;
 
 /** In display order: destructive changes come first. */
-const LOOKS: Record<Change, string> = { delete: "text-failed", update: "text-waiting", create: "text-good" };
+const LOOKS: Record<Change, string> = {
+  delete: "text-failed",
+  publish: "text-accent",
+  update: "text-waiting",
+  create: "text-good",
+};
 
 const LINE_LOOKS: Record<string, string> = {
   "+": "bg-good-soft text-good",
   "-": "bg-failed-soft text-failed",
+  "~": "bg-waiting-soft text-waiting",
   "@": "text-muted",
 };
 
@@ -29,7 +35,12 @@ const Diff = ({ text }: { text: string }) => (
   </div>
 );
 
-export function ChangeList({ changes }: Pick<Outputs["transfer"]["preview"], "changes">) {
+type Props = Pick<Outputs["transfer"]["preview"], "changes"> & {
+  /** The kinds of change whose diffs start expanded. */
+  expanded?: Change[];
+};
+
+export function ChangeList({ changes, expanded = ["publish", "update", "create"] }: Props) {
   const [shown, setShown] = useState(PAGE);
   const sorted = Object.keys(LOOKS).flatMap((kind) => changes.filter(({ change }) => change === kind));
   return (
@@ -37,7 +48,7 @@ export function ChangeList({ changes }: Pick<Outputs["transfer"]["preview"], "ch
       {sorted.slice(0, shown).map(({ change, subject, diff }) => (
         <Disclosure
           key={subject}
-          open={changes.length <= MAX_EXPANDED && change !== "delete"}
+          open={changes.length <= MAX_EXPANDED && expanded.includes(change)}
           label={
             <>
               <span className={clsx("w-12 shrink-0 capitalize", LOOKS[change])}>{change}</span>{" "}

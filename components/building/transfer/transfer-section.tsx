@@ -34,8 +34,8 @@ function Transfer() {
   return (
     <Section title="Export and apply">
       <p className="text-muted">
-        Agents, tools and tests as YAML, to keep in Git or to take to another server. Models, connections and secrets
-        stay here. An upload shows what would change before it is applied.
+        Agents with their tools, tests, triggers and chat settings as YAML, to keep in Git or to take to another server.
+        Models, connections and secrets stay here. An upload shows what would change before it is applied.
       </p>
       <div className="flex flex-wrap gap-2">
         <Select

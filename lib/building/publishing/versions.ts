@@ -48,29 +48,43 @@ export async function hasChanged(
   return !sameJson(await stores.snapshots.load(snapshot), await snapshotOf(stores, name));
 }
 
+/** The published version, and the number that publishing the draft would give it. An unchanged draft gets no `next`. */
+export async function planVersion(stores: Stores, name: string): Promise<{ current?: number; next?: number }> {
+  const { db, catalog } = stores;
+  const agentId = catalog.get("agent", name).id;
+  const current = await findVersion(db, agentId);
+  if (current && !(await hasChanged(stores, name, current))) return { current: current.number };
+  const { _max } = await db.version.aggregate({ where: { agentId }, _max: { number: true } });
+  return { current: current?.number, next: (_max.number ?? 0) + 1 };
+}
+
+/** The statements that store the draft as a version. They belong in a catalog edit. */
+export async function addingVersion(
+  stores: Stores,
+  name: string,
+  version: { number: number; by: string; note?: string },
+) {
+  const agentId = stores.catalog.get("agent", name).id;
+  const { source, snapshot } = await draftOf(stores, name);
+  const { description, suggestions } = source.agent;
+  const profile = stringifyJson({ description, suggestions });
+  const data = { ...version, agentId, snapshot, profile, source: stringifyJson(source) };
+  return [stores.db.version.createMany({ data })];
+}
+
 /**
  * Stores the draft as the next version, which callers get from now on. An unchanged draft keeps its version number.
  * `seen` is the digest of the draft that the user reviewed: if it is given, a different draft is refused.
  */
 export async function publish(stores: Stores, name: string, by: string, note?: string, seen?: string): Promise<number> {
-  const { db, catalog } = stores;
   let number = 0;
   // The edit's lock keeps other edits, publishing and deletion out until the version is written.
-  await catalog.edit(async () => {
-    const agentId = catalog.get("agent", name).id;
-    const { source, snapshot, digest } = await draftOf(stores, name);
-    if (seen !== undefined && seen !== digest)
+  await stores.catalog.edit(async () => {
+    if (seen !== undefined && seen !== (await draftOf(stores, name)).digest)
       throw new ReinsError("edited_elsewhere", `${name} was changed since you saw its diff. Look again, then publish.`);
-    const current = await findVersion(db, agentId);
-    if (current && !(await hasChanged(stores, name, current))) {
-      number = current.number;
-      return {};
-    }
-    number = ((await db.version.aggregate({ where: { agentId }, _max: { number: true } }))._max.number ?? 0) + 1;
-    const { description, suggestions } = source.agent;
-    const profile = stringifyJson({ description, suggestions });
-    const data = { agentId, number, snapshot, profile, source: stringifyJson(source), by, note };
-    return { along: [db.version.createMany({ data })] };
+    const { current = 0, next } = await planVersion(stores, name);
+    number = next ?? current;
+    return next ? { along: await addingVersion(stores, name, { number, by, note }) } : {};
   });
   return number;
 }

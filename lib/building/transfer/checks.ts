@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { checkTrigger, checkTriggerCount } from "../../channels/triggers/store";
 import { invalid, ReinsError } from "../../core/errors";
 import type { Catalog } from "../../store/definitions/catalog";
 import { checkLinks } from "../../store/definitions/references";
@@ -7,7 +8,7 @@ import { checkAgent, checkBindings, checkTool, checkToolName } from "../catalog/
 import { checkTest } from "../catalog/tests";
 import type { Compared } from "./compare";
 import type { Item } from "./items";
-import type { Problem } from "./problems";
+import { noSuchAgent, type Problem } from "./problems";
 
 /** Checking a tool occupies a worker thread, and runs need those threads too. */
 const CHECKS_AT_ONCE = Math.min(4, availableParallelism());
@@ -42,7 +43,7 @@ export async function missingLinks(catalog: Catalog, compared: Compared[]): Prom
   }
   function check({ item, change }: Compared): void {
     const agent = agentNamedBy(item);
-    if (agent && !agents.has(agent)) throw invalid(`There would be no agent named "${agent}". Add its file.`);
+    if (agent && !agents.has(agent)) throw invalid(noSuchAgent(agent));
     if (!agent && change && (item.kind === "agent" || item.kind === "tool")) checkLinks(catalog, item);
   }
   const given = compared.filter(({ place }) => place);
@@ -53,7 +54,15 @@ export async function missingLinks(catalog: Catalog, compared: Compared[]): Prom
 
 /** Validates each new or changed item as its PUT operation would. */
 export async function validationProblems(catalog: Catalog, compared: Compared[]): Promise<Problem[]> {
+  const triggers = new Map<string, number>();
+  for (const { item, change } of compared)
+    if (item.kind === "trigger" && change !== "delete") triggers.set(item.agent, (triggers.get(item.agent) ?? 0) + 1);
+
   async function check({ item }: Compared): Promise<void> {
+    if (item.kind === "trigger") {
+      checkTriggerCount(triggers.get(item.agent) ?? 0);
+      await checkTrigger(item.spec);
+    }
     if (item.kind === "agent") await checkAgent(item.spec);
     if (item.kind === "test") await checkTest(catalog, item.spec);
     if (item.kind !== "tool") return;

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { timeZone } from "../../channels/shapes";
 import type { Column } from "../../core/definitions/actions";
-import { agentSchema } from "../../core/definitions/agent";
+import { agentSchema, audienceSchema } from "../../core/definitions/agent";
+import { chatLinkSchema } from "../../core/definitions/chat-link";
 import { name } from "../../core/definitions/fields";
 import { MAX_QUESTIONS, questionSchema, testSchema } from "../../core/definitions/test";
 import { toolSchema } from "../../core/definitions/tool";
+import { scheduleSchema, webhookSchema } from "../../core/definitions/trigger";
 import { isObject } from "../../core/json/json";
 import { SOURCE_LIMITS } from "../../core/limits";
 import type { Cell } from "../../core/tools/table";
@@ -41,6 +44,23 @@ const toolDocument = toolSchema
     }
   });
 
+const triggerWith = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.discriminatedUnion("kind", [webhookSchema.extend(shape), scheduleSchema.extend(shape)]);
+
+/** A field that is left out stays as it is stored. */
+const channelsDocument = z.strictObject({
+  kind: z.literal("channels"),
+  agent: name,
+  audience: audienceSchema.optional(),
+  // A union would hide which of the settings is wrong.
+  chat: z
+    .custom((value) => value === false || isObject(value), "Expected the link's settings, or false to turn it off")
+    .transform((value): unknown => value || null)
+    .pipe(chatLinkSchema.nullable())
+    .optional(),
+  triggers: z.array(triggerWith({ name, timeZone })).optional(),
+});
+
 const documentSchema = z.discriminatedUnion(
   "kind",
   [
@@ -52,8 +72,9 @@ const documentSchema = z.discriminatedUnion(
       tests: z.array(testSchema.extend({ name })).default([]),
       questions: questions.optional(),
     }),
+    channelsDocument,
   ],
-  "Expected `kind: agent`, `kind: tool` or `kind: tests`",
+  "Expected `kind: agent`, `kind: tool`, `kind: tests` or `kind: channels`",
 );
 
 /** A table's id and size follow from its rows, so a file leaves them out. The id is known once the rows are stored. */
@@ -68,6 +89,16 @@ export const parseDocument = (document: unknown) =>
     error: ({ code, input }) => (code === "invalid_type" && input === undefined ? "This field is needed" : undefined),
   });
 
+function channelsIn({ agent, audience, chat, triggers = [] }: z.infer<typeof channelsDocument>): [Item, Path][] {
+  const items = triggers.map(({ name, ...spec }, i): [Item, Path] => [
+    { kind: "trigger", agent, name, spec },
+    ["triggers", i],
+  ]);
+  if (audience) items.push([{ kind: "audience", agent, name: agent, spec: audience }, ["audience"]]);
+  if (chat !== undefined) items.push([{ kind: "chat", agent, name: agent, spec: chat }, ["chat"]]);
+  return items;
+}
+
 /** The items in a document, each with its path there. */
 export function itemsOf(document: z.infer<typeof documentSchema>): [Item, Path][] {
   if (document.kind === "agent") {
@@ -78,12 +109,21 @@ export function itemsOf(document: z.infer<typeof documentSchema>): [Item, Path][
     const { kind, name, rows, ...spec } = document;
     return [[{ kind, name, spec, rows }, []]];
   }
+  if (document.kind === "channels") return channelsIn(document);
   const { agent, tests, questions } = document;
   const items = tests.map(({ name, ...spec }, i): [Item, Path] => [{ kind: "test", agent, name, spec }, ["tests", i]]);
   return questions ? [...items, [{ kind: "questions", agent, name: agent, spec: questions }, ["questions"]]] : items;
 }
 
-const SCHEMAS = { agent: agentSchema, tool: toolSchema, test: testSchema, questions };
+const SCHEMAS = {
+  agent: agentSchema,
+  tool: toolSchema,
+  test: testSchema,
+  questions,
+  trigger: triggerWith({}),
+  chat: chatLinkSchema,
+  audience: audienceSchema,
+};
 
 /**
  * An item's fields as a file has them. Parsing with zod puts them in a fixed order, but keeps the order in a JSON
@@ -91,9 +131,9 @@ const SCHEMAS = { agent: agentSchema, tool: toolSchema, test: testSchema, questi
  */
 export function fieldsOf(item: Item): object {
   const { kind, name } = item;
-  const spec = SCHEMAS[kind].safeParse(item.spec).data ?? item.spec;
-  if (kind === "questions") return spec;
-  if (kind === "test") return { name, ...spec };
+  const spec = SCHEMAS[kind].safeParse(item.spec).data ?? item.spec ?? {};
+  if (kind === "questions" || kind === "chat" || kind === "audience") return spec;
+  if (kind === "test" || kind === "trigger") return { name, ...spec };
   if (!("action" in spec) || spec.action.kind !== "table") return { kind, name, ...spec };
   const { table, rows, ...action } = spec.action;
   return { kind, name, ...spec, action, rows: "rows" in item ? item.rows : undefined };

@@ -4,7 +4,7 @@ import { inThread } from "../../platform/threads/pool";
 import type { Catalog } from "../../store/definitions/catalog";
 import type { Stores } from "../../store/stores";
 import { sourceOf } from "../publishing/source";
-import type { Item } from "./items";
+import { type Item, isChannel, ownerOf } from "./items";
 import { storedItems, storedSecrets, withRows } from "./stored";
 
 /** File systems allow 255 bytes, and a character takes up to four. */
@@ -12,9 +12,7 @@ const STEM_LENGTH = 60;
 
 const UNUSABLE_ON_WINDOWS = /^(con|prn|aux|nul|(com|lpt)\p{N}|)$/iu;
 
-const folderOf = ({ kind }: Item) => (kind === "questions" ? "tests" : `${kind}s`);
-
-const ownerOf = (item: Item) => ("agent" in item ? item.agent : item.name);
+const folderOf = (item: Item) => (isChannel(item) ? "channels" : item.kind === "questions" ? "tests" : `${item.kind}s`);
 
 const stemOf = (name: string) => [...(/^\w[\w-]*$/.test(name) ? name : slugOf(name))].slice(0, STEM_LENGTH).join("");
 
@@ -37,32 +35,37 @@ function fileNamer(all: Item[]): (item: Item) => string {
 
 export const THREAD_OPTIONS = { timeoutMs: 120_000 };
 
-/** Selects the named agents and the agents that they call, each with its tools and tests. */
-function neededBy(catalog: Catalog, named: string[]): (item: Item) => boolean {
+/** Selects the named agents and the agents that they call, each with its tools, tests and channels. */
+export function neededBy(catalog: Catalog, named: string[]): (item: Item) => boolean {
   const sources = named.map((name) => sourceOf(catalog, name));
   const agents = new Set([...named, ...sources.flatMap((source) => Object.keys(source.agents))]);
   const tools = new Set(sources.flatMap((source) => Object.keys(source.tools)));
-  return (item) => (item.kind === "tool" ? tools.has(item.name) : agents.has("agent" in item ? item.agent : item.name));
+  return (item) => (item.kind === "tool" ? tools.has(item.name) : agents.has(ownerOf(item)));
 }
 
-export async function exportFiles(stores: Stores, { agents, oneFile }: { agents: string[]; oneFile: boolean }) {
-  const { catalog } = stores;
-  const all = await storedItems(stores);
-  const chosen = await withRows(catalog, agents.length > 0 ? all.filter(neededBy(catalog, agents)) : all);
+/** Writes the chosen items as YAML, without secrets. A file's name depends on `all` the items of the project. */
+export async function filesOf(stores: Stores, chosen: Item[], all: Item[], oneFile = false) {
   const pathOf = fileNamer(all);
   const byPath = new Map<string, Item[]>();
-  for (const item of chosen) {
+  for (const item of await withRows(stores.catalog, chosen)) {
     const path = pathOf(item);
     byPath.set(path, [...(byPath.get(path) ?? []), item]);
   }
-  const { files, notes } = await inThread(
-    "writeFiles",
-    { byPath, secrets: storedSecrets(catalog), oneFile },
-    THREAD_OPTIONS,
-  );
+  const secrets = await storedSecrets(stores);
   return {
-    files,
-    notes,
+    ...(await inThread("writeFiles", { byPath, secrets, oneFile }, THREAD_OPTIONS)),
     others: [...new Set(all.map(pathOf))].filter((path) => !byPath.has(path)),
   };
+}
+
+type Selection = { agents: string[]; channels: boolean; oneFile: boolean };
+
+export async function exportFiles(stores: Stores, { agents, channels, oneFile }: Selection) {
+  const { catalog } = stores;
+  // An audience that nobody chose is left out, so that it does not replace one that was chosen elsewhere.
+  const all = (await storedItems(stores)).filter(
+    (item) => item.kind !== "audience" || catalog.find("agent", item.agent)?.audience,
+  );
+  const needed = agents.length > 0 ? all.filter(neededBy(catalog, agents)) : all;
+  return filesOf(stores, channels ? needed : needed.filter((item) => !isChannel(item)), all, oneFile);
 }

@@ -8,6 +8,8 @@ export type Problem = Place & { message: string };
 
 const MOST_LISTED = 20;
 
+export const noSuchAgent = (name: string) => `There would be no agent named "${name}". Add its file.`;
+
 export const within = ({ file, path }: Place, ...more: Path): Place => ({ file, path: [...path, ...more] });
 
 /**

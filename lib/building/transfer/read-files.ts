@@ -50,10 +50,17 @@ function problemOf(place: Place, issue: z.core.$ZodIssue): Problem {
   return { ...within(place, ...issue.path, ...stray), message: `${field}${issue.message}.` };
 }
 
-/** The items in the files, each with its place. What is wrong with them is added to `problems`. */
-export function readFiles(files: YamlFile[], problems: Problem[]): Given[] {
+/**
+ * The items in the files, each with its place, and the agents for which the files have a list of triggers, even an empty
+ * one. What is wrong with the files is added to `problems`.
+ */
+export function readFiles(
+  files: YamlFile[],
+  problems: Problem[],
+): { given: Given[]; listsTriggers: Map<string, Place> } {
   const check = valueChecker(files, problems);
   const given = new Map<string, Given>();
+  const listsTriggers = new Map<string, Place>();
   function add(item: Item, place: Place) {
     const earlier = given.get(keyOf(item));
     if (!earlier) return void given.set(keyOf(item), { item, place });
@@ -68,8 +75,9 @@ export function readFiles(files: YamlFile[], problems: Problem[]): Given[] {
       const { data, error } = parseDocument(document);
       for (const issue of error?.issues ?? []) problems.push(problemOf(place, issue));
       for (const [item, path] of data ? itemsOf(data) : []) add(item, within(place, ...path));
+      if (data?.kind === "channels" && data.triggers) listsTriggers.set(data.agent, place);
     }
   }
-  if (given.size === 0 && problems.length === 0) throw invalid("The files hold no agent, tool or test.");
-  return [...given.values()];
+  if (given.size + listsTriggers.size + problems.length === 0) throw invalid("The files hold no agent, tool or test.");
+  return { given: [...given.values()], listsTriggers };
 }

@@ -1,27 +1,43 @@
+import { fromRow } from "../../channels/triggers/store";
 import { ReinsError } from "../../core/errors";
 import { parseJson } from "../../core/json/json";
 import type { Catalog } from "../../store/definitions/catalog";
 import type { Stores } from "../../store/stores";
 import { publicConnection, publicModel } from "../catalog/secrets";
+import { settingsOf } from "./chat-link";
 import { type Item, inOrder } from "./items";
 
-/** Every agent, tool, test and set of questions, without the rows of tables. */
+const ofItsAgents = (catalog: Catalog) => ({ where: { agentId: { in: catalog.list("agent").map(({ id }) => id) } } });
+
+/** Everything of the project that files can hold, without the rows of tables. */
 export async function storedItems({ catalog, db }: Stores): Promise<Item[]> {
-  const where = { agentId: { in: catalog.list("agent").map(({ id }) => id) } };
-  const [tests, sets] = await Promise.all([db.test.findMany({ where }), db.questionSet.findMany({ where })]);
-  const nameOf = (agentId: string) => catalog.withId("agent", agentId)?.name ?? "";
+  const [agents, tools, query] = [catalog.list("agent"), catalog.list("tool"), ofItsAgents(catalog)];
+  const [tests, sets, triggers, links] = await Promise.all([
+    db.test.findMany(query),
+    db.questionSet.findMany(query),
+    db.trigger.findMany(query),
+    db.chatLink.findMany(query),
+  ]);
+  const names = new Map(agents.map(({ id, name }) => [id, name]));
+  const of = (agentId: string, name?: string) => {
+    const agent = names.get(agentId) as string;
+    return { agent, name: name ?? agent };
+  };
   return inOrder([
-    ...catalog.list("agent"),
-    ...catalog.list("tool"),
-    ...tests.map(
-      ({ agentId, name, spec }): Item => ({ kind: "test", agent: nameOf(agentId), name, spec: parseJson(spec) }),
-    ),
-    ...sets.map(
-      ({ agentId, questions }): Item => ({
-        kind: "questions",
-        agent: nameOf(agentId),
-        name: nameOf(agentId),
-        spec: parseJson(questions),
+    ...agents,
+    ...tools,
+    ...tests.map(({ agentId, name, spec }): Item => ({ kind: "test", ...of(agentId, name), spec: parseJson(spec) })),
+    ...sets.map(({ agentId, questions }): Item => ({ kind: "questions", ...of(agentId), spec: parseJson(questions) })),
+    ...triggers
+      .map(fromRow)
+      .map(({ agentId, name, spec, revision }): Item => ({ kind: "trigger", ...of(agentId, name), spec, revision })),
+    ...links.map((link): Item => ({ kind: "chat", ...of(link.agentId), spec: settingsOf(link) })),
+    ...agents.map(
+      ({ id, audience = { kind: "project" }, revision }): Item => ({
+        kind: "audience",
+        ...of(id),
+        spec: audience,
+        revision,
       }),
     ),
   ]).filter((item) => item.kind !== "questions" || item.spec.length > 0);
@@ -49,8 +65,14 @@ function hiddenBy<Spec>(show: (spec: Spec) => object, spec: Spec): string[] {
   return textsIn(spec).filter((text) => !shown.includes(text));
 }
 
-/** Every secret of the models and connections, found as the texts that the API hides. */
-export const storedSecrets = (catalog: Catalog): string[] => [
-  ...catalog.list("model").flatMap(({ spec }) => hiddenBy(publicModel, spec)),
-  ...catalog.list("connection").flatMap(({ spec }) => hiddenBy(publicConnection, spec)),
-];
+/** The secret parts of the project's addresses, and the texts of its models and connections that the API hides. */
+export async function storedSecrets({ catalog, db, vault }: Stores): Promise<string[]> {
+  const query = ofItsAgents(catalog);
+  const [triggers, links] = await Promise.all([db.trigger.findMany(query), db.chatLink.findMany(query)]);
+  return [
+    ...catalog.list("model").flatMap(({ spec }) => hiddenBy(publicModel, spec)),
+    ...catalog.list("connection").flatMap(({ spec }) => hiddenBy(publicConnection, spec)),
+    ...triggers.map(fromRow).flatMap(({ secret }) => (secret ? vault.open(secret) : [])),
+    ...links.map(({ token }) => token),
+  ];
+}

@@ -1,6 +1,6 @@
 import { exportMarkerOf, type YamlFile } from "../../core/definitions/transfer";
 import { fieldsOf } from "./documents";
-import { type Item, labelOf } from "./items";
+import { type Item, isChannel, labelOf } from "./items";
 import { secretFilter } from "./withheld";
 import { toYaml } from "./yaml";
 
@@ -9,9 +9,14 @@ const ONE_FILE = "reins.yaml";
 function documentOf(items: Item[]): object {
   const [first] = items as [Item];
   if (!("agent" in first)) return fieldsOf(first);
-  const tests = items.filter(({ kind }) => kind === "test").map(fieldsOf);
-  const [questions] = items.filter(({ kind }) => kind === "questions").map(fieldsOf);
-  return { kind: "tests", agent: first.agent, tests: tests.length > 0 ? tests : undefined, questions };
+  const { agent } = first;
+  const all = (kind: Item["kind"]) => {
+    const found = items.filter((item) => item.kind === kind).map(fieldsOf);
+    return found.length > 0 ? found : undefined;
+  };
+  return isChannel(first)
+    ? { kind: "channels", agent, audience: all("audience")?.[0], chat: all("chat")?.[0], triggers: all("trigger") }
+    : { kind: "tests", agent, tests: all("test"), questions: all("questions")?.[0] };
 }
 
 type Input = { byPath: Map<string, Item[]>; secrets: string[]; oneFile: boolean };

@@ -4,7 +4,7 @@ import { invalid, ReinsError } from "../../core/errors";
 import { parseJson, stringifyJson } from "../../core/json/json";
 import type { Actor } from "../../core/run/events";
 import type { Trigger as Row } from "../../generated/prisma/client";
-import type { Queries } from "../../store/database";
+import type { Queries, Statement } from "../../store/database";
 import { newId } from "../../store/database";
 import type { Catalog } from "../../store/definitions/catalog";
 import { withLock } from "../../store/locks";
@@ -33,16 +33,13 @@ const newSecret = (vault: Vault) => vault.seal(randomBytes(24).toString("base64u
 
 type Lookup = { db: Queries; catalog: Catalog };
 
-async function findTrigger({ db, catalog }: Lookup, { agent, name }: TriggerName) {
-  const agentId = catalog.get("agent", agent).id;
-  const row = await db.trigger.findUnique({ where: { agentId_name: { agentId, name } } });
-  return row && fromRow(row);
-}
+export const findTriggerRow = (db: Queries, agentId: string, name: string) =>
+  db.trigger.findUnique({ where: { agentId_name: { agentId, name } } });
 
-export async function getTrigger(stores: Lookup, target: TriggerName): Promise<StoredTrigger> {
-  const trigger = await findTrigger(stores, target);
-  if (!trigger) throw new ReinsError("not_found", `${target.agent} has no trigger named "${target.name}".`);
-  return trigger;
+export async function getTrigger({ db, catalog }: Lookup, { agent, name }: TriggerName): Promise<StoredTrigger> {
+  const row = await findTriggerRow(db, catalog.get("agent", agent).id, name);
+  if (!row) throw new ReinsError("not_found", `${agent} has no trigger named "${name}".`);
+  return fromRow(row);
 }
 
 /** Returns undefined to keep the stored due time, so that editing the message neither loses nor repeats a firing. */
@@ -51,6 +48,37 @@ async function dueAtAfter(spec: Trigger, former?: Trigger): Promise<Date | null 
   const unchanged =
     former?.kind === "schedule" && !former.paused && former.cron === spec.cron && former.timeZone === spec.timeZone;
   return unchanged ? undefined : (await import("./cron")).nextTime(spec);
+}
+
+export async function checkTrigger(spec: Trigger): Promise<void> {
+  if (spec.kind === "schedule") (await import("./cron")).describeSchedule(spec);
+}
+
+export function checkTriggerCount(count: number): void {
+  if (count > TRIGGERS_PER_AGENT) throw invalid(`An agent can have at most ${TRIGGERS_PER_AGENT} triggers.`);
+}
+
+/**
+ * The statements that store a trigger. A webhook keeps its address. They fail if `row`, which is the stored trigger, has
+ * changed since it was read, so that a replaced address never comes back.
+ */
+export async function savingTrigger(
+  { db, vault }: { db: Queries; vault: Vault },
+  { agentId, name, spec }: Pick<StoredTrigger, "agentId" | "name" | "spec">,
+  row: Row | null,
+): Promise<Statement[]> {
+  const former = row && fromRow(row);
+  const secret = spec.kind === "webhook" ? (former?.secret ?? newSecret(vault)) : undefined;
+  const data = {
+    kind: spec.kind,
+    spec: stringifyJson({ ...spec, secret, revision: (former?.revision ?? 0) + 1 }),
+    dueAt: await dueAtAfter(spec, former?.spec),
+  };
+  return [
+    row
+      ? db.trigger.update({ where: { id: row.id, spec: row.spec }, data })
+      : db.trigger.createMany({ data: { id: newId(), agentId, name, ...data } }),
+  ];
 }
 
 // The two functions below take the lock, so that they cannot overlap with each other or with deleting the agent.
@@ -63,13 +91,14 @@ export async function saveTrigger(
   revision?: number,
 ): Promise<void> {
   const { catalog, vault } = stores;
-  if (spec.kind === "schedule") (await import("./cron")).describeSchedule(spec);
+  await checkTrigger(spec);
   await withLock(stores.db, "triggers", async (db) => {
     const agentId = catalog.get("agent", target.agent).id;
     // The catalog may not know yet that another process has deleted the agent.
     if (!(await db.definition.count({ where: { id: agentId } })))
       throw new ReinsError("not_found", `There is no agent named "${target.agent}".`);
-    const former = await findTrigger({ db, catalog }, target);
+    const row = await findTriggerRow(db, agentId, target.name);
+    const former = row && fromRow(row);
     if (revision === 0 && former)
       throw new ReinsError("conflict", `${target.agent} already has a trigger named "${target.name}".`);
     if (revision && revision !== former?.revision)
@@ -77,16 +106,9 @@ export async function saveTrigger(
         "edited_elsewhere",
         `"${target.name}" was ${former ? "changed" : "deleted"} elsewhere since you opened it.`,
       );
-    if (!former && (await db.trigger.count({ where: { agentId } })) >= TRIGGERS_PER_AGENT)
-      throw invalid(`An agent can have at most ${TRIGGERS_PER_AGENT} triggers.`);
-    const secret = spec.kind === "webhook" ? (former?.secret ?? newSecret(vault)) : undefined;
-    const data = {
-      kind: spec.kind,
-      spec: stringifyJson({ ...spec, secret, revision: (former?.revision ?? 0) + 1 }),
-      dueAt: await dueAtAfter(spec, former?.spec),
-    };
-    if (former) await db.trigger.updateMany({ where: { id: former.id }, data });
-    else await db.trigger.createMany({ data: { id: newId(), agentId, name: target.name, ...data } });
+    if (!former) checkTriggerCount((await db.trigger.count({ where: { agentId } })) + 1);
+    for (const statement of await savingTrigger({ db, vault }, { agentId, name: target.name, spec }, row))
+      await statement;
   });
 }
 

@@ -1,13 +1,20 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { checkTotalSize, isYamlName, tallyOf, type YamlFile, yamlFileOf } from "../../core/definitions/transfer";
+import {
+  checkTotalSize,
+  isYamlName,
+  pastTenseOf,
+  tallyOf,
+  type YamlFile,
+  yamlFileOf,
+} from "../../core/definitions/transfer";
 import { ReinsError } from "../../core/errors";
 import { EXIT } from "../exit-codes";
 import { print, printStatus, type Tone } from "../output";
-import { connect } from "./connect";
+import { type ClientOptions, connect } from "./connect";
 
-const TONES: Record<string, Tone> = { "+": "green", "-": "red", "@": "dim" };
+const TONES: Record<string, Tone> = { "+": "green", "-": "red", "~": "yellow", "@": "dim" };
 
 /** Skips hidden folders and node_modules, which hold other programs' YAML. */
 const yamlFilesIn = (folder: string): string[] =>
@@ -34,20 +41,24 @@ async function read(given: string[]): Promise<YamlFile[]> {
   return given.includes("-") ? [...files, yamlFileOf("stdin", await buffer(process.stdin))] : files;
 }
 
-type Options = { dryRun?: boolean; check?: boolean; prune?: boolean };
+type Options = ClientOptions & { dryRun?: boolean; check?: boolean; prune?: boolean; publish?: boolean; note?: string };
 
-export async function apply(paths: string[], { check, dryRun = check, prune }: Options): Promise<void> {
+export async function apply(paths: string[], options: Options): Promise<void> {
+  const { check, dryRun = check, prune, publish, note } = options;
   const files = await read(paths);
-  const { api } = await connect();
-  const report = await (dryRun ? api.transfer.preview : api.transfer.apply)({ files, prune });
+  const { api } = await connect(options);
+  const report = await (dryRun ? api.transfer.preview : api.transfer.apply)({ files, prune, publish, note });
   for (const { change, subject, diff } of report.changes) {
-    if (!dryRun) print(`${change}d ${subject}`);
+    if (!dryRun) print(`${pastTenseOf(change)} ${subject}`);
     else {
       print(`${change} ${subject}`, "bold");
       for (const line of [...diff.split("\n"), ""]) print(line, TONES[line.charAt(0)]);
     }
   }
-  for (const note of report.notes) printStatus(note, "yellow");
+  for (const warning of report.warnings) printStatus(`! ${warning}`, ["bold", "yellow"]);
+  for (const remark of report.notes) printStatus(remark, "yellow");
+  if (!dryRun)
+    for (const { subject, page } of report.newAddresses) printStatus(`Find the address of the ${subject} at ${page}`);
   print(`${tallyOf(report, !dryRun)}${dryRun ? ". This was a dry run." : ""}`);
   if (check && report.changes.length > 0) process.exitCode = EXIT.differs;
 }

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { localKey } from "../../access/api-keys";
 import { createClient } from "../../api/client";
-import { ReinsError } from "../../core/errors";
+import { invalid, ReinsError } from "../../core/errors";
+import { PROJECT_HEADER } from "../../core/projects";
 import { type Address, addressAt } from "../../server/listen";
 import { readSettings, type Settings } from "../../server/settings";
 import { filesIn, secretOf } from "../../store/data-folder";
@@ -33,18 +34,33 @@ export async function localServer(): Promise<{ address: Address; vault: Vault }>
   return { address, vault: new Vault(secretOf(settings)) };
 }
 
-/** `url` is the server's public address, for links. */
-export type Server = { url: string; api: ReturnType<typeof createClient> };
-
-/** A client of the server that REINS_URL and REINS_API_KEY name, or else of the local one. */
-export async function connect(): Promise<Server> {
+/** The server that REINS_URL and REINS_API_KEY name, or else the local one. */
+async function findServer(): Promise<Address & { key: string }> {
   const key = process.env.REINS_API_KEY?.trim();
   const { publicUrl } = readSettings();
-  if (key && publicUrl) return { url: publicUrl, api: createClient(`${publicUrl}/api/v1`, key) };
+  if (key && publicUrl) return { publicUrl, localUrl: publicUrl, key };
   const { address, vault } = await localServer().catch((error) => {
     throw publicUrl
       ? new ReinsError("unauthorized", `Set REINS_API_KEY to a key of the server at ${publicUrl}.`)
       : error;
   });
-  return { url: address.publicUrl, api: createClient(`${address.localUrl}/api/v1`, key || localKey(vault)) };
+  return { ...address, key: key || localKey(vault) };
+}
+
+export type Server = { api: ReturnType<typeof createClient>; linkToRun(id: string): string };
+
+/** The options of every command that uses the API. */
+export type ClientOptions = { project?: string };
+
+/** A client that works in the chosen project. Without one, that is the key's own project, or else the first. */
+export async function connect(options: ClientOptions): Promise<Server> {
+  // An unset variable in a script must not send its changes to the first project.
+  if (options.project?.trim() === "") throw invalid("--project is empty. Give a project's name, or leave it out.");
+  const chosen = (options.project ?? process.env.REINS_PROJECT)?.trim();
+  const { publicUrl, localUrl, key } = await findServer();
+  const headers: Record<string, string> = chosen ? { [PROJECT_HEADER]: encodeURIComponent(chosen) } : {};
+  const api = createClient(`${localUrl}/api/v1`, key, () => headers);
+  const project = chosen || (await api.projects.list({ limit: 1 })).items.find(({ first }) => !first)?.name;
+  const query = project ? `?${new URLSearchParams({ project })}` : "";
+  return { api, linkToRun: (id) => `${publicUrl}/runs/${id}${query}` };
 }

@@ -3,9 +3,9 @@ import { dirname, join } from "node:path";
 import { exportMarkerOf, isYamlName, type YamlFile } from "../../core/definitions/transfer";
 import { ReinsError } from "../../core/errors";
 import { printStatus } from "../output";
-import { connect } from "./connect";
+import { type ClientOptions, connect } from "./connect";
 
-const FOLDERS = ["agents", "tools", "tests"];
+const FOLDERS = ["agents", "tools", "tests", "channels"];
 
 const textAt = (file: string) =>
   statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : undefined;
@@ -21,7 +21,8 @@ function exportedIn(folder: string): string[] {
 }
 
 function writeAll(folder: string, files: YamlFile[], stale: string[]): number {
-  const isForeign = (text = "") => text.trim() !== "" && !/^kind: ["']?(agent|tool|tests)\b/m.test(text.trim());
+  const isForeign = (text = "") =>
+    text.trim() !== "" && !/^kind: ["']?(agent|tool|tests|channels)\b/m.test(text.trim());
   const foreign = files.find(({ path }) => isForeign(textAt(join(folder, path))));
   if (foreign)
     throw new ReinsError(
@@ -38,10 +39,12 @@ function writeAll(folder: string, files: YamlFile[], stale: string[]): number {
   return differing.length;
 }
 
-export async function exportTo(target: string, { agent: agents }: { agent?: string[] }): Promise<void> {
-  const { api } = await connect();
+type Options = ClientOptions & { agent?: string[]; channels: boolean };
+
+export async function exportTo(target: string, { agent: agents, channels, project }: Options): Promise<void> {
+  const { api } = await connect({ project });
   const oneFile = target === "-" || isYamlName(target);
-  const { files, notes, others } = await api.transfer.export({ agents, oneFile });
+  const { files, notes, others } = await api.transfer.export({ agents, channels, oneFile });
   const text = files[0]?.text ?? "";
   if (target === "-") process.stdout.write(text);
   else if (oneFile) {

@@ -30,6 +30,6 @@ export async function* follow(server: Server, id: string): AsyncGenerator<{ even
   }
   throw new ReinsError(
     "unavailable",
-    `Reins stopped answering. The run goes on when it is back: ${server.url}/runs/${id}`,
+    `Reins stopped answering. The run goes on when it is back: ${server.linkToRun(id)}`,
   );
 }

@@ -6,15 +6,16 @@ import { type PendingApproval, pendingApprovals, statusOf } from "../../core/run
 import { EXIT } from "../exit-codes";
 import { print, printStatus } from "../output";
 import { ask, showApprovalRequest } from "./ask";
-import { connect, type Server } from "./connect";
+import { type ClientOptions, connect, type Server } from "./connect";
 import { follow } from "./follow";
 import { narrate } from "./narrate";
 
-type Options = Pick<Inputs["runs"]["start"], "version" | "conversation"> & {
-  wait?: boolean;
-  json?: boolean;
-  quiet?: boolean;
-};
+type Options = ClientOptions &
+  Pick<Inputs["runs"]["start"], "version" | "conversation"> & {
+    wait?: boolean;
+    json?: boolean;
+    quiet?: boolean;
+  };
 
 async function messageIn(words: string[]): Promise<string> {
   const given = words.join(" ");
@@ -39,7 +40,7 @@ async function watchRun(server: Server, id: string, { wait, quiet }: Options, in
         return answered ? undefined : leave();
       }
       showApprovalRequest(request);
-      if (wait) printStatus(`Waiting for a decision at ${server.url}/runs/${id}`);
+      if (wait) printStatus(`Waiting for a decision at ${server.linkToRun(id)}`);
       else leave();
     }
 
@@ -81,8 +82,8 @@ function onInterrupt(stop: () => void): AbortSignal {
 export async function run(agent: string, words: string[], options: Options): Promise<void> {
   const { version, conversation, json } = options;
   const input = await messageIn(words);
-  const server = await connect();
-  const { api, url } = server;
+  const server = await connect(options);
+  const { api } = server;
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const starting = api.runs.start({ agent, input, version, conversation, timeZone });
   const interrupted = onInterrupt(() => {
@@ -95,7 +96,7 @@ export async function run(agent: string, words: string[], options: Options): Pro
   await watchRun(server, id, options, interrupted);
 
   const view = await api.runs.get({ id });
-  const link = `${url}/runs/${id}`;
+  const link = server.linkToRun(id);
   if (json) print(stringifyJson(view, 2));
   else if (view.status === "succeeded") print(view.output ?? "");
   let code: number = EXIT.done;

@@ -6,17 +6,23 @@ import { ReinsError } from "../../core/errors";
 import { type Evaluation, hasPassed, tableOf } from "../../core/evaluation";
 import { EXIT } from "../exit-codes";
 import { print } from "../output";
-import { connect } from "./connect";
+import { type ClientOptions, connect, type Server } from "./connect";
 import { junitOf } from "./junit";
 
 const POLL_MS = 100;
 
-type Options = { junit?: string; repeat: string; concurrency: string; model?: string[]; protocol?: Protocol[] };
+type Options = ClientOptions & {
+  junit?: string;
+  repeat: string;
+  concurrency: string;
+  model?: string[];
+  protocol?: Protocol[];
+};
 
 const printLine = (line: string) => print(line.replaceAll("\n", " "));
 
 /** Prints a line per test, and returns whether each passed. */
-function report(evaluation: Evaluation, url: string): boolean[] {
+function report(evaluation: Evaluation, server: Server): boolean[] {
   const table = tableOf(evaluation);
   return evaluation.variants.flatMap(({ label }, variant) => {
     printLine(`${evaluation.agent} (${label})`);
@@ -28,7 +34,7 @@ function report(evaluation: Evaluation, url: string): boolean[] {
       const judge = results.find(({ judgedBy }) => judgedBy)?.judgedBy;
       printLine(`  ${passed ? "✓" : "✗"} ${name}${rate}${judge ? `, rubric judged by the model ${judge}` : ""}`);
       for (const problem of new Set(failed.flatMap(({ problems }) => problems))) printLine(`      ${problem}`);
-      if (failed[0]?.run) printLine(`      ${url}/runs/${failed[0].run}`);
+      if (failed[0]?.run) printLine(`      ${server.linkToRun(failed[0].run)}`);
       return passed;
     });
   });
@@ -36,9 +42,10 @@ function report(evaluation: Evaluation, url: string): boolean[] {
 
 export async function test(
   named: string[],
-  { junit, repeat, concurrency, model: models, protocol: protocols }: Options,
+  { junit, repeat, concurrency, model: models, protocol: protocols, project }: Options,
 ): Promise<void> {
-  const { api, url } = await connect();
+  const server = await connect({ project });
+  const { api } = server;
   const agents = [...named];
   if (named.length === 0) {
     for (const { name } of (await api.agents.list({ limit: 10_000 })).items) {
@@ -67,7 +74,7 @@ export async function test(
       evaluation = await api.evaluations.get({ id: evaluation.id });
     }
     evaluations.push(evaluation);
-    passes.push(...report(evaluation, url));
+    passes.push(...report(evaluation, server));
   }
   if (junit) {
     mkdirSync(dirname(junit), { recursive: true });

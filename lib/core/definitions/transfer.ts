@@ -3,8 +3,14 @@ import { LIMITS } from "../limits";
 
 export type YamlFile = { path: string; text: string };
 
-export const CHANGES = ["create", "update", "delete"] as const;
+export const CHANGES = ["create", "update", "delete", "publish"] as const;
 export type Change = (typeof CHANGES)[number];
+
+export const pastTenseOf = (change: Change): string => `${change.replace(/e$/, "")}ed`;
+
+/** What a copy does where the other project has something different under the same name. */
+export const CLASH_CHOICES = ["keep", "replace"] as const;
+export type ClashChoice = (typeof CLASH_CHOICES)[number];
 
 export const isYamlName = (name: string): boolean => /\.ya?ml$/i.test(name);
 
@@ -36,7 +42,7 @@ export function yamlFileOf(path: string, bytes: Uint8Array): YamlFile {
 export function tallyOf(plan: { changes: { change: Change }[]; unchanged: number }, applied: boolean): string {
   const counts = CHANGES.flatMap((kind) => {
     const count = plan.changes.filter(({ change }) => change === kind).length;
-    return count > 0 ? `${count} ${applied ? `${kind}d` : `to ${kind}`}` : [];
+    return count > 0 ? `${count} ${applied ? pastTenseOf(kind) : `to ${kind}`}` : [];
   });
   return [...counts, `${plan.unchanged} unchanged`].join(", ");
 }
