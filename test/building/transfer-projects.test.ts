@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { chatLinkSchema } from "../../lib/core/definitions/chat-link";
 import { command } from "../support/command";
 import { ownServer } from "../support/own-server";
-import { ADMIN_KEY } from "../support/reins";
+import { newPerson, newProject, withKey } from "../support/projects";
 import { answer, startModel } from "../support/scripted-model";
 import { sharedServer } from "../support/shared-server";
 
@@ -23,10 +23,8 @@ let projects = 0;
 
 /** A new project, by default with the model M. */
 async function project({ name = `Team ${++projects}`, model = MODEL, server = reins } = {}) {
-  await server.api("PUT", `/projects/${encodeURIComponent(name)}`, {});
-  const within = (path) => `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams({ project: name })}`;
-  const api = (method, path, body = undefined) => server.api(method, within(path), body);
-  const request = (method, path, body = undefined, key = ADMIN_KEY) => server.request(method, within(path), body, key);
+  const { api, request } = await newProject(server, name);
+  const within = (path) => `${path}?${new URLSearchParams({ project: name })}`;
   if (model) await api("PUT", "/models/M", model);
   return {
     name,
@@ -142,6 +140,23 @@ describe("channels in files", () => {
     expect(await warningsOf(daily(false))).toEqual([opened[2]]);
   });
 
+  test("a signing secret neither travels nor is replaced, and dropping the sign-in is pointed out", async () => {
+    const { api, apply, preview, exported } = await shop();
+    const signedIn = channels("chat: {signInRequired: true}");
+    expect((await apply(signedIn)).notes).toEqual([expect.stringContaining("until you make a signing secret")]);
+    const { secret } = await api("POST", "/agents/Shop/chat-link/secret", {});
+    await api("PUT", "/tools/price", { ...fixed, description: `Sign with ${secret}` });
+    expect(await exported()).toMatch(/^(?=.*Sign with <secret withheld>)(?=.*signInRequired: true)/s);
+    expect((await preview(channels("chat: {}"))).warnings).toEqual([expect.stringContaining("for anyone who has")]);
+
+    const hasSecret = async () => (await api("GET", "/agents/Shop/chat-link")).hasSigningSecret;
+    expect(await apply(signedIn.replace("true", "true, runsAtOnce: 2"))).toMatchObject({ notes: [], warnings: [] });
+    expect(await hasSecret()).toBe(true);
+    await apply(channels("chat: false"));
+    await apply(signedIn);
+    expect(await hasSecret()).toBe(false);
+  });
+
   test("a mistake is named with its line", async () => {
     const { refusalOf, names } = await project();
     const hooks = Array.from({ length: 101 }, (_, i) => `{name: h${i}, kind: webhook}`);
@@ -207,6 +222,14 @@ describe("publishing with an apply", () => {
     await api("PUT", "/tools/extra", { ...fixed, tags: ["shop"], description: "Edited since." });
     expect(await refusalOf(AGENT, { publish: true, digest })).toContain("changed on the server meanwhile");
     expect(await names("/agents")).toEqual([]);
+  });
+
+  test("it warns of a bound input that a channel in the same files cannot fill", async () => {
+    const { api, apply } = await project();
+    const inputSchema = { type: "object", properties: { who: { type: "string" } } };
+    await api("PUT", "/tools/mine", { ...fixed, tags: ["shop"], inputSchema, bindings: { who: { user: "id" } } });
+    const { unfilled } = await apply(AGENT + channels("triggers: [{name: a, kind: webhook}]"), { publish: true });
+    expect(unfilled).toEqual([expect.stringMatching(/^Shop: mine needs the user's id.*the webhook a/)]);
   });
 
   test("the same apply at the same time makes one version and one address", async () => {
@@ -369,18 +392,8 @@ describe("copying an agent to another project", () => {
 
   test("the caller must be a builder in both projects, and an admin to share", async () => {
     const [from, to] = [await shop(), await project({ model: null })];
-    const headers = { origin: reins.url, "content-type": "application/json" };
-    const post = (path, body) => fetch(reins.url + path, { method: "POST", headers, body: JSON.stringify(body) });
-    const token = new URL((await from.api("POST", "/invitations", { role: "builder" })).link).hash.slice(1);
-    const joined = await post("/api/auth/join", {
-      token,
-      name: "Bo",
-      email: "bo@example.com",
-      password: "a long password",
-    });
-    headers.cookie = joined.headers.getSetCookie()[0].split(";")[0];
-    const { id } = (await from.api("GET", "/people")).items.find(({ name }) => name === "Bo");
-    const asBo = async (path, body) => (await post(from.within(`/api/v1${path}`), { name: "Shop", ...body })).json();
+    const { id, ...bo } = await newPerson(reins, from, "builder", "bo");
+    const asBo = async (path, body) => (await bo.in(from.name).request("POST", path, { name: "Shop", ...body })).body;
 
     await to.api("PUT", `/people/${id}/role`, { role: "operator" });
     for (const path of ["/previews/copy", "/agents/Shop/copy"])
@@ -390,7 +403,7 @@ describe("copying an agent to another project", () => {
           message: `This needs the builder role in the project "${name}".`,
         });
     const { key } = await from.api("POST", "/keys", { name: "admin", role: "admin" });
-    expect((await from.request("POST", "/agents/Shop/copy", { to: to.name }, key)).status).toBe(403);
+    expect((await copy(withKey(reins, key), to)).status).toBe(403);
     expect([(await copy(from, from)).status, (await copy(from, { name: "Nowhere" })).status]).toEqual([400, 404]);
 
     await to.api("PUT", `/people/${id}/role`, { role: "builder" });

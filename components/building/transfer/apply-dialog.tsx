@@ -12,22 +12,30 @@ import { Callout, Loading } from "../../ui/states";
 import { ChangeList } from "./change-list";
 import { usePreview } from "./use-preview";
 
-function NewAddresses({ report, onClose }: { report: Outputs["transfer"]["apply"]; onClose(): void }) {
+type Applied = Outputs["transfer"]["apply"];
+
+const needsReading = ({ newAddresses, unfilled }: Applied) => newAddresses.length + unfilled.length > 0;
+
+function AppliedDialog({ report, onClose }: { report: Applied; onClose(): void }) {
+  const { newAddresses, unfilled } = report;
   return (
     <Dialog
       title={`Applied: ${tallyOf(report, true)}`}
-      text="Secret addresses do not travel in files, so these have new ones."
+      text={newAddresses.length > 0 && "Secret addresses do not travel in files, so these have new ones."}
       onClose={onClose}
     >
-      <ul className="flex flex-col gap-1.5">
-        {report.newAddresses.map(({ subject, page }) => (
-          <li key={subject}>
-            <a href={page} target="_blank" rel="noreferrer" className="link wrap-anywhere">
-              See the address of the <bdi>{subject}</bdi>
-            </a>
-          </li>
-        ))}
-      </ul>
+      {newAddresses.length > 0 && (
+        <ul className="flex flex-col gap-1.5">
+          {newAddresses.map(({ subject, page }) => (
+            <li key={subject}>
+              <a href={page} target="_blank" rel="noreferrer" className="link wrap-anywhere">
+                See the address of the <bdi>{subject}</bdi>
+              </a>
+            </li>
+          ))}
+        </ul>
+      )}
+      <Callout tone="waiting">{unfilled.join("\n")}</Callout>
       <Button look="primary" className="self-end" onClick={onClose}>
         Done
       </Button>
@@ -42,12 +50,12 @@ export function ApplyDialog({ files, onClose }: { files: YamlFile[]; onClose(): 
   const apply = useAction(api.transfer.apply, {
     inPlace: true,
     onDone(report) {
-      if (report.newAddresses.length > 0) return;
+      if (needsReading(report)) return;
       toast.success(`Applied: ${tallyOf(report, true)}`);
       onClose();
     },
   });
-  if (apply.data?.newAddresses.length) return <NewAddresses report={apply.data} onClose={onClose} />;
+  if (apply.data && needsReading(apply.data)) return <AppliedDialog report={apply.data} onClose={onClose} />;
   const { report } = preview;
   return (
     <FormDialog

@@ -35,12 +35,9 @@ const Diff = ({ text }: { text: string }) => (
   </div>
 );
 
-type Props = Pick<Outputs["transfer"]["preview"], "changes"> & {
-  /** The kinds of change whose diffs start expanded. */
-  expanded?: Change[];
-};
+type Props = Pick<Outputs["transfer"]["preview"], "changes"> & { collapsed?: boolean };
 
-export function ChangeList({ changes, expanded = ["publish", "update", "create"] }: Props) {
+export function ChangeList({ changes, collapsed = changes.length > MAX_EXPANDED }: Props) {
   const [shown, setShown] = useState(PAGE);
   const sorted = Object.keys(LOOKS).flatMap((kind) => changes.filter(({ change }) => change === kind));
   return (
@@ -48,7 +45,7 @@ export function ChangeList({ changes, expanded = ["publish", "update", "create"]
       {sorted.slice(0, shown).map(({ change, subject, diff }) => (
         <Disclosure
           key={subject}
-          open={changes.length <= MAX_EXPANDED && expanded.includes(change)}
+          open={!collapsed && change !== "delete"}
           label={
             <>
               <span className={clsx("w-12 shrink-0 capitalize", LOOKS[change])}>{change}</span>{" "}

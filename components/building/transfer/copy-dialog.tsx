@@ -60,7 +60,13 @@ export function CopyDialog({ name, projects, prepare, onClose }: Props) {
     inPlace: true,
     onDone() {
       const path = pathIn(projects.find((project) => project.name === to) ?? { name: to }, pathTo.agent(name));
-      toast.success(`Copied to ${to}`, { action: { label: "Open", onClick: () => location.assign(path) } });
+      toast.success(`Copied to ${to}`, {
+        action: (
+          <a href={path} className="link ms-auto">
+            Open
+          </a>
+        ),
+      });
       onClose();
     },
   });
@@ -109,7 +115,7 @@ export function CopyDialog({ name, projects, prepare, onClose }: Props) {
       {report && (
         <>
           <Callout tone="waiting">
-            {report.clashes.length > 0 && `${to} has its own ${listed(report.clashes, 10)}.`}
+            {report.clashes.length > 0 && `${to} has its own ${listed(report.clashes, 10)}, with other content.`}
           </Callout>
           {report.missing.length > 0 && (
             <Missing report={report} to={to} share={share} onChange={(share) => setChoices({ ...choices, share })} />
@@ -118,7 +124,7 @@ export function CopyDialog({ name, projects, prepare, onClose }: Props) {
           <Callout tone="info">
             {report.changes.length > 0 ? report.notes.join("\n") : "There is nothing to copy."}
           </Callout>
-          {report.changes.length > 0 && <ChangeList changes={report.changes} expanded={["update"]} />}
+          {report.changes.length > 0 && <ChangeList changes={report.changes} collapsed />}
         </>
       )}
     </FormDialog>

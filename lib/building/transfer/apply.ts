@@ -8,7 +8,7 @@ import { missingLinks, validationProblems } from "./checks";
 import { type Compared, changesIn } from "./compare";
 import { commitChanges, definitionsEdit, editedMeanwhile, storeRows } from "./edit";
 import { THREAD_OPTIONS } from "./export";
-import { newAddressesIn, warningsOn } from "./exposure";
+import { newAddressesIn, notesOnSigning, warningsOn } from "./exposure";
 import { labelOf } from "./items";
 import type { Problem } from "./problems";
 import { type Publication, publicationsOf } from "./publications";
@@ -56,6 +56,7 @@ async function planOf(stores: Stores, { files, prune, publish }: Request) {
   }
   const summary = summaryOf(compared, publications);
   const warnings = await warningsOn(stores, compared, publications);
+  notes.push(...(await notesOnSigning(stores, compared)));
   const digest = digestOf([summary.changes, publications, warnings]);
   const report = { ...summary, warnings, notes, newAddresses: newAddressesIn(stores, compared), digest };
   return { compared, publications, report };

@@ -5,7 +5,7 @@ import { agentSchema, audienceSchema } from "../../core/definitions/agent";
 import { chatLinkSchema } from "../../core/definitions/chat-link";
 import { name } from "../../core/definitions/fields";
 import { MAX_QUESTIONS, questionSchema, testSchema } from "../../core/definitions/test";
-import { toolSchema } from "../../core/definitions/tool";
+import { type Tool, toolSchema } from "../../core/definitions/tool";
 import { scheduleSchema, webhookSchema } from "../../core/definitions/trigger";
 import { isObject } from "../../core/json/json";
 import { SOURCE_LIMITS } from "../../core/limits";
@@ -134,7 +134,7 @@ export function fieldsOf(item: Item): object {
   const spec = SCHEMAS[kind].safeParse(item.spec).data ?? item.spec ?? {};
   if (kind === "questions" || kind === "chat" || kind === "audience") return spec;
   if (kind === "test" || kind === "trigger") return { name, ...spec };
-  if (!("action" in spec) || spec.action.kind !== "table") return { kind, name, ...spec };
-  const { table, rows, ...action } = spec.action;
-  return { kind, name, ...spec, action, rows: "rows" in item ? item.rows : undefined };
+  if (item.kind !== "tool" || item.spec.action.kind !== "table") return { kind, name, ...spec };
+  const { table, rows, ...action } = (spec as Tool).action as typeof item.spec.action;
+  return { kind, name, ...spec, action, rows: item.rows };
 }

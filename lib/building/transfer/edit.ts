@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { deletingLink, linkOf, newToken } from "../../access/chat-links";
 import { findTriggerRow, fromRow, savingTrigger } from "../../channels/triggers/store";
 import { ReinsError } from "../../core/errors";
+import { stringifyJson } from "../../core/json/json";
 import type { Table } from "../../core/tools/table";
 import type { Statement } from "../../store/database";
 import type { Catalog } from "../../store/definitions/catalog";
@@ -11,7 +13,6 @@ import { takeLock } from "../../store/locks";
 import type { Stores } from "../../store/stores";
 import { savingQuestions, savingTest } from "../catalog/tests";
 import { deletingAgentData } from "../publishing/deletion";
-import { savingChatLink } from "./chat-link";
 import { type Changed, type Compared, changesIn } from "./compare";
 import { labelOf } from "./items";
 
@@ -76,10 +77,15 @@ async function statementsFor(stores: Stores, agentId: string, { item, stored, ch
       return savingTrigger(stores, { agentId, name, spec: item.spec }, row);
     }
     case "chat": {
-      if (deleted || !item.spec) return [db.chatLink.deleteMany({ where: { agentId } })];
-      const row = await db.chatLink.findUnique({ where: { agentId } });
-      if (Boolean(row) !== Boolean(stored)) throw editedMeanwhile(`The ${labelOf(item)}`);
-      return [savingChatLink(db, agentId, item.spec, row)];
+      if (deleted) return deletingLink(db, agentId);
+      if (Boolean(await linkOf(db, agentId)) !== Boolean(stored)) throw editedMeanwhile(`The ${labelOf(item)}`);
+      const spec = stringifyJson(item.spec);
+      // Not an upsert, which would turn on again a link that someone has just turned off.
+      return [
+        stored
+          ? db.chatLink.update({ where: { agentId }, data: { spec } })
+          : db.chatLink.createMany({ data: { agentId, spec, token: newToken() } }),
+      ];
     }
     default:
       return [];

@@ -1,4 +1,6 @@
 // Says where an apply lets more people or systems run an agent, which is easy to miss in a diff.
+import { signingSecretOf } from "../../access/chat-links";
+import type { ChatLink } from "../../core/definitions/chat-link";
 import type { Trigger } from "../../core/definitions/trigger";
 import { type Audience, isInGroup } from "../../core/projects";
 import { listed } from "../../core/text/words";
@@ -18,12 +20,19 @@ function newcomersTo(after: Audience, before: Audience = { kind: "project" }): s
   return added.length > 0 ? `the ${added.length === 1 ? "group" : "groups"} ${listed(names, 10)}` : undefined;
 }
 
+function newVisitorsTo(after: ChatLink, before: ChatLink | null): string | undefined {
+  if (after.signInRequired) return before ? undefined : "customers who are signed in";
+  return before && !before.signInRequired ? undefined : "anyone who has its address";
+}
+
 const starts = (after: Trigger, before?: Trigger) => !after.paused && (before?.kind !== after.kind || before.paused);
 
 async function warningFor(item: ChannelItem, before?: Item): Promise<string | undefined> {
   const { agent, name } = item;
-  if (item.kind === "chat")
-    return item.spec && !before ? `Opens a public chat link to "${agent}", for anyone who has its address.` : undefined;
+  if (item.kind === "chat") {
+    const visitors = item.spec && newVisitorsTo(item.spec, before?.kind === "chat" ? before.spec : null);
+    return visitors ? `Opens a public chat link to "${agent}", for ${visitors}.` : undefined;
+  }
   if (item.kind === "audience") {
     const newcomers = newcomersTo(item.spec, before?.kind === "audience" ? before.spec : undefined);
     return newcomers && `Widens the audience of "${agent}" to ${newcomers}.`;
@@ -53,6 +62,18 @@ export async function warningsOn(
     warnings.push((await isPublished(item.agent)) ? warning : `${warning} This takes effect once it is published.`);
   }
   return warnings;
+}
+
+/** Signing secrets do not travel, and a link that requires sign-in admits nobody without one. */
+export async function notesOnSigning(stores: Stores, compared: Compared[]): Promise<string[]> {
+  const notes: string[] = [];
+  for (const { item, change } of changesIn(compared)) {
+    if (item.kind !== "chat" || change === "delete" || !item.spec?.signInRequired) continue;
+    const agent = stores.catalog.find("agent", item.agent);
+    if (!agent || !(await signingSecretOf(stores, agent.id)))
+      notes.push(`The ${labelOf(item)} admits nobody until you make a signing secret on the agent's Chat page.`);
+  }
+  return notes;
 }
 
 const hasAddress = (item?: Item) => item?.kind === "chat" || (item?.kind === "trigger" && item.spec.kind === "webhook");

@@ -3,7 +3,8 @@ import { digestOf } from "../../store/idempotency";
 import type { Stores } from "../../store/stores";
 import { changesBetween } from "../publishing/diff";
 import { sourceOf } from "../publishing/source";
-import { planVersion, sourceOfVersion } from "../publishing/versions";
+import { bindingWarnings } from "../publishing/unfilled-bindings";
+import { findVersion, planVersion, sourceOfVersion } from "../publishing/versions";
 import type { Compared } from "./compare";
 
 /** A version that an apply adds. `opens` is true if callers had no version before. */
@@ -33,4 +34,16 @@ export async function publicationsOf(stores: Stores, compared: Compared[]): Prom
     publications.push({ agent, version: next, opens: !current, diff, digest: digestOf(source) });
   }
   return publications;
+}
+
+/** The bound inputs of the new versions that a channel cannot fill. It reads the stored channels, so it follows the commit. */
+export async function unfilledIn(stores: Stores, publications: Publication[]): Promise<string[]> {
+  const unfilled: string[] = [];
+  for (const { agent, version } of publications) {
+    const entry = stores.catalog.find("agent", agent);
+    const stored = entry && (await findVersion(stores.db, entry.id, version));
+    const warnings = stored ? await bindingWarnings(stores, stored.agentId, stored.snapshot) : [];
+    unfilled.push(...warnings.map((warning) => `${agent}: ${warning}`));
+  }
+  return unfilled;
 }

@@ -1,10 +1,11 @@
+import { signingSecretOf } from "../../access/chat-links";
 import { fromRow } from "../../channels/triggers/store";
+import { chatLinkSchema } from "../../core/definitions/chat-link";
 import { ReinsError } from "../../core/errors";
 import { parseJson } from "../../core/json/json";
 import type { Catalog } from "../../store/definitions/catalog";
 import type { Stores } from "../../store/stores";
 import { publicConnection, publicModel } from "../catalog/secrets";
-import { settingsOf } from "./chat-link";
 import { type Item, inOrder } from "./items";
 
 const ofItsAgents = (catalog: Catalog) => ({ where: { agentId: { in: catalog.list("agent").map(({ id }) => id) } } });
@@ -31,7 +32,9 @@ export async function storedItems({ catalog, db }: Stores): Promise<Item[]> {
     ...triggers
       .map(fromRow)
       .map(({ agentId, name, spec, revision }): Item => ({ kind: "trigger", ...of(agentId, name), spec, revision })),
-    ...links.map((link): Item => ({ kind: "chat", ...of(link.agentId), spec: settingsOf(link) })),
+    ...links.map(
+      ({ agentId, spec }): Item => ({ kind: "chat", ...of(agentId), spec: chatLinkSchema.parse(parseJson(spec)) }),
+    ),
     ...agents.map(
       ({ id, audience = { kind: "project" }, revision }): Item => ({
         kind: "audience",
@@ -65,14 +68,16 @@ function hiddenBy<Spec>(show: (spec: Spec) => object, spec: Spec): string[] {
   return textsIn(spec).filter((text) => !shown.includes(text));
 }
 
-/** The secret parts of the project's addresses, and the texts of its models and connections that the API hides. */
+/** The secrets of the project's webhooks and chat links, and the texts of its models and connections that the API hides. */
 export async function storedSecrets({ catalog, db, vault }: Stores): Promise<string[]> {
   const query = ofItsAgents(catalog);
   const [triggers, links] = await Promise.all([db.trigger.findMany(query), db.chatLink.findMany(query)]);
+  const signing = await Promise.all(links.map(({ agentId }) => signingSecretOf({ db, vault }, agentId)));
   return [
     ...catalog.list("model").flatMap(({ spec }) => hiddenBy(publicModel, spec)),
     ...catalog.list("connection").flatMap(({ spec }) => hiddenBy(publicConnection, spec)),
     ...triggers.map(fromRow).flatMap(({ secret }) => (secret ? vault.open(secret) : [])),
     ...links.map(({ token }) => token),
+    ...signing.filter((secret) => secret !== undefined),
   ];
 }

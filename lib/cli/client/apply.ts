@@ -47,7 +47,9 @@ export async function apply(paths: string[], options: Options): Promise<void> {
   const { check, dryRun = check, prune, publish, note } = options;
   const files = await read(paths);
   const { api } = await connect(options);
-  const report = await (dryRun ? api.transfer.preview : api.transfer.apply)({ files, prune, publish, note });
+  const request = { files, prune, publish, note };
+  const applied = dryRun ? undefined : await api.transfer.apply(request);
+  const report = applied ?? (await api.transfer.preview(request));
   for (const { change, subject, diff } of report.changes) {
     if (!dryRun) print(`${pastTenseOf(change)} ${subject}`);
     else {
@@ -55,10 +57,11 @@ export async function apply(paths: string[], options: Options): Promise<void> {
       for (const line of [...diff.split("\n"), ""]) print(line, TONES[line.charAt(0)]);
     }
   }
-  for (const warning of report.warnings) printStatus(`! ${warning}`, ["bold", "yellow"]);
+  for (const warning of [...report.warnings, ...(applied?.unfilled ?? [])])
+    printStatus(`! ${warning}`, ["bold", "yellow"]);
   for (const remark of report.notes) printStatus(remark, "yellow");
-  if (!dryRun)
-    for (const { subject, page } of report.newAddresses) printStatus(`Find the address of the ${subject} at ${page}`);
+  for (const { subject, page } of applied?.newAddresses ?? [])
+    printStatus(`Find the address of the ${subject} at ${page}`);
   print(`${tallyOf(report, !dryRun)}${dryRun ? ". This was a dry run." : ""}`);
   if (check && report.changes.length > 0) process.exitCode = EXIT.differs;
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { authorize, isAuthorized } from "../../../access/authorize";
 import { authorizedIn } from "../../../access/other-project";
-import { getProject } from "../../../building/projects";
+import { getProject } from "../../../building/projects/projects";
 import { applyFiles, type ListedChange, previewFiles } from "../../../building/transfer/apply";
 import { copyAgent, previewCopy } from "../../../building/transfer/copy";
 import { exportFiles } from "../../../building/transfer/export";
+import { unfilledIn } from "../../../building/transfer/publications";
 import { name } from "../../../core/definitions/fields";
 import { CHANGES, type Change, CLASH_CHOICES, tallyOf } from "../../../core/definitions/transfer";
 import { invalid } from "../../../core/errors";
@@ -129,7 +130,11 @@ export const transfer = {
     .meta(UNAUDITED)
     .meta(ENDS_ACCESS)
     .input(request.extend({ digest: seen }))
-    .output(report)
+    .output(
+      report.extend({
+        unfilled: z.array(z.string()).describe("The new versions' bound inputs that a channel cannot fill."),
+      }),
+    )
     .handler(async ({ input, context }) => {
       const { db, principal } = context;
       const note = input.note || undefined;
@@ -137,7 +142,7 @@ export const transfer = {
       await recordChanges(context, applied.report);
       for (const { agent: name, version } of applied.publications)
         await recordAction(db, principal, "versions.publish", { name, version, note });
-      return withFullLinks(context, applied.report);
+      return { ...withFullLinks(context, applied.report), unfilled: await unfilledIn(context, applied.publications) };
     }),
 
   previewCopy: operation("builder", "POST /previews/copy", "Show what copying an agent to another project would do")
