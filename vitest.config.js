@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const ON_BOTH = [
   "test/access/{access,keys,people,projects,project-isolation}.test.ts",
   "test/{approvals,channels}/*.test.ts",
-  "test/building/{definitions,renames,samples,shared-field,transfer,versions}.test.ts",
+  "test/building/{definitions,renames,samples,shared-field,transfer,transfer-projects,versions}.test.ts",
   "test/engine/forks.test.ts",
   "test/engine/runner/{calls,inner-agents,long-results}.test.ts",
   "test/engine/tools/any-source.test.ts",

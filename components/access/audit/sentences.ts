@@ -73,6 +73,7 @@ const SENTENCES: Record<string, Sentence> = {
   "imports.mcp": imported,
   "imports.curl": ({ name }) => `created the tool ${quoted(name)} from a cURL command`,
   "transfer.apply": applied,
+  "transfer.copy": ({ name, to }) => `copied the agent ${quoted(name)} to the project ${quoted(to)}`,
   "tables.save": ({ file }) => `uploaded a table${noted(file)}`,
 
   "versions.publish": ({ name, version, note }) => `published version ${version} of ${quoted(name)}${noted(note)}`,

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Copy, Pencil, Share2, Trash2 } from "lucide-react";
+import { Copy, FolderInput, Pencil, Share2, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { Kind } from "@/lib/core/definitions/kinds";
+import { allows } from "@/lib/core/roles";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { useProjects } from "../../data/use-projects";
@@ -10,6 +11,7 @@ import { DeleteDialog, FormDialog } from "../../ui/dialog";
 import { Field, Input } from "../../ui/forms/field";
 import { Menu } from "../../ui/menu";
 import { Consequences } from "../../ui/states";
+import { CopyDialog } from "../transfer/copy-dialog";
 
 const AFTER_RENAMING_AN_AGENT =
   "The agent keeps its runs, chats and keys. The old name still works until another agent takes it.";
@@ -80,10 +82,11 @@ function DeleteDefinition({ kind, name, onMoved, onClose }: Props & { onClose():
 }
 
 export function DefinitionMenu(props: Props) {
-  const [open, setOpen] = useState<"rename" | "duplicate" | "share" | "delete">();
+  const [open, setOpen] = useState<"rename" | "duplicate" | "share" | "copy" | "delete">();
   const { kind, name } = props;
   const { others } = useProjects();
   const canShare = (kind === "model" || kind === "connection") && others.length > 0;
+  const targets = kind === "agent" ? others.filter(({ role }) => allows(role, "builder")) : [];
   const close = () => setOpen(undefined);
   return (
     <span className="relative inline-flex">
@@ -93,11 +96,15 @@ export function DefinitionMenu(props: Props) {
           { label: "Rename", icon: Pencil, onSelect: () => setOpen("rename") },
           { label: "Duplicate", icon: Copy, onSelect: () => setOpen("duplicate") },
           ...(canShare ? [{ label: "Share with projects", icon: Share2, onSelect: () => setOpen("share") }] : []),
+          ...(targets.length > 0
+            ? [{ label: "Copy to project", icon: FolderInput, onSelect: () => setOpen("copy") }]
+            : []),
           { label: "Delete", icon: Trash2, danger: true, onSelect: () => setOpen("delete") },
         ]}
       />
       {(open === "rename" || open === "duplicate") && <NameDialog {...props} verb={open} onClose={close} />}
       {open === "share" && canShare && <ShareDialog kind={kind} name={name} onClose={close} />}
+      {open === "copy" && <CopyDialog {...props} projects={targets} onClose={close} />}
       {open === "delete" && <DeleteDefinition {...props} onClose={close} />}
     </span>
   );

@@ -74,6 +74,11 @@ export class Catalog {
     return this.definitions.change(async () => this.#changeFor(await plan()));
   }
 
+  /** The catalog as it would be after an edit. It is only for reading. */
+  after(edit: Edit): Catalog {
+    return new Catalog(this.definitions.after(this.#changeFor(edit)), this.projectId);
+  }
+
   #includes({ projectId, sharedWith }: Entry): boolean {
     return projectId === this.projectId || Boolean(sharedWith?.includes(this.projectId));
   }

@@ -96,6 +96,18 @@ export class Definitions {
     return entry?.kind === kind ? (entry as Entry<K>) : undefined;
   }
 
+  /** A copy in memory, as if the change had been committed. It is only for reading. */
+  after({ written = [], removed = [] }: Change): Definitions {
+    const copy = new Definitions(this.db, this.vault);
+    copy.#projects = this.#projects;
+    copy.#replace([], [...this.#entries.values(), ...written]);
+    copy.#replace(
+      removed.map(({ id }) => id),
+      [],
+    );
+    return copy;
+  }
+
   /** Commits a change atomically. If another process edits first, `plan` is called again. */
   change(plan: () => Change | Promise<Change>): Promise<void> {
     return this.#oneAtATime(async () => {
