@@ -3,7 +3,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Inbox as InboxIcon } from "lucide-react";
-import Link from "next/link";
 import { useEffect } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { approversInWords, pathToApproval, titleOf } from "@/lib/core/run/approvals";
@@ -14,6 +13,7 @@ import { originOf } from "../runs/list/run-origin";
 import { Button, buttonClass } from "../ui/button";
 import { Tag } from "../ui/forms/tags";
 import { PageHeader, useIsNarrow } from "../ui/layout";
+import { Link } from "../ui/navigation";
 import { Callout, Empty, Loaded } from "../ui/states";
 import { RequestPanel } from "./request-panel";
 import { nameOfUser } from "./requester";

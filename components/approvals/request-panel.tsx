@@ -1,6 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight, ChevronLeft, CircleAlert } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
 import { answerOrErrorOf, pendingApprovals, statusOf } from "@/lib/core/run/run-state";
 import { queries } from "../data/api";
@@ -9,6 +8,7 @@ import { useRun } from "../data/use-run";
 import { originOf } from "../runs/list/run-origin";
 import { Confirmations } from "../runs/steps/confirmation";
 import { buttonClass } from "../ui/button";
+import { Link } from "../ui/navigation";
 import { Empty, Loading } from "../ui/states";
 import { StatusLabel } from "../ui/status";
 import { directionOf } from "../ui/text/direction";

@@ -1,6 +1,7 @@
 import type { Outputs } from "@/lib/api/client";
 import type { Started, User } from "@/lib/core/run/events";
 import { count } from "@/lib/core/text/words";
+import { PEOPLE } from "@/lib/core/users";
 import { Disclosure } from "../ui/layout";
 import { directionOf } from "../ui/text/direction";
 import { ValueView } from "../ui/text/json-view";
@@ -19,7 +20,7 @@ const SOURCES: Record<string, string> = {
 export function Requester({ started: { user } }: { started: Started }) {
   if (!user) return null;
   const name = nameOfUser(user);
-  const details = [user.email, user.issuer !== "reins" && user.id].filter((each) => each && each !== name);
+  const details = [user.email, user.issuer !== PEOPLE && user.id].filter((each) => each && each !== name);
   return (
     <div className="flex flex-col gap-1">
       <h3 className="text-xs font-medium text-muted">User</h3>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import { pathTo } from "../data/paths";
 import { buttonClass } from "../ui/button";
+import { Link } from "../ui/navigation";
 import { Callout } from "../ui/states";
 
 /** Warns that a channel does not work until the agent is published. Renders nothing without a text. */

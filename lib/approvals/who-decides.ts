@@ -4,6 +4,7 @@ import { isInGroup } from "../core/projects";
 import type { Principal } from "../core/roles";
 import type { Actor, Started } from "../core/run/events";
 import type { RunState } from "../core/run/run-state";
+import { PEOPLE } from "../core/users";
 import { toolNamed } from "../engine/prompt/tools/offered-tools";
 import { storedState } from "../engine/runner/run-setup";
 import type { GlobalServices } from "../engine/runner/runner";
@@ -45,7 +46,7 @@ async function isRequester(db: Database, decider: Decider, started: Started): Pr
   const { user } = started;
   // A user whom a key or a site vouches for gets none of a person's rights. But the same address can take one away.
   if (user?.email && user.email.toLowerCase() === decider.email?.toLowerCase()) return true;
-  const signedIn = user?.issuer === "reins" ? [`user:${user.id}`] : [];
+  const signedIn = user?.issuer === PEOPLE ? [`user:${user.id}`] : [];
   const [own, ...requesters] = await withKeysAsMakers(db, [
     decider.id,
     ...signedIn,

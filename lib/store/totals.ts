@@ -1,9 +1,10 @@
 // The calls that count toward running totals. The rows outlive their runs, so deleting a run makes no room.
 
 import { RULE_LIMITS } from "../core/definitions/approval-rule";
-import type { RunEvent, User } from "../core/run/events";
+import type { RunEvent } from "../core/run/events";
 import { isOver, type RunState, STATUSES } from "../core/run/run-state";
 import { countsInTotals, periodMs, type Share } from "../core/run/verdict";
+import type { UserKey } from "../core/users";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database, Queries, Statement } from "./database";
 import { digestOf } from "./idempotency";
@@ -11,11 +12,9 @@ import { withLock } from "./locks";
 
 const UNFINISHED = STATUSES.filter((status) => !isOver(status));
 
-type UserId = Pick<User, "issuer" | "id">;
+export type JudgedCall = { projectId: string; toolId: string; runId: string; callId: string; user?: UserKey };
 
-export type JudgedCall = { projectId: string; toolId: string; runId: string; callId: string; user?: UserId };
-
-const digestOfUser = ({ issuer, id }: UserId) => digestOf([issuer, id]);
+const digestOfUser = ({ issuer, id }: UserKey) => digestOf([issuer, id]);
 
 /** For each share, what other calls have added. A call that still waits counts, however long ago it was judged. */
 export async function readTotals(db: Queries, { toolId, runId, callId }: JudgedCall, shares: Share[]) {
@@ -66,7 +65,7 @@ export function settleTotals(db: Database, runId: string, events: RunEvent[], { 
 }
 
 /** Takes one user's calls out of a project's totals. */
-export const eraseFromTotals = (db: Queries, projectId: string, user: UserId): Statement =>
+export const eraseFromTotals = (db: Queries, projectId: string, user: UserKey): Statement =>
   db.countedCall.deleteMany({ where: { projectId, user: digestOfUser(user) } });
 
 /** Rows are kept for the longest period, because a builder may lengthen a total's period. */

@@ -2,7 +2,6 @@
 
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { ScrollText } from "lucide-react";
-import Link from "next/link";
 import type { Outputs } from "@/lib/api/client";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
@@ -11,6 +10,7 @@ import { FilterBar, TimeFilters, TypedFilter, withValue } from "../../runs/list/
 import { Button, buttonClass } from "../../ui/button";
 import { formatTime } from "../../ui/format";
 import { Field, Select } from "../../ui/forms/field";
+import { Link } from "../../ui/navigation";
 import { Empty, Loaded } from "../../ui/states";
 import { TeamHeader } from "../people/team-header";
 import { type Entry, sentenceOf } from "./sentences";

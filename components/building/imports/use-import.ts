@@ -1,9 +1,9 @@
-import { useRouter } from "next/navigation";
 import { toast } from "sonner";
 import type { Outputs } from "@/lib/api/client";
 import { count } from "@/lib/core/text/words";
 import { pathTo } from "../../data/paths";
 import { useAction } from "../../data/use-action";
+import { useRouter } from "../../ui/navigation";
 
 export type DialogProps = { onClose(): void };
 

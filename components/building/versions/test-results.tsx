@@ -1,6 +1,5 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import Link from "next/link";
 import { useEffect } from "react";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
@@ -11,6 +10,7 @@ import { useEvaluations } from "../../quality/use-evaluation";
 import { Button, buttonClass } from "../../ui/button";
 import { formatTime } from "../../ui/format";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { type Diff, labelOf } from "./use-versions";
 
 function Result({ result }: { result: Diff["tests"][number]["after"] }) {

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Undo2 } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";
 import { formatTime } from "../../ui/format";
+import { Link } from "../../ui/navigation";
 import { ROW_LINK } from "../../ui/table";
 import { directionOf } from "../../ui/text/direction";
 import { RollBackDialog } from "./roll-back-dialog";

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleSlash } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
@@ -11,6 +10,7 @@ import { useUrlState } from "../../data/use-url-state";
 import { Button, buttonClass } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Callout, Empty, Loaded } from "../../ui/states";
 import { directionOf } from "../../ui/text/direction";
 import { AgentHeader } from "../agents/agent-header";

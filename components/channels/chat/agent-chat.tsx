@@ -2,11 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { MessageSquareOff } from "lucide-react";
-import Link from "next/link";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
 import { buttonClass } from "../../ui/button";
+import { Link } from "../../ui/navigation";
 import { Empty, Loaded } from "../../ui/states";
 import { Chat } from "./chat";
 

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Globe, MessageSquare } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { AgentHeader } from "../../building/agents/agent-header";
@@ -13,6 +12,7 @@ import { useAction } from "../../data/use-action";
 import { Button, buttonClass, CopyButton } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Callout, Loaded } from "../../ui/states";
 import { NotPublished } from "../not-published";
 import { LinkSettings } from "./link-settings";

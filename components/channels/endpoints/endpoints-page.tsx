@@ -1,13 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { KeyList } from "../../access/keys/api-keys";
 import { AgentHeader } from "../../building/agents/agent-header";
 import { queries } from "../../data/api";
 import { useCan } from "../../data/use-role";
 import { buttonClass } from "../../ui/button";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Loaded } from "../../ui/states";
 import { NotPublished } from "../not-published";
 import { KEY_VARIABLE } from "./curl";

@@ -1,5 +1,4 @@
 import { CalendarClock, Pause, Pencil, Play, RefreshCw, Trash2, Webhook } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import type { Trigger } from "@/lib/core/definitions/trigger";
@@ -12,6 +11,7 @@ import { formatTime } from "../../ui/format";
 import { CodeArea, Field } from "../../ui/forms/field";
 import { Tag } from "../../ui/forms/tags";
 import { Menu } from "../../ui/menu";
+import { Link } from "../../ui/navigation";
 import { Callout } from "../../ui/states";
 import { StatusIcon } from "../../ui/status";
 import { directionOf } from "../../ui/text/direction";

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Grid3x3, Play } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { type Evaluation, scoreOf } from "@/lib/core/evaluation";
 import { sameJson } from "@/lib/core/json/json";
@@ -15,6 +14,7 @@ import { useAction } from "../../data/use-action";
 import { Button } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { formatTime } from "../../ui/format";
+import { Link } from "../../ui/navigation";
 import { Callout, Empty, Loaded } from "../../ui/states";
 import { Outdated, Progress } from "../progress";
 import { useEvaluations } from "../use-evaluation";

@@ -1,6 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { Play, Trash2, X } from "lucide-react";
-import Link from "next/link";
 import { useMemo, useState } from "react";
 import type { Outputs } from "@/lib/api/client";
 import { type CaseResult, type Evaluation, hasPassed } from "@/lib/core/evaluation";
@@ -13,6 +12,7 @@ import { useDraft } from "../../data/use-draft";
 import { Button, IconButton } from "../../ui/button";
 import { DeleteDialog } from "../../ui/dialog";
 import { Section } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Callout, Loaded } from "../../ui/states";
 import { TestForm } from "./test-form";
 

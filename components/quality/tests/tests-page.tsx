@@ -3,7 +3,6 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Columns2, FlaskConical, Play, Plus } from "lucide-react";
-import Link from "next/link";
 import { useMemo, useState } from "react";
 import { type CaseResult, hasPassed } from "@/lib/core/evaluation";
 import { AgentHeader } from "../../building/agents/agent-header";
@@ -14,6 +13,7 @@ import { useUrlState } from "../../data/use-url-state";
 import { Button, buttonClass } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Field, Input, TextArea } from "../../ui/forms/field";
+import { Link } from "../../ui/navigation";
 import { Empty, Loaded } from "../../ui/states";
 import { type Column, ROW_LINK, Table } from "../../ui/table";
 import { Outdated, Progress } from "../progress";

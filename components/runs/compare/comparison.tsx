@@ -2,7 +2,6 @@
 
 import clsx from "clsx";
 import { Columns2, Diff, Equal } from "lucide-react";
-import Link from "next/link";
 import { useMemo } from "react";
 import { type RunState, statusOf, workedMs } from "@/lib/core/run/run-state";
 import { count } from "@/lib/core/text/words";
@@ -12,6 +11,7 @@ import { useUrlState } from "../../data/use-url-state";
 import { buttonClass } from "../../ui/button";
 import { duration, formatTime } from "../../ui/format";
 import { PageHeader } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Callout, Empty, Loading } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { directionOf } from "../../ui/text/direction";

@@ -5,9 +5,9 @@ import { toast } from "sonner";
 import type { Outputs } from "@/lib/api/client";
 import { count, listed } from "@/lib/core/text/words";
 import { API_URL, api, queries } from "../../data/api";
+import { useInProject } from "../../data/page-project";
 import { useAction } from "../../data/use-action";
 import { useCan } from "../../data/use-role";
-import { useUrlState } from "../../data/use-url-state";
 import { Button, buttonClass } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
 import { Checkbox } from "../../ui/forms/field";
@@ -67,12 +67,12 @@ function EraseDialog({ user, onClose }: { user: FoundUser; onClose(): void }) {
 /** The users that the list's filter names, each with the actions on all of their data. */
 export function FoundUsers({ user, issuer }: { user: string; issuer?: string }) {
   const found = useQuery(queries.users.find.queryOptions({ input: { user } })).data?.items ?? [];
-  const [{ project }] = useUrlState<"project">();
+  const inProject = useInProject();
   const [erasing, setErasing] = useState<FoundUser>();
   const builds = useCan("builder");
   const shown = found.filter((each) => !issuer || each.issuer === issuer);
   const exportUrl = ({ issuer, id }: FoundUser) =>
-    `${API_URL}/exports/user?${new URLSearchParams({ issuer, id, ...(project && { project }) })}`;
+    inProject(`${API_URL}/exports/user?${new URLSearchParams({ issuer, id })}`);
   return (
     <>
       {shown.length > 0 && (

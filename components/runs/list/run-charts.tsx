@@ -1,7 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChartColumn } from "lucide-react";
-import Link from "next/link";
-import { useRouter } from "next/navigation";
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
 import type { Outputs } from "@/lib/api/client";
 import { count } from "@/lib/core/text/words";
@@ -9,6 +7,7 @@ import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { browserTimeZone, dollars, duration, formatTime } from "../../ui/format";
 import { Section } from "../../ui/layout";
+import { Link, useRouter } from "../../ui/navigation";
 import { Empty, Loaded } from "../../ui/states";
 import type { RunFilter } from "./use-run-filter";
 

@@ -3,7 +3,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Columns2, Download, Trash2 } from "lucide-react";
 import dynamic from "next/dynamic";
-import Link from "next/link";
 import { useState } from "react";
 import { toast } from "sonner";
 import { count } from "@/lib/core/text/words";
@@ -16,6 +15,7 @@ import { buttonClass } from "../../ui/button";
 import { DeleteDialog } from "../../ui/dialog";
 import { PageHeader } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
+import { Link } from "../../ui/navigation";
 import { Callout, Loading } from "../../ui/states";
 import { Switcher } from "../../ui/switcher";
 import { FoundUsers } from "./found-users";

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import type { Actor, Started, User, Via } from "@/lib/core/run/events";
 import { PEOPLE, TEST_USERS } from "@/lib/core/users";
 import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { useCan } from "../../data/use-role";
+import { Link } from "../../ui/navigation";
 
 export const VIA_LABELS: Record<Via, string> = {
   playground: "Playground",

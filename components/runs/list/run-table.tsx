@@ -1,6 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
-import Link from "next/link";
 import type { Outputs } from "@/lib/api/client";
 import { count } from "@/lib/core/text/words";
 import { api } from "../../data/api";
@@ -10,6 +9,7 @@ import { Button, buttonClass } from "../../ui/button";
 import { dollars, duration, formatTime, withoutMarkdown } from "../../ui/format";
 import { Checkbox } from "../../ui/forms/field";
 import { Tag } from "../../ui/forms/tags";
+import { Link } from "../../ui/navigation";
 import { Empty, Loaded } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { type Column, ROW_LINK, Table } from "../../ui/table";

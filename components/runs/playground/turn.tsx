@@ -1,5 +1,4 @@
 import { History, LoaderCircle } from "lucide-react";
-import Link from "next/link";
 import { memo, useState } from "react";
 import { type Step, statusOf, workedMs } from "@/lib/core/run/run-state";
 import { kindOf } from "@/lib/core/run/staging";
@@ -7,6 +6,7 @@ import { count } from "@/lib/core/text/words";
 import { pathTo } from "../../data/paths";
 import { useRun, type WatchedRun } from "../../data/use-run";
 import { duration } from "../../ui/format";
+import { Link } from "../../ui/navigation";
 import { Callout } from "../../ui/states";
 import { Markdown } from "../../ui/text/markdown";
 import { tokensInWords } from "../list/usage";

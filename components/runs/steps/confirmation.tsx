@@ -1,9 +1,9 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import Link from "next/link";
 import { awaitsReply, pendingApprovals, type RunState } from "@/lib/core/run/run-state";
 import { api, queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { refresh } from "../../data/refresh";
+import { Link } from "../../ui/navigation";
 import { Callout } from "../../ui/states";
 import { useIsSettled } from "../../ui/use-is-settled";
 import { BeTheModel } from "./be-the-model";

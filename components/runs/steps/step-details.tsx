@@ -1,10 +1,10 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { stringifyJson } from "@/lib/core/json/json";
 import type { ModelFailed, Thoughts } from "@/lib/core/run/events";
 import type { Call, Step } from "@/lib/core/run/run-state";
 import { count, listed } from "@/lib/core/text/words";
 import { pathTo } from "../../data/paths";
+import { Link } from "../../ui/navigation";
 import { Callout } from "../../ui/states";
 import { Code } from "../../ui/text/code";
 import { directionOf } from "../../ui/text/direction";

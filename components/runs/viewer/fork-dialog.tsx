@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { Call, RunState } from "@/lib/core/run/run-state";
 import { pickedCallOf } from "@/lib/core/run/staging";
@@ -14,6 +13,7 @@ import { FormDialog } from "../../ui/dialog";
 import { Checkbox, Field, TextArea } from "../../ui/forms/field";
 import { Picker } from "../../ui/forms/picker";
 import { Disclosure } from "../../ui/layout";
+import { useRouter } from "../../ui/navigation";
 import { ResultFields } from "../steps/result-fields";
 
 /** With a `call`, the fork keeps that call's step and goes on with an edited result. Otherwise it does the step again. */

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { GitFork } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { stringifyJson } from "@/lib/core/json/json";
 import type { RunEvent } from "@/lib/core/run/events";
@@ -9,6 +8,7 @@ import { queries } from "../../data/api";
 import { pathTo } from "../../data/paths";
 import { Button } from "../../ui/button";
 import { dollars, duration, formatTime } from "../../ui/format";
+import { Link } from "../../ui/navigation";
 import { Callout, Empty, Loaded } from "../../ui/states";
 import { Tabs } from "../../ui/tabs";
 import { Code } from "../../ui/text/code";

@@ -1,6 +1,4 @@
 import { Bot, Columns2, Download, FlaskConical, GitFork, Square, Trash2 } from "lucide-react";
-import Link from "next/link";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import type { RunState } from "@/lib/core/run/run-state";
 import { API_URL, api } from "../../data/api";
@@ -11,6 +9,7 @@ import { useCan } from "../../data/use-role";
 import { Button, buttonClass } from "../../ui/button";
 import { DeleteDialog } from "../../ui/dialog";
 import { Menu } from "../../ui/menu";
+import { Link, useRouter } from "../../ui/navigation";
 
 export function RunActions({ id, state: { started, ended }, onFork }: { id: string; state: RunState; onFork(): void }) {
   const router = useRouter();

@@ -1,7 +1,6 @@
 "use client";
 
 import { CircleAlert } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import type { RunEvent } from "@/lib/core/run/events";
@@ -13,6 +12,7 @@ import { buttonClass } from "../../ui/button";
 import { duration, formatTime } from "../../ui/format";
 import { Tag } from "../../ui/forms/tags";
 import { Divider, PageHeader, useIsNarrow } from "../../ui/layout";
+import { Link } from "../../ui/navigation";
 import { Empty, Loading } from "../../ui/states";
 import { StatusLabel } from "../../ui/status";
 import { RunOrigin } from "../list/run-origin";

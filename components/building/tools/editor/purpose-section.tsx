@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { matches } from "@/lib/core/definitions/tag-filter";
 import { api } from "../../../data/api";
@@ -10,6 +9,7 @@ import { Button } from "../../../ui/button";
 import { FormDialog } from "../../../ui/dialog";
 import { Field, Select, TextArea } from "../../../ui/forms/field";
 import { TagInput } from "../../../ui/forms/tags";
+import { Link } from "../../../ui/navigation";
 import { Callout, Loading } from "../../../ui/states";
 import { WordDiff } from "../../../ui/text/word-diff";
 import { type ToolEditProps, toolOf } from "../tool-form";

@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { CircleCheck, Hand } from "lucide-react";
-import Link from "next/link";
 import { stringifyJson } from "@/lib/core/json/json";
 import { count } from "@/lib/core/text/words";
 import { api } from "../../../data/api";
@@ -9,6 +8,7 @@ import { pathTo } from "../../../data/paths";
 import { useDebounced } from "../../../data/use-debounced";
 import { formatTime } from "../../../ui/format";
 import { Disclosure } from "../../../ui/layout";
+import { Link } from "../../../ui/navigation";
 import { Callout } from "../../../ui/states";
 import type { ToolForm } from "../tool-form";
 

@@ -1,7 +1,6 @@
 "use client";
 
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { useEffect, useMemo } from "react";
 import { stringifyJson } from "@/lib/core/json/json";
 import { api, queries, type StoredTool } from "../../../data/api";
@@ -14,6 +13,7 @@ import { FromExample, SchemaEditor } from "../../../schema/schema-editor";
 import { schemaToText } from "../../../schema/schema-text";
 import { Button } from "../../../ui/button";
 import { PageHeader, Section } from "../../../ui/layout";
+import { useRouter } from "../../../ui/navigation";
 import { Callout, Loaded } from "../../../ui/states";
 import { Code } from "../../../ui/text/code";
 import { DefinitionMenu } from "../../definitions/definition-menu";

@@ -12,11 +12,11 @@ import {
   Terminal,
 } from "lucide-react";
 import dynamic from "next/dynamic";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { pathTo } from "../../../data/paths";
 import { Button } from "../../../ui/button";
 import { Menu } from "../../../ui/menu";
+import { useRouter } from "../../../ui/navigation";
 import type { Source } from "../../imports/source-dialog";
 import { NewToolDialog } from "./new-tool-dialog";
 

@@ -2,7 +2,6 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Hand, Pencil, Tags, Wrench } from "lucide-react";
-import Link from "next/link";
 import { useMemo, useState } from "react";
 import { hasTag } from "@/lib/core/definitions/tag-filter";
 import { count } from "@/lib/core/text/words";
@@ -15,6 +14,7 @@ import { Button, IconButton } from "../../../ui/button";
 import { Checkbox, Select } from "../../../ui/forms/field";
 import { Tag } from "../../../ui/forms/tags";
 import { PageHeader, SearchBox } from "../../../ui/layout";
+import { Link } from "../../../ui/navigation";
 import { Empty, Loaded } from "../../../ui/states";
 import { type Column, ROW_LINK, Table } from "../../../ui/table";
 import { directionOf } from "../../../ui/text/direction";

@@ -5,6 +5,7 @@ import type { RunServices } from "../../../engine/runner/runner";
 import type { Prisma } from "../../../generated/prisma/client";
 import type { Statement } from "../../../store/database";
 import type { Stores } from "../../../store/stores";
+import { eraseFromTotals } from "../../../store/totals";
 import { deleteRuns } from "../deletion";
 import { referenceOf, runsOfKeptTests, runsOfUser, testsKeptFrom } from "./records";
 
@@ -50,9 +51,12 @@ async function eraseRuns({ db, runner }: RunServices, where: Prisma.RunWhereInpu
 
 /** The statements that delete what is kept about a user apart from their runs. A new table of that kind belongs here. */
 async function deletingOtherRows(stores: Stores, user: UserKey, withTests: boolean): Promise<Statement[]> {
-  const { db } = stores;
+  const { db, catalog } = stores;
   const tests = withTests ? await testsKeptFrom(stores, user) : [];
-  return tests.map(({ agentId, name }) => db.test.deleteMany({ where: { agentId, name } }));
+  return [
+    eraseFromTotals(db, catalog.projectId, user),
+    ...tests.map(({ agentId, name }) => db.test.deleteMany({ where: { agentId, name } })),
+  ];
 }
 
 /** Deletes everything about a user in the project, and resolves to what there was. It is safe to repeat. */

@@ -1,0 +1,37 @@
+-- AlterTable
+ALTER TABLE "Run" ADD COLUMN "userEmail" TEXT;
+ALTER TABLE "Run" ADD COLUMN "userName" TEXT;
+
+-- CreateTable
+CREATE TABLE "CountedCall" (
+    "runId" TEXT NOT NULL,
+    "callId" TEXT NOT NULL,
+    "total" TEXT NOT NULL,
+    "amount" REAL NOT NULL,
+    "at" DATETIME NOT NULL,
+    "openRunId" TEXT,
+    "projectId" TEXT NOT NULL,
+    "user" TEXT,
+
+    PRIMARY KEY ("runId", "callId", "total"),
+    CONSTRAINT "CountedCall_openRunId_fkey" FOREIGN KEY ("openRunId") REFERENCES "Run" ("id") ON DELETE SET NULL ON UPDATE CASCADE,
+    CONSTRAINT "CountedCall_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateIndex
+CREATE INDEX "CountedCall_total_at_idx" ON "CountedCall"("total", "at");
+
+-- CreateIndex
+CREATE INDEX "CountedCall_at_idx" ON "CountedCall"("at");
+
+-- CreateIndex
+CREATE INDEX "CountedCall_total_at_openRunId_idx" ON "CountedCall"("total", "at", "openRunId") WHERE "openRunId" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "CountedCall_openRunId_idx" ON "CountedCall"("openRunId") WHERE "openRunId" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "CountedCall_user_idx" ON "CountedCall"("user") WHERE "user" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Run_userEmail_idx" ON "Run"("userEmail") WHERE "userEmail" IS NOT NULL;
