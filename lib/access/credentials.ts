@@ -8,6 +8,18 @@ export const email = z.email("Expected an email address").max(254).toLowerCase()
 
 export const password = z.string().min(10, "Use at least 10 characters").max(128, "Use at most 128 characters");
 
+const PLACEHOLDER_DOMAIN = "@sso.invalid";
+
+/** Every person needs a unique address. This one is stored when single sign-on gives them none. */
+export const placeholderEmail = (userId: string): string => userId + PLACEHOLDER_DOMAIN;
+
+/** The person's address, unless it is a placeholder. */
+export const emailOf = ({ email }: { email: string }): string | undefined =>
+  email.endsWith(PLACEHOLDER_DOMAIN) ? undefined : email;
+
+/** Reins made up these addresses, so no identity provider can vouch for them. */
+export const isReserved = (address: string): boolean => address === OWNER.email || address.endsWith(PLACEHOLDER_DOMAIN);
+
 /** The owner's default address is always reserved, because a sign-in link may have to create the owner again. */
 export async function checkEmailIsFree(db: Database, address: string, userId?: string): Promise<void> {
   const holder = address === OWNER.email ? OWNER : await db.user.findUnique({ where: { email: address } });

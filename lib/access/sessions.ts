@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { prismaAdapter } from "better-auth/adapters/prisma";
+import { createAuthMiddleware } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import { fromNodeHeaders } from "better-auth/node";
 import { invalid, ReinsError } from "../core/errors";
@@ -8,10 +9,13 @@ import { countUp } from "../store/counters";
 import type { Database } from "../store/database";
 import { throwStorageError } from "../store/errors";
 import type { Vault } from "../store/vault";
-import { checkEmailIsFree, setPasswordStatements } from "./credentials";
-import { LINK_SESSION_PREFIX, linkEndpoints } from "./link-endpoints";
+import { checkEmailIsFree, emailOf, setPasswordStatements } from "./credentials";
+import { asApiError, linkEndpoints } from "./link-endpoints";
 import type { Person } from "./memberships";
 import { isOwnOrigin } from "./origins";
+import { type SessionKind, sessionKindOf } from "./session-kinds";
+import { ssoEndpoints } from "./sso/endpoints";
+import { checkPasswordsAreOn, whyNoPassword } from "./sso/passwords";
 
 /** Reins passes the client's address to better-auth in this header, because a client can forge X-Forwarded-For. */
 const ADDRESS_HEADER = "x-reins-address";
@@ -24,12 +28,15 @@ type NewPassword = { email: string; password: string; currentPassword?: string }
 
 export type Sessions = ReturnType<typeof createSessions>;
 
-/** `onEnded` is called when signing out or a reset link has ended a session. */
+/** `onEnded` is called when signing out, a reset link or single sign-on may have ended some access. */
 export function createSessions(db: Database, vault: Vault, publicUrl: string, onEnded: () => Promise<void>) {
   async function countAttempt(key: string, { window, max }: { window: number; max: number }) {
     const allowed = (await countUp(db, `sign-in/${key}`, window * 1000)) <= max;
     return { allowed, retryAfter: allowed ? null : window };
   }
+
+  const stores = { db, vault };
+  const checkPasswordSignIn = () => checkPasswordsAreOn(stores).catch(asApiError);
 
   const auth = betterAuth({
     baseURL: publicUrl,
@@ -37,10 +44,29 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     database: prismaAdapter(db, { provider: db.shared ? "postgresql" : "sqlite" }),
     emailAndPassword: { enabled: true, disableSignUp: true },
     user: { additionalFields: { role: STORED_TEXT, groups: STORED_TEXT, ssoGroups: STORED_TEXT } },
-    // Most responses cannot renew the cookie, so a session is never extended. It lasts a month.
+    // Most responses cannot renew the cookie, so a session is never extended. It lasts a month, unless it
+    // came from single sign-on.
     session: { expiresIn: 30 * 24 * 3600, disableSessionRefresh: true },
-    plugins: [{ id: "links", endpoints: linkEndpoints(db, vault, onEnded) }],
-    databaseHooks: { session: { delete: { after: onEnded } } },
+    plugins: [
+      { id: "links", endpoints: linkEndpoints(db, vault, onEnded) },
+      { id: "sso", endpoints: ssoEndpoints(stores, publicUrl, onEnded) },
+    ],
+    hooks: {
+      before: createAuthMiddleware(async ({ path }) => {
+        if (path === "/sign-in/email") await checkPasswordSignIn();
+      }),
+    },
+    databaseHooks: {
+      session: {
+        create: {
+          // Passwords may have been turned off while this one was being hashed.
+          async before({ token }) {
+            if (sessionKindOf(token) === "password") await checkPasswordSignIn();
+          },
+        },
+        delete: { after: onEnded },
+      },
+    },
     trustedOrigins(request) {
       const origin = request?.headers.get("origin");
       return origin && isOwnOrigin(origin, request?.headers.get("host"), publicUrl) ? [origin] : [];
@@ -48,7 +74,13 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     rateLimit: {
       enabled: true,
       customStorage: { consume: countAttempt },
-      customRules: { "/sign-in/email": ATTEMPTS, "/join": ATTEMPTS, "/link": false, "/sign-out": false },
+      customRules: {
+        "/sign-in/email": ATTEMPTS,
+        "/join": ATTEMPTS,
+        "/link": false,
+        "/methods": false,
+        "/sign-out": false,
+      },
     },
     advanced: {
       // Cookies ignore ports, so two installations on one host need different names.
@@ -72,7 +104,8 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     const found = await findSession(new Headers({ cookie }));
     if (!found) throw new ReinsError("unauthorized", "The session has ended. Sign in again.");
     const hash = (await db.account.findUnique({ where: { id: found.user.id } }))?.password;
-    return { ...found, hash, requiredHash: found.session.token.startsWith(LINK_SESSION_PREFIX) ? undefined : hash };
+    const kind = sessionKindOf(found.session.token);
+    return { ...found, kind, hash, requiredHash: kind === "link" ? undefined : hash };
   }
 
   return {
@@ -98,12 +131,21 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
     },
 
     async signInOf(cookie: string | undefined) {
-      const { user, hash, requiredHash } = await sessionOf(cookie);
-      return { email: hash ? user.email : undefined, asksForPassword: Boolean(requiredHash) };
+      const { user, kind, hash, requiredHash } = await sessionOf(cookie);
+      return {
+        email: hash ? user.email : kind === "sso" ? emailOf(user) : undefined,
+        asksForPassword: Boolean(requiredHash),
+        whyNoPassword: await whyNoPassword(stores, user.id),
+      };
+    },
+
+    async kindOf(cookie: string | undefined): Promise<SessionKind> {
+      return (await sessionOf(cookie)).kind;
     },
 
     async setPassword(cookie: string | undefined, { email, password, currentPassword }: NewPassword): Promise<void> {
       const { user, session, requiredHash } = await sessionOf(cookie);
+      await checkPasswordsAreOn(stores, user.id);
       const passwords = (await auth.$context).password;
       if (requiredHash) {
         if (!currentPassword) throw invalid("Give your present password too.");

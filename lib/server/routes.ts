@@ -55,6 +55,9 @@ export function createRoutes(
   };
   const publicRoutes: Record<string, Handler> = {
     "GET /api/auth/link": signIn,
+    "GET /api/auth/methods": signIn,
+    "GET /api/auth/sso/start": signIn,
+    "GET /api/auth/sso/callback": signIn,
     "POST /api/auth/sign-in/email": signIn,
     "POST /api/auth/sign-out": signIn,
     "POST /api/auth/invitation": signIn,

@@ -31,8 +31,9 @@ export const account = {
           .describe("The project of this request. Left out if the caller has no role there."),
         groups: z.array(z.string()).optional(),
         userId: z.string().optional().describe("Left out for a key."),
-        email: z.string().optional().describe("Set once there is a password."),
+        email: z.string().optional().describe("Set once there is a password, or by single sign-on."),
         asksForPassword: z.boolean().optional().describe("Whether changing the password needs the present one."),
+        whyNoPassword: z.string().optional().describe("Set if single sign-on rules out a password."),
       }),
     )
     .handler(async ({ context: { principal, definitions, access, header } }) => ({
