@@ -3,12 +3,14 @@ import { toast } from "sonner";
 import { NewPassword } from "../access/sign-in/new-password";
 import { api } from "../data/api";
 import { useAction } from "../data/use-action";
+import { useMe } from "../data/use-role";
 import { Button } from "../ui/button";
 import { Field, Input } from "../ui/forms/field";
 import { Section } from "../ui/layout";
 import { Callout } from "../ui/states";
 
 export function Password({ email: stored, asksForPassword }: { email?: string; asksForPassword?: boolean }) {
+  const whyNoPassword = useMe().data?.whyNoPassword;
   const [email, setEmail] = useState(stored ?? "");
   const [password, setPassword] = useState("");
   const [currentPassword, setCurrentPassword] = useState("");
@@ -20,6 +22,12 @@ export function Password({ email: stored, asksForPassword }: { email?: string; a
       toast("Your password is set. You are signed out everywhere else.");
     },
   });
+  if (whyNoPassword)
+    return (
+      <Section title="Password">
+        <p className="text-muted">{whyNoPassword}</p>
+      </Section>
+    );
   return (
     <Section title="Password">
       <p className="text-muted">

@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, inject, onTestFinished, test } from "vitest";
 import { CLIENT, foreignKey, startIdentityProvider } from "../support/identity-provider";
 import { never } from "../support/loopback";
 import { openRequest } from "../support/open-request";
-import { ownServer } from "../support/own-server";
+import { ownServer, temporaryFolder } from "../support/own-server";
 import { startReins } from "../support/reins";
 import { sharedServer } from "../support/shared-server";
 
@@ -334,6 +335,22 @@ describe("accounts", () => {
 });
 
 describe("changes of course", () => {
+  test("a restore gives back no access that was taken away since", { tags: ["slow"] }, async () => {
+    const server = await ownServer();
+    await server.api("PUT", "/sso", settings());
+    const [stays, leaves] = [await signIn({ sub: "stays" }, { server }), await signIn({ sub: "leaves" }, { server })];
+    const backup = join(temporaryFolder(), "backup.tar.gz");
+    server.cli("backup", backup);
+    await server.api("DELETE", `/people/${leaves.id}`);
+    await server.api("PUT", "/sso", settings({ passwords: false }));
+    await server.stop();
+    server.cli("restore", backup, "--force");
+    await server.start();
+    expect((await server.api("GET", "/sso")).settings.passwords).toBe(false);
+    expect((await signIn({ sub: "stays" }, { server })).id).toBe(stays.id);
+    expect((await signIn({ sub: "leaves" }, { server })).refusal).toBe("removed");
+  });
+
   test("without passwords, only single sign-on and the owner's link get in", async () => {
     const [pia, before, sam] = [await withPassword("pia", "builder"), await owner(), await signIn(verified("sam"))];
     const links = [

@@ -1,5 +1,6 @@
 import { noAnswer } from "@/lib/api/client";
 import type { Role } from "@/lib/core/roles";
+import type { SignInMethods } from "@/lib/core/sso";
 import { setStorageOwner } from "../../data/storage-owner";
 
 const ERROR_MESSAGES: Record<number, string> = {
@@ -7,9 +8,9 @@ const ERROR_MESSAGES: Record<number, string> = {
   429: "Too many attempts. Wait a minute, and try again.",
 };
 
-async function post<Body>(path: string, body: object): Promise<Body> {
+async function request<Body>(path: string, body?: object): Promise<Body> {
   const response = await fetch(`/api/auth/${path}`, {
-    method: "POST",
+    method: body ? "POST" : "GET",
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   }).catch(noAnswer);
@@ -21,15 +22,19 @@ async function post<Body>(path: string, body: object): Promise<Body> {
   );
 }
 
-export const signIn = (credentials: { email: string; password: string }) => post("sign-in/email", credentials);
+export const signInMethods = () => request<SignInMethods>("methods");
+
+export const signIn = (credentials: { email: string; password: string }) => request("sign-in/email", credentials);
 
 /** Returns `role` for an invitation, and `email` for a password reset link. */
-export const lookUpInvitation = (token: string) => post<{ role?: Role; email?: string }>("invitation", { token });
+export const lookUpInvitation = (token: string) => request<{ role?: Role; email?: string }>("invitation", { token });
 
-export const join = (form: { token: string; password: string; name?: string; email?: string }) => post("join", form);
+export const join = (form: { token: string; password: string; name?: string; email?: string }) => request("join", form);
 
 export async function signOut(): Promise<void> {
-  await post("sign-out", {}).catch((error) => Promise.reject(new Error(`You are still signed in. ${error.message}`)));
+  await request("sign-out", {}).catch((error) =>
+    Promise.reject(new Error(`You are still signed in. ${error.message}`)),
+  );
   setStorageOwner("");
   location.assign("/sign-in");
 }

@@ -71,7 +71,7 @@ export function ssoEndpoints(
     }),
 
     ssoStart: createAuthEndpoint("/sso/start", { method: "GET" }, async (context) => {
-      const { next, test } = context.query ?? {};
+      const { next, test, again } = context.query ?? {};
       const attempt = {
         ...newChecks(),
         expiresAt: Date.now() + ATTEMPT_SECONDS * 1000,
@@ -79,7 +79,7 @@ export function ssoEndpoints(
         testId: test ? String(test) : undefined,
       };
       const location = await withProvider(attempt, async (settings) => {
-        const url = await authorizationUrl(settings, redirectUrl(publicUrl), attempt);
+        const url = await authorizationUrl(settings, redirectUrl(publicUrl), attempt, Boolean(again));
         const { name, attributes } = cookieOf(context, attempt.state);
         context.setCookie(
           name,

@@ -73,8 +73,13 @@ export const newChecks = (): Checks => ({
   verifier: oidc.randomPKCECodeVerifier(),
 });
 
-/** The provider's page on which the person signs in. */
-export async function authorizationUrl(settings: SsoSettings, redirectUrl: string, checks: Checks): Promise<string> {
+/** The provider's page on which the person signs in. With `again`, it asks even if someone is signed in there. */
+export async function authorizationUrl(
+  settings: SsoSettings,
+  redirectUrl: string,
+  checks: Checks,
+  again: boolean,
+): Promise<string> {
   const provider = await discover(settings);
   const parameters = {
     redirect_uri: redirectUrl,
@@ -83,6 +88,7 @@ export async function authorizationUrl(settings: SsoSettings, redirectUrl: strin
     nonce: checks.nonce,
     code_challenge: await oidc.calculatePKCECodeChallenge(checks.verifier),
     code_challenge_method: "S256",
+    ...(again && { prompt: "login" }),
   };
   try {
     return oidc.buildAuthorizationUrl(provider, parameters).href;
