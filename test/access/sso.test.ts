@@ -344,7 +344,7 @@ describe("changes of course", () => {
     await server.api("DELETE", `/people/${leaves.id}`);
     await server.api("PUT", "/sso", settings({ passwords: false }));
     await server.stop();
-    server.cli("restore", backup, "--force");
+    server.cli("restore", backup);
     await server.start();
     expect((await server.api("GET", "/sso")).settings.passwords).toBe(false);
     expect((await signIn({ sub: "stays" }, { server })).id).toBe(stays.id);
