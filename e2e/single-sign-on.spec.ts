@@ -1,12 +1,8 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
 import { GITEA, GITEA_USER, startGitea } from "../test/support/gitea";
 import { CLIENT } from "../test/support/identity-provider";
-import { test as base, button, expect, link, region } from "./fixtures";
-
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+import { test as base, button, expect, link, region, seriousViolations } from "./fixtures";
 
 const PEOPLE = {
   sam: { name: "Sam Seller", email: "sam@example.com", email_verified: true, groups: ["Sellers", "staff"] },
@@ -63,12 +59,7 @@ const test = base.extend({
 
 test.use({ ownServer: true });
 
-async function expectAccessible(page) {
-  await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect.soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
+const expectAccessible = async (page) => expect.soft(await seriousViolations(page)).toEqual([]);
 
 async function fillIn(page, fields) {
   for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);

@@ -7,13 +7,13 @@ import { PERSON_HEADER, PROJECT_ROLES } from "@/lib/core/roles";
 import { API_URL, queries } from "../../data/api";
 import { pageUserId } from "../../data/storage-owner";
 import { useAction } from "../../data/use-action";
+import { useProjects } from "../../data/use-projects";
 import { Button, IconButton } from "../../ui/button";
 import { Input, Select } from "../../ui/forms/field";
+import { useGroups } from "../../ui/forms/group-picker";
 import { Callout } from "../../ui/states";
 
 type ProjectRole = (typeof PROJECT_ROLES)[number];
-
-const ALL = { input: { limit: 10_000 } };
 
 const ROLE_OPTIONS = PROJECT_ROLES.map((role): [ProjectRole, string] => [role, role]);
 
@@ -26,9 +26,9 @@ const setGroupRole = ({ project, ...input }: Inputs["groups"]["setRole"] & { pro
 
 /** The roles of groups in all projects. Whoever has one project sees nothing of projects. */
 export function GroupRoles() {
-  const roles = useQuery(queries.sso.groupRoles.queryOptions(ALL));
-  const projects = useQuery(queries.projects.list.queryOptions(ALL)).data?.items.map(({ name }) => name) ?? [];
-  const known = useQuery(queries.groups.list.queryOptions(ALL)).data?.items ?? [];
+  const roles = useQuery(queries.sso.groupRoles.queryOptions({ input: { limit: 10_000 } }));
+  const projects = useProjects().all.map(({ name }) => name);
+  const known = useGroups().data?.items ?? [];
   const [name, setName] = useState("");
   const [chosen, setChosen] = useState("");
   const [role, setRole] = useState<ProjectRole>("chat");

@@ -7,7 +7,8 @@ import { api } from "../../data/api";
 import { useAction } from "../../data/use-action";
 import { Button, CopyButton } from "../../ui/button";
 import { FormDialog } from "../../ui/dialog";
-import { Checkbox, Field, Input, LinesInput } from "../../ui/forms/field";
+import { Checkbox, Field, Input } from "../../ui/forms/field";
+import { GroupPicker } from "../../ui/forms/group-picker";
 import { TagInput } from "../../ui/forms/tags";
 import { Callout } from "../../ui/states";
 import { TestResult } from "./test-result";
@@ -114,8 +115,8 @@ export function SsoDialog({ redirectUrl, settings, onClose }: Outputs["sso"]["ge
           <Field label="Allowed domains" hint="With none, everyone whom the provider lets in gets an account.">
             <TagInput placeholder="Add a domain" {...control("allowedDomains")} />
           </Field>
-          <Field label="Admin groups" hint="One on each line. Their people are admins." compact>
-            <LinesInput lines={form.adminGroups} onChange={control("adminGroups").onChange} />
+          <Field label="Admin groups" hint="Their people are admins." compact>
+            <GroupPicker {...control("adminGroups")} />
           </Field>
           <div>
             <Checkbox {...control("trustEmails")}>Trust addresses that are not marked as verified</Checkbox>
