@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** These run on SQLite in `npm test`, and again on PostgreSQL in `npm run test:slow`. */
 const ON_BOTH = [
-  "test/access/{access,keys,people,projects,project-isolation}.test.ts",
+  "test/access/{access,keys,people,projects,project-isolation,sso}.test.ts",
   "test/{approvals,channels}/*.test.ts",
   "test/building/{definitions,renames,samples,shared-field,transfer,transfer-projects,versions}.test.ts",
   "test/engine/forks.test.ts",

@@ -3,6 +3,7 @@
 import { allows } from "@/lib/core/roles";
 import { listed } from "@/lib/core/text/words";
 import { ApiKeys } from "../access/keys/api-keys";
+import { SsoSection } from "../access/sso/sso-section";
 import { WebhookSection } from "../approvals/webhook-section";
 import { TransferSection } from "../building/transfer/transfer-section";
 import { useProjects } from "../data/use-projects";
@@ -42,6 +43,7 @@ export function Settings() {
               {role === "admin" && <Retention />}
               {role === "admin" && current?.first && <Samples />}
               {role === "admin" && <ProjectsSection />}
+              {role === "admin" && <SsoSection />}
             </div>
           </div>
         )}

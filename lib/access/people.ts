@@ -6,13 +6,21 @@ import type { Queries } from "../store/database";
 import { withLock } from "../store/locks";
 import type { Stores } from "../store/stores";
 import { keysMadeBy, revokeKeyStatements } from "./api-keys";
+import { emailOf } from "./credentials";
 import { groupsOf, type Person, personMember, projectRolesOf, roleIn, setMembership } from "./memberships";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
 
 export async function principalOfPerson(db: Queries, person: Person, projectId: string): Promise<Principal> {
   const role = await roleIn(db, person, projectId);
-  return { ...actorOfUser(person), projectId, role, userId: person.id, email: person.email, groups: groupsOf(person) };
+  return {
+    ...actorOfUser(person),
+    projectId,
+    role,
+    userId: person.id,
+    email: emailOf(person),
+    groups: groupsOf(person),
+  };
 }
 
 export async function getPerson(db: Queries, id: string): Promise<User> {
@@ -48,6 +56,7 @@ export function setRole(
 
     if (role) {
       await user.updateMany({ where: { id }, data: { role: role === "admin" ? role : "member" } });
+      await transaction.ssoAccount.updateMany({ where: { userId: id }, data: { madeAdmin: false } });
       if (role !== "admin")
         await setMembership(transaction, catalog.projectId, personMember(id), role === "member" ? undefined : role);
     } else {

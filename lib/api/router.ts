@@ -3,6 +3,7 @@ import { audit } from "./operations/access/audit";
 import { keys } from "./operations/access/keys";
 import { people } from "./operations/access/people";
 import { groups, projects } from "./operations/access/projects";
+import { sso } from "./operations/access/sso";
 import { approvals } from "./operations/approvals";
 import { agents } from "./operations/building/agents";
 import { connections } from "./operations/building/connections";
@@ -49,6 +50,7 @@ export const router = {
   people,
   groups,
   projects,
+  sso,
   keys,
   audit,
   transfer,

@@ -59,6 +59,15 @@ const shared =
       ? `shared the ${kind} ${quoted(name)} with ${listed(projects)}`
       : `stopped sharing the ${kind} ${quoted(name)}`;
 
+const fromProvider = ({ add = [], remove = [], role, revoked }: Details) =>
+  noted(
+    [...add.map((group) => `+${group}`), ...remove.map((group) => `−${group}`)]
+      .concat(role ? "now an admin" : revoked ? "no longer an admin" : [])
+      .join(", "),
+  );
+
+const asEmail = (email?: string) => (email ? ` as ${email}` : "");
+
 const SENTENCES: Record<string, Sentence> = {
   ...ofDefinitions("agent"),
   ...ofDefinitions("tool"),
@@ -132,6 +141,13 @@ const SENTENCES: Record<string, Sentence> = {
   "people.resetLink": ({ name, email }) => `made a reset link for ${name}${noted(email)}`,
   "people.reset": () => "set a new password with a reset link",
   "people.own": () => "became an admin with a sign-in link",
+  "sso.save": ({ origin, updated, note }) =>
+    `${updated ? `changed ${updated.join(", ") || "nothing"} of` : "turned on"} single sign-on with ${origin}${noted(note)}`,
+  "sso.remove": () => "turned off single sign-on",
+  "sso.join": (details) => `joined by single sign-on${asEmail(details.email)}${fromProvider(details)}`,
+  "sso.link": (details) => `linked their account to single sign-on${asEmail(details.email)}${fromProvider(details)}`,
+  "sso.update": (details) => `signed in with changed details${asEmail(details.email)}${fromProvider(details)}`,
+  "sso.allowAgain": ({ name, email }) => `allowed ${name}${noted(email)} to sign in again`,
   "account.setPassword": ({ email }) => `set the password for ${email}`,
   "keys.create": (key) => `created ${ofKey(key)} with the ${key.role} role${noted(key.agent && `only ${key.agent}`)}`,
   "keys.replace": (key) => `replaced ${ofKey(key)}`,

@@ -45,6 +45,7 @@ const KEYS: Record<Uncapitalize<Prisma.ModelName>, [string, ...string[]]> = {
   user: ["id"],
   session: ["id"],
   account: ["id"],
+  ssoAccount: ["id"],
   verification: ["id"],
 };
 

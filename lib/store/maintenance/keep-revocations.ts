@@ -11,6 +11,11 @@ const STATEMENTS = [
   `UPDATE main.User SET email = id`,
   `UPDATE main.User AS old SET role = now.role, groups = now.groups, ssoGroups = now.ssoGroups, email = now.email FROM present.User AS now WHERE now.id = old.id`,
   `UPDATE main.Account AS old SET password = (SELECT password FROM present.Account WHERE id = old.id)`,
+  `DELETE FROM main.SsoAccount`,
+  `INSERT INTO main.SsoAccount SELECT * FROM present.SsoAccount WHERE userId IS NULL OR userId IN (SELECT id FROM main.User)`,
+  // The settings of single sign-on are encrypted, so they can be taken over only under the same key.
+  `INSERT OR REPLACE INTO main.Setting SELECT * FROM present.Setting WHERE key = 'sso'
+   AND EXISTS (SELECT 1 FROM main.Setting JOIN present.Setting USING (key, value) WHERE key = '${KEY_CHECK}')`,
   // A project that was deleted since comes back with no members.
   `DELETE FROM main.Membership WHERE (projectId, member) NOT IN (SELECT projectId, member FROM present.Membership)`,
   `UPDATE main.Membership AS old SET role = now.role FROM present.Membership AS now

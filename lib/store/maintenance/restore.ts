@@ -97,7 +97,8 @@ export async function endSessions(db: Database): Promise<void> {
 }
 
 export async function whoHasAccess(db: Database): Promise<string[]> {
-  const people = await db.user.findMany({ where: { accounts: { some: {} } }, orderBy: { email: "asc" } });
+  const where = { OR: [{ accounts: { some: {} } }, { ssoAccounts: { some: {} } }] };
+  const people = await db.user.findMany({ where, orderBy: { email: "asc" } });
   const keys = await db.apiKey.findMany({ orderBy: { name: "asc" } });
   const memberships = await db.membership.findMany();
   const rolesOf = (id: string) => [

@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { emailOf } from "../../../access/credentials";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
 import { roleIn } from "../../../access/memberships";
 import { getPerson, keysAbove, setRole } from "../../../access/people";
+import { checkPasswordsAreOn } from "../../../access/sso/passwords";
 import { groupName } from "../../../core/definitions/fields";
 import { ReinsError } from "../../../core/errors";
 import { parseJson, stringifyJson } from "../../../core/json/json";
@@ -48,6 +50,7 @@ const link = z.string().describe("Shown only this once, and good for one use.");
 
 const showPerson = async ({ db, catalog: { projectId } }: Stores, row: User) => ({
   ...row,
+  email: emailOf(row) ?? "",
   role: roleOrNone.parse(await roleIn(db, row, projectId)),
   ownRole: roleOrNone.parse(await roleIn(db, { ...row, groups: "[]", ssoGroups: "[]" }, projectId)),
   groups: parseJson<string[]>(row.groups),
@@ -115,7 +118,8 @@ export const people = {
     .meta(OF_THE_INSTALLATION)
     .input(byId)
     .output(person.pick({ name: true, email: true }).extend({ link, expiresAt: z.string() }))
-    .handler(async ({ input: { id }, context: { db, access, principal } }) => {
+    .handler(async ({ input: { id }, context: { db, vault, access, principal } }) => {
+      await checkPasswordsAreOn({ db, vault }, id);
       const { name, email, role } = await getPerson(db, id);
       const options = { role, userId: id, hours: RESET_HOURS };
       return { name, email, ...showInvitation(await createInvitation(db, access.publicUrl, principal, options)) };
@@ -157,11 +161,12 @@ export const people = {
       }),
     )
     .output(invitation.extend({ link }))
-    .handler(async ({ input, context: { db, access, principal } }) =>
-      showInvitation(
+    .handler(async ({ input, context: { db, vault, access, principal } }) => {
+      await checkPasswordsAreOn({ db, vault });
+      return showInvitation(
         await createInvitation(db, access.publicUrl, principal, { ...input, projectId: principal.projectId }),
-      ),
-    ),
+      );
+    }),
 
   revoke: operation("admin", "DELETE /invitations/{id}", "Revoke an invitation or a reset link")
     .meta(OF_THE_INSTALLATION)
