@@ -18,6 +18,17 @@ CREATE TABLE "CountedCall" (
     CONSTRAINT "CountedCall_projectId_fkey" FOREIGN KEY ("projectId") REFERENCES "Project" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
+-- CreateTable
+CREATE TABLE "SsoAccount" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "issuer" TEXT NOT NULL,
+    "userId" TEXT,
+    "name" TEXT NOT NULL,
+    "email" TEXT,
+    "madeAdmin" BOOLEAN NOT NULL DEFAULT false,
+    CONSTRAINT "SsoAccount_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE SET NULL ON UPDATE CASCADE
+);
+
 -- CreateIndex
 CREATE INDEX "CountedCall_total_at_idx" ON "CountedCall"("total", "at");
 
@@ -32,6 +43,9 @@ CREATE INDEX "CountedCall_openRunId_idx" ON "CountedCall"("openRunId") WHERE "op
 
 -- CreateIndex
 CREATE INDEX "CountedCall_user_idx" ON "CountedCall"("user") WHERE "user" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "SsoAccount_userId_idx" ON "SsoAccount"("userId");
 
 -- CreateIndex
 CREATE INDEX "Run_userEmail_idx" ON "Run"("userEmail") WHERE "userEmail" IS NOT NULL;
