@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ReinsError } from "../core/errors";
+import type { User } from "../generated/prisma/client";
 import type { Database } from "../store/database";
 
 export const OWNER = { id: "owner", name: "Owner", email: "owner@reins.local", role: "admin" };
@@ -16,6 +17,10 @@ export const placeholderEmail = (userId: string): string => userId + PLACEHOLDER
 /** The person's address, unless it is a placeholder. */
 export const emailOf = ({ email }: { email: string }): string | undefined =>
   email.endsWith(PLACEHOLDER_DOMAIN) ? undefined : email;
+
+/** The address, if single sign-on or an admin has confirmed it. Anyone else could have typed a colleague's. */
+export const verifiedEmailOf = (person: Pick<User, "email" | "emailVerified" | "role">): string | undefined =>
+  person.emailVerified || person.role === "admin" ? emailOf(person) : undefined;
 
 /** Reins made up these addresses, so no identity provider can vouch for them. */
 export const isReserved = (address: string): boolean => address === OWNER.email || address.endsWith(PLACEHOLDER_DOMAIN);

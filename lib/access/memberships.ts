@@ -5,7 +5,7 @@ import type { User } from "../generated/prisma/client";
 import type { Queries } from "../store/database";
 import type { GlobalStores } from "../store/stores";
 
-export type Person = Pick<User, "id" | "name" | "email" | "role" | "groups" | "ssoGroups">;
+export type Person = Pick<User, "id" | "name" | "email" | "emailVerified" | "role" | "groups" | "ssoGroups">;
 
 /** The values of `Membership.member`. */
 export const personMember = (id: string): string => `user:${id}`;

@@ -6,7 +6,7 @@ import type { Queries } from "../store/database";
 import { withLock } from "../store/locks";
 import type { Stores } from "../store/stores";
 import { keysMadeBy, revokeKeyStatements } from "./api-keys";
-import { emailOf } from "./credentials";
+import { emailOf, verifiedEmailOf } from "./credentials";
 import { groupsOf, type Person, personMember, projectRolesOf, roleIn, setMembership } from "./memberships";
 
 export const actorOfUser = ({ id, name }: Pick<User, "id" | "name">): Actor => ({ id: `user:${id}`, name });
@@ -19,6 +19,7 @@ export async function principalOfPerson(db: Queries, person: Person, projectId: 
     role,
     userId: person.id,
     email: emailOf(person),
+    verifiedEmail: verifiedEmailOf(person),
     groups: groupsOf(person),
   };
 }

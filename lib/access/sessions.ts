@@ -156,7 +156,8 @@ export function createSessions(db: Database, vault: Vault, publicUrl: string, on
       }
       const statements = setPasswordStatements(db, user.id, await passwords.hash(password), session.id);
       await checkEmailIsFree(db, email, user.id);
-      await db.$transaction([db.user.update({ where: { id: user.id }, data: { email } }), ...statements]);
+      const where = { id: user.id, email: { not: email } };
+      await db.$transaction([db.user.updateMany({ where, data: { email, emailVerified: false } }), ...statements]);
     },
   };
 }

@@ -4,7 +4,7 @@ import type { User } from "../core/run/events";
 import { PEOPLE, testUser, type UserDetails } from "../core/users";
 
 /** The user that a principal is: a signed-in person, or a visitor whom the host site has signed for. */
-export const ownUser = ({ userId, name, email, groups = [], customer }: Principal): User | undefined =>
+export const ownUser = ({ userId, name, verifiedEmail: email, groups = [], customer }: Principal): User | undefined =>
   userId ? { issuer: PEOPLE, id: userId, name, email, attributes: { groups } } : customer;
 
 /** Whom a turn acts for. A key vouches for the user that it names. A person who names one only makes them up. */

@@ -30,6 +30,8 @@ export type Principal = Actor & {
   /** Set for a person. */
   userId?: string;
   email?: string;
+  /** The same address, if someone other than the person has confirmed it. */
+  verifiedEmail?: string;
   groups?: string[];
   /** Set for a visitor who has a user token from the host site. */
   customer?: User;

@@ -107,6 +107,7 @@ describe("every route against every role", () => {
       "PUT /connections/{name}/sharing",
       "POST /previews/connection-sharing",
       "PUT /people/{id}/groups",
+      "PUT /people/{id}/verified-email",
       "GET /sso",
       "PUT /sso",
       "DELETE /sso",

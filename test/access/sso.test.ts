@@ -300,7 +300,12 @@ describe("accounts", () => {
     expect(await impostor.me()).toMatchObject({ role: "member" });
     expect((await impostor.me()).email).toBeUndefined();
 
+    const isVerified = async () =>
+      (await reins.api("GET", "/people")).items.find(({ id }) => id === pat.id).emailVerified;
+    expect(await isVerified()).toBe(false);
+
     const linked = await signIn(verified("pat"));
+    expect(await isVerified()).toBe(true);
     expect(await linked.me()).toMatchObject({ userId: pat.id, role: "builder" });
     expect([(await pat.me()).code, (await signInWithPassword("pat")).code]).toEqual([401, 401]);
     const again = await linked.send("PUT", "me/password", { email: "pat@example.com", password: PASSWORD });

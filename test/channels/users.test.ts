@@ -16,6 +16,7 @@ const { reins, scenario, stored } = sharedServer();
 const PYTHON = process.env.REINS_TEST_PYTHON ?? "python3";
 const hasPyJwt = spawnSync(PYTHON, ["-c", "import jwt"]).status === 0;
 
+const PASSWORD = "a long password";
 const text = { type: "string" };
 const orders = { inputSchema: inputs({ customer: text }), bindings: { customer: { user: "id" } } };
 
@@ -35,7 +36,7 @@ async function newPerson(role) {
   const joined = await fetch(`${reins.url}/api/auth/join`, {
     method: "POST",
     headers: { origin: reins.url, "content-type": "application/json" },
-    body: JSON.stringify({ token: new URL(link).hash.slice(1), name: "Pat", email, password: "a long password" }),
+    body: JSON.stringify({ token: new URL(link).hash.slice(1), name: "Pat", email, password: PASSWORD }),
   });
   const cookie = joined.headers.getSetCookie()[0].split(";")[0];
   const { id } = (await reins.api("GET", "/people")).items.find((person) => person.email === email);
@@ -77,7 +78,7 @@ describe("whom a run acts for", () => {
     await reins.publish(agent);
     const [operator, builder] = [await newPerson("operator"), await newPerson("builder")];
     const message = { agent, input: "Go.", wait: true };
-    const own = { issuer: "reins", id: operator.id, name: "Pat", email: operator.email, attributes: { groups: [] } };
+    const own = { issuer: "reins", id: operator.id, name: "Pat", attributes: { groups: [] } };
 
     const turn = await operator.api.chat.send(message);
     expect([await userOf(turn), (await operator.api.runs.start(message)).user]).toEqual([own, own]);
@@ -93,6 +94,30 @@ describe("whom a run acts for", () => {
     await builder.api.tools.try({ name: "orders" });
     await builder.api.tools.try({ name: "orders", user: { id: "made-up" } });
     expect(backend.requests.slice(-2).map(({ url }) => url.split("=")[1])).toEqual([builder.id, "made-up"]);
+  });
+
+  test("an address that a person typed is theirs for tools only once an admin has verified it", async () => {
+    const payslip = { inputSchema: inputs({ of: text }), bindings: { of: { user: "email" } } };
+    const { name: agent, backend } = await scenario({
+      tools: { payslip },
+      script: () => call("payslip", {}),
+      agent: { maxSteps: 1 },
+    });
+    await reins.publish(agent);
+    const { id, email, api } = await newPerson("operator");
+    const asked = async () => JSON.stringify(await api.runs.start({ agent, input: "Go.", wait: true }));
+    const verify = (email) => reins.request("PUT", `/people/${id}/verified-email`, { email });
+    const changeTo = (email) => api.account.setPassword({ email, password: PASSWORD, currentPassword: PASSWORD });
+
+    expect(await asked()).toContain("theirs is not verified");
+    expect((await verify(email)).status).toBe(200);
+    await changeTo(email);
+    await asked();
+
+    await changeTo(`boss-${email}`);
+    expect((await verify(email)).status).toBe(409);
+    expect(await asked()).toContain("theirs is not verified");
+    expect(backend.requests.map(({ url }) => decodeURIComponent(url))).toEqual([`/payslip?of=${email}`]);
   });
 
   test("two users behind one key share no conversation, by id, by name or by idempotency key", async () => {

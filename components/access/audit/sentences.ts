@@ -126,6 +126,7 @@ const SENTENCES: Record<string, Sentence> = {
   "people.join": ({ email, role }) => `joined as ${email}, with the ${role} role`,
   "people.setRole": ({ name, email, role, revoked, project }) =>
     `${role ? `gave ${name}${noted(email)} the ${role} role` : `took away the role of ${name}${noted(email)}`}${project && role !== "admin" ? ` in ${project}` : ""}${andKeys(revoked)}`,
+  "people.verifyEmail": ({ name, email }) => `verified that ${email} is the address of ${name}`,
   "people.setGroups": ({ name, email, groups = [] }) =>
     `put ${name}${noted(email)} in ${groups.length > 0 ? listed(groups) : "no group"}`,
   "groups.setRole": ({ name, role }) =>

@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { KeyRound, Plus, UserMinus, Users } from "lucide-react";
+import { KeyRound, MailCheck, Plus, UserMinus, Users } from "lucide-react";
 import { useState } from "react";
 import { api, queries } from "../../data/api";
 import { useAction } from "../../data/use-action";
@@ -14,18 +14,26 @@ import { Tag } from "../../ui/forms/tags";
 import { SearchBox, Section } from "../../ui/layout";
 import { Menu } from "../../ui/menu";
 import { Loaded } from "../../ui/states";
+import { useSignInMethods } from "../sign-in/session";
 import { AccessDialog, type Person } from "./access-dialog";
 import { GroupsSection, GroupTags, PersonGroupsDialog } from "./groups";
 import { InviteDialog, LinkDialog, ROLE_LABELS } from "./link-dialogs";
 import { TeamHeader } from "./team-header";
+import { VerifyEmailDialog } from "./verify-email-dialog";
 
 const EVERYTHING = { input: { limit: 10_000 } };
 
+/** Invitations and reset links both end in a password. */
+const useHasPasswords = () => useSignInMethods().data?.passwords ?? true;
+
 function PersonRow({ person }: { person: Person }) {
-  const { id, name, email, role, ownRole, groups, ssoGroups } = person;
+  const { id, name, email, emailVerified, role, ownRole, groups, ssoGroups } = person;
   const isMe = useMe().data?.userId === id;
   const [asking, setAsking] = useState<{ role?: Person["role"] }>();
   const [grouping, setGrouping] = useState(false);
+  const [verifying, setVerifying] = useState(false);
+  const isUnverified = email !== "" && !emailVerified;
+  const hasPasswords = useHasPasswords();
   const reset = useAction(() => api.people.resetLink({ id }));
   return (
     <li className="flex min-h-13 items-center gap-2 py-1.5">
@@ -34,7 +42,10 @@ function PersonRow({ person }: { person: Person }) {
           <bdi className="truncate font-medium">{name}</bdi> {isMe && <Tag>you</Tag>}
         </p>
         <p className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
-          <span className="truncate text-xs text-muted">{email}</span>
+          <span className="truncate text-xs text-muted">
+            {email}
+            {isUnverified && " (not verified)"}
+          </span>
           <GroupTags most={3} groups={[...new Set([...groups, ...ssoGroups])]} />
         </p>
       </div>
@@ -52,12 +63,18 @@ function PersonRow({ person }: { person: Person }) {
         label={`Actions for ${name}`}
         items={[
           { label: "Edit groups", icon: Users, onSelect: () => setGrouping(true) },
-          { label: "Create a password reset link", icon: KeyRound, onSelect: () => reset.mutate() },
+          ...(isUnverified
+            ? [{ label: "Verify the address", icon: MailCheck, onSelect: () => setVerifying(true) }]
+            : []),
+          ...(hasPasswords
+            ? [{ label: "Create a password reset link", icon: KeyRound, onSelect: () => reset.mutate() }]
+            : []),
           { label: "Remove", icon: UserMinus, danger: true, onSelect: () => setAsking({}) },
         ]}
       />
       {reset.data && <LinkDialog title={`Password reset for ${name}`} {...reset.data} onClose={reset.reset} />}
       {grouping && <PersonGroupsDialog person={person} onClose={() => setGrouping(false)} />}
+      {verifying && <VerifyEmailDialog person={person} onClose={() => setVerifying(false)} />}
       {asking && <AccessDialog person={person} role={asking.role} isMe={isMe} onClose={() => setAsking(undefined)} />}
     </li>
   );
@@ -104,6 +121,7 @@ function OpenLinks({ people, onInvite }: { people: Person[]; onInvite(): void })
 export function PeoplePage() {
   const people = useQuery(queries.people.list.queryOptions(EVERYTHING));
   const project = useProjects().shownName;
+  const hasPasswords = useHasPasswords();
   const [inviting, setInviting] = useState(false);
   const [search, setSearch] = useState("");
   const found = people.data?.items.filter(({ name, email, groups, ssoGroups }) =>
@@ -113,9 +131,11 @@ export function PeoplePage() {
     <>
       <TeamHeader view="Members">
         <SearchBox label="Search people" value={search} onChange={setSearch} className="w-44" />
-        <Button look="primary" icon={Plus} onClick={() => setInviting(true)}>
-          Invite
-        </Button>
+        {hasPasswords && (
+          <Button look="primary" icon={Plus} onClick={() => setInviting(true)}>
+            Invite
+          </Button>
+        )}
       </TeamHeader>
       <Loaded query={people}>
         {({ items }) => (
@@ -134,7 +154,7 @@ export function PeoplePage() {
                 </ul>
               </Section>
               <GroupsSection />
-              <OpenLinks people={items} onInvite={() => setInviting(true)} />
+              {hasPasswords && <OpenLinks people={items} onInvite={() => setInviting(true)} />}
             </div>
           </div>
         )}

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { noAnswer } from "@/lib/api/client";
 import type { Role } from "@/lib/core/roles";
 import type { SignInMethods } from "@/lib/core/sso";
@@ -22,7 +23,8 @@ async function request<Body>(path: string, body?: object): Promise<Body> {
   );
 }
 
-export const signInMethods = () => request<SignInMethods>("methods");
+export const useSignInMethods = () =>
+  useQuery({ queryKey: ["sign-in methods"], queryFn: () => request<SignInMethods>("methods"), retry: false });
 
 export const signIn = (credentials: { email: string; password: string }) => request("sign-in/email", credentials);
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { SSO_REFUSALS, type SsoRefusal } from "@/lib/core/sso";
 import { useUrlState } from "../../data/use-url-state";
@@ -8,7 +8,7 @@ import { Button, buttonClass, CopyButton } from "../../ui/button";
 import { Field, Input } from "../../ui/forms/field";
 import { Disclosure } from "../../ui/layout";
 import { Callout, Loading } from "../../ui/states";
-import { signIn, signInMethods } from "./session";
+import { signIn, useSignInMethods } from "./session";
 import { SignedOutLayout } from "./signed-out-layout";
 
 const COMMAND = "npm run link";
@@ -62,7 +62,7 @@ const OwnerLink = () => (
 );
 
 function Methods({ next, refusal }: { next: string; refusal?: string }) {
-  const { data, isPending } = useQuery({ queryKey: ["sign-in methods"], queryFn: signInMethods, retry: false });
+  const { data, isPending } = useSignInMethods();
   if (isPending)
     return (
       <div>

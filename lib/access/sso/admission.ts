@@ -60,10 +60,12 @@ export async function admissionOf(
   const isAdminAnyway =
     before?.role === "admin" && (await db.ssoAccount.count({ where: { userId: id, madeAdmin: true } })) === 0;
   const madeAdmin = !isAdminAnyway && isInAdminGroup(groups, settings);
+  const address = email && !holder ? email : (before?.email ?? placeholderEmail(id));
   const person = {
     id,
     name: profile.name ?? before?.name ?? `Person ${accountId.slice(0, 6)}`,
-    email: email && !holder ? email : (before?.email ?? placeholderEmail(id)),
+    email: address,
+    emailVerified: address === email || Boolean(before?.emailVerified),
     role: isAdminAnyway || madeAdmin ? "admin" : "member",
     groups: before?.groups ?? "[]",
     ssoGroups: stringifyJson(groups),

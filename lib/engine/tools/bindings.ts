@@ -3,6 +3,7 @@ import { invalid } from "../../core/errors";
 import type { Json, JsonObject } from "../../core/json/json";
 import { valueAt } from "../../core/json/json-pointer";
 import type { User } from "../../core/run/events";
+import { PEOPLE } from "../../core/users";
 import type { Secret } from "../../platform/net/scrub";
 
 /** Values that the run's caller supplied, and that the model never sees. */
@@ -16,6 +17,8 @@ function supplied<Value>(values: Record<string, Value> = {}, key: string, field:
 function fieldOfUser(user: User | undefined, field: string): Json {
   const value = user && valueAt(user as JsonObject, field.split(/\.(.*)/s, 2));
   if (value !== undefined) return value;
+  if (field === "email" && user?.issuer === PEOPLE)
+    throw invalid("This tool needs the user's email, and theirs is not verified. An admin can verify it under People.");
   throw invalid(`This tool needs the user's ${field}, and ${user ? "this user has none" : "the run has no user"}.`);
 }
 

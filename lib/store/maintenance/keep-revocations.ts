@@ -9,7 +9,8 @@ const STATEMENTS = [
   `DELETE FROM main.User WHERE id NOT IN (SELECT id FROM present.User)`,
   // Two people may have swapped addresses, which must be unique after each row.
   `UPDATE main.User SET email = id`,
-  `UPDATE main.User AS old SET role = now.role, groups = now.groups, ssoGroups = now.ssoGroups, email = now.email FROM present.User AS now WHERE now.id = old.id`,
+  `UPDATE main.User AS old SET role = now.role, groups = now.groups, ssoGroups = now.ssoGroups, email = now.email,
+   emailVerified = now.emailVerified FROM present.User AS now WHERE now.id = old.id`,
   `UPDATE main.Account AS old SET password = (SELECT password FROM present.Account WHERE id = old.id)`,
   `DELETE FROM main.SsoAccount`,
   `INSERT INTO main.SsoAccount SELECT * FROM present.SsoAccount WHERE userId IS NULL OR userId IN (SELECT id FROM main.User)`,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { emailOf } from "../../../access/credentials";
+import { email, emailOf, verifiedEmailOf } from "../../../access/credentials";
 import { createInvitation, INVITATION_HOURS, RESET_HOURS } from "../../../access/invitations";
 import { roleIn } from "../../../access/memberships";
 import { getPerson, keysAbove, setRole } from "../../../access/people";
@@ -28,6 +28,7 @@ const person = z.object({
   id: z.string(),
   name: z.string(),
   email: z.string(),
+  emailVerified: z.boolean().describe("Whether tools and approval rules get the address as `user.email`."),
   role: roleOrNone,
   ownRole: roleOrNone.describe("The role without those of their groups."),
   groups: z.array(z.string()).describe("The groups that an admin put them in."),
@@ -51,6 +52,7 @@ const link = z.string().describe("Shown only this once, and good for one use.");
 const showPerson = async ({ db, catalog: { projectId } }: Stores, row: User) => ({
   ...row,
   email: emailOf(row) ?? "",
+  emailVerified: verifiedEmailOf(row) !== undefined,
   role: roleOrNone.parse(await roleIn(db, row, projectId)),
   ownRole: roleOrNone.parse(await roleIn(db, { ...row, groups: "[]", ssoGroups: "[]" }, projectId)),
   groups: parseJson<string[]>(row.groups),
@@ -103,6 +105,18 @@ export const people = {
     .handler(async ({ input: { id, groups }, context }) => {
       await context.db.user.updateMany({ where: { id }, data: { groups: stringifyJson([...new Set(groups)]) } });
       return showPerson(context, await getPerson(context.db, id));
+    }),
+
+  verifyEmail: operation("admin", "PUT /people/{id}/verified-email", "Confirm that someone's address is their own")
+    .meta(OF_THE_INSTALLATION)
+    .input(byId.extend({ email: email.describe("The address that you checked.") }))
+    .output(person)
+    .handler(async ({ input: { id, email }, context }) => {
+      await context.db.user.updateMany({ where: { id, email }, data: { emailVerified: true } });
+      const now = await getPerson(context.db, id);
+      if (now.email !== email)
+        throw new ReinsError("conflict", `${now.name}'s address is not ${email}. Check it again.`);
+      return showPerson(context, now);
     }),
 
   remove: operation("admin", "DELETE /people/{id}", "Remove someone, and end their sessions")
