@@ -43,7 +43,11 @@ test("an API key is shown once, and works until it is revoked", async ({ page, r
   await page.getByLabel("Name").fill("CI");
   await button(page, "Create key").click();
   const key = await page.locator("pre").textContent();
-  expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({ name: "CI", role: "operator" });
+  expect((await reins.request("GET", "/me", undefined, key)).body).toEqual({
+    name: "CI",
+    role: "operator",
+    project: "Default",
+  });
   await button(page, "Done").click();
   await button(page, "Revoke").click();
   await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
