@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { OVER_50, refunding } from "../test/approvals/refunds";
 import { GITEA, GITEA_USER, startGitea } from "../test/support/gitea";
 import { CLIENT } from "../test/support/identity-provider";
-import { test as base, button, expect, link, region, seriousViolations } from "./fixtures";
+import { newProject } from "../test/support/projects";
+import { test as base, button, expect, link, region, sendMessage, seriousViolations } from "./fixtures";
 
 const PEOPLE = {
   sam: { name: "Sam Seller", email: "sam@example.com", email_verified: true, groups: ["Sellers", "staff"] },
+  fay: { name: "Fay Finch", email: "fay@example.com", email_verified: true, groups: ["Finance", "staff"] },
   eve: { name: "Eve", email: "eve@other.test", email_verified: true },
 };
 
@@ -158,6 +161,51 @@ test("an admin sets up oidc-provider, tests it and turns off passwords", { tag: 
   await expect(button(section, "Set up")).toBeVisible();
   await page.goto("/audit");
   await expect(page.getByText("joined by single sign-on as sam@example.com (+Sellers, +staff)")).toBeVisible();
+});
+
+test("an employee's address reaches a copied agent's tool, and only Finance approves", { tag: "@slow" }, async ({
+  page,
+  reins,
+  issuer,
+  newPerson,
+  scenario,
+}) => {
+  const { name, backend } = await refunding(scenario, {
+    confirmWhen: OVER_50,
+    bindings: { employee: { user: "email" } },
+    approvers: { group: "Finance", notRequester: true },
+  });
+  const expenses = await newProject(reins, "Expenses");
+  await reins.api("POST", `/agents/${name}/copy`, { to: "Expenses", share: true });
+  await expenses.publish(name);
+  await expenses.api("PUT", `/agents/${name}/audience`, { audience: { kind: "groups", groups: ["staff"] } });
+  await expenses.api("PUT", "/group-roles", { name: "Finance", role: "operator" });
+  await reins.api("PUT", "/sso", { ...CLIENT, issuer, scopes: "openid email profile groups" });
+  async function signedIn(login, path) {
+    const person = await newPerson(path);
+    await link(person, "Continue with single sign-on").click();
+    await signInAtProvider(person, login);
+    return person;
+  }
+  const paid = () => backend.requests.map(({ json }) => [json.employee, json.amount]);
+
+  const sam = await signedIn("sam", "/");
+  await link(sam, name).click();
+  await sendMessage(sam, '[{"amount": 20, "employee": "fay@example.com"}]');
+  await expect(sam.getByText("Done.")).toHaveCount(1);
+  await sendMessage(sam, '[{"amount": 80}]');
+
+  const fay = await signedIn("fay", "/approvals?project=Expenses");
+  await expect(region(fay, "Approval request")).toContainText(/Sam Seller.*amount > 50/);
+  await expect(region(fay, "Bound inputs")).toContainText("sam@example.com");
+  expect(paid()).toEqual([["sam@example.com", 20]]);
+  await button(fay, "Approve").click();
+  await expect(sam.getByText("Done.")).toHaveCount(2);
+  expect(paid().at(-1)).toEqual(["sam@example.com", 80]);
+
+  await page.goto("/runs?project=Expenses&user=sam@example.com");
+  await expect(page.getByRole("list", { name: "Users" })).toContainText(/Sam Seller.*2 runs/);
+  expect((await reins.api("GET", "/runs")).items).toEqual([]);
 });
 
 test.describe("a real Gitea", () => {
