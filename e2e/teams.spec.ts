@@ -58,6 +58,12 @@ test("an invited operator reads runs, is offered nothing else, and shows in the 
   await expect(guest.getByRole("row", { name })).toBeVisible();
   await expect(guest.getByRole("main").getByRole("button")).toHaveCount(0);
 
+  await expect(page.getByText("olga@example.com (not verified)")).toBeVisible();
+  await page.getByRole("button", { name: "Actions for Olga" }).click();
+  await page.getByRole("menuitem", { name: "Verify the address" }).click();
+  await page.getByRole("button", { name: "Verify" }).click();
+  await expect(page.getByText("not verified")).toHaveCount(0);
+
   await page.getByRole("button", { name: "Actions for Olga" }).click();
   await page.getByRole("menuitem", { name: "Remove" }).click();
   await page.getByRole("button", { name: "Remove" }).click();

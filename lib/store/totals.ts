@@ -16,11 +16,11 @@ export type JudgedCall = { projectId: string; toolId: string; runId: string; cal
 
 const digestOfUser = ({ issuer, id }: UserKey) => digestOf([issuer, id]);
 
-/** For each share, what other calls have added. A call that still waits counts, however long ago it was judged. */
-export async function readTotals(db: Queries, { toolId, runId, callId }: JudgedCall, shares: Share[]) {
-  async function sumOf(key: string, where: Prisma.CountedCallWhereInput) {
-    const others = { total: digestOf([toolId, key]), NOT: { runId, callId }, ...where };
-    return (await db.countedCall.aggregate({ _sum: { amount: true }, where: others }))._sum.amount ?? 0;
+/** For each share, what the tool's calls have added. A call that still waits counts, however long ago it was judged. */
+export async function readTotals(db: Queries, toolId: string, shares: Share[]) {
+  async function sumOf(key: string, when: Prisma.CountedCallWhereInput) {
+    const where = { total: digestOf([toolId, key]), ...when };
+    return (await db.countedCall.aggregate({ _sum: { amount: true }, where }))._sum.amount ?? 0;
   }
   const sums: number[] = [];
   for (const { key, total } of shares) {
@@ -43,10 +43,11 @@ export function addToTotals(db: Database, call: JudgedCall, shares: Share[]): Pr
   const amounts = new Map(shares.map(({ key, amount }) => [digestOf([toolId, key]), amount]));
   return withLock(db, "totals", async (transaction) => {
     await transaction.countedCall.deleteMany({ where: { runId, callId } });
+    const earlier = await readTotals(transaction, toolId, shares);
     await transaction.countedCall.createMany({
       data: [...amounts].map(([total, amount]) => ({ ...row, total, amount })),
     });
-    return readTotals(transaction, call, shares);
+    return earlier;
   });
 }
 

@@ -50,6 +50,7 @@ export const history = {
       "A status that none has": "/runs?status=failed",
       "An error that none has": "/runs?error=any",
       "A tool that none called": "/runs?tool=SearchUsers",
+      "A user that none has": "/runs?user=nobody",
       "The oldest hour": `/runs?to=${new Date(Date.now() - HOURS * 0.9 * HOUR).toISOString()}`,
       "A common text": "/runs?text=parcels",
       "A text that none has": "/runs?text=nowhere",

@@ -4,6 +4,7 @@ import { crowd } from "./crowd.js";
 import { firstToken } from "./first-token.js";
 import { SEED, withHarness } from "./harness.js";
 import { history } from "./history.js";
+import { identity } from "./identity.js";
 import { interfaces } from "./interfaces.js";
 import { longRun } from "./long-run.js";
 import { table } from "./table.js";
@@ -21,6 +22,7 @@ const SUITES = {
   "long-run": longRun,
   table,
   tests,
+  identity,
   workers,
 };
 

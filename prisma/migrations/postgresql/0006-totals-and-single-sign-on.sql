@@ -29,7 +29,7 @@ CREATE TABLE "SsoAccount" (
 );
 
 -- CreateIndex
-CREATE INDEX "CountedCall_total_at_idx" ON "CountedCall"("total", "at");
+CREATE INDEX "CountedCall_total_at_amount_idx" ON "CountedCall"("total", "at", "amount");
 
 -- CreateIndex
 CREATE INDEX "CountedCall_at_idx" ON "CountedCall"("at");

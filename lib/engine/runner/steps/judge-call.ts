@@ -47,7 +47,7 @@ export async function judgeCall({ db, catalog }: Stores, log: RunLog, snapshot: 
     const judged = { projectId, toolId: tool.id ?? tool.name, runId: log.id, callId: call.id, user: started.user };
     const isSimulated = Object.hasOwn(started.faults ?? {}, tool.name);
     earlier = await (isSimulated
-      ? readTotals(db, judged, counted.shares).catch(throwStorageError)
+      ? readTotals(db, judged.toolId, counted.shares).catch(throwStorageError)
       : addToTotals(db, judged, counted.shares));
   }
   log.append({ type: "call-judged", callId: call.id, verdict: verdictOf(tool, evaluated, counted, earlier) });
