@@ -70,10 +70,14 @@ const version1 = (model: Model): Partial<Rules> => ({
   thinking: USUAL_THINKING,
 });
 
+/** Every step needs the rules. An edit gives the model a new object, so an entry is never stale. */
+const known = new WeakMap<Model, Rules>();
+
 /**
  * Past requests are rebuilt with these rules, so they must not depend on data that an update changes, such as prices.
  */
-export const rulesOf = (model: Model, version: RequestVersion): Rules => ({
-  ...currentRules(model),
-  ...(version === 1 && version1(model)),
-});
+export function rulesOf(model: Model, version: RequestVersion): Rules {
+  const rules = known.get(model) ?? currentRules(model);
+  known.set(model, rules);
+  return version === 1 ? { ...rules, ...version1(model) } : rules;
+}

@@ -13,7 +13,8 @@ const PAGING_NAMES = [
 ];
 const PAGING = new RegExp(`^(x-(wp-|ms-)?)?(${PAGING_NAMES.join("|")})$`);
 
-function linkTo(relation: string, { link = [] }: Headers, base: URL): URL | undefined {
+function linkTo(relation: string, { link }: Headers, base: URL): URL | undefined {
+  if (!link) return undefined;
   for (const [, target = "", parameters = ""] of String(link).matchAll(/<([^<>]*)>([^<]*)/g)) {
     const [, quoted, bare] = /\brel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i.exec(parameters) ?? [];
     const matches = (quoted ?? bare)?.toLowerCase().split(" ").includes(relation);
