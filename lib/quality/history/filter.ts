@@ -79,6 +79,13 @@ export async function selectionOf({ db, catalog }: Stores, filter: RunFilter): P
 
 const ofTool = ({ tool, toolId }: RunSelection) => (toolId ? { toolId } : { tool: tool || undefined });
 
+/**
+ * The same, for one run's calls. The double negation keeps SQLite on the primary key. With the index by tool, it would read
+ * all of the tool's calls again for each run.
+ */
+const ofToolInRun = (selection: RunSelection) =>
+  selection.toolId ? { NOT: { toolId: { not: selection.toolId } } } : ofTool(selection);
+
 /** The conditions that the index of the ToolUse table can answer. */
 export const usesOf = (selection: RunSelection): Prisma.ToolUseWhereInput => ({
   ...ofTool(selection),
@@ -113,7 +120,9 @@ export function whereOf(selection: RunSelection): Prisma.RunWhereInput {
     error: error === "any" || toolFailed ? { not: null } : error,
     createdAt: timeOf(selection),
     toolUses:
-      tool || toolFailed ? { some: { ...ofTool(selection), errors: toolFailed ? { gt: 0 } : undefined } } : undefined,
+      tool || toolFailed
+        ? { some: { ...ofToolInRun(selection), errors: toolFailed ? { gt: 0 } : undefined } }
+        : undefined,
     AND: words.map((word) => ({ text: { contains: word } })),
   };
 }

@@ -46,6 +46,5 @@ DROP INDEX "Definition_kind_name_key";
 CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");
 CREATE INDEX "Membership_member_idx" ON "Membership"("member");
 CREATE UNIQUE INDEX "Definition_projectId_kind_name_key" ON "Definition"("projectId", "kind", "name");
-CREATE INDEX "Run_projectId_createdAt_idx" ON "Run"("projectId", "createdAt");
 CREATE INDEX "Run_userId_userIssuer_idx" ON "Run"("userId", "userIssuer") WHERE ("userId" IS NOT NULL);
 CREATE INDEX "Evaluation_agentId_kind_id_idx" ON "Evaluation"("agentId", "kind", "id");

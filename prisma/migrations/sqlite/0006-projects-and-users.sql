@@ -42,7 +42,6 @@ UPDATE "Evaluation" SET "agentId" = agent."id" FROM "Definition" agent WHERE age
 
 DROP INDEX "Definition_kind_name_key";
 CREATE UNIQUE INDEX "Definition_projectId_kind_name_key" ON "Definition"("projectId", "kind", "name");
-CREATE INDEX "Run_projectId_createdAt_idx" ON "Run"("projectId", "createdAt");
 CREATE INDEX "Run_userId_userIssuer_idx" ON "Run"("userId", "userIssuer") WHERE "userId" IS NOT NULL;
 CREATE INDEX "Evaluation_agentId_kind_id_idx" ON "Evaluation"("agentId", "kind", "id");
 CREATE UNIQUE INDEX "Project_name_key" ON "Project"("name");
