@@ -2,15 +2,13 @@
 
 import { RULE_LIMITS } from "../core/definitions/approval-rule";
 import type { RunEvent } from "../core/run/events";
-import { isOver, type RunState, STATUSES } from "../core/run/run-state";
+import { OPEN_STATUSES, type RunState } from "../core/run/run-state";
 import { countsInTotals, periodMs, type Share } from "../core/run/verdict";
 import type { UserKey } from "../core/users";
 import type { Prisma } from "../generated/prisma/client";
 import type { Database, Queries, Statement } from "./database";
 import { digestOf } from "./idempotency";
 import { withLock } from "./locks";
-
-const UNFINISHED = STATUSES.filter((status) => !isOver(status));
 
 export type JudgedCall = { projectId: string; toolId: string; runId: string; callId: string; user?: UserKey };
 
@@ -25,7 +23,7 @@ export async function readTotals(db: Queries, toolId: string, shares: Share[]) {
   const sums: number[] = [];
   for (const { key, total } of shares) {
     const since = new Date(Date.now() - periodMs(total));
-    const isOpen = { openRunId: { not: null }, openRun: { status: { in: UNFINISHED } } };
+    const isOpen = { openRunId: { not: null }, openRun: { status: { in: OPEN_STATUSES } } };
     // In this order, a waiting call that finishes between the two queries is not missed.
     sums.push((await sumOf(key, { at: { lte: since }, ...isOpen })) + (await sumOf(key, { at: { gt: since } })));
   }

@@ -1,6 +1,6 @@
 import { ReinsError } from "../../core/errors";
 import { FIRST_PROJECT, type Project } from "../../core/projects";
-import { isOver, STATUSES } from "../../core/run/run-state";
+import { OPEN_STATUSES } from "../../core/run/run-state";
 import { count, listed } from "../../core/text/words";
 import { newId } from "../../store/database";
 import type { Definitions } from "../../store/definitions/definitions";
@@ -38,7 +38,7 @@ export async function checkProjectDeletion({ db, definitions }: GlobalStores, { 
   });
   if (own.length > 0) throw new ReinsError("in_use", `${name} still has ${own.join(", ")}. Delete those first.`);
   const where = { projectId };
-  if (await db.run.count({ where: { ...where, status: { in: STATUSES.filter((status) => !isOver(status)) } } }))
+  if (await db.run.count({ where: { ...where, status: { in: OPEN_STATUSES } } }))
     throw new ReinsError("in_use", `${name} has runs that have not ended. Stop them first.`);
   const [runs, keys] = [await db.run.count({ where: { ...where, parent: null } }), await db.apiKey.count({ where })];
   return [

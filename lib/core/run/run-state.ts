@@ -97,6 +97,8 @@ export function statusOf(state: RunState): Status {
 
 export const isOver = (status: Status): boolean => ["succeeded", "failed", "cancelled"].includes(status);
 
+export const OPEN_STATUSES = STATUSES.filter((status) => !isOver(status));
+
 export const hasError = (step: Step): boolean =>
   step.problem !== undefined || step.calls.some((call) => call.result?.isError);
 

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { parseJson, stringifyJson } from "../../core/json/json";
+import { OPEN_STATUSES } from "../../core/run/run-state";
 import type { Job, JobRow } from "../../generated/prisma/client";
 import { logger } from "../../platform/logger";
 import { withDeadline } from "../../platform/net/deadline";
@@ -121,7 +122,7 @@ export class JobWorker {
   /** The runs are looked up, because the process that had the job before may have started them. */
   async #cancelRuns(): Promise<void> {
     const { db, runner } = this.services;
-    const where = { status: { in: ["queued", "running", "waiting"] }, parent: null, id: { startsWith: this.job.id } };
+    const where = { status: { in: OPEN_STATUSES }, parent: null, id: { startsWith: this.job.id } };
     await Promise.all((await db.run.findMany({ where, select: { id: true } })).map(({ id }) => runner.cancel(id)));
   }
 }

@@ -1,6 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { FIRST_PROJECT, type Project } from "../../core/projects";
 import type { Started } from "../../core/run/events";
+import { OPEN_STATUSES } from "../../core/run/run-state";
 import { kindOf } from "../../core/run/staging";
 import { droppedLines } from "../../platform/logger";
 import type { Database } from "../../store/database";
@@ -12,8 +13,6 @@ const MAX_NAMES = 200;
 
 const WORK_SECONDS = [0.01, 0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 300];
 const REQUEST_SECONDS = [0.005, 0.025, 0.1, 0.25, 1, 5, 30];
-
-const OPEN_STATUSES = ["queued", "running", "waiting"];
 
 export type Served = { method: string; route: string; status: number; ms: number };
 

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { extract } from "tar";
 import { DUE_IN_BACKUP } from "../../core/definitions/trigger";
 import { invalid, ReinsError } from "../../core/errors";
-import { isOver, STATUSES } from "../../core/run/run-state";
+import { OPEN_STATUSES } from "../../core/run/run-state";
 import { filesIn, keyIn, lockDataFolder, markAsMoved, type Place, writeKey } from "../data-folder";
 import type { Database } from "../database";
 import { causeOf } from "../errors";
@@ -80,7 +80,7 @@ export async function cancelUnfinished(db: Database): Promise<number> {
   await db.trigger.updateMany({ where: { dueAt: { lte: new Date() } }, data: { dueAt: DUE_IN_BACKUP } });
   await db.job.updateMany({ data: { stopRequested: true } });
   const journal = new Journal(db);
-  const status = { in: STATUSES.filter((status) => !isOver(status)) };
+  const status = { in: OPEN_STATUSES };
   const unfinished = await db.run.findMany({ where: { status }, select: { id: true } });
   for (const { id } of unfinished) {
     await journal.amend(id, (log) => {

@@ -1,5 +1,5 @@
 import { isNotFound, ReinsError } from "../../../core/errors";
-import { isOver, STATUSES } from "../../../core/run/run-state";
+import { OPEN_STATUSES } from "../../../core/run/run-state";
 import type { UserKey } from "../../../core/users";
 import type { RunServices } from "../../../engine/runner/runner";
 import type { Prisma } from "../../../generated/prisma/client";
@@ -14,7 +14,7 @@ const AT_A_TIME = 500;
 /** The user may send another message during a pass. */
 const PASSES = 3;
 
-const UNFINISHED = { parent: null, status: { in: STATUSES.filter((status) => !isOver(status)) } };
+const UNFINISHED = { parent: null, status: { in: OPEN_STATUSES } };
 
 /** What erasing a user would delete, and the tests that it deletes only if asked to. */
 export async function planErasure(stores: Stores, user: UserKey) {
